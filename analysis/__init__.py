@@ -1,0 +1,1 @@
+"""Clause comparison, retrieval, classifiers, statute rules and their evaluation."""

@@ -1,0 +1,1 @@
+"""The Scrapy project: locating, fetching, rendering and extracting terms."""

@@ -1,0 +1,1 @@
+"""The fast gate: is this clause potentially abusive?"""

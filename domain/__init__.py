@@ -1,0 +1,1 @@
+"""Plain types, the taxonomy and text normalisation, shared by every other package."""

@@ -1,0 +1,86 @@
+"""What the crawler is told about a merchant, and what it brings back."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from domain.documents import DocumentKind, Extraction, Page, Presentation
+from domain.outcomes import Outcome
+
+
+class FoundBy(StrEnum):
+    PINNED = "pinned"
+    LINK = "link"
+    HUB = "hub"
+    SITEMAP = "sitemap"
+    USUAL_PATH = "usual-path"
+    MODAL = "modal"
+    IMPORT = "import"
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    url: str
+    found_by: FoundBy
+    confidence: float = 1.0
+
+    @property
+    def pinned(self) -> bool:
+        return self.found_by is FoundBy.PINNED
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the last good reading left to make the next one cheap. Stored whole, as JSON."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+    raw_hash: str | None = None
+    fingerprint: str | None = None  # of the page without its volatile markup
+    container: str | None = None
+    needs_browser: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class KnownDocument:
+    kind: DocumentKind
+    location: Location | None = None
+    selector: str | None = None  # the operator's CSS selector
+    hints: Hints = field(default_factory=Hints)
+    wording_hash: str | None = None  # of the current version; None before the first
+    length: int = 0  # of the current version, in characters
+    last_outcome: Outcome | None = None
+    streak: int = 0  # how many checks in a row ended in `last_outcome`
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    merchant_id: int
+    name: str
+    home_url: str
+    documents: tuple[KnownDocument, ...] = ()
+    home_due: bool = True  # read the home page even if the terms' address is known
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One document, one night. NEW and CHANGED carry the confirmed pages and their extraction."""
+
+    kind: DocumentKind
+    outcome: Outcome
+    detail: str = ""
+    location: Location | None = None  # None keeps the known one
+    hints: Hints | None = None  # None keeps the known ones
+    pages: tuple[Page, ...] = ()
+    extraction: Extraction | None = None
+    presentation: Presentation = field(default_factory=Presentation)
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """All of a merchant's readings, which are stored together or not at all."""
+
+    merchant_id: int
+    readings: tuple[Reading, ...]
+    home_read: bool = False
+    retry_after: datetime | None = None  # the site asked us to stay away until then

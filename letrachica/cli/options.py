@@ -1,0 +1,34 @@
+"""Flags that mean the same in every command, and the panels of `--help`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+MONITOR = "Monitor merchants"
+DOCUMENTS = "Check a document"
+RESEARCH = "Query and publish the archive"
+MODELS = "Models"
+OPERATE = "Operate"
+
+
+class NetworkChoice(StrEnum):
+    PUBLIC = "public"
+    LOOPBACK = "loopback"
+
+
+class BrowserChoice(StrEnum):
+    AUTO = "auto"
+    NEVER = "never"
+
+
+Db = Annotated[str | None, typer.Option("--db", metavar="URL", help="Database URL or SQLite path.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Network = Annotated[
+    NetworkChoice | None,
+    typer.Option("--network", help="public (the default) refuses private addresses; loopback refuses all others."),
+]
+Browser = Annotated[
+    BrowserChoice | None, typer.Option("--browser", help="auto (the default) uses Chromium for pages that need it.")
+]
+Delay = Annotated[float | None, typer.Option("--delay", metavar="SECONDS", help="Pause between requests to a host.")]

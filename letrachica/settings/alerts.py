@@ -1,0 +1,7 @@
+"""Settings of the nightly digest."""
+
+from pydantic import BaseModel
+
+
+class AlertSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""Settings of retrieval and of the choice of classifier."""
+
+from pydantic import BaseModel
+
+
+class ClassifierSettings(BaseModel):
+    pass

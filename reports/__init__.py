@@ -1,0 +1,1 @@
+"""What people read: pages, the web app, exports and alerts."""

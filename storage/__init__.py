@@ -1,0 +1,1 @@
+"""The archive: tables, migrations and every query."""

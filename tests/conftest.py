@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.needs import need
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Models come from the local cache, which .ci/run fills: tests never leave loopback.
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a home of its own, and none of the user's settings."""
+    for name in [name for name in os.environ if name.startswith("LETRACHICA_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("LETRACHICA_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    need(folder.is_dir(), "the real pages and corpora are not beside this checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the real command line, and check its exit status."""
+
+    def run(*arguments, status=0, **options):
+        command = [sys.executable, "-m", "letrachica", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
