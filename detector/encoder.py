@@ -1,0 +1,101 @@
+"""Sentence embeddings, each computed once and kept on disk."""
+
+import hashlib
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.errors import MissingDependency
+from domain.text import clean
+
+DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+BATCH = 16  # on a CPU, larger batches only add padding
+SAVE_EVERY = 512  # texts; an interrupted run loses under a minute of work
+LOCK_WAIT = 30  # seconds to wait for another process that is writing the cache
+
+Vectors = NDArray[np.float32]
+
+
+class Encoder:
+    """Loads its model only for a text that the cache lacks. Without a `cache` folder, nothing is kept.
+
+    It runs in fp32: int8 vectors vary with their batch, and a verdict must depend on its text alone.
+    """
+
+    def __init__(self, name: str = DEFAULT_ENCODER, cache: Path | None = None) -> None:
+        if not find_spec("sentence_transformers"):
+            raise MissingDependency("sentence embeddings need the semantic extra: pip install 'letrachica[semantic]'")
+        self.name = name
+        self.computed = 0  # texts that went through the model
+        self._file = cache / f"embeddings-{_identity(name)}.db" if cache else None
+
+    def encode(self, texts: Sequence[str], *, query: bool = True) -> Vectors:
+        """One unit vector a text. `query` matters only to E5 models, which mark stored passages apart."""
+        if not texts:
+            return np.zeros((0, 0), np.float32)
+        prefix = ("query: " if query else "passage: ") if "e5" in Path(self.name).name.lower().split("-") else ""
+        inputs = [prefix + clean(text) for text in texts]
+        known = self._recall(set(inputs))
+        missing = sorted(set(inputs) - known.keys(), key=lambda text: (len(text), text))
+        for start in range(0, len(missing), SAVE_EVERY):
+            batch = missing[start : start + SAVE_EVERY]
+            vectors = self._model.encode(batch, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
+            fresh = {text: vector.astype("<f2").tobytes() for text, vector in zip(batch, vectors, strict=True)}
+            self._remember(fresh)
+            self.computed += len(fresh)
+            known |= fresh
+        return np.array([np.frombuffer(known[text], "<f2") for text in inputs], np.float32)
+
+    @cached_property
+    def _model(self) -> Any:
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils import logging
+
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        # A copy on disk is used without asking the hub, so that a night without a network goes on.
+        with suppress(OSError, ValueError):
+            return SentenceTransformer(self.name, local_files_only=True)
+        try:
+            return SentenceTransformer(self.name)
+        except (OSError, ValueError, RuntimeError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise MissingDependency(f"cannot load the sentence encoder {self.name!r}: {cause}") from None
+
+    def _recall(self, texts: set[str]) -> dict[str, bytes]:
+        found = {}
+        # A cache that cannot be read or written costs time, never an answer.
+        with suppress(sqlite3.Error, OSError), closing(self._connect()) as database:
+            for text in texts:
+                if row := database.execute("SELECT vector FROM vectors WHERE key = ?", (_key(text),)).fetchone():
+                    found[text] = row[0]
+        return found
+
+    def _remember(self, vectors: dict[str, bytes]) -> None:
+        with suppress(sqlite3.Error, OSError), closing(self._connect()) as database, database:
+            rows = [(_key(text), vector) for text, vector in vectors.items()]
+            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self._file or ":memory:", timeout=LOCK_WAIT)
+        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+        return database
+
+
+def _key(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+
+
+def _identity(name: str) -> str:
+    """A folder may be refilled with another model, so its files count as well as its name."""
+    files = sorted(path for path in Path(name).glob("*") if path.is_file()) if Path(name).is_dir() else []
+    return _key(repr([name, *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)])).hex()
