@@ -1,0 +1,15 @@
+"""The limits past which a document is refused, before it can cost the night its time or memory."""
+
+from domain.errors import UnreadableDocument
+from domain.outcomes import Outcome
+
+MAX_BYTES = 20_000_000  # a PDF with pictures; also what a DOCX may unpack to
+MAX_TAGS = 200_000  # some thirty times a heavy shop page
+MAX_DEPTH = 400  # page builders nest about 50 deep, and the walk must fit Python's stack
+MAX_PDF_PAGES = 300  # a bank's contract with its annexes has about 100
+MAX_CHARACTERS = 2_000_000  # of text; the longest real terms have about a tenth of this
+
+
+def check_limit(amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise UnreadableDocument(Outcome.TOO_LARGE, f"the document has more than {limit:,} {unit}")

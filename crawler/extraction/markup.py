@@ -1,0 +1,59 @@
+"""HTML to a tree, within the limits."""
+
+import re
+
+from lxml import etree, html
+
+from crawler.extraction.decoding import decode
+from crawler.extraction.emails import reveal_joomla
+from crawler.extraction.limits import MAX_BYTES, MAX_DEPTH, MAX_TAGS, check_limit
+from domain.documents import Page
+from domain.errors import UnreadableDocument
+from domain.outcomes import Outcome
+
+# Browsers read on past these, and libxml2 does not.
+_EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
+_TOO_DEEP = "boolean(" + "/*" * (MAX_DEPTH + 1) + ")"
+_TAIL = 20_000  # bytes; caches and trackers append this much after the closing tag
+
+
+def parse_html(page: Page) -> html.HtmlElement:
+    """The page's tree, whatever its charset. An empty page gives an empty tree."""
+    tree = _parse(page, html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True))
+    assert isinstance(tree, html.HtmlElement)
+    return tree
+
+
+def parse_plain(page: Page) -> etree._Element:
+    """The same tree without lxml.html's conveniences, which would double the cost of walking it."""
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    return _parse(page, parser)
+
+
+def stops_short(body: bytes) -> bool:
+    """Whether the markup was cut off. Minifiers drop the closing tags too, but leave nothing else open."""
+    tail = body[-_TAIL:].lower()
+    if b"</html" in tail or b"</body" in tail or b"\0" in tail:
+        return False
+    whole = body.lower()
+    if b"</html" in whole or b"</body" in whole or b"<body" not in whole:
+        return False
+    return not whole.rstrip().endswith(b">") or whole.count(b"<div") > whole.count(b"</div")
+
+
+def _parse(page: Page, parser: etree.HTMLParser) -> etree._Element:
+    check_limit(len(page.body), MAX_BYTES, "bytes")
+    if len(page.body) > 3 * MAX_TAGS:
+        check_limit(page.body.count(b"<") - page.body.count(b"</"), MAX_TAGS, "tags")
+    markup = reveal_joomla(decode(page.body, page.content_type)).encode(errors="replace")
+    try:
+        tree = etree.fromstring(_EARLY_END.sub(b"", markup.replace(b"\0", b"")), parser)
+    except etree.LxmlError:
+        tree = None
+    if tree is None:
+        return parser.makeelement("html")
+    if tree.xpath(_TOO_DEEP):
+        raise UnreadableDocument(Outcome.TOO_LARGE, f"the page nests more than {MAX_DEPTH} elements deep")
+    return tree

@@ -1,0 +1,50 @@
+"""Whether what was read may become a version."""
+
+from domain.documents import DocumentKind, Extraction, PageKind
+from domain.outcomes import Outcome
+from domain.text import wording_hash
+from domain.visits import KnownDocument
+
+_NEVER = {
+    PageKind.CHALLENGE: (Outcome.BLOCKED, "the site answered with a challenge"),
+    PageKind.LOGIN: (Outcome.BLOCKED, "the site asks to log in"),
+    PageKind.ERROR: (Outcome.NOT_FOUND, "the page is an error notice"),
+    PageKind.SHELL: (Outcome.NEEDS_BROWSER, "the page has no text until its scripts run"),
+}
+_LEGAL = {PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL}
+_EXPECTED = {DocumentKind.TERMS: PageKind.TERMS, DocumentKind.RETURNS: PageKind.RETURNS}
+
+SUSPECT_SHRINK = 0.5  # an edit seldom removes half of a document; a failed load usually does
+CHECKS_TO_BELIEVE_A_SHRINK = 3  # a loading fault is gone by the third night
+_SAME_SIZE = 0.8  # within this ratio of the known length, a borderline page is still the known document
+_LONG_TEXT = 2000  # characters; more running text than a notice or a home page has
+
+
+def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str] | None:
+    """The outcome to record and its reason, or None when the extraction is the document."""
+    if extraction.kind in _NEVER:
+        return _NEVER[extraction.kind]
+    if not _is_the_document(extraction, known) and wording_hash(extraction.clauses) != known.wording_hash:
+        return Outcome.NOT_TERMS, f"the page reads as '{extraction.kind}', not as '{known.kind}'"
+    if known.last_outcome is Outcome.INCOMPLETE and known.streak + 1 >= CHECKS_TO_BELIEVE_A_SHRINK:
+        return None
+    if extraction.length < SUSPECT_SHRINK * known.length:
+        return Outcome.INCOMPLETE, f"only {extraction.length:,} of the {known.length:,} known characters are there"
+    if extraction.truncated and (extraction.length < known.length or _ends_mid_sentence(extraction)):
+        return Outcome.INCOMPLETE, "the page was cut off before its end"
+    return None
+
+
+def _is_the_document(extraction: Extraction, known: KnownDocument) -> bool:
+    if extraction.kind is _EXPECTED[known.kind]:
+        return True
+    pinned = known.selector is not None or (known.location is not None and known.location.pinned)
+    same_size = _SAME_SIZE * known.length < extraction.length < known.length / _SAME_SIZE
+    if extraction.kind in _LEGAL:
+        return pinned or same_size
+    # The operator may know better than our vocabulary, which covers few languages.
+    return pinned and (same_size if known.length else extraction.length >= _LONG_TEXT)
+
+
+def _ends_mid_sentence(extraction: Extraction) -> bool:
+    return not extraction.clauses or extraction.clauses[-1].text[-1].isalpha()
