@@ -1,0 +1,27 @@
+"""Why a page could not be read."""
+
+from domain.outcomes import Outcome
+
+
+class NotRead(Exception):
+    """The named outcome of an attempt that failed. It costs one document, never the night."""
+
+    def __init__(self, outcome: Outcome, detail: str) -> None:
+        super().__init__(outcome, detail)
+        self.outcome = outcome
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class NoAnswer(NotRead):
+    """Nothing came back at all, which is also what every site looks like from a machine that is offline."""
+
+
+class Interrupted(NotRead):
+    """The connection broke, so one more try is worth making."""
+
+
+class OutOfTime(NotRead):
+    """The visit has used up its time."""

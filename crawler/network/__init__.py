@@ -1,0 +1,1 @@
+"""Polite, guarded HTTP: the address rule, robots.txt, throttling and limits."""
