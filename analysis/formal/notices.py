@@ -1,0 +1,55 @@
+"""What a seller must tell consumers, and which of it a text leaves out. Items are named in Spanish and English."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from analysis.formal.seller import is_company
+from domain.documents import Clause
+from domain.findings import Seller
+from domain.text import fold
+
+_WITHDRAWAL = re.compile(r"retract|arrepenti|derecho (?:a|de) desisti|\b3 ?[o°]? bis\b")
+_GUARANTEE = re.compile(r"garantia|falla|defect")
+_REMEDIES = {
+    ("reparación", "repair"): re.compile(r"\brepar|\barregl"),
+    ("cambio", "replacement"): re.compile(r"\bcambi|\breposicion|\brepon|\breempla|\bsustitu"),
+    ("devolución del dinero", "refund"): re.compile(r"\bdevol|\bdevuel|\breembols|\breintegr|\brestitu"),
+}
+_NAME = re.compile(r"razon social|nombre de fantasia|(?:operad|administrad)[oa] por|(?:propiedad|titularidad) de")
+_ADDRESS = re.compile(
+    r"\b(?:domicili\w+|direccion|ubicad\w+|oficinas?|casa matriz)(?: \w+){0,4}(?: en|:) [^\n@]{3,60}?\d"
+    r"|\b(?:avenida|avda|av|calle|pasaje|camino)\b\.? [^\n@]{2,40}?\d"
+)
+_CONTACT = re.compile(
+    r"\w@\w|email protected|\+ ?56|\b(?:telefono|fono|whatsapp)\b[^\n\d]{0,20}\d|formulario de contacto"
+)
+_REPRESENTATIVE = re.compile(r"representante legal|representacion legal|representad[ao](?: \w+){0,4} por")
+
+
+def folded(clauses: Iterable[Clause]) -> list[str]:
+    return [fold(f"{clause.heading_path} {clause.text}") for clause in clauses]
+
+
+def missing_withdrawal(texts: Sequence[str]) -> list[tuple[str, str]]:
+    return [] if _mentions(texts, _WITHDRAWAL) else [("retracto", "withdrawal")]
+
+
+def missing_remedies(texts: Sequence[str]) -> list[tuple[str, str]]:
+    about_faults = [text for text in texts if _GUARANTEE.search(text)]
+    return [name for name, words in _REMEDIES.items() if not _mentions(about_faults, words)]
+
+
+def missing_identity(texts: Sequence[str], seller: Seller) -> list[tuple[str, str]]:
+    a_person = seller.rut is not None and not is_company(seller.rut)
+    given = {
+        ("nombre o razón social", "name"): seller.legal_name or a_person or _mentions(texts, _NAME),
+        ("RUT", "RUT"): seller.rut,
+        ("domicilio", "address"): _mentions(texts, _ADDRESS),
+        ("medio de contacto", "contact"): _mentions(texts, _CONTACT),
+        ("representante legal", "legal representative"): a_person or _mentions(texts, _REPRESENTATIVE),
+    }
+    return [name for name, found in given.items() if not found]
+
+
+def _mentions(texts: Sequence[str], words: re.Pattern[str]) -> bool:
+    return any(map(words.search, texts))
