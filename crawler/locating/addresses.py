@@ -1,0 +1,87 @@
+"""Addresses as words, and as things to fetch."""
+
+import re
+from urllib.parse import SplitResult, parse_qs, unquote, urljoin, urlsplit
+
+from domain.text import fold
+
+LONGEST_ADDRESS = 2000  # characters; longer ones carry data, and servers refuse them
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[a-z]+|[0-9]+")
+_SESSION = re.compile(r";jsessionid=[^/?#]*", re.I)
+_TRACKING = re.compile(r"utm_|.*(sid|sessid|token|clid)$|(ref|source|from|redirect.*|return.*|next|q|s|search)$", re.I)
+_BARE_HOST = re.compile(r"(?![^/?#]*\.(?:s?html?|php|aspx?|jsp|pdf|docx?)\b)[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
+_SHARED_SUFFIX = re.compile(r"(?:^|\.)([^.]+\.(?:(?:com?|org|net|gob|gov|edu|ac|ltd)\.[a-z]{2}|[^.]+))$")
+_GOOGLE_FILE = re.compile(r"/(file|document)/(?:u/\d+/)?d/([\w-]{10,})")
+
+
+def words(text: str) -> str:
+    """Lower case, no accents, no punctuation; "&" is spelled out."""
+    folded = text.lower() if text.isascii() else fold(text).replace("ß", "ss")
+    return " ".join(_WORD.findall(folded.replace("&", " and ")))
+
+
+def split(url: str) -> SplitResult:
+    """The parts of an address, which may lack its scheme. A malformed one has no parts."""
+    url = url.strip()[:LONGEST_ADDRESS]
+    try:
+        return urlsplit(f"//{url}" if _BARE_HOST.match(url) else url)
+    except ValueError:
+        return urlsplit("")
+
+
+def host(url: str) -> str:
+    return split(url).hostname or ""
+
+
+def site(url: str) -> str:
+    """The name that a business registered, near enough to tell its hosts from other people's."""
+    name = host(url)
+    return found[1] if not name.replace(".", "").isdigit() and (found := _SHARED_SUFFIX.search(name)) else name
+
+
+def path_labels(url: str) -> list[str]:
+    """The words of each step of the path, outermost first."""
+    return _labels(_SESSION.sub("", split(url).path))
+
+
+def query_labels(url: str) -> list[str]:
+    """The words of each value that may select a page, in the query and in the fragment."""
+    parts = split(url)
+    pairs = (pair.partition("=") for pair in parts.query.split("&"))
+    values = [value or name for name, _, value in pairs if not _TRACKING.match(name)]
+    return _labels("/".join([*values, "" if "=" in parts.fragment else parts.fragment]))
+
+
+def absolute(base: str, href: str) -> str | None:
+    """The HTTP address that a link leads to, without a fragment other than a script's route; else None."""
+    try:
+        url = urljoin(base, re.sub(r"[\t\r\n]", "", href.strip()))
+        parts = urlsplit(url)
+    except ValueError:
+        return None
+    if parts.scheme not in ("http", "https") or not parts.hostname or len(url) > LONGEST_ADDRESS:
+        return None
+    return url if parts.fragment.startswith(("/", "!/")) else url.partition("#")[0]
+
+
+def download_address(url: str) -> str:
+    """Where the file itself is, for a link to the viewer of Google Drive, Google Docs or Dropbox."""
+    parts = split(url)
+    if parts.hostname in ("drive.google.com", "docs.google.com"):
+        found = _GOOGLE_FILE.match(parts.path)
+        if found and found[1] == "document":
+            return f"https://docs.google.com/document/d/{found[2]}/export?format=html"
+        file = found[2] if found else parse_qs(parts.query).get("id", [""])[0]
+        if re.fullmatch(r"[\w-]+", file):
+            return f"https://drive.google.com/uc?export=download&id={file}"
+    if parts.hostname in ("dropbox.com", "www.dropbox.com"):
+        return parts._replace(query=re.sub(r"\bdl=0", "dl=1", parts.query)).geturl()
+    return url
+
+
+def _labels(path: str) -> list[str]:
+    decoded = unquote(path)
+    if "\ufffd" in decoded:
+        decoded = unquote(path, "latin-1")
+    return [label for step in decoded.split("/") if (label := words(_CAMEL_CASE.sub(" ", step)))]

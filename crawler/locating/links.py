@@ -1,0 +1,80 @@
+"""The links of a page that could matter, read once however many questions are asked of it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from crawler.extraction import base_url, parse_html
+from crawler.locating.addresses import absolute
+from crawler.locating.keywords import keywords
+from domain.documents import Page
+from domain.errors import UnreadableDocument
+from domain.text import clean
+
+MOST_LINKS = 2000  # that hold a keyword; a large retailer's home page has a tenth of this
+_CLICKABLE = ("a", "area", "button")
+_SCRIPTED = re.compile(r"""(?:open\w*\(|popup\w*\(|location(?:\.href)?\s*=|assign\()\s*['"]([^'"\s]*[/.][^'"\s]*)""")
+_FOOTER = re.compile(r"footer|\bpie\b|colophon|copyright", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str | None  # None where a click only runs a script or moves within the page
+    text: str
+    in_footer: bool
+    fragment: str = ""
+
+
+def page_links(page: Page) -> tuple[Link, ...]:
+    """In document order. A page that cannot be parsed has none."""
+    return _read(page.url, page.body, page.content_type, page.rendered)
+
+
+@lru_cache(maxsize=2)
+def _read(url: str, body: bytes, content_type: str, rendered: bool) -> tuple[Link, ...]:
+    page = Page(url, body, content_type, rendered=rendered)
+    try:
+        tree = parse_html(page)
+    except UnreadableDocument:
+        return ()
+    base, stems = base_url(page, tree), keywords().stems
+    links = []
+    for element in tree.iter(*_CLICKABLE):
+        href, text = _target(element), _text(element)
+        if stems.search(f"{href[:500]} {text[:500]}".lower()):
+            stays = not href or (href.startswith("#") and not href.startswith(("#/", "#!/")))
+            address = None if stays or href.lower().startswith("javascript:") else absolute(base, href) or ""
+            if address != "":
+                links.append(Link(address, clean(text), _in_footer(element), href.partition("#")[2]))
+    return tuple(links[-MOST_LINKS:])
+
+
+def _target(element: HtmlElement) -> str:
+    href = element.get("href", "").strip()
+    if href and not href.lower().startswith(("#", "javascript:")):
+        return href
+    scripted = _SCRIPTED.search(f"{href} {element.get('onclick', '')}"[:1000])
+    return scripted[1] if scripted else element.get("data-href") or element.get("data-url") or href
+
+
+def _text(element: HtmlElement) -> str:
+    if not len(element):
+        text = element.text or ""
+    else:
+        text = " ".join(element.itertext())
+        if "{" in text:  # an icon's inline style sheet
+            text = " ".join(element.xpath(".//text()[not(parent::style or parent::script)]"))
+    if text := text.strip():
+        return " ".join(text.split())
+    label = element.get("aria-label") or element.get("title") or element.get("alt")
+    return label or next((image.get("alt", "") for image in element.iter("img")), "")
+
+
+def _in_footer(element: HtmlElement) -> bool:
+    return any(
+        parent.tag == "footer" or _FOOTER.search(f"{parent.get('id')} {parent.get('class')}")
+        for parent in element.iterancestors()
+        if parent.tag not in ("body", "html")
+    )
