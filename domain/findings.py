@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+UNLICENSED_SOURCE = "chilean-tos (no licence)"
+
 
 class Tier(StrEnum):
     LIKELY = "likely"
@@ -23,6 +25,10 @@ class SimilarClause:
     categories: tuple[str, ...]
     source: str
     similarity: float
+
+    @property
+    def publishable(self) -> bool:
+        return self.source != UNLICENSED_SOURCE
 
 
 @dataclass(frozen=True, slots=True)

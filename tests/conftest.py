@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.needs import need
+from tests.support.postgres import find_postgres, running_postgres
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -45,3 +47,26 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(find_postgres() and importlib.util.find_spec("psycopg"), "PostgreSQL or the postgres extra is not installed")
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """The address of an empty database, once for each kind."""
+    if request.param == "sqlite":
+        return str(tmp_path / "archive.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def archive(database):
+    from storage.archive import Archive
+
+    with Archive(database) as opened:
+        yield opened

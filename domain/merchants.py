@@ -1,0 +1,62 @@
+"""A merchant as a list names it, and the addresses by which it is recognised."""
+
+import ipaddress
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit, urlunsplit
+
+from domain.errors import BadInput
+from domain.text import fold
+
+MAX_ADDRESS = 2000  # characters; servers commonly refuse longer ones
+MAX_NAME = 200
+MAX_SLUG = 60  # it becomes a folder name
+_HOST = re.compile(r"(?:[a-z0-9_](?:[a-z0-9_-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+|localhost")
+_TRACKING = re.compile("utm_.*|[fg]clid|fbclid|srsltid")
+_FRONT_PAGE = re.compile(r"/(?:index\.(?:html?|php))?$")
+
+
+class Origin(StrEnum):
+    SHIPPED = "shipped"
+    LIST = "list"
+    ADDED = "added"
+    IMPORT = "import"
+
+
+@dataclass(frozen=True, slots=True)
+class Merchant:
+    name: str
+    url: str
+    sector: str = ""
+    terms_url: str | None = None
+
+
+def web_address(typed: str) -> str:
+    """An absolute HTTP address from what a person typed, with or without a scheme."""
+    typed = typed.strip().strip("<>")
+    if len(typed) > MAX_ADDRESS:
+        raise BadInput(f"the address is longer than {MAX_ADDRESS} characters")
+    try:
+        parts = urlsplit(typed if re.match(r"\w+://", typed) else f"https://{typed.removeprefix('//')}")
+        host, _ = (parts.hostname or "").rstrip(".").encode("idna").decode(), parts.port
+        if not _HOST.fullmatch(host):
+            ipaddress.ip_address(host)
+    except ValueError:
+        raise BadInput(f"{typed!r} is not a web address") from None
+    if parts.scheme not in ("http", "https") or "@" in parts.netloc:
+        raise BadInput(f"{typed.rpartition('@')[2]!r} is not a plain http or https address")
+    return urlunsplit(parts._replace(netloc=parts.netloc.lower(), path=parts.path or "/"))
+
+
+def address_key(url: str) -> str:
+    """Host plus path, not the registrable domain: many shops share one platform's domain."""
+    parts = urlsplit(url)
+    host = (parts.hostname or "").rstrip(".").encode("idna").decode().removeprefix("www.")
+    port = f":{parts.port}" if parts.port not in (None, 80, 443) else ""
+    query = urlencode([pair for pair in parse_qsl(parts.query) if not _TRACKING.fullmatch(pair[0])])
+    return host + port + _FRONT_PAGE.sub("", unquote(parts.path).lower()) + (f"?{query}" if query else "")
+
+
+def slugify(name: str) -> str:
+    return re.sub("[^a-z0-9]+", "-", fold(name).replace("'", ""))[:MAX_SLUG].strip("-") or "empresa"

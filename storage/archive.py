@@ -1,0 +1,112 @@
+"""Opening the archive, and its transactions."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from domain.errors import ArchiveError, BadInput, MissingDependency
+from storage import schema
+
+BUSY_SECONDS = 120  # a writer waits this long for another, which may be storing a batch of long documents
+CONNECT_SECONDS = 10
+
+
+class Archive:
+    """A database at the current schema. Every query takes a session from `read` or `write`."""
+
+    def __init__(self, location: str | Path, *, create: bool = True) -> None:
+        self.url = _parse(str(location))
+        self.path = Path(self.url.database) if self.url.drivername == "sqlite" and self.url.database else None
+        self.name = str(self.path or self.url.set(query={}).render_as_string(hide_password=True))
+        if self.path and not self.path.exists():
+            if not create:
+                raise BadInput(f"there is no archive at {self.path}")
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
+        try:
+            with self._named_errors("open"):
+                schema.bring_up_to_date(self.engine, self.name)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view, which never waits for a writer."""
+        engine = self.engine if self.path else self.engine.execution_options(isolation_level="REPEATABLE READ")
+        with self._named_errors("read"), Session(engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """Committed whole on leaving, or not at all."""
+        engine = self.engine.execution_options(writing=True)
+        with self._named_errors("write to"), Session(engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _named_errors(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise ArchiveError(f"cannot {action} the database {self.name}: {cause}") from error
+
+
+def _parse(location: str) -> URL:
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        raise BadInput("the database address is not a valid URL") from None
+    backend = url.get_backend_name()
+    if backend in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if backend != "sqlite" or url.database in (None, "", ":memory:"):
+        raise BadInput("the database must be an SQLite file or a postgresql:// address")
+    return _parse(str(url.database))
+
+
+def _to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, json_serializer=_to_json, max_overflow=-1)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # we begin transactions ourselves, so that they cover reads and DDL too
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that reads first and asks for the lock later fails at once instead of waiting.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN")
+
+    return engine
+
+
+def _postgres_engine(url: URL) -> Engine:
+    try:
+        return create_engine(
+            url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS}, json_serializer=_to_json
+        )
+    except ImportError:
+        raise MissingDependency('PostgreSQL needs its extra: in the checkout, pip install ".[postgres]"') from None

@@ -1,0 +1,137 @@
+"""Storing what an analyzer says of each version, and the models' cache."""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ScalarSelect, exists, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from domain.findings import Finding, FormalCheck, Rationale, Seller, SimilarClause, Tier, Verdict, VerdictStatus
+from storage.bulk import batches, ids_by_hash, insert_missing
+from storage.models import (
+    AnalyzerRow,
+    AssessmentRow,
+    DocumentRow,
+    ExplanationRow,
+    FindingRow,
+    MerchantRow,
+    VerdictRow,
+    VersionRow,
+)
+
+_EXPLANATION = ("evidence", "triggers", "rationales", "similar")
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    version: VersionRow
+    status: VerdictStatus
+    findings: Sequence[tuple[int, Finding]]  # with the id of the clause
+    formal_checks: Sequence[FormalCheck]
+    seller: Seller
+
+
+def active_analyzer() -> ScalarSelect[Any]:
+    """The id of the one analyzer whose findings reports show, as a subquery."""
+    activated = select(AnalyzerRow.id).where(AnalyzerRow.activated_at.is_not(None))
+    return activated.order_by(AnalyzerRow.activated_at.desc()).limit(1).correlate(None).scalar_subquery()
+
+
+def register_analyzer(session: Session, version: str) -> int:
+    query = select(AnalyzerRow.id).where(AnalyzerRow.version == version)
+    if session.scalar(query) is None:
+        insert_missing(session, AnalyzerRow, [{"version": version}])
+    return session.execute(query).scalar_one()
+
+
+def activate_if_ready(session: Session, analyzer_id: int, when: datetime) -> bool:
+    """Make reports use this analyzer if it is the first, or has assessed all that the one in use has."""
+    active = session.scalar(select(active_analyzer()))
+    if active == analyzer_id:
+        return True
+    assessed = select(AssessmentRow.version_id)
+    behind = assessed.filter_by(analyzer_id=active).except_(assessed.filter_by(analyzer_id=analyzer_id))
+    if active is not None and session.execute(behind.limit(1)).first():
+        return False
+    session.get_one(AnalyzerRow, analyzer_id).activated_at = when
+    return True
+
+
+def pending_version_ids(session: Session, analyzer_id: int | None) -> list[int]:
+    """Newest first, since those are what people are waiting for."""
+    assessed = exists().where(AssessmentRow.analyzer_id == analyzer_id, AssessmentRow.version_id == VersionRow.id)
+    return list(session.scalars(select(VersionRow.id).where(~assessed).order_by(VersionRow.id.desc())))
+
+
+def versions_by_id(session: Session, ids: Collection[int]) -> Sequence[VersionRow]:
+    return session.scalars(select(VersionRow).where(VersionRow.id.in_(ids)).order_by(VersionRow.id)).all()
+
+
+def cached_verdicts(session: Session, keys: Collection[str]) -> dict[str, Verdict]:
+    query = select(VerdictRow.key, VerdictRow.verdict)
+    return {
+        key: Verdict(saved["score"], tuple(map(_finding, saved["findings"])), VerdictStatus(saved["status"]))
+        for some in batches(keys)
+        for key, saved in session.execute(query.where(VerdictRow.key.in_(some)))
+    }
+
+
+def cache_verdicts(session: Session, verdicts: Mapping[str, Verdict]) -> None:
+    insert_missing(session, VerdictRow, [{"key": key, "verdict": asdict(verdicts[key])} for key in sorted(verdicts)])
+
+
+def store_assessment(session: Session, analyzer_id: int, assessment: Assessment, when: datetime) -> None:
+    """Storing one twice changes nothing, so a batch can be redone."""
+    version = assessment.version
+    document = session.get_one(DocumentRow, version.document_id, with_for_update=True)
+    if session.get(AssessmentRow, (analyzer_id, version.id)):
+        return
+    session.add(
+        AssessmentRow(
+            analyzer_id=analyzer_id,
+            version_id=version.id,
+            status=assessment.status,
+            formal_checks=[asdict(check) for check in assessment.formal_checks],
+            assessed_at=when,
+        )
+    )
+    _store_findings(session, analyzer_id, version.id, assessment.findings)
+    document.revision += 1
+    if document.current_version_id == version.id and document.kind == "terms":
+        session.execute(update(MerchantRow).filter_by(id=document.merchant_id).values(asdict(assessment.seller)))
+
+
+def count_current_findings(session: Session) -> int:
+    query = select(func.count()).select_from(FindingRow).where(FindingRow.analyzer_id == active_analyzer())
+    return session.scalar(query.join(DocumentRow, DocumentRow.current_version_id == FindingRow.version_id)) or 0
+
+
+def _store_findings(
+    session: Session, analyzer_id: int, version_id: int, findings: Sequence[tuple[int, Finding]]
+) -> None:
+    rows, explanations = [], {}
+    for clause_id, finding in findings:
+        row = asdict(finding)
+        explanation = {name: row.pop(name) for name in _EXPLANATION}
+        key = hashlib.sha256(json.dumps(explanation).encode()).hexdigest()
+        explanations[key] = explanation
+        rows.append((key, row | {"analyzer_id": analyzer_id, "version_id": version_id, "clause_id": clause_id}))
+    if rows:
+        ids = ids_by_hash(session, ExplanationRow, explanations)
+        session.connection().execute(insert(FindingRow), [row | {"explanation_id": ids[key]} for key, row in rows])
+
+
+def _finding(saved: dict[str, Any]) -> Finding:
+    return Finding(
+        **saved
+        | {
+            "tier": Tier(saved["tier"]),
+            "triggers": tuple(saved["triggers"]),
+            "rationales": tuple(Rationale(**rationale) for rationale in saved["rationales"]),
+            "similar": tuple(SimilarClause(**s | {"categories": tuple(s["categories"])}) for s in saved["similar"]),
+        }
+    )

@@ -1,0 +1,81 @@
+"""What the crawler needs to know of each merchant, and the record of each attempt."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from domain.documents import DocumentKind
+from domain.outcomes import Outcome
+from domain.versions import Source
+from domain.visits import FoundBy, Hints, KnownDocument, Location
+from storage.models import CheckRow, DocumentRow, MerchantRow, VersionRow
+
+MAX_DETAIL = 200  # characters; a site that fails every night must not fill the disk
+_HINTS = {field.name for field in fields(Hints)}
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    merchant: MerchantRow
+    documents: dict[DocumentKind, DocumentRow]
+
+
+def watched(session: Session, merchant_ids: Collection[int], *, lock: bool = False) -> dict[int, Watched]:
+    query = select(MerchantRow, DocumentRow).join(DocumentRow).where(MerchantRow.id.in_(merchant_ids))
+    query = query.order_by(MerchantRow.id, DocumentRow.id)
+    found: dict[int, Watched] = {}
+    for merchant, document in session.execute(query.with_for_update() if lock else query):
+        found.setdefault(merchant.id, Watched(merchant, {})).documents[DocumentKind(document.kind)] = document
+    return found
+
+
+def known_documents(session: Session, documents: Sequence[DocumentRow]) -> dict[int, list[KnownDocument]]:
+    """By merchant. An imported version is not offered as known, so that the first crawl stores evidence of its own."""
+    query = select(VersionRow.id, VersionRow.wording_hash, VersionRow.length).where(
+        VersionRow.id.in_([document.current_version_id for document in documents]), VersionRow.source == Source.CRAWL
+    )
+    current = {id: (wording_hash, length) for id, wording_hash, length in session.execute(query)}
+    known = defaultdict(list)
+    for row in documents:
+        wording_hash, length = current.get(row.current_version_id or 0, (None, 0))
+        known[row.merchant_id].append(
+            KnownDocument(
+                kind=DocumentKind(row.kind),
+                location=Location(row.url, FoundBy(row.found_by or ""), row.confidence or 0) if row.url else None,
+                selector=row.selector,
+                hints=Hints(**{name: value for name, value in row.hints.items() if name in _HINTS}),
+                wording_hash=wording_hash,
+                length=length,
+                last_outcome=Outcome(row.last_outcome) if row.last_outcome else None,
+                streak=row.streak,
+            )
+        )
+    return known
+
+
+def already_checked(session: Session, run_id: int, documents: Sequence[DocumentRow]) -> set[int]:
+    """The ids of those documents that this run has checked."""
+    among = CheckRow.document_id.in_([document.id for document in documents])
+    return set(session.scalars(select(CheckRow.document_id).where(CheckRow.run_id == run_id, among)))
+
+
+def add_check(
+    session: Session, run_id: int, document: DocumentRow, outcome: Outcome, detail: str, when: datetime
+) -> None:
+    detail = detail[:MAX_DETAIL]
+    session.add(CheckRow(run_id=run_id, document_id=document.id, checked_at=when, outcome=outcome, detail=detail))
+    if outcome is Outcome.BACKED_OFF:
+        return  # nothing was tried, so the failure that led to it still stands
+    document.streak = document.streak + 1 if document.last_outcome == outcome else 1
+    document.last_outcome, document.last_detail, document.last_checked_at = outcome, detail, when
+    if outcome.was_read:
+        document.last_read_at = when
+
+
+def had_outcome_since(session: Session, document_id: int, outcome: Outcome, since: datetime) -> bool:
+    query = select(CheckRow.run_id).filter_by(document_id=document_id, outcome=outcome)
+    return session.scalar(query.where(CheckRow.checked_at >= since).limit(1)) is not None

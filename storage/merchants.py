@@ -1,0 +1,153 @@
+"""Registering merchants, and what an operator may change about them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import count
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from domain.documents import DocumentKind
+from domain.errors import BadInput, NotInArchive
+from domain.merchants import Merchant, Origin, address_key, slugify, web_address
+from domain.visits import FoundBy, Location
+from storage.bulk import batches
+from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
+
+
+def register(session: Session, merchants: Sequence[Merchant], origin: Origin, when: datetime) -> list[int]:
+    """The ids of these merchants, in order. A known address is the same merchant, under whatever name."""
+    ids = []
+    for batch in batches(merchants):
+        keys = [address_key(merchant.url) for merchant in batch]
+        query = select(MerchantAddressRow.key, MerchantRow).join(MerchantRow).where(MerchantAddressRow.key.in_(keys))
+        known = dict(session.execute(query).tuples().all())
+        for key, merchant in zip(keys, batch, strict=True):
+            if key not in known:
+                known[key] = add_merchant(session, merchant, origin, when)
+            elif origin in (Origin.LIST, Origin.ADDED):
+                _update(known[key], merchant, key, origin)
+            if origin is Origin.LIST or merchant.terms_url:
+                _apply_listed_pin(session, known[key], merchant.terms_url, when)
+            ids.append(known[key].id)
+    return list(dict.fromkeys(ids))
+
+
+def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: datetime) -> MerchantRow:
+    row = MerchantRow(
+        slug=_free_slug(session, merchant.name),
+        name=merchant.name,
+        sector=merchant.sector,
+        url=merchant.url,
+        origin=origin,
+        added_at=when,
+    )
+    session.add(row)
+    session.flush()
+    session.add(DocumentRow(merchant_id=row.id, kind=DocumentKind.TERMS))
+    if merchant.url:
+        session.add(MerchantAddressRow(key=address_key(merchant.url), merchant_id=row.id, url=row.url, since=when))
+    return row
+
+
+def find_merchant(session: Session, reference: str) -> MerchantRow:
+    """By slug, name or home address."""
+    if row := session.scalar(select(MerchantRow).where(MerchantRow.slug == reference)):
+        return row
+    if row := merchant_at(session, reference):
+        return row
+    wanted = slugify(reference)
+    names = session.execute(select(MerchantRow.id, MerchantRow.slug, MerchantRow.name)).all()
+    exact = [(id, slug) for id, slug, name in names if slugify(name) == wanted]
+    if len(exact) == 1:
+        return session.get_one(MerchantRow, exact[0][0])
+    if exact:
+        raise BadInput(f"{reference!r} names several merchants: {', '.join(slug for _, slug in exact[:10])}")
+    close = [slug for _, slug, _ in names if wanted in slug][:5]
+    raise NotInArchive(f"no merchant {reference!r}" + (f"; did you mean {', '.join(close)}?" if close else ""))
+
+
+def merchant_at(session: Session, address: str) -> MerchantRow | None:
+    """The merchant whose home is, or was, at this address."""
+    try:
+        key = address_key(web_address(address))
+    except BadInput:
+        return None
+    return session.scalar(select(MerchantRow).join(MerchantAddressRow).where(MerchantAddressRow.key == key))
+
+
+def all_merchants(session: Session) -> list[tuple[int, Origin, Merchant]]:
+    """Those with a site to crawl, in the order in which they were added."""
+    query = select(MerchantRow.id, MerchantRow.origin, MerchantRow.name, MerchantRow.url, MerchantRow.sector)
+    rows = session.execute(query.where(MerchantRow.url != "").order_by(MerchantRow.id))
+    return [(id, Origin(origin), Merchant(name, url, sector)) for id, origin, name, url, sector in rows]
+
+
+def paused_ids(session: Session) -> set[int]:
+    return set(session.scalars(select(MerchantRow.id).where(MerchantRow.paused)))
+
+
+def move(session: Session, merchant: MerchantRow, url: str, when: datetime) -> None:
+    """Give the merchant a new home. The old address still names it."""
+    holder = merchant_at(session, url)
+    if holder is None:
+        session.add(MerchantAddressRow(key=address_key(url), merchant_id=merchant.id, url=url, since=when))
+    elif holder is not merchant:
+        raise BadInput(f"{url} is already the address of {holder.slug}")
+    merchant.url, merchant.home_read_at, merchant.retry_after = url, None, None
+
+
+def document_of(session: Session, merchant_id: int, kind: DocumentKind) -> DocumentRow:
+    """The merchant's document of this kind, added if it has none yet."""
+    document = session.scalar(select(DocumentRow).filter_by(merchant_id=merchant_id, kind=kind))
+    if document is None:
+        document = DocumentRow(merchant_id=merchant_id, kind=kind)
+        session.add(document)
+        session.flush()
+    return document
+
+
+def set_location(session: Session, document: DocumentRow, location: Location, when: datetime) -> None:
+    if document.url != location.url or (location.pinned and document.found_by != FoundBy.PINNED):
+        session.add(
+            DocumentAddressRow(
+                document_id=document.id,
+                url=location.url,
+                found_by=location.found_by,
+                confidence=location.confidence,
+                since=when,
+            )
+        )
+    if document.url != location.url:
+        document.hints = {}
+    document.url, document.found_by, document.confidence = location.url, location.found_by, location.confidence
+
+
+def pin(session: Session, document: DocumentRow, url: str | None, when: datetime) -> None:
+    """Fix the document's address, or with None let the locator choose again."""
+    if url:
+        set_location(session, document, Location(url, FoundBy.PINNED), when)
+    elif document.found_by == FoundBy.PINNED:
+        document.url = document.found_by = document.confidence = None
+        document.hints = {}
+    session.get_one(MerchantRow, document.merchant_id).retry_after = None
+
+
+def _free_slug(session: Session, name: str) -> str:
+    base = slugify(name)
+    slugs = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(slug for slug in slugs if not session.scalar(select(MerchantRow.id).where(MerchantRow.slug == slug)))
+
+
+def _update(row: MerchantRow, merchant: Merchant, key: str, origin: Origin) -> None:
+    row.name, row.sector, row.origin = merchant.name, merchant.sector or row.sector, origin
+    if address_key(row.url) == key:  # a list that still has an earlier address does not undo a move
+        row.url = merchant.url
+
+
+def _apply_listed_pin(session: Session, row: MerchantRow, terms_url: str | None, when: datetime) -> None:
+    if terms_url != row.listed_terms_url:
+        document = document_of(session, row.id, DocumentKind.TERMS)
+        if terms_url or document.url == row.listed_terms_url:
+            pin(session, document, terms_url, when)
+        row.listed_terms_url = terms_url

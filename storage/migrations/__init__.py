@@ -1,0 +1,1 @@
+"""Alembic migrations, named `NNNN_subject.py` in `versions`."""

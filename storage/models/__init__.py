@@ -1,0 +1,29 @@
+"""The tables. Importing this package registers all of them on `Base.metadata`."""
+
+from storage.models.base import Base
+from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, ReviewRow, VerdictRow
+from storage.models.merchants import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
+from storage.models.runs import CheckRow, RunRow
+from storage.models.versions import CaptureRow, ChangeRow, ClauseRow, ClauseTextRow, SnapshotRow, VersionRow
+
+__all__ = [
+    "AnalyzerRow",
+    "AssessmentRow",
+    "Base",
+    "CaptureRow",
+    "ChangeRow",
+    "CheckRow",
+    "ClauseRow",
+    "ClauseTextRow",
+    "DocumentAddressRow",
+    "DocumentRow",
+    "ExplanationRow",
+    "FindingRow",
+    "MerchantAddressRow",
+    "MerchantRow",
+    "ReviewRow",
+    "RunRow",
+    "SnapshotRow",
+    "VerdictRow",
+    "VersionRow",
+]

@@ -1,0 +1,91 @@
+"""What each analyzer found, and what people made of it."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from storage.models.base import Base, Key
+
+
+class AnalyzerRow(Base):
+    """Reports use the one activated last, which happens once it has assessed every version."""
+
+    __tablename__ = "analyzers"
+
+    id: Mapped[Key]
+    version: Mapped[str] = mapped_column(unique=True)
+    activated_at: Mapped[datetime | None]
+
+
+class VerdictRow(Base):
+    """The models' answer for a clause text, so that they never see it twice."""
+
+    __tablename__ = "verdicts"
+
+    key: Mapped[str] = mapped_column(primary_key=True)  # a hash of the model's version, the language and the text
+    verdict: Mapped[dict[str, Any]]
+
+
+class AssessmentRow(Base):
+    """A version without this row is pending, which is not the same as clean."""
+
+    __tablename__ = "assessments"
+
+    analyzer_id: Mapped[int] = mapped_column(ForeignKey("analyzers.id"), primary_key=True)
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)
+    status: Mapped[str]
+    formal_checks: Mapped[list[Any]]
+    assessed_at: Mapped[datetime]
+
+
+class ExplanationRow(Base):
+    """The bulk of a finding, stored once for all the versions and shops that share the clause."""
+
+    __tablename__ = "explanations"
+
+    id: Mapped[Key]
+    sha256: Mapped[str] = mapped_column(unique=True)
+    evidence: Mapped[str]
+    triggers: Mapped[list[Any]]
+    rationales: Mapped[list[Any]]
+    similar: Mapped[list[Any]]
+
+
+class FindingRow(Base):
+    __tablename__ = "findings"
+    __table_args__ = (
+        UniqueConstraint("clause_id", "analyzer_id", "category"),
+        Index(None, "analyzer_id", "version_id"),
+        Index(None, "analyzer_id", "category"),
+    )
+
+    id: Mapped[Key]
+    analyzer_id: Mapped[int] = mapped_column(ForeignKey("analyzers.id"))
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"))
+    clause_id: Mapped[int] = mapped_column(ForeignKey("clauses.id"))
+    category: Mapped[str]
+    confidence: Mapped[float]
+    tier: Mapped[str]
+    article: Mapped[str]
+    source: Mapped[str]
+    explanation_id: Mapped[int] = mapped_column(ForeignKey("explanations.id"))
+
+
+class ReviewRow(Base):
+    """Keyed by wording and category, not by finding, so that it outlives re-analysis. The latest one stands."""
+
+    __tablename__ = "reviews"
+
+    id: Mapped[Key]
+    merchant_id: Mapped[int] = mapped_column(ForeignKey("merchants.id"), index=True)
+    normal_hash: Mapped[str] = mapped_column(index=True)
+    category: Mapped[str]
+    decision: Mapped[str]  # confirm, dismiss or relabel
+    new_category: Mapped[str | None]
+    all_merchants: Mapped[bool] = mapped_column(default=False)
+    evidence: Mapped[str] = mapped_column(default="")  # tells which part takes the review if the clause is re-cut
+    note: Mapped[str] = mapped_column(default="")
+    reviewer: Mapped[str] = mapped_column(default="")
+    reviewed_at: Mapped[datetime]

@@ -1,0 +1,54 @@
+"""Starting, resuming and closing a night."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from domain.clock import local_date
+from domain.documents import DocumentKind
+from domain.outcomes import Outcome
+from storage.models import CheckRow, DocumentRow, RunRow, VersionRow
+
+RESUME_WITHIN = timedelta(hours=20)  # past it, the checks already made are stale and the next night is due
+
+
+def open_run(session: Session, merchant_ids: Collection[int], when: datetime, *, resume_crawled: bool) -> RunRow:
+    """A new run, or the last one if it was cut short lately while checking the same merchants."""
+    selection = hashlib.sha256(repr(sorted(merchant_ids)).encode()).hexdigest()
+    last = session.scalar(select(RunRow).where(RunRow.selection == selection).order_by(RunRow.id.desc()).limit(1))
+    cut_short = last and not last.finished_at and (resume_crawled or not last.crawled_at)
+    if last and cut_short and when - last.started_at < RESUME_WITHIN:
+        return last
+    run = RunRow(night=local_date(when), selection=selection, merchants=len(merchant_ids), started_at=when)
+    session.add(run)
+    session.flush()
+    return run
+
+
+def checked_merchants(session: Session, run_id: int) -> set[int]:
+    return set(session.scalars(select(DocumentRow.merchant_id).join(CheckRow).where(CheckRow.run_id == run_id)))
+
+
+def outcome_counts(session: Session, run_id: int, kind: DocumentKind = DocumentKind.TERMS) -> Counter[Outcome]:
+    query = select(CheckRow.outcome, func.count()).join(DocumentRow).group_by(CheckRow.outcome)
+    rows = session.execute(query.where(CheckRow.run_id == run_id, DocumentRow.kind == kind))
+    return Counter({Outcome(outcome): number for outcome, number in rows})
+
+
+def close_crawl(session: Session, run_id: int, when: datetime) -> None:
+    run = session.get_one(RunRow, run_id)
+    run.crawled_at, run.outcomes = run.crawled_at or when, dict(outcome_counts(session, run_id))
+
+
+def finish_run(session: Session, run_id: int, when: datetime) -> None:
+    session.get_one(RunRow, run_id).finished_at = when
+
+
+def discard_if_empty(session: Session, run_id: int) -> None:
+    """A run that checked nobody was no night at all."""
+    if not any(session.scalar(select(row.run_id).filter_by(run_id=run_id).limit(1)) for row in (CheckRow, VersionRow)):
+        session.delete(session.get_one(RunRow, run_id))
