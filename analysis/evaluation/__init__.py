@@ -1,0 +1,1 @@
+"""Measure each system on labelled clauses, beside the published figures."""
