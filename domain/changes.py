@@ -1,7 +1,11 @@
 """How two versions of a document differ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
+
+from domain.documents import Clause
 
 
 class ChangeKind(StrEnum):
@@ -19,6 +23,17 @@ class Change:
     before: tuple[int, ...]
     after: tuple[int, ...]
     material: bool
+
+    def described(self, old: Sequence[Clause], new: Sequence[Clause]) -> dict[str, Any]:
+        """In words, as `diff` and the exports give it."""
+        return {
+            "kind": self.kind.value,
+            "material": self.material,
+            "before": "\n".join(old[position].text for position in self.before) or None,
+            "after": "\n".join(new[position].text for position in self.after) or None,
+            "heading_before": old[self.before[0]].heading_path if self.before else None,
+            "heading_after": new[self.after[0]].heading_path if self.after else None,
+        }
 
 
 @dataclass(frozen=True, slots=True)

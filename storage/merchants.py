@@ -76,11 +76,10 @@ def merchant_at(session: Session, address: str) -> MerchantRow | None:
     return session.scalar(select(MerchantRow).join(MerchantAddressRow).where(MerchantAddressRow.key == key))
 
 
-def all_merchants(session: Session) -> list[tuple[int, Origin, Merchant]]:
-    """Those with a site to crawl, in the order in which they were added."""
-    query = select(MerchantRow.id, MerchantRow.origin, MerchantRow.name, MerchantRow.url, MerchantRow.sector)
-    rows = session.execute(query.where(MerchantRow.url != "").order_by(MerchantRow.id))
-    return [(id, Origin(origin), Merchant(name, url, sector)) for id, origin, name, url, sector in rows]
+def all_merchants(session: Session) -> list[tuple[int, str, Origin, Merchant]]:
+    """Those with a site to crawl, with their id and slug, in the order in which they were added."""
+    rows = session.execute(select(MerchantRow.__table__).where(MerchantRow.url != "").order_by(MerchantRow.id))
+    return [(row.id, row.slug, Origin(row.origin), Merchant(row.name, row.url, row.sector)) for row in rows]
 
 
 def paused_ids(session: Session) -> set[int]:

@@ -29,10 +29,6 @@ def open_run(session: Session, merchant_ids: Collection[int], when: datetime, *,
     return run
 
 
-def checked_merchants(session: Session, run_id: int) -> set[int]:
-    return set(session.scalars(select(DocumentRow.merchant_id).join(CheckRow).where(CheckRow.run_id == run_id)))
-
-
 def outcome_counts(session: Session, run_id: int, kind: DocumentKind = DocumentKind.TERMS) -> Counter[Outcome]:
     query = select(CheckRow.outcome, func.count()).join(DocumentRow).group_by(CheckRow.outcome)
     rows = session.execute(query.where(CheckRow.run_id == run_id, DocumentRow.kind == kind))

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, or_, select
 from sqlalchemy.orm import Session
 
 from domain.documents import Clause
 from domain.text import normal_hash, wording_hash
-from domain.versions import NewVersion
+from domain.versions import NewVersion, Source
 from storage.bulk import ids_by_hash
-from storage.lineage import Compare, link
+from storage.lineage import Compare, history_of, link
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, VersionRow
 from storage.snapshots import store_pages
 
@@ -48,13 +48,27 @@ def add_version(session: Session, document: DocumentRow, new: NewVersion, compar
     return version
 
 
+def crawled_documents_not_cut_with(session: Session, extractor: str) -> list[int]:
+    """The ids of the documents whose current version may come out differently today."""
+    wanted = extractor + func.coalesce(" " + DocumentRow.selector, "")
+    query = select(DocumentRow.id).join(VersionRow, VersionRow.id == DocumentRow.current_version_id)
+    stale = or_(DocumentRow.extracted_with.is_(None), DocumentRow.extracted_with != wanted)
+    return list(session.scalars(query.where(VersionRow.source == Source.CRAWL, stale).order_by(DocumentRow.id)))
+
+
+def extraction_key(document: DocumentRow, extractor: str) -> str:
+    """All of ours that decides how the document is cut."""
+    return extractor if document.selector is None else f"{extractor} {document.selector}"
+
+
 def _public_id(session: Session, document: DocumentRow, new: NewVersion) -> str:
     slug = session.get_one(MerchantRow, document.merchant_id).slug
     digest = hashlib.sha256(f"{slug} {document.kind} {new.pages[0].fetched_at.astimezone(UTC).isoformat()}".encode())
     for page in new.pages:
         digest.update(page.body)
     if new.reextracted:
-        digest.update(new.extractor.encode())
+        # The same bytes may be cut anew many times, even back to an earlier cut.
+        digest.update(f"{new.extractor} {len(history_of(session, document.id))}".encode())
     return digest.hexdigest()[:PUBLIC_ID_LENGTH]
 
 

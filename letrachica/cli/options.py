@@ -1,6 +1,7 @@
 """Flags that mean the same in every command, and the panels of `--help`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -32,3 +33,5 @@ Browser = Annotated[
     BrowserChoice | None, typer.Option("--browser", help="auto (the default) uses Chromium for pages that need it.")
 ]
 Delay = Annotated[float | None, typer.Option("--delay", metavar="SECONDS", help="Pause between requests to a host.")]
+Model = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model made by `train`.")]
+Selector = Annotated[str | None, typer.Option("--selector", metavar="CSS", help="The part of the page to read.")]

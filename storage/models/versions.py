@@ -32,7 +32,7 @@ class VersionRow(Base):
     fetched_at: Mapped[datetime] = mapped_column(index=True)
     last_seen_before: Mapped[datetime | None]  # when we last read the earlier text: the change lies in between
     extractor: Mapped[str]
-    reextracted: Mapped[bool]  # cut anew from evidence that an earlier version already had
+    reextracted: Mapped[bool]  # we changed how it is read: the extractor, the selector or the pin
     title: Mapped[str]
     language: Mapped[str]
     wording_hash: Mapped[str]

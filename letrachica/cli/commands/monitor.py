@@ -1,0 +1,108 @@
+"""run, crawl and assess."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from letrachica.cli.options import MONITOR, Browser, Db, Delay, Json, Model, Network
+from letrachica.cli.output import print_json
+
+if TYPE_CHECKING:
+    from letrachica.night.assessing import AssessSummary
+    from letrachica.pipeline import CrawlSummary
+
+app = typer.Typer()
+
+Merchants = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.csv", help="Your own list: columns name, url, and optionally sector and terms_url."),
+]
+Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Check only the first N merchants.")]
+Only = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Check only this merchant, by name or address. Repeatable.")
+]
+
+
+@app.command(rich_help_panel=MONITOR)
+def run(
+    merchants: Merchants = None,
+    limit: Limit = None,
+    only: Only = None,
+    network: Network = None,
+    browser: Browser = None,
+    delay: Delay = None,
+    model: Model = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the report.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Crawl, assess and write the report. By default, for the shipped list of Chilean merchants."""
+    from letrachica import pipeline
+    from letrachica.cli.progress import TerminalProgress
+    from letrachica.night.selection import Selection
+    from letrachica.settings import load_settings
+
+    settings = load_settings(network=network, browser=browser, delay=delay, model=model, db=db)
+    with TerminalProgress() as progress:
+        summary = pipeline.run(settings, Selection(merchants, only or (), limit), out, progress)
+    if as_json:
+        print_json([summary])
+    else:
+        print(describe_crawl(summary.crawl), describe_assessment(summary.assess), f"Report: {summary.report}", sep="\n")
+
+
+@app.command(rich_help_panel=MONITOR)
+def crawl(
+    merchants: Merchants = None,
+    limit: Limit = None,
+    only: Only = None,
+    network: Network = None,
+    browser: Browser = None,
+    delay: Delay = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Check each merchant once, and store what changed."""
+    from letrachica import pipeline
+    from letrachica.cli.progress import TerminalProgress
+    from letrachica.night.selection import Selection
+    from letrachica.settings import load_settings
+
+    settings = load_settings(network=network, browser=browser, delay=delay, db=db)
+    with TerminalProgress() as progress:
+        summary = pipeline.crawl(settings, Selection(merchants, only or (), limit), progress)
+    if as_json:
+        print_json([summary])
+    else:
+        print(describe_crawl(summary))
+
+
+@app.command(rich_help_panel=MONITOR)
+def assess(model: Model = None, db: Db = None, as_json: Json = False) -> None:
+    """Analyse the stored versions that the current analyzer has not seen."""
+    from letrachica import pipeline
+    from letrachica.cli.progress import TerminalProgress
+    from letrachica.settings import load_settings
+
+    with TerminalProgress() as progress:
+        summary = pipeline.assess(load_settings(model=model, db=db), progress)
+    if as_json:
+        print_json([summary])
+    else:
+        print(describe_assessment(summary))
+
+
+def describe_crawl(summary: "CrawlSummary") -> str:
+    lines = []
+    for title, outcomes in (("Terms", summary.terms), ("Returns policies", summary.returns)):
+        if outcomes or title == "Terms":
+            lines.append(f"{title} checked: {sum(outcomes.values())}")
+        for outcome in sorted(outcomes, key=lambda outcome: (not outcome.was_read, -outcomes[outcome])):
+            lines.append(f"  {outcomes[outcome]:>6}  {outcome}" + ("" if outcome.was_read else " (could not look)"))
+    return "\n".join(lines)
+
+
+def describe_assessment(summary: "AssessSummary") -> str:
+    pending = f"; {summary.pending} still pending" if summary.pending else ""
+    return f"Versions assessed: {summary.versions}, with {summary.texts_judged} new clause texts{pending}"

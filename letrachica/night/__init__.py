@@ -1,0 +1,1 @@
+"""The steps of a night, which meet only in the archive."""
