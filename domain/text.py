@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from domain.documents import Clause
 
@@ -14,10 +14,39 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”»)]?\s+(?=[¿¡\"“«(]?[A-ZÁÉÍÓÚÑ])|\n+")
 _ABBREVIATION = re.compile(r"(?:\b(?:arts?|av|avda|dr|ej|inc|ltda?|n[°º]|nro|núm|sra?|uds?|[a-z]|\d{1,2}))\.$", re.I)
 
+_UNIT = (
+    r"(?i:uf|utm|usd|us|clp|eur|euros?|pesos?|d[oó]lar(?:es)?|mill[oó]n(?:es)?|kg|km|[gm]b|cuotas?|d[ií]as?|horas?|hrs"
+    r"|semanas?|mes(?:es)?|años?|days?|hours?|weeks?|months?|years?|tagen?|stunden|wochen|monaten?|jahren?|de|[ap]m)\b"
+)
+_ROMAN = r"(?:(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
+_ORDINAL = (
+    r"(?:(?:d[eé]cim|vig[eé]sim|trig[eé]sim)[oa] ?)?"
+    r"(?:primer|segund|tercer|cuart|quint|sext|s[eé]ptim|octav|noven|(?:un|duo)?d[eé]cim|vig[eé]sim|trig[eé]sim)[oa]"
+)
+_DIGITS = r"\d{1,2}(?:\.\d{1,2}){0,4}"  # two at a time, so that "1.500" stays an amount
+_CAPITAL = '[A-ZÁÉÍÓÚÑÄÖÜ¿¡"“«]'
+_NUMBER = re.compile(
+    rf"""(?:(?i:art[ií]culo|article|artikel|cl[aá]usula|clause|secci[oó]n|section|cap[ií]tulo|t[ií]tulo|§)
+              \ ?(?:{_DIGITS}[°º]?|{_ROMAN}|(?i:{_ORDINAL}))(?:\ ?[.:)–—-]+(?!\d)|$|(?=\ {_CAPITAL}))
+          |(?i:{_ORDINAL})\ ?[.:)–—-]+(?=\s|$)
+          |\(?(?:{_DIGITS}[°º]?|(?:{_DIGITS}\.?)?[a-zA-Z]|{_ROMAN})\.?\)[.-]*
+          |{_DIGITS}[°º]?\ ?(?:\.\ ?-|[.°º])(?!\d)
+          |{_DIGITS}\ ?[-–—](?=\ ?{_CAPITAL})
+          |(?:{_ROMAN}|[a-zA-Z](?:\.\d{{1,2}})*)(?:\.-|\.(?=\s|$))
+          |\d{{1,2}}(?:\.(?:\d{{1,2}}|[a-z]\b)){{1,4}}(?=\ (?!{_UNIT}){_CAPITAL})
+          |\d{{1,2}}(?=\ (?!{_UNIT}){_CAPITAL}\D{{1,70}}$)
+          |[•·▪▫●○◦■□‣►➢➤✓✔\uf0a7\uf0b7]|[-–—*](?=\s|[^\W\d])
+        )\s*""",
+    re.X,
+)
+
 
 def clean(text: str) -> str:
     """The same words, composed, with single spaces and nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", text)
 
 
 def normal_form(text: str) -> str:
@@ -35,9 +64,36 @@ def normal_hash(text: str) -> str:
     return hashlib.sha256(normal_form(text).encode()).hexdigest()
 
 
+def split_number(line: str) -> tuple[str, str]:
+    """A line's own number or bullet ("4.2", "b)", "TERCERO:"), if any, and the rest. An amount is not a number."""
+    found = _NUMBER.match(line)
+    return (found[0].strip(), line[found.end() :]) if found else ("", line)
+
+
+def without_number(line: str) -> str:
+    while found := _NUMBER.match(line):
+        line = line[found.end() :]
+    return line
+
+
+def opened_headings(clauses: Iterable[Clause]) -> Iterator[tuple[tuple[str, ...], Clause]]:
+    """Each clause, with the headings that a reader meets just before it."""
+    above: tuple[str, ...] = ()
+    for clause in clauses:
+        shared = 0
+        while shared < min(len(above), len(clause.heading)) and above[shared] == clause.heading[shared]:
+            shared += 1
+        yield clause.heading[shared:], clause
+        above = clause.heading
+
+
 def wording_hash(clauses: Iterable[Clause]) -> str:
-    """Equal for documents with the same words in the same order, however they are cut or numbered."""
-    return normal_hash(" ".join(clause.text for clause in clauses))
+    """Equal for documents with the same words in the same order, however they are cut or numbered.
+
+    Each heading counts once, where it stands, so a line hashes the same whether or not it was set as a heading.
+    """
+    lines = (line for opened, clause in opened_headings(clauses) for line in (*opened, *clause.text.split("\n")))
+    return normal_hash(" ".join(without_number(line) for line in lines))
 
 
 def sentences(text: str) -> list[str]:

@@ -1,17 +1,61 @@
-"""Pages to clauses."""
+"""Pages of any format to one document's clauses."""
 
 from collections.abc import Sequence
 
-from crawler.extraction.markup import parse_html
-from domain.documents import Clause, Extraction, Page, PageKind
+from crawler.extraction.chunking import clauses_from
+from crawler.extraction.decoding import decode, repair
+from crawler.extraction.docx import docx_blocks
+from crawler.extraction.formats import Format, sniff
+from crawler.extraction.kinds import page_kind
+from crawler.extraction.limits import MAX_BYTES, MAX_CHARACTERS, check_limit
+from crawler.extraction.pdf import pdf_text
+from crawler.extraction.plain_text import text_blocks
+from crawler.extraction.trimming import split_title
+from crawler.extraction.web_page import Sheet, read_html, read_markdown
+from domain.documents import Extraction, Page
+from domain.errors import UnreadableDocument
 from domain.language import detect_language
-from domain.text import clean
+from domain.outcomes import Outcome
 
-EXTRACTOR_VERSION = "1"
+# Raise it with any change that may cut a page differently: stored snapshots are then read again before a comparison.
+EXTRACTOR_VERSION = "2"
 
 
 def extract(pages: Sequence[Page], *, selector: str | None = None, container: str | None = None) -> Extraction:
-    texts = [clean(p.text_content()) for page in pages for p in parse_html(page).iter("p", "li")]
-    whole = " ".join(texts)
-    kind = PageKind.TERMS if "condiciones" in whole.lower() or "terms" in whole.lower() else PageKind.OTHER
-    return Extraction(tuple(Clause(text) for text in texts if text), kind, language=detect_language(whole))
+    """The clauses of one document, which may be spread over several pages.
+
+    `selector` is the operator's CSS selector for the body, and `container` what the last extraction returned.
+    Raises `UnreadableDocument` for a scan, a damaged file or one past a limit.
+    """
+    sheets = [_read(page, selector, container) for page in pages] or [Sheet([])]
+    check_limit(sum(len(block.text) for sheet in sheets for block in sheet.blocks), MAX_CHARACTERS, "characters")
+    titled = [split_title(sheet.blocks) for sheet in sheets]
+    clauses = clauses_from([block for _, blocks in titled for block in blocks])
+    title, first = titled[0][0], sheets[0]
+    return Extraction(
+        clauses=tuple(clauses),
+        kind=page_kind(clauses, title, first.around),
+        title=title or first.around.title,
+        language=detect_language(" ".join(clause.text for clause in clauses)),
+        container=first.container,
+        truncated=any(sheet.truncated for sheet in sheets),
+    )
+
+
+def _read(page: Page, selector: str | None, container: str | None) -> Sheet:
+    check_limit(len(page.body), MAX_BYTES, "bytes")
+    match sniff(page):
+        case Format.HTML:
+            return read_html(page, selector, container)
+        case Format.MARKDOWN:
+            return read_markdown(page)
+        case Format.DOCX:
+            return Sheet(docx_blocks(page.body))
+        case Format.PDF:
+            text = pdf_text(page.body)
+        case Format.TEXT:
+            text = repair(decode(page.body, page.content_type))
+        case Format.BINARY:
+            raise UnreadableDocument(Outcome.UNREADABLE, "the file is not HTML, PDF, DOCX, Markdown or plain text")
+    check_limit(len(text), MAX_CHARACTERS, "characters")
+    return Sheet(text_blocks(text))

@@ -1,0 +1,30 @@
+"""A run of text as a format presents it: what every reader gives, and what clauses are made of."""
+
+from dataclasses import dataclass
+
+BULLET = "•"
+_PARAGRAPH = 90  # characters; longer than a label, a product name or a menu entry
+_SHORT_SENTENCE = 30
+
+
+@dataclass(slots=True)
+class Block:
+    text: str
+    level: int = 0  # of a heading that the markup declares, 1 to 6
+    emphasised: bool = False  # wholly bold, or the title of a fold-out
+    marker: str = ""  # the number or bullet that the markup generates
+    depth: int = 0  # how many lists it is inside
+    continues: bool = False  # only a line break parts it from the block before
+    linked: int = 0  # characters inside links
+    is_row: bool = False
+
+    @property
+    def is_link(self) -> bool:
+        return self.linked > 0.7 * len(self.text)
+
+    @property
+    def prose(self) -> int:
+        """How many characters of running text it has."""
+        own = len(self.text) - self.linked
+        is_sentence = own >= _SHORT_SENTENCE and self.text[-1] in ".:;。"
+        return own if is_sentence or own >= _PARAGRAPH else 0

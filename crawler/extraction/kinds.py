@@ -1,0 +1,120 @@
+"""What kind of page a text is: by what it calls itself, checked against what it talks about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crawler.extraction.vocabulary import NOTICES, SUBJECTS, TOPICS, legal_words, mentions, named_kinds, plain
+from domain.documents import Clause, PageKind
+
+_A_NOTICE = 1200  # characters; an error or a challenge says less
+_A_DOCUMENT = 250  # characters; the shortest policy of a small shop says more
+_SAMPLED_CLAUSES = 30  # spread over the document; enough to measure a share
+_SAMPLED_CHARACTERS = 15_000
+_DOMINANT = 0.6  # share of the text on one topic; general terms give it a section or two
+_MANY_SUBJECTS = 6  # of the eleven in the vocabulary
+_LONG_PARAGRAPH = 200
+_LONG_TEXT = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What a web page shows beside its text."""
+
+    title: str = ""
+    has_scripts: bool = False
+    asks_for_password: bool = False
+    has_challenge: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Content:
+    length: int
+    subjects: frozenset[str]
+    topics: dict[str, float]  # share of the text
+    legal: float  # share of the text in paragraphs with legal words
+    questions: float  # share of the text under a question
+
+
+def page_kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKind:
+    content = _measure(clauses)
+    names = named_kinds(title) or named_kinds(around.title)
+    if content.length < _A_NOTICE and not (names and content.length >= _A_DOCUMENT and len(content.subjects) > 1):
+        notice = _notice(clauses, f"{title} {around.title}", around)
+        if notice:
+            return notice
+    if content.length < _A_DOCUMENT:
+        return PageKind.SHELL if around.has_scripts or not clauses else PageKind.OTHER
+    return _by_name(names, content) or _by_content(content, clauses)
+
+
+def _notice(clauses: Sequence[Clause], titles: str, around: Surroundings) -> PageKind | None:
+    lines = [line for clause in clauses for line in (*clause.heading, clause.text)]
+    text = plain(" ".join([titles, *lines]))
+    if around.has_challenge or mentions(text.replace("recaptcha", ""), NOTICES["challenge"]):
+        return PageKind.CHALLENGE
+    if "404" in (*titles.split(), *lines) or mentions(text, NOTICES["error"]):
+        return PageKind.ERROR
+    if around.asks_for_password and mentions(plain(titles) if named_kinds(titles) else text, NOTICES["login"]):
+        return PageKind.LOGIN
+    return None
+
+
+def _by_name(names: list[str], content: _Content) -> PageKind | None:
+    if not names or not (content.subjects or content.topics["privacy"] or content.topics["returns"]):
+        return None
+    many = len(content.subjects) >= _MANY_SUBJECTS and "itself" in content.subjects
+    if "promotion" in names and (not many or content.topics["promotion"] > _DOMINANT / 3):
+        return PageKind.OTHER_LEGAL if content.legal > _DOMINANT / 2 else None
+    if "terms" in names:
+        if content.topics["promotion"] > _DOMINANT or _is_about_privacy(content):
+            return PageKind.OTHER_LEGAL
+        if "returns" in names and not many and content.topics["returns"] > _DOMINANT:
+            return PageKind.RETURNS
+        return PageKind.TERMS if len(content.subjects) > 1 or content.legal > _DOMINANT else None
+    if "returns" in names and content.topics["returns"] > _DOMINANT / 2:
+        return PageKind.RETURNS
+    if "privacy" in names and content.topics["privacy"] > _DOMINANT / 2:
+        return PageKind.OTHER_LEGAL
+    if "help" in names:
+        return PageKind.OTHER
+    if "policy" in names and not many and content.legal > _DOMINANT / 2:
+        return PageKind.RETURNS if content.topics["returns"] > _DOMINANT else PageKind.OTHER_LEGAL
+    return None
+
+
+def _is_about_privacy(content: _Content) -> bool:
+    sells = len(content.subjects & {"price", "delivery", "returns"}) > 1
+    return content.topics["privacy"] > (0.85 if sells else _DOMINANT)
+
+
+def _by_content(content: _Content, clauses: Sequence[Clause]) -> PageKind:
+    subjects = len(content.subjects) + ("itself" in content.subjects)
+    if content.questions > _DOMINANT and "itself" not in content.subjects:
+        return PageKind.OTHER
+    if content.legal > _DOMINANT / 2:
+        if _is_about_privacy(content) or content.topics["promotion"] > _DOMINANT:
+            return PageKind.OTHER_LEGAL
+        if content.topics["returns"] > _DOMINANT and "itself" not in content.subjects:
+            return PageKind.RETURNS
+        if subjects >= _MANY_SUBJECTS or (subjects >= 4 and content.legal > _DOMINANT and "itself" in content.subjects):
+            return PageKind.TERMS
+    elif content.topics["returns"] > 0.8:
+        return PageKind.RETURNS
+    paragraphs = sum(len(clause.text) for clause in clauses if len(clause.text) > _LONG_PARAGRAPH)
+    return PageKind.OTHER_LEGAL if content.legal > _DOMINANT and paragraphs > _LONG_TEXT else PageKind.OTHER
+
+
+def _measure(clauses: Sequence[Clause]) -> _Content:
+    length = sum(len(clause.text) for clause in clauses)
+    step = max(1, min(len(clauses) // _SAMPLED_CLAUSES, length // _SAMPLED_CHARACTERS + 1))
+    sample = [*clauses[:3], *clauses[3::step]]
+    texts = [plain(f"{''.join(clause.heading[-1:])} {clause.text}") for clause in sample]
+    whole, total = " ".join(texts), sum(map(len, texts)) or 1
+    sized = list(zip(sample, map(len, texts), strict=True))
+    return _Content(
+        length,
+        frozenset(name for name, phrases in SUBJECTS.items() if mentions(whole, phrases)),
+        {name: sum(len(t) for t in texts if mentions(t, phrases)) / total for name, phrases in TOPICS.items()},
+        sum(size for clause, size in sized if legal_words(clause.text)) / total,
+        sum(size for clause, size in sized if "".join(clause.heading[-1:]).endswith("?")) / total,
+    )

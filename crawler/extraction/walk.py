@@ -1,0 +1,200 @@
+"""One pass over a tree, which gives its blocks of text and the boxes that hold them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from lxml.etree import _Element
+
+from crawler.extraction.blocks import BULLET, Block
+from crawler.extraction.decoding import repair
+from crawler.extraction.emails import from_cloudflare
+from crawler.extraction.furniture import Role, asks_for_a_click, reads_as_furniture, role_by_name, role_of
+from crawler.extraction.list_numbers import markers
+from crawler.extraction.plain_text import text_blocks
+from domain.text import clean, split_number
+
+HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+TEXT_TAGS = frozenset(("p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "blockquote", "pre", "address", "details",
+                       *HEADING_LEVELS))  # fmt: skip
+_BOX_TAGS = TEXT_TAGS | {
+    "html", "body", "div", "section", "article", "main", "header", "footer", "nav", "aside", "form", "fieldset", "hr",
+    "summary", "figure", "figcaption", "caption", "center", "dialog", "menu", "legend", "textarea", "td", "th",
+}  # fmt: skip
+UNREAD_TAGS = ("script", "style", "noscript", "template", "svg", "select", "iframe", "video", "audio", "canvas")
+_TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
+_BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
+_OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
+_LONGEST_CELL = 600  # characters; a table with longer cells is there for layout
+_LONGEST_CONTROL = 80  # characters; a link or a button with more is a passage
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element and the blocks inside it, `start` to `end`. Loose text has a box with no element."""
+
+    element: _Element | None
+    start: int
+    end: int
+    children: list["Box"] = field(default_factory=list)
+
+
+class Walk:
+    def __init__(self, root: _Element, spare: Callable[[_Element], bool] = lambda element: False) -> None:
+        """`spare` exempts elements from being left out as furniture."""
+        self.blocks: list[Block] = []
+        self.left_out: list[tuple[_Element, Role]] = []
+        self._root, self._spare = root, spare
+        self._parts: list[str] = []
+        self._boxes: list[Box] = []
+        self._marker = ""
+        self._level = self._depth = self._linked = 0
+        self._in_link = self._in_bold = self._in_toggle = self._has_regular = self._continues = False
+        self._numbers: dict[_Element, str] = {}
+        self._contents(root)
+        self._flush()
+        self.box = Box(root, 0, len(self.blocks), self._boxes)
+
+    def _contents(self, parent: _Element) -> None:
+        if text := parent.text:
+            self._add(text)
+        for element in parent:
+            tag = element.tag
+            if tag in _BOX_TAGS:
+                self._box(element, str(tag))
+            elif tag == "br":
+                self._continues = self._flush()
+            elif tag not in ("head", "title", "img", "input"):
+                self._inline(element, str(tag))
+            if text := element.tail:
+                self._add(text)
+
+    def _add(self, text: str) -> None:
+        if text.isspace():
+            if self._parts:
+                self._parts.append(" ")
+            return
+        self._parts.append(text)
+        if self._in_link:
+            self._linked += len(text.strip())
+        if not self._in_bold and not self._has_regular:
+            self._has_regular = len(text) > 6 or any(map(str.isalpha, text))
+
+    def _flush(self) -> bool:
+        if not self._parts:
+            return False
+        text = clean(repair("".join(self._parts)))
+        if text:
+            emphasised = self._in_toggle or not self._has_regular
+            linked = 0 if self._in_toggle else min(self._linked, len(text))
+            self.blocks.append(Block(text, self._level, emphasised, self._marker, self._depth, self._continues, linked))
+            self._marker = ""
+        self._parts.clear()
+        self._linked, self._has_regular, self._continues = 0, False, False
+        return bool(text)
+
+    def _inline(self, element: _Element, tag: str) -> None:
+        in_link, in_bold = self._in_link, self._in_bold
+        if tag in ("b", "strong"):
+            self._in_bold = "normal" not in element.get("style", "")
+        elif element.keys() or tag == "button":
+            if code := element.get("data-cfemail"):
+                return self._add(from_cloudflare(code))
+            role, style = role_by_name(element.get("class")), element.get("style")
+            if role is Role.UNSEEN or (style and _OFF_SCREEN.search(style) and "absolute" in style):
+                return None
+            if tag == "button" and not (self._level or self._in_toggle or self._parts):
+                return self._button(element, role)
+            if tag == "a":
+                self._in_link = not (role is Role.TOGGLE or self._level or _opens_a_panel(element))
+            self._in_bold = in_bold or bool(style and _BOLD.search(style))
+        self._contents(element)
+        self._in_link, self._in_bold = in_link, in_bold
+        return None
+
+    def _button(self, element: _Element, role: Role | None) -> None:
+        """A button is a control, unless it is the title of a section."""
+        text = clean("".join(map(str, element.itertext())))
+        is_title = role is Role.TOGGLE or _opens_a_panel(element) or split_number(text)[0]
+        if is_title or len(text) > _LONGEST_CONTROL or element.xpath(".//h2 | .//h3 | .//h4"):
+            self._in_toggle = True
+            self._contents(element)
+            self._flush()
+            self._in_toggle = False
+
+    def _box(self, element: _Element, tag: str) -> None:
+        self._flush()
+        self._continues = False
+        role = None if tag in HEADING_LEVELS else role_of(element, tag)
+        if role is Role.CONSENT and not asks_for_a_click(element):
+            role = None
+        if role in (Role.FURNITURE, Role.DIALOG, Role.CONSENT, Role.UNSEEN) and not self._spare(element):
+            self.left_out.append((element, role))
+            return
+        start, outer = len(self.blocks), (self._boxes, self._level, self._depth, self._in_toggle)
+        children = self._boxes = []
+        self._level = HEADING_LEVELS.get(tag, self._level)
+        self._in_toggle = self._in_toggle or role is Role.TOGGLE
+        if tag in ("ol", "ul"):
+            self._depth += 1
+            self._numbers.update(markers(element) if tag == "ol" else ())
+        elif tag == "li":
+            self._marker = self._numbers.get(element, BULLET)
+        elif tag == "div" and element.get("role") == "tabpanel":
+            self._tab_title(element)
+        if tag in ("pre", "textarea") or (not len(element) and _keeps_line_breaks(element)):
+            self.blocks += text_blocks(repair(_preformatted(element)))
+        else:
+            self._contents(element)
+            self._flush()
+        self._boxes, self._level, self._depth, self._in_toggle = outer
+        self._continues = False
+        if tag == "li":
+            self._marker = ""
+        if len(self.blocks) == start:
+            return
+        if role in (Role.SUSPECT, Role.HEADER) and reads_as_furniture(element, role, self.blocks[start:]):
+            del self.blocks[start:]
+            return
+        if tag == "tr" and self._join_cells(start, children):
+            children = []
+        self._boxes.append(Box(element, start, len(self.blocks), children))
+
+    def _tab_title(self, panel: _Element) -> None:
+        if label := panel.get("aria-labelledby"):
+            tab = self._root.xpath("string(//*[@role='tablist']//*[@id=$label])", label=label)
+            if title := clean(str(tab)):
+                self.blocks.append(Block(title, emphasised=True))
+
+    def _join_cells(self, start: int, cells: list[Box]) -> bool:
+        """A row of data is read across, so that an amount stays with what it is the price of."""
+        blocks = self.blocks[start:]
+        texts = [" ".join(block.text for block in self.blocks[cell.start : cell.end]) for cell in cells]
+        if len(cells) < 2 or sum(cell.end - cell.start for cell in cells) != len(blocks):
+            return False
+        if max(map(len, texts)) > _LONGEST_CELL or any(block.is_row or block.level for block in blocks):
+            return False
+        self.blocks[start:] = [Block(" | ".join(texts), linked=sum(block.linked for block in blocks), is_row=True)]
+        return True
+
+
+def _opens_a_panel(element: _Element) -> bool:
+    if element.get("aria-haspopup", "false") != "false" or element.get("role") in ("combobox", "tab"):
+        return False
+    kind = element.get("data-toggle") or element.get("data-bs-toggle") or "collapse"
+    return kind == "collapse" and any(element.get(name) is not None for name in _TOGGLES)
+
+
+def _keeps_line_breaks(element: _Element) -> bool:
+    text = element.text
+    if not text or len(text) < _LONGEST_CELL or "\n" not in text:
+        return False
+    looks = element.get("class", "") + element.get("style", "")
+    return "pre-line" in looks or "pre-wrap" in looks
+
+
+def _preformatted(element: _Element) -> str:
+    parts = ["\n" if element.tag == "br" else from_cloudflare(element.get("data-cfemail", "")) or element.text or ""]
+    for child in element:
+        parts += (_preformatted(child), child.tail or "")
+    return "".join(parts)
