@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import count
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -21,7 +22,7 @@ def register(session: Session, merchants: Sequence[Merchant], origin: Origin, wh
     for batch in batches(merchants):
         keys = [address_key(merchant.url) for merchant in batch]
         query = select(MerchantAddressRow.key, MerchantRow).join(MerchantRow).where(MerchantAddressRow.key.in_(keys))
-        known = dict(session.execute(query).tuples().all())
+        known = dict(session.execute(query).all())
         for key, merchant in zip(keys, batch, strict=True):
             if key not in known:
                 known[key] = add_merchant(session, merchant, origin, when)
@@ -129,7 +130,29 @@ def pin(session: Session, document: DocumentRow, url: str | None, when: datetime
     elif document.found_by == FoundBy.PINNED:
         document.url = document.found_by = document.confidence = None
         document.hints = {}
-    session.get_one(MerchantRow, document.merchant_id).retry_after = None
+    document.streak = 0  # earlier failures were at another address, and must not delay the next try
+
+
+def documents_overview(session: Session) -> list[dict[str, Any]]:
+    """A row for each document: where it is, how it was found and how its last check went."""
+    query = select(
+        *(MerchantRow.slug, MerchantRow.name, MerchantRow.sector, MerchantRow.url, MerchantRow.paused),
+        *(DocumentRow.kind, DocumentRow.url.label("document_url"), DocumentRow.found_by, DocumentRow.confidence),
+        *(DocumentRow.selector, DocumentRow.last_outcome, DocumentRow.last_detail, DocumentRow.streak),
+        *(DocumentRow.last_checked_at, DocumentRow.last_read_at),
+    ).join(DocumentRow)
+    return [dict(row) for row in session.execute(query.order_by(MerchantRow.slug, DocumentRow.id)).mappings()]
+
+
+def address_history(session: Session, merchant_id: int) -> list[dict[str, Any]]:
+    """Every address that the merchant's home and documents have had, oldest first."""
+    homes = session.scalars(select(MerchantAddressRow).filter_by(merchant_id=merchant_id))
+    rows: list[dict[str, Any]] = [
+        {"since": home.since, "kind": "home", "url": home.url, "found_by": None} for home in homes
+    ]
+    query = select(DocumentAddressRow.since, DocumentRow.kind, DocumentAddressRow.url, DocumentAddressRow.found_by)
+    rows += map(dict, session.execute(query.join(DocumentRow).where(DocumentRow.merchant_id == merchant_id)).mappings())
+    return sorted(rows, key=lambda row: row["since"])
 
 
 def _free_slug(session: Session, name: str) -> str:

@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from letrachica.settings import Settings
 
 MONITOR = "Monitor merchants"
 DOCUMENTS = "Check a document"
@@ -35,3 +38,10 @@ Browser = Annotated[
 Delay = Annotated[float | None, typer.Option("--delay", metavar="SECONDS", help="Pause between requests to a host.")]
 Model = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model made by `train`.")]
 Selector = Annotated[str | None, typer.Option("--selector", metavar="CSS", help="The part of the page to read.")]
+
+
+def settings_for(**flags: Any) -> "Settings":
+    """`load_settings`, without making `--help` wait for its imports."""
+    from letrachica.settings import load_settings
+
+    return load_settings(**flags)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from domain.errors import BadInput
-from letrachica.cli.options import DOCUMENTS, Json, Model, Selector
+from letrachica.cli.options import DOCUMENTS, Json, Model, Selector, settings_for
 from letrachica.cli.output import print_json, printable
 
 app = typer.Typer()
@@ -34,11 +34,10 @@ def analyze(
     from letrachica.analyzers import load_analyzer
     from letrachica.analyzing import analyze_clauses, analyze_extraction, read_clauses
     from letrachica.cli.files import each_file
-    from letrachica.settings import load_settings
 
     if bool(files) == bool(clauses):
         raise BadInput("give either files or --clauses")
-    analyzer = load_analyzer(load_settings(model=model), rules=not no_rules)
+    analyzer = load_analyzer(settings_for(model=model), rules=not no_rules)
     if clauses:
         loose = read_clauses(clauses)
         rows = analyze_clauses(analyzer, loose, language=language, assume_abusive=assume_abusive)

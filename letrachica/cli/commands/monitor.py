@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from letrachica.cli.options import MONITOR, Browser, Db, Delay, Json, Model, Network
+from letrachica.cli.options import MONITOR, Browser, Db, Delay, Json, Model, Network, settings_for
 from letrachica.cli.output import print_json
 
 if TYPE_CHECKING:
@@ -41,9 +41,8 @@ def run(
     from letrachica import pipeline
     from letrachica.cli.progress import TerminalProgress
     from letrachica.night.selection import Selection
-    from letrachica.settings import load_settings
 
-    settings = load_settings(network=network, browser=browser, delay=delay, model=model, db=db)
+    settings = settings_for(network=network, browser=browser, delay=delay, model=model, db=db)
     with TerminalProgress() as progress:
         summary = pipeline.run(settings, Selection(merchants, only or (), limit), out, progress)
     if as_json:
@@ -67,9 +66,8 @@ def crawl(
     from letrachica import pipeline
     from letrachica.cli.progress import TerminalProgress
     from letrachica.night.selection import Selection
-    from letrachica.settings import load_settings
 
-    settings = load_settings(network=network, browser=browser, delay=delay, db=db)
+    settings = settings_for(network=network, browser=browser, delay=delay, db=db)
     with TerminalProgress() as progress:
         summary = pipeline.crawl(settings, Selection(merchants, only or (), limit), progress)
     if as_json:
@@ -83,10 +81,9 @@ def assess(model: Model = None, db: Db = None, as_json: Json = False) -> None:
     """Analyse the stored versions that the current analyzer has not seen."""
     from letrachica import pipeline
     from letrachica.cli.progress import TerminalProgress
-    from letrachica.settings import load_settings
 
     with TerminalProgress() as progress:
-        summary = pipeline.assess(load_settings(model=model, db=db), progress)
+        summary = pipeline.assess(settings_for(model=model, db=db), progress)
     if as_json:
         print_json([summary])
     else:

@@ -1,0 +1,102 @@
+"""merchant: list, add, pause, move and pin."""
+
+from typing import Annotated
+
+import typer
+
+from domain.documents import DocumentKind
+from letrachica.cli.options import MONITOR, Db, Json, Selector, settings_for
+from letrachica.cli.output import print_rows
+
+merchant = typer.Typer(help="List, add, pause and pin merchants.", no_args_is_help=True)
+app = typer.Typer()
+app.add_typer(merchant, name="merchant", rich_help_panel=MONITOR)
+
+Reference = Annotated[str, typer.Argument(metavar="MERCHANT", help="Its slug, name or address.")]
+Home = Annotated[str, typer.Argument(help="The address of its home page.")]
+Kind = Annotated[DocumentKind, typer.Option(help="Which of its documents.")]
+
+
+@merchant.command("list")
+def list_(
+    doubtful: Annotated[bool, typer.Option("--doubtful", help="Those whose terms were located with doubt.")] = False,
+    missing: Annotated[bool, typer.Option("--missing", help="Those whose terms were not found.")] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Each document's address, how it was found and how its last check went."""
+    from letrachica.merchants import list_merchants
+
+    rows = list_merchants(settings_for(db=db), doubtful=doubtful, missing=missing)
+    columns = ["slug", "kind", "document_url", "found_by", "confidence", "last_outcome", "paused"]
+    print_rows(rows, columns, as_json=as_json)
+
+
+@merchant.command()
+def addresses(reference: Reference, db: Db = None, as_json: Json = False) -> None:
+    """Every address that a merchant's home and documents have had."""
+    from letrachica.merchants import merchant_addresses
+
+    print_rows(
+        merchant_addresses(settings_for(db=db), reference), ["since", "kind", "url", "found_by"], as_json=as_json
+    )
+
+
+@merchant.command()
+def add(
+    name: Annotated[str, typer.Argument(help="Its name.")],
+    url: Home,
+    sector: Annotated[str, typer.Option(help="Its sector.")] = "",
+    terms_url: Annotated[str | None, typer.Option(metavar="URL", help="Pin the address of its terms.")] = None,
+    db: Db = None,
+) -> None:
+    """Add a merchant, to be checked by every run that names no list."""
+    from letrachica.merchants import add_merchant
+
+    print(f"Added {add_merchant(settings_for(db=db), name, url, sector, terms_url)}.")
+
+
+@merchant.command()
+def pause(reference: Reference, db: Db = None) -> None:
+    """Stop checking a merchant. Its history stays."""
+    from letrachica.merchants import pause_merchant
+
+    print(f"Paused {pause_merchant(settings_for(db=db), reference)}.")
+
+
+@merchant.command()
+def resume(reference: Reference, db: Db = None) -> None:
+    """Check a paused merchant again."""
+    from letrachica.merchants import pause_merchant
+
+    print(f"Resumed {pause_merchant(settings_for(db=db), reference, paused=False)}.")
+
+
+@merchant.command()
+def move(reference: Reference, url: Home, db: Db = None) -> None:
+    """Give a merchant a new home address, keeping its history."""
+    from letrachica.merchants import move_merchant
+
+    print(f"Moved {move_merchant(settings_for(db=db), reference, url)}.")
+
+
+@merchant.command()
+def pin(
+    reference: Reference,
+    url: Annotated[str | None, typer.Argument(help="The address of the document.")] = None,
+    selector: Selector = None,
+    kind: Kind = DocumentKind.TERMS,
+    db: Db = None,
+) -> None:
+    """Fix a document's address or the part of its page to read. A pin always wins over the locator."""
+    from letrachica.merchants import pin_document
+
+    print(f"Pinned the {kind} of {pin_document(settings_for(db=db), reference, url, selector, kind)}.")
+
+
+@merchant.command()
+def unpin(reference: Reference, kind: Kind = DocumentKind.TERMS, db: Db = None) -> None:
+    """Drop a pinned address and selector, and let the locator choose again."""
+    from letrachica.merchants import unpin_document
+
+    print(f"Unpinned the {kind} of {unpin_document(settings_for(db=db), reference, kind)}.")

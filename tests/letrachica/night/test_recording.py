@@ -1,0 +1,144 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+
+from domain.clock import now
+from domain.documents import DocumentKind
+from domain.outcomes import Outcome
+from letrachica.night import recording, reextraction
+from letrachica.progress import QUIET
+from storage.merchants import document_of, pin
+from storage.models import CheckRow, DocumentRow, SnapshotRow
+from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
+
+SHORTER = GUARANTEE.replace("6 meses", "3 meses")
+
+
+@pytest.fixture
+def watch(archive):
+    watch = Watch(archive)
+    assert watch.sees(PAYMENT, DELIVERY, GUARANTEE) == "new"
+    return watch
+
+
+def count(archive, model):
+    with archive.read() as session:
+        return session.scalar(select(func.count()).select_from(model))
+
+
+def test_a_quiet_night_stores_only_a_check(watch, archive):
+    assert watch.sees(PAYMENT, DELIVERY, GUARANTEE) == "unchanged"
+    assert (len(watch.versions), count(archive, SnapshotRow), count(archive, CheckRow)) == (1, 1, 2)
+
+
+def test_a_change_lies_between_the_last_good_reading_and_this_one(watch):
+    last_read = watch.document.last_read_at
+    watch.fails(Outcome.UNREACHABLE)
+    assert watch.sees(PAYMENT, DELIVERY, SHORTER) == "changed"
+    first, second = watch.versions
+    assert (second.material, second.previous_id, second.last_seen_before) == (True, first.id, last_read)
+    assert first.valid_until == second.fetched_at
+
+
+def test_a_new_order_is_stored_without_an_alarm(watch):
+    assert watch.sees(GUARANTEE, PAYMENT, DELIVERY) == "unchanged"
+    assert [version.material for version in watch.versions] == [False, False]
+
+
+def test_a_page_that_swaps_every_night_stops_alarming(watch):
+    outcomes = [watch.sees(PAYMENT, DELIVERY, text) for text in [SHORTER, GUARANTEE] * 25]
+    assert outcomes[:2] == ["changed", "changed"]
+    assert set(outcomes[2:]) == {"alternating", "unchanged"}
+    assert watch.sees(PAYMENT, NO_LIABILITY, GUARANTEE) == "changed"
+
+
+def test_a_variant_that_settles_is_stored(watch):
+    for text in (SHORTER, GUARANTEE):
+        watch.sees(PAYMENT, DELIVERY, text)
+    hints = watch.document.hints
+    assert [watch.sees(PAYMENT, DELIVERY, SHORTER) for _ in range(7)] == ["alternating"] * 7
+    assert watch.document.hints == hints
+    assert watch.sees(PAYMENT, DELIVERY, SHORTER) == "changed"
+
+
+def test_a_second_return_long_after_is_a_change(watch):
+    assert [watch.sees(PAYMENT, DELIVERY, text, days=90) for text in [SHORTER, GUARANTEE] * 2] == ["changed"] * 4
+
+
+def test_a_visit_recorded_twice_counts_once(watch, archive):
+    ledger, visit = watch.ledger(), watch.visit(PAYMENT, DELIVERY, SHORTER)
+    ledger.record([visit])
+    ledger.record([visit])
+    assert (len(watch.versions), count(archive, CheckRow), list(ledger.targets())) == (2, 2, [])
+
+
+def test_a_visit_that_cannot_be_stored_costs_only_itself(watch, archive):
+    other = Watch(archive, "Otra", "https://otra.example/")
+    good = watch.visit(PAYMENT, DELIVERY, SHORTER)
+    bad = replace(good, merchant_id=other.id, readings=(replace(good.readings[0], pages=()),))
+    watch.ledger().record([bad, good])
+    assert (other.document.last_outcome, other.versions, watch.document.last_outcome) == ("not-stored", [], "changed")
+
+
+def test_pinning_another_text_is_not_the_merchants_change(watch, archive):
+    with archive.write() as session:
+        pin(session, document_of(session, watch.id, DocumentKind.TERMS), "https://pudu.example/legal", watch.when)
+    assert watch.sees(NO_LIABILITY, url="https://pudu.example/legal") == "new"
+    assert (watch.versions[-1].technical, watch.versions[-1].material) == (True, False)
+
+
+@pytest.fixture
+def upgraded(monkeypatch):
+    """A next release, whose extractor leaves the first paragraph out."""
+    extract = reextraction.extract
+    for module in (recording, reextraction):
+        monkeypatch.setattr(module, "EXTRACTOR_VERSION", "next")
+    monkeypatch.setattr(reextraction, "extract", lambda *a, **k: replace(e := extract(*a, **k), clauses=e.clauses[1:]))
+
+
+def test_a_new_extractor_is_never_a_merchants_change(watch, archive, upgraded):
+    reextraction.reextract(archive, QUIET)
+    reextraction.reextract(archive, QUIET)
+    first, second = watch.versions
+    assert (second.technical, second.material, second.fetched_at) == (True, False, first.fetched_at)
+    assert [stored.lineage for stored in watch.clauses(second)] == [1, 2]
+    assert [watch.sees(DELIVERY, text) for text in (GUARANTEE, SHORTER)] == ["unchanged", "changed"]
+
+
+def test_a_snapshot_that_cannot_be_cut_again_makes_the_next_version_technical(watch, archive, upgraded, caplog):
+    with archive.write() as session:
+        session.execute(update(SnapshotRow).values(body=b"damaged"))
+    reextraction.reextract(archive, QUIET)
+    assert "electro-pudu" in caplog.text
+    assert [watch.sees(DELIVERY, text) for text in (GUARANTEE, SHORTER)] == ["new", "changed"]
+
+
+def test_a_selector_recuts_the_stored_snapshot(watch, archive):
+    with archive.write() as session:
+        session.execute(update(DocumentRow).values(selector="main p:last-child"))
+    reextraction.reextract(archive, QUIET)
+    assert [stored.clause.text for stored in watch.clauses(watch.versions[-1])] == [GUARANTEE]
+    assert watch.versions[-1].technical
+
+
+def test_a_site_that_keeps_failing_is_tried_less_often_but_at_least_weekly(watch):
+    tried = []
+    for night in range(40):
+        if list(watch.ledger().targets()):
+            tried.append(night)
+            watch.when -= timedelta(days=1)
+            watch.fails(Outcome.UNREACHABLE)
+    assert tried == [0, 1, 2, 4, 7, 11, 16, 22, 29, 36]
+    assert list(watch.ledger(asked_for=True).targets())
+
+
+def test_retry_after_holds_even_for_a_merchant_asked_for_by_name(watch):
+    watch.fails(Outcome.BLOCKED, retry_after=now() + timedelta(hours=60))
+    assert [len(list(watch.ledger(asked_for=True).targets())) for _ in range(3)] == [0, 0, 1]
+
+
+def test_the_home_page_is_due_weekly(watch):
+    watch.ledger().record([replace(watch.visit(PAYMENT, DELIVERY, GUARANTEE), home_read=True)])
+    assert [next(watch.ledger().targets()).home_due for _ in range(7)] == [False] * 6 + [True]

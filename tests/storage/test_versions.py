@@ -1,0 +1,82 @@
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select, update
+
+from analysis.diff import compare
+from crawler.extraction import extract
+from domain.documents import DocumentKind
+from domain.errors import ArchiveError
+from domain.text import normal_hash
+from domain.versions import NewVersion, Source
+from storage.merchants import document_of
+from storage.models import ReviewRow, SnapshotRow
+from storage.snapshots import pages_of
+from storage.versions import add_version
+from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, START, Watch, terms_page
+
+SHORTER = GUARANTEE.replace("6 meses", "3 meses")
+
+
+@pytest.fixture
+def watch(archive):
+    return Watch(archive)
+
+
+def add(watch, day, *paragraphs, headers=None, **more):
+    pages = (terms_page(*paragraphs, fetched_at=START + timedelta(days=day), headers=headers or {}),)
+    with watch.archive.write() as session:
+        document = document_of(session, watch.id, DocumentKind.TERMS)
+        return add_version(session, document, NewVersion(pages, extract(pages), "test", **more), compare)
+
+
+def lineages(watch):
+    return [[stored.lineage for stored in watch.clauses(version)] for version in watch.versions]
+
+
+def test_lineage_follows_edits_and_moves_and_is_never_reused(watch):
+    add(watch, 0, PAYMENT, GUARANTEE, DELIVERY)
+    add(watch, 1, SHORTER, PAYMENT)
+    add(watch, 2, SHORTER, PAYMENT, NO_LIABILITY)
+    assert lineages(watch) == [[0, 1, 2], [1, 0], [1, 0, 3]]
+
+
+def test_older_versions_slot_in_and_only_once(watch):
+    newest = add(watch, 9, PAYMENT, SHORTER, source=Source.FILE)
+    add(watch, 1, DELIVERY, PAYMENT, GUARANTEE, source=Source.FILE)
+    add(watch, 5, PAYMENT, GUARANTEE, source=Source.FILE)
+    assert add(watch, 5, PAYMENT, GUARANTEE, source=Source.FILE) is None
+    assert lineages(watch) == [[0, 1, 2], [1, 2], [1, 2]]
+    assert [version.material for version in watch.versions] == [False, True, True]
+    assert (watch.document.current_version_id, watch.versions[-1].public_id) == (newest.id, newest.public_id)
+
+
+def test_the_seam_is_technical_and_an_import_hides_no_crawled_change(watch):
+    add(watch, 10, PAYMENT, GUARANTEE)
+    add(watch, 20, PAYMENT, SHORTER)
+    add(watch, 1, DELIVERY, GUARANTEE, source=Source.FILE)
+    add(watch, 15, DELIVERY, GUARANTEE, source=Source.WARC)
+    marks = [(version.technical, version.material) for version in watch.versions]
+    assert marks == [(False, False), (True, False), (True, False), (False, True)]
+
+
+def test_a_review_follows_its_evidence_through_a_new_cut_but_not_through_an_edit(watch, archive):
+    add(watch, 0, PAYMENT, f"{DELIVERY} {NO_LIABILITY}")
+    with archive.write() as session:
+        review = {"category": "liability-limit", "decision": "dismiss", "evidence": NO_LIABILITY, "reviewed_at": START}
+        session.add(ReviewRow(merchant_id=watch.id, normal_hash=normal_hash(f"{DELIVERY} {NO_LIABILITY}"), **review))
+    add(watch, 0, PAYMENT, DELIVERY, NO_LIABILITY, reextracted=True)
+    add(watch, 1, PAYMENT, DELIVERY, NO_LIABILITY.replace("en ningún caso", "jamás"))
+    with archive.read() as session:
+        reviewed = session.scalars(select(ReviewRow.normal_hash).order_by(ReviewRow.id)).all()
+    assert reviewed[1:] == [normal_hash(NO_LIABILITY)]
+
+
+def test_evidence_comes_back_whole_without_cookies_and_damage_is_noticed(watch, archive):
+    version = add(watch, 0, PAYMENT, headers={"ETag": "a\x00", "Set-Cookie": "session=1"})
+    with archive.write() as session:
+        (page,) = pages_of(session, version.id)
+        assert page == terms_page(PAYMENT, fetched_at=START, headers={"ETag": "a\x00"})
+        session.execute(update(SnapshotRow).values(body=b"damaged"))
+        with pytest.raises(ArchiveError, match="damaged"):
+            pages_of(session, version.id)

@@ -1,0 +1,72 @@
+"""Nights against an archive, with the crawler's answers given by the test."""
+
+from datetime import UTC, datetime, timedelta
+
+from crawler.extraction import extract
+from domain.clock import now
+from domain.documents import DocumentKind, Page
+from domain.merchants import Merchant, Origin
+from domain.outcomes import Outcome
+from domain.visits import FoundBy, Hints, Location, Reading, Visit
+from letrachica.night.ledger import ArchiveLedger, CrawlJob
+from storage import runs
+from storage.clauses import clauses_of
+from storage.lineage import history_of
+from storage.merchants import document_of, register
+
+START = datetime(2026, 3, 1, 6, tzinfo=UTC)
+TERMS_URL = "https://pudu.example/terminos"
+PAYMENT = "Los precios están en pesos chilenos e incluyen el impuesto, y el total se muestra antes de pagar."
+DELIVERY = "Despachamos de lunes a viernes a todo el país, dentro de los 5 días siguientes al pago del pedido."
+GUARANTEE = "Si un producto falla dentro de 6 meses, usted elige entre la reparación, el cambio o la devolución."
+NO_LIABILITY = "La empresa no será responsable en ningún caso por los daños o perjuicios que sufra el cliente."
+
+
+def terms_page(*paragraphs, url=TERMS_URL, **more):
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    html = f"<html><body><main><h1>Términos y condiciones</h1>{body}</main></body></html>"
+    return Page(url, html.encode(), "text/html; charset=utf-8", **more)
+
+
+class Watch:
+    """One merchant, checked a night at a time."""
+
+    def __init__(self, archive, name="Electro Pudú", url="https://pudu.example/"):
+        self.archive, self.when = archive, START
+        with archive.write() as session:
+            (self.id,) = register(session, [Merchant(name, url, "electronics")], Origin.LIST, START)
+
+    def ledger(self, days=1, asked_for=False):
+        self.when += timedelta(days=days)
+        with self.archive.write() as session:
+            run_id = runs.open_run(session, [self.id], self.when, resume_crawled=False).id
+            runs.finish_run(session, run_id, self.when)
+        return ArchiveLedger(self.archive, CrawlJob(run_id, [self.id], asked_for, self.when - now()), lambda _: None)
+
+    def visit(self, *paragraphs, url=TERMS_URL):
+        pages = (terms_page(*paragraphs, url=url),)
+        location, hints = Location(url, FoundBy.LINK, 0.9), Hints(raw_hash=" ".join(paragraphs))
+        return Visit(
+            self.id, (Reading(DocumentKind.TERMS, Outcome.CHANGED, "", location, hints, pages, extract(pages)),)
+        )
+
+    def sees(self, *paragraphs, days=1, url=TERMS_URL):
+        self.ledger(days).record([self.visit(*paragraphs, url=url)])
+        return self.document.last_outcome
+
+    def fails(self, outcome, **more):
+        self.ledger().record([Visit(self.id, (Reading(DocumentKind.TERMS, outcome),), **more)])
+
+    @property
+    def document(self):
+        with self.archive.read() as session:
+            return document_of(session, self.id, DocumentKind.TERMS)
+
+    @property
+    def versions(self):
+        with self.archive.read() as session:
+            return history_of(session, self.document.id)
+
+    def clauses(self, version):
+        with self.archive.read() as session:
+            return clauses_of(session, version.id)
