@@ -34,7 +34,8 @@ class Encoder:
             raise MissingDependency("sentence embeddings need the semantic extra: pip install 'letrachica[semantic]'")
         self.name = name
         self.computed = 0  # texts that went through the model
-        self._file = cache / f"embeddings-{_identity(name)}.db" if cache else None
+        self.version = _identity(name)
+        self._file = cache / f"embeddings-{self.version}.db" if cache else None
 
     def encode(self, texts: Sequence[str], *, query: bool = True) -> Vectors:
         """One unit vector a text. `query` matters only to E5 models, which mark stored passages apart."""

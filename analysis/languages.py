@@ -1,0 +1,24 @@
+"""Which language's models should read a clause."""
+
+import re
+
+from domain.language import detect_language
+
+UNDETERMINED = "und"
+TELLING_WORDS = 20  # a shorter clause is too easily taken for a neighbouring language
+_LATIN = re.compile("[a-zA-Z\u00c0-\u024f]")
+
+
+def clause_language(text: str, document: str, default: str) -> str:
+    """The document's, unless the clause is plainly in another. "und" is one that we cannot even name."""
+    long = len(text.split(maxsplit=TELLING_WORDS)) > TELLING_WORDS
+    if document in (UNDETERMINED, ""):
+        own = detect_language(text)
+        return default if own == UNDETERMINED and not long and not _in_other_script(text) else own
+    own = detect_language(text) if long else UNDETERMINED
+    return document if own == UNDETERMINED and not _in_other_script(text) else own
+
+
+def _in_other_script(text: str) -> bool:
+    letters = "" if text.isascii() else "".join(filter(str.isalpha, text[:200]))
+    return 2 * len(_LATIN.findall(letters)) < len(letters)

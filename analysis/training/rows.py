@@ -1,0 +1,52 @@
+"""From labelled clauses, as a person gives them, to a detector."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from analysis.examples import SOURCE as BUILTIN
+from detector.encoder import Encoder
+from detector.fitting import fit_detector
+from detector.grams import tokenise
+from detector.model import Detector
+from domain.errors import BadInput
+from domain.findings import LabelledClause
+from domain.language import detect_language
+from domain.text import clean
+
+SECOND_LANGUAGE = 0.2  # the share of the rows from which the model is trusted with a language
+LANGUAGE_SAMPLE = 500  # rows
+
+
+def train_detector(
+    rows: Sequence[LabelledClause],
+    language: str | None = None,
+    encoder: Encoder | None = None,
+    seed: int = 0,
+    weights: Sequence[float] | None = None,
+) -> Detector:
+    """From these rows alone. `seed` draws the folds on which it is calibrated."""
+    usable = [place for place, row in enumerate(rows) if tokenise(row.text)]
+    kept = [replace(rows[place], text=_tidy(rows[place].text)) for place in usable]
+    if not any(row.categories for row in kept):
+        raise BadInput("training needs at least one clause with a category")
+    detector = fit_detector(
+        kept,
+        (language,) if language else languages_of(kept),
+        weights=[weights[place] for place in usable] if weights else None,
+        encoder=encoder,
+        seed=seed,
+    )
+    return replace(detector, with_builtin=any(row.source == BUILTIN for row in kept))
+
+
+def languages_of(rows: Sequence[LabelledClause]) -> tuple[str, ...]:
+    """The commonest first; Spanish when the rows are too short to tell."""
+    sample = [row.text for row in rows[:: len(rows) // LANGUAGE_SAMPLE + 1]]
+    counts = Counter(map(detect_language, sample))
+    common = [name for name, count in counts.most_common() if name != "und" and count >= SECOND_LANGUAGE * len(sample)]
+    return tuple(common) or (detect_language(" ".join(sample)).replace("und", "es"),)
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(map(clean, text.splitlines()))

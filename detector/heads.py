@@ -1,0 +1,62 @@
+"""Linear heads: the first says whether a passage is abusive, and each of the others looks for one category."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detector.calibration import Calibration
+from detector.features import Floats, Passages, Sparse
+
+CATEGORY_SHARE = 0.7  # of the strongest category head in the signal; a clause need only be abusive in one way
+SENTENCE_DISCOUNT = 0.1  # the best of several sentences is higher than one sentence by chance alone
+SHORTEST_SENTENCE = 5  # words; a shorter one inside a clause is a title or a number
+STEP = 0.004  # weights are kept as multiples of this, which makes most of them 0 and moves no figure
+
+
+@dataclass(frozen=True)
+class Heads:
+    steps: NDArray[np.int16]  # a row for each n-gram, a column for each head
+    dense: Floats  # a row for each dimension of the embedding; none in a lexical model
+    calibration: Calibration
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.ascontiguousarray(self.steps, np.float32) * np.float32(STEP)
+
+    def apply(self, rows: Sparse, vectors: Floats | None = None) -> Floats:
+        outputs: Floats = rows @ self.weights
+        # In double precision, so that the batch's shape cannot move a rounded score.
+        return outputs if vectors is None else outputs + vectors.astype(float) @ self.dense
+
+
+@dataclass(frozen=True, slots=True)
+class Outputs:
+    """The heads' outputs on some clauses and on their sentences."""
+
+    passages: Passages
+    clauses: Floats
+    sentences: Floats
+
+    def sentence_signals(self) -> Floats:
+        return np.where(self.passages.words >= SHORTEST_SENTENCE, signal(self.sentences) - SENTENCE_DISCOUNT, -1.0)
+
+    def signals(self) -> Floats:
+        """A clause is as bad as its whole or as its worst sentence, so harmless text around that cannot hide it."""
+        return np.maximum(signal(self.clauses), np.maximum.reduceat(self.sentence_signals(), self.passages.starts))
+
+    def categories(self) -> Floats:
+        """Each category's output for each clause, with the same rule."""
+        long = self.passages.words >= SHORTEST_SENTENCE
+        sentences = np.where(long[:, None], self.sentences[:, 1:] - SENTENCE_DISCOUNT, -1.0)
+        return np.maximum(self.clauses[:, 1:], np.maximum.reduceat(sentences, self.passages.starts))
+
+
+def signal(outputs: Floats) -> Floats:
+    signals: Floats = outputs[:, 0] + CATEGORY_SHARE * outputs[:, 1:].max(axis=1)
+    return signals
+
+
+def to_steps(weights: Floats) -> NDArray[np.int16]:
+    return np.rint(weights / STEP).astype(np.int16)

@@ -1,0 +1,71 @@
+"""Train a model, or rebuild the shipped ones."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from domain.errors import BadInput
+from letrachica.cli.options import MODELS
+from letrachica.cli.output import notice
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=MODELS)
+def train(
+    clauses: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="JSON Lines or CSV: text, categories (none means fair), optional company."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder, or a model to replace.")],
+    with_builtin: Annotated[bool, typer.Option("--with-builtin", help="Learn from the built-in examples too.")] = False,
+    semantic: Annotated[
+        bool | None,
+        typer.Option("--semantic/--no-semantic", help="Use sentence embeddings too. Overrides the setting."),
+    ] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="By default, told from the clauses.")] = None,
+    finetune: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Fine-tune this Hugging Face encoder, which then judges alone.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the clauses when fine-tuning.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Draws the folds, and seeds fine-tuning.")] = 0,
+) -> None:
+    """Train a model on your own labelled clauses, for `analyze --model`."""
+    from letrachica import training
+    from letrachica.settings import load_settings
+
+    if epochs and not finetune:
+        raise BadInput("--epochs needs --finetune")
+    settings = load_settings(semantic=semantic)
+    rows = training.read_labelled(clauses)
+    detector = training.train(
+        settings, rows, out,
+        with_builtin=with_builtin, language=language, finetune=finetune, epochs=epochs, seed=seed, progress=notice,
+    )  # fmt: skip
+    abusive = sum(bool(row.categories) for row in rows)
+    notice(
+        f"Wrote {out}: {len(detector.categories)} categories in {', '.join(detector.languages)}, "
+        f"from {len(rows)} clauses ({abusive} abusive){' and the built-in examples' if with_builtin else ''}."
+    )
+    if abusive == len(rows) and not with_builtin:
+        notice(
+            "It has seen no fair clause, so it can name categories (--assume-abusive) but not tell fair from abusive."
+        )
+
+
+@app.command("rebuild-models", rich_help_panel=MODELS)
+def rebuild_models(
+    corpus: Annotated[Path, typer.Option(metavar="DIR", help="The folder with the Chilean corpus and UNFAIR-ToS.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Gets a model for each language. In a checkout: detector/shipped.")
+    ],
+    semantic: Annotated[
+        bool, typer.Option(help="Build the Spanish model's semantic part, which takes minutes.")
+    ] = True,
+) -> None:
+    """Rebuild the shipped models from the public corpora and the built-in examples."""
+    from letrachica.settings import load_settings
+    from letrachica.shipping import rebuild
+
+    rebuild(load_settings(semantic=semantic), corpus, out, progress=notice)
