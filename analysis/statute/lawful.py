@@ -1,0 +1,40 @@
+"""When a model's finding cannot stand: the sentence takes nothing from the consumer, or the law came later."""
+
+from analysis.statute.dates import CHOICE_OF_COURT, PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+
+# A sentence with none of these neither denies, demands nor reserves anything: it informs, or promises.
+ADVERSE = Phrase(
+    "no|ni|sin|nunca|ningun*|nada|<only>|<must>|<may>|<consumer_pays>|<at_will>|sujet*|acept*|renunci*|autoriz*|otorg*",
+    "conced*|ced*|exim*|exoner*|liber*|exclu*|limit*|oblig*|somet*|riesgos?|responsab*|indemn*|perder*|pierd*|caduc*",
+    "entend*|entiend*|presum*|consider*|cobr*|multas?|recargos?|retendr*|reten*|descont*|anul*|cancel*|suspend*|elimin*",
+    "<court>|rig*|regi*|arbitr*|compart*|transf*|<change>|automatica*|maxim*|plazo|dias|horas|meses|blanco|irrevocabl*",
+)
+RESTATES_RIGHTS = Phrase(
+    "<keeps_rights>|(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 (?:eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
+    "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*)|derechos? ~3 irrenunciables?",
+)
+PROMISES = Phrase(
+    "nos comprometemos|(?<!no )(?:respondemos|responderemos|nos (?:hacemos|haremos) (?:cargo|responsables?))|<seller> se (?:compromete|obliga) a"
+)
+TAKES_BACK = Phrase("<not_liable>|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>")
+ARBITRATION = Phrase("arbitraj*|arbitros?|arbitral*|mediacion")
+
+_SINCE = {
+    "forum-choice": CHOICE_OF_COURT,
+    "withdrawal-right": PRO_CONSUMER_ACT,
+    "rights-obstacle": PRO_CONSUMER_ACT,
+}
+
+
+def is_harmless(passage: Passage) -> bool:
+    if not passage.says(ADVERSE):
+        return True
+    return bool(passage.says(RESTATES_RIGHTS) or passage.says(PROMISES)) and not passage.says(TAKES_BACK)
+
+
+def predates_the_rule(category: str, passage: Passage) -> bool:
+    if category == "access-to-justice" and passage.says(ARBITRATION):
+        return passage.as_of < PRO_CONSUMER_ACT
+    return category in _SINCE and passage.as_of < _SINCE[category]

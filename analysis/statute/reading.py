@@ -1,0 +1,67 @@
+"""Run the rules over a clause, each only on the sentences that hold its cues."""
+
+import operator
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
+
+from analysis.rationales import rank_rationales, reasons
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import REMEMBERED_WORDS
+from analysis.statute.rule import Breach, Rule
+from analysis.statute.rules import RULES
+from analysis.statute.tiers import tier_of
+from domain.findings import Finding
+
+# Each distinct list of cues has a bit. A word's bits are worked out once, so gating costs one look-up a word.
+_BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
+_STEMS = [(tuple(cues.split()), bit) for cues, bit in _BITS.items()]
+_GATES = [(sum({_BITS[cues] for cues in rule.cues}), rule) for rule in RULES]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the rules make of one sentence."""
+
+    passage: Passage
+    findings: tuple[Finding, ...]
+    cleared: frozenset[str]  # the categories for which it is a lawful near miss
+
+
+def read(passage: Passage) -> Reading:
+    present = reduce(operator.or_, map(_bits_of, passage.words.split()), 0)
+    findings: list[Finding] = []
+    cleared: set[str] = set()
+    for needed, rule in _GATES:
+        if present & needed == needed and (answer := rule.check(passage)):
+            if isinstance(answer, Breach) and passage.as_of >= rule.since:
+                findings.append(_finding(rule, answer, passage))
+            else:
+                cleared.update(rule.clears)
+    return Reading(passage, tuple(findings), frozenset(cleared))
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _bits_of(word: str) -> int:
+    return sum(bit for stems, bit in _STEMS if word.startswith(stems))
+
+
+def _finding(rule: Rule, breach: Breach, passage: Passage) -> Finding:
+    reason = reasons()[breach.reason]
+    own = reason.worded(breach.confidence, **breach.details)
+    # The other reasons that fit share what doubt the rule leaves.
+    others = [
+        replace(other, confidence=round(other.confidence * (1 - breach.confidence), 3))
+        for other in rank_rationales(reason.category, passage.text)
+        if other.spanish != own.spanish
+    ]
+    words = breach.match if isinstance(breach.match, str) else passage.quote(breach.match)
+    return Finding(
+        reason.category,
+        breach.confidence,
+        tier_of(breach.confidence),
+        reason.article,
+        (own, *others),
+        evidence=passage.text,
+        triggers=(words,) if words else (),
+        source=f"rule:{rule.name}",
+    )

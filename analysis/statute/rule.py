@@ -1,0 +1,45 @@
+"""What a rule is, and what it may answer."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import Enum
+
+from analysis.statute.passage import Passage
+
+# The wording is what the statute forbids.
+PLAIN = 0.95
+# The wording is suspect, but context that we cannot see may make it lawful.
+ARGUABLE = 0.65
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    reason: str  # a key of `analysis.rationales.reasons()`, which gives the category, article and wording
+    match: re.Match[str] | str  # the words at fault; a string is verbatim
+    confidence: float = PLAIN
+    details: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+
+
+class NearMiss(Enum):
+    """The sentence is on the rule's subject, and says something lawful."""
+
+    LAWFUL = "lawful"
+
+
+LAWFUL = NearMiss.LAWFUL
+Answer = Breach | NearMiss | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    check: Callable[[Passage], Answer]
+    # Each string lists beginnings of words. `check` runs only on a sentence that has a word from every string.
+    cues: tuple[str, ...]
+    clears: tuple[str, ...] = ()  # the categories of the model's findings that a near miss overrules
+    since: date = date.min  # before this day, what the rule finds was lawful
+
+    @property
+    def name(self) -> str:
+        return self.check.__module__.rpartition(".")[2].replace("_", "-")

@@ -1,0 +1,36 @@
+"""Articles 3 and 16 h: arbitration or mediation only by agreement, once the dispute has arisen."""
+
+from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+_ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
+IMPOSED = Phrase(
+    f"(?:somet|resuel|resolv|dirim|conoc|decid|sujet|solucion|zanj)* ~14 {_ARBITRATION}",
+    f"(?:{_ARBITRATION}|mediacion) ~2 (?:obligatori*|vinculante|forzos*)|(?:<must>|obligad*) ~8 (?:{_ARBITRATION}|mediacion)",
+    f"{_ARBITRATION} ~8 (?:resolvera|conocera|fallara|sin ulterior recurso|unica instancia)",
+)
+VOLUNTARY = Phrase(
+    "voluntari*|una vez (?:surgid|producid|ocurrid)*|despues de surgid*|si ~5 (?:desea|acuerda|quiere|prefiere|acepta)*|opcional*|voluntad expresa",
+    "(?:podra|podran|puede|pueden|puedes|podras) ~3 (?:somet*|acordar|optar|recurrir|acudir|solicitar)|no (?:esta*|queda*) obligad*",
+)
+COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
+COMPULSORY = Phrase("obligatori*|renunci*|forzos*|exclusiva*")
+
+
+def check(passage: Passage) -> Answer:
+    if passage.clause_says(VOLUNTARY) and not passage.affirms(COMPULSORY):
+        return LAWFUL
+    match = passage.affirms(IMPOSED)
+    if not match:
+        return None
+    return Breach("access-to-justice.arbitration", match, ARGUABLE if passage.clause_says(COURTS_OPEN) else PLAIN)
+
+
+RULE = Rule(
+    check,
+    cues=("arbitraj arbitro arbitral arbitrador mediacion",),
+    clears=("access-to-justice", "internal-dispute", "forum-choice", "rights-obstacle"),
+    since=PRO_CONSUMER_ACT,
+)

@@ -1,0 +1,26 @@
+"""Article 16 f: no blanks left to be filled later."""
+
+from analysis.statute.blanks import find_blank
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+FILLED_LATER = Phrase(
+    "(?:llen|complet|rellen)* ~10 en blanco|en blanco ~14 (?:llen|complet|rellen)*",
+    "(?:firm|suscri|entreg)* ~4 (?:pagare|letra|cheque|mandato|voucher|documento|contrato)s? en blanco",
+)
+BEFORE_SIGNING = Phrase("antes de ~3 (?:firm*|suscri*)|inutiliz*|tarjad*|(?:no|nunca|ningun*) ~7 en blanco")
+
+
+def check(passage: Passage) -> Answer:
+    if " en blanco " in passage.words:
+        if passage.says(BEFORE_SIGNING):
+            return LAWFUL
+        if match := passage.says(FILLED_LATER):
+            return Breach("blank-spaces.filled-later", match)
+    blank = find_blank(passage.text)
+    return Breach("blank-spaces.general", blank, ARGUABLE) if blank else None
+
+
+# A blank is punctuation, which no cue can name.
+RULE = Rule(check, cues=(), clears=("blank-spaces",))

@@ -1,0 +1,32 @@
+"""Article 16 d: the contract may not reverse the burden of proof."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+_PROVE = "(?:probar|demostrar|acreditar|comprobar)"
+REVERSED = Phrase(
+    "(?:carga|peso) (?:de la prueba|probatoria) ~10 <consumer>|<consumer> ~5 carga de la prueba",
+    f"(?:<consumer> ~2 <must>|(?:corresponde*|cargo|responsabilidad|incumbe) ~2 <consumer>|debes|deberas) ~5 {_PROVE} ~9 (?:no|<fault>|culpa|negligencia|error*|responsabilidad|origen|dano)",
+    "presum* ~18 (?:salvo|a menos|mientras) ~4 <consumer> ~2 (?:prueb|demuestr|acredit)*",
+    "(?:se )?presum* ~10 (?:mal uso|culpa del|imputable al|causad* por el)",
+)
+OWN_RECORDS = Phrase(
+    "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente|irrefutable|definitiva|unica)|unica prueba)"
+)
+PROOF_OF_PURCHASE = Phrase(f"{_PROVE} ~2 (?:compra|identidad|edad|acto o contrato)")
+ON_THE_PROVIDER = Phrase("(?:corresponde*|recae*|cargo) (?:a|al|en|de|del) (?:la |el )?<seller>")
+
+
+def check(passage: Passage) -> Answer:
+    if passage.says(PROOF_OF_PURCHASE) or passage.affirms(ON_THE_PROVIDER):
+        return LAWFUL
+    if match := passage.affirms(REVERSED):
+        return Breach("burden-of-proof.general", match)
+    match = passage.says(OWN_RECORDS)
+    return Breach("burden-of-proof.own-records", match, ARGUABLE) if match else None
+
+
+RULE = Rule(
+    check, cues=("prueb probar probatori demostrar acreditar comprobar presum plena",), clears=("burden-of-proof",)
+)

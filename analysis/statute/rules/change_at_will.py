@@ -1,0 +1,56 @@
+"""Article 16 a: the provider may not change the contract on its own."""
+
+from analysis.statute.parties import sellers_power
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+CHANGES_TERMS = Phrase("<may> ~16 (?:<change>|revisar) ~12 <terms>")
+CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar)l[oa]s?")
+TERMS_CHANGE = Phrase(
+    "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambios|cambiad*|variar|alterad*)",
+    "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
+)
+TERMS = Phrase("<terms>")
+SUBSTITUTES = Phrase(
+    "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar) ~4 (?:productos? ~8 (?:similar*|equivalente*|otro)|itinerarios?|hoteles|fechas?|artistas?|planes|plan|prestaciones|coberturas?)"
+)
+AT_WILL = Phrase("<at_will>")
+NO_NOTICE = Phrase("<no_notice>")
+SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
+WITHOUT_CONSENT = Phrase(
+    "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun|inclusive|retroactivamente"
+)
+NOTICE = Phrase(
+    "notificar*|avisar*|informar*|comunicar*|notificad*|informad*|comunicad*|anticipacion|previo aviso|aviso previo"
+)
+
+
+def check(passage: Passage) -> Answer:
+    match = (
+        sellers_power(passage, CHANGES_TERMS)
+        or passage.says(TERMS_CHANGE)
+        or (passage.is_about(TERMS) and sellers_power(passage, CHANGES_THEM))
+    )
+    substitution = None if match else sellers_power(passage, SUBSTITUTES)
+    if passage.clause_says(SPARES_THE_CONSUMER) and not passage.says(WITHOUT_CONSENT):
+        return LAWFUL
+    if substitution and passage.says(AT_WILL):
+        return Breach("unilateral-change.substitution", substitution, ARGUABLE)
+    if not match or " no " in match[0]:
+        return None
+    if passage.says(NO_NOTICE):
+        return Breach("unilateral-change.without-notice", match)
+    if passage.clause_says(NOTICE):
+        return Breach("unilateral-change.general", match, ARGUABLE)
+    return Breach("unilateral-change.general", match, PLAIN if passage.says(AT_WILL) else ARGUABLE)
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "modifi cambi actualiz alter enm vari reemplaz sustitu corregi revisar",
+        "podr pued podemos pudiendo reserv facult derecho autorizad sujet",
+    ),
+    clears=("unilateral-change", "terms-change", "price-change", "discretion"),
+)

@@ -1,0 +1,40 @@
+"""Article 16 h: the contract may not narrow the means of claiming."""
+
+from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+BARRED = Phrase(
+    "no (?:se )?(?:acept|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit)* ~3 reclam*",
+    "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*|no (?:podra|podras) reclamar",
+)
+SERNAC = Phrase(
+    "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~9 (?:sernac|servicio nacional del consumidor|contracargos?)"
+)
+ONE_CHANNEL = Phrase(
+    "reclam* ~9 <only> ~7 (?:por escrito|carta|presencial*|en persona|correo|formulario|oficinas?|telefon*)",
+    "<only> ~4 reclam* ~7 (?:por escrito|carta|presencial*|en persona|correo|formulario|oficinas?)|unic[oa] (?:canal|medio|via) ~6 reclam*",
+)
+ROUTES_OPEN = Phrase(
+    "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)|<misuse>"
+)
+
+
+def check(passage: Passage) -> Answer:
+    if match := passage.says(SERNAC):
+        return Breach("rights-obstacle.claims-barred", match)
+    if passage.clause_says(ROUTES_OPEN):
+        return LAWFUL
+    if match := passage.says(BARRED):
+        return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
+    match = passage.says(ONE_CHANNEL)
+    return Breach("rights-obstacle.single-channel", match, ARGUABLE) if match else None
+
+
+RULE = Rule(
+    check,
+    cues=("reclam sernac nacional contracargo",),
+    clears=("rights-obstacle", "internal-dispute"),
+    since=PRO_CONSUMER_ACT,
+)

@@ -1,0 +1,34 @@
+"""Article 16 g: parts of the service, or benefits already offered, withdrawn at the provider's sole discretion."""
+
+from analysis.statute.parties import sellers_power
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+_REMOVES = "(?:elimin|retir|suprim|limit|restring|quit|remov|borr|suspend|discontinu|descontinu|modific|cambi|cancel|anul|caduc|reduc)(?:ar|er|ir)"
+BENEFITS = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:puntos|beneficios?|saldos?|millas|promocion*|cupon*|descuentos?)")
+SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales)")
+AT_WILL = Phrase("<no_reason>|<no_notice>")
+SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*")
+
+
+def check(passage: Passage) -> Answer:
+    benefits = sellers_power(passage, BENEFITS)
+    match = benefits or sellers_power(passage, SERVICE)
+    if not match:
+        return None
+    if passage.clause_says(SPARED):
+        return LAWFUL
+    reason = "discretion.benefits" if benefits else "discretion.general"
+    return Breach(reason, match, ARGUABLE) if passage.says(AT_WILL) else None
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "puntos beneficio saldo millas promocion cupon descuento servicio funcion prestaciones clases canales",
+        "podr pued podemos pudiendo reserv facult",
+        "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul caduc reduc",
+    ),
+    clears=("discretion",),
+)

@@ -1,0 +1,28 @@
+"""Article 16 g: perpetual licences and irrevocable mandates."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
+
+_FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid*)"
+MANDATE = Phrase("(?:mandato|poder) ~6 irrevocable|irrevocablemente ~8 (?:su nombre|representacion|suscrib*|pagares?)")
+LICENCE = Phrase(
+    f"(?:licencia|derechos?|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
+    "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
+)
+CONSUMERS_OWN = Phrase(
+    "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|publicaciones"
+)
+TO_THE_CONSUMER = Phrase("(?:te|le) (?:otorgamos|concedemos)|(?:otorga|concede) al <consumer>")
+
+
+def check(passage: Passage) -> Answer:
+    if match := passage.affirms(MANDATE):
+        return Breach("excessive-powers.mandate", match)
+    match = passage.says(LICENCE)
+    if match and passage.says(CONSUMERS_OWN) and not passage.says(TO_THE_CONSUMER):
+        return Breach("excessive-powers.licence", match, ARGUABLE)
+    return None
+
+
+RULE = Rule(check, cues=("perpetu irrevocabl indefinid limit restriccion",))

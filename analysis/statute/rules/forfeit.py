@@ -1,0 +1,39 @@
+"""Articles 3 e, 16 g, 16 C and 42: the provider keeps the money or the goods, or reads the contract its own way."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.quantities import periods
+from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
+
+# Article 42: goods left for repair count as abandoned after a year.
+DAYS_TO_ABANDON = 360
+
+ABANDONED = Phrase("abandon*|(?:pasara*|quedara*) a ~2 (?:propiedad|beneficio)|desechad*|rematad*")
+REPAIR = Phrase("repara*|servicio tecnico|taller")
+NEVER_REFUNDS = Phrase(
+    "(?:no|sin) ~5 (?:<refund>|devolucion*) ~10 (?:ningun (?:motivo|caso|concepto)|ninguna circunstancia|cualquiera sea|(?:aun|incluso|aunque) ~8 (?:cancel*|suspend*|no se (?:preste|realice)))",
+    "(?:ningun (?:motivo|caso|concepto)|ninguna circunstancia) ~5 <refund>",
+)
+OWN_READING = Phrase(
+    "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a|resuelt[oa] por) (?:la |el )?<seller>"
+)
+EXCEPTED = Phrase("salvo|excepto|<keeps_rights>|<not_returnable>|<freight>")
+
+
+def check(passage: Passage) -> Answer:
+    if passage.says(ABANDONED) and passage.is_about(REPAIR):
+        for period in periods(passage.words):
+            if period.days < DAYS_TO_ABANDON:
+                return Breach("consumer-law.abandoned-goods", period.match, details={"period": period.wording})
+    if (match := passage.says(NEVER_REFUNDS)) and not passage.clause_says(EXCEPTED):
+        return Breach("consumer-law.no-refunds", match, ARGUABLE)
+    match = passage.says(OWN_READING)
+    return Breach("bad-faith.own-interpretation", match) if match else None
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "abandon propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda ambigu interpretacion",
+    ),
+)

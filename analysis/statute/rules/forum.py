@@ -1,0 +1,44 @@
+"""Articles 50 A and 50 H: the consumer chooses between their own court and the provider's."""
+
+from analysis.statute.dates import CHOICE_OF_COURT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
+
+_CITY = (
+    "santiago|valparaiso|vina del mar|concepcion|antofagasta|temuco|la serena|coquimbo|rancagua|talca|chillan|iquique"
+    "|arica|copiapo|calama|valdivia|osorno|puerto montt|puerto varas|punta arenas|coyhaique|curico|los angeles|providencia"
+    "|las condes|vitacura|nunoa|region metropolitana|(?:ciudad|comuna|provincia|condado) de|(?:dicha|esa|esta|misma) (?:ciudad|comuna)"
+)
+_COURT = "(?:tribunal*|juzgados?|cortes?|jueces|juez|jurisdiccion)"
+NAMED_PLACE = Phrase(
+    f"{_COURT} ~9 (?:{_CITY})",
+    f"(?:fij|constitu|establec)* ~3 domicilio ~8 (?:{_CITY}) ~16 (?:{_COURT}|competencia)",
+    f"{_COURT} ~5 (?:domicilio|sede|casa matriz) (?:\\w+ )?(?:de la|del) <seller>|{_COURT} ~4 nuestro domicilio",
+    "prorrog* ~3 competencia|renunci* ~6 (?:fuero|otra jurisdiccion)",
+)
+ABROAD = Phrase(f"{_COURT} ~12 <abroad>")
+CHOICE_KEPT = Phrase(
+    "domicilio (?:del|de el|de la|de los) <consumer>|(?:su|tu) (?:propi[oa] )?(?:domicilio|comuna) o|(?:juzgado|tribunal)* ~7 (?:su|tu) (?:propi[oa] )?(?:domicilio|comuna)(?! en)",
+    "eleccion del <consumer>|a (?:su|tu) eleccion|<consumer> ~3 (?:elija|elegir|escoja)|50 [ah]|<keeps_rights>",
+)
+CHOICE_WAIVED = Phrase("renunci*|aunque|cualquiera sea|sin importar|independiente*|con exclusion")
+CHILEAN_COURTS = Phrase(f"{_COURT} ~6 (?:chile*|competentes?|policia local|de justicia)")
+
+
+def check(passage: Passage) -> Answer:
+    abroad = passage.says(ABROAD)
+    match = abroad or passage.affirms(NAMED_PLACE)
+    if not match:
+        return LAWFUL if passage.says(CHILEAN_COURTS) else None
+    if passage.clause_says(CHOICE_KEPT) and not passage.says(CHOICE_WAIVED):
+        return LAWFUL
+    return Breach("forum-choice.abroad" if abroad else "forum-choice.named-place", match)
+
+
+RULE = Rule(
+    check,
+    cues=("tribunal juzgado corte juez jueces jurisdiccion competencia fuero",),
+    clears=("forum-choice", "court-jurisdiction", "foreign-law", "access-to-justice"),
+    since=CHOICE_OF_COURT,
+)

@@ -1,0 +1,67 @@
+"""Articles 14 and 20: every new product has the guarantee, on sale or not, in its box or not."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+_LACKS = "(?:no|ni) (?:se |le |les )?(?:tien|tendr|cuent|pose|inclu|aplic|acept|admit|ofrec|otorg|hay|hab|da|goz|esta|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|podr)*"
+NO_GUARANTEE = Phrase(
+    f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) ){{0,6}}<guarantee>",
+    "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>|<guarantee> ~2 no (?:se )?(?:aplica|cubre|rige|es valida|procede)*",
+)
+NO_RETURNS = Phrase(
+    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto) ){{0,4}}(?:cambios?|devolucion*|cambiad*|devuelt*|cambiarse|devolverse)",
+    "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)|ventas? (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
+)
+ON_SALE = Phrase("<on_sale>")
+GOODS = Phrase("<goods>|ventas?|compras?")
+FAULT = Phrase("<fault>")
+GUARANTEE = Phrase("<guarantee>")
+EVEN_FAULTY = Phrase(
+    "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 <fault>|(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*"
+)
+SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>")
+CONSUMERS_DOING = Phrase(
+    "<misuse>|<change_of_mind>|<not_returnable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
+)
+CONDITIONAL = Phrase(
+    "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|etiqueta*|embalaje|caja)|posterior*|plazo|contrario|tiendas?|sucursal*|direccion|fecha"
+)
+WEBSITE = Phrase("sitio|web|plataforma|contenidos?|informacion|implicitas?|servicios?")
+PACKAGING = Phrase(
+    "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 (?:(?:embalaje|empaque|caja|envase|envoltorio)s? original*|sin uso|sin usar|sellad[oa]s?)"
+)
+CLAIM = Phrase(
+    "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>|<guarantee> ~3 (?:<only>|requiere|exige)|<fault>"
+)
+OPTIONAL = Phrase(
+    "<change_of_mind>|idealmente|posible|preferen*|recomend*|no es (?:necesario|requisito)|no (?:se )?(?:exig|requier|necesit)*"
+)
+
+
+def check(passage: Passage) -> Answer:
+    no_guarantee, no_returns = passage.says(NO_GUARANTEE), passage.says(NO_RETURNS)
+    denial = no_guarantee or no_returns
+    if not denial:
+        packaging = passage.says(CLAIM) and passage.affirms(PACKAGING)
+        if packaging and not passage.is_about(OPTIONAL):
+            return Breach("legal-guarantee.packaging", packaging, ARGUABLE)
+        return None
+    if passage.clause_says(SPARED):
+        return LAWFUL
+    if passage.says(FAULT) and passage.says(EVEN_FAULTY):
+        return Breach("legal-guarantee.excluded", denial)
+    if passage.says(ON_SALE):
+        if no_returns and not no_guarantee and passage.is_about(CONSUMERS_DOING):
+            return LAWFUL
+        return Breach("legal-guarantee.sale-items", denial, PLAIN if no_guarantee else ARGUABLE)
+    if passage.is_about(CONSUMERS_DOING):
+        return LAWFUL
+    if no_guarantee and passage.says(GOODS) and not (passage.says(WEBSITE) or passage.says(CONDITIONAL)):
+        return Breach("legal-guarantee.excluded", no_guarantee, ARGUABLE)
+    if no_returns and not (passage.says(CONDITIONAL) or passage.says(WEBSITE)) and passage.is_about(GOODS):
+        return Breach("legal-guarantee.excluded", no_returns, PLAIN if passage.says(EVEN_FAULTY) else ARGUABLE)
+    return None
+
+
+RULE = Rule(check, cues=("garantia cambi devol devuel final definitiv falla defect",), clears=("legal-guarantee",))

@@ -1,0 +1,81 @@
+"""Articles 20 and 21: the legal guarantee lasts six months (three, before Ley 21.398)."""
+
+from analysis.statute.dates import SIX_MONTH_GUARANTEE
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase, words_after, words_before
+from analysis.statute.quantities import Period, periods
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+# In days, with the words for it.
+SIX_MONTHS = 180, ("6 meses", "6 months")
+THREE_MONTHS = 90, ("3 meses", "3 months")
+
+GUARANTEE = Phrase("<guarantee>")
+FAULT = Phrase("<fault>")
+OTHER_REGIME = Phrase(
+    "<perishable>|<second_hand>",
+    "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
+    "garantia (?:de|del|por|sobre) (?:la |el |las |los |nuestr[oa]s? )?(?:reparacion*|servicios?|mano de obra|instalacion*|trabajos?)",
+    "(?:reparacion*|trabajos?|mano de obra|instalacion*|servicios?) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
+    "(?:deposito|boleta|cheque|mes|monto) (?:de|en) garantia",
+)
+VOLUNTARY = Phrase("<change_of_mind>")
+KEEPS_RIGHTS = Phrase("<keeps_rights>")
+# What stands just before or after a period makes it the guarantee's length, a time to claim, or a time to be served.
+LENGTH_BEFORE = Phrase(
+    "(?:<guarantee>|garantiza*) ~12 (?:de|es|son|por|dura*|hasta|durante|cubre|a|primer[oa]s)(?= $)",
+    "garantia(?: legal)?(?= $)",
+)
+LENGTH_AFTER = Phrase("(?<=^ )(?:corridos )?de garantia")
+WINDOW_BEFORE = Phrase(
+    "(?:tien|tendr|dispon|cuent)* ~5 (?:de|con|hasta)(?= $)|(?:tien|tendr)*(?= $)|primer[oa]s|pasad[oa]s?|transcurrid[oa]s?",
+    "(?:inform|report|notific|avis|reclam|comunic|contact|solicit|present|denunci|escrib|acept|cambi|devol|hac)* ~18 (?:dentro|plazo|antes|maximo|hasta|en)",
+    "plazo ~9 (?:es|sera) de",
+)
+WINDOW_AFTER = Phrase(
+    "(?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 (?:compra*|recep*|recib*|entrega*|boleta|factura)",
+    "para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present)*",
+)
+SERVING = Phrase(
+    "demor*|tard*|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*|proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
+    "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin|reemplaz)*(?:emos|amos|ara|aran|era)|se hara|recibiras?",
+    "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
+)
+IN_TRANSIT = Phrase("danad*|rot[oa]s?|quebrad*|incomplet*|transporte|golpead*")
+
+
+def check(passage: Passage) -> Answer:
+    found = periods(passage.words)
+    named = passage.says(GUARANTEE) or passage.affirms(FAULT)
+    if not found or not (named or passage.heading_says(GUARANTEE) or FAULT.search(passage.previous)):
+        return None
+    days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
+    if passage.is_about(OTHER_REGIME) or passage.says(KEEPS_RIGHTS) or any(period.days >= days for period in found):
+        return LAWFUL
+    if passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY)):
+        return None
+    for period in found:
+        details = {"period": period.wording, "legal": legal}
+        if _is_length(period):
+            return Breach("legal-guarantee.short", period.match, PLAIN, details)
+        if _is_window(period):
+            if passage.clause_says(KEEPS_RIGHTS) or any(other.days >= days for other in periods(passage.clause)):
+                return LAWFUL
+            plain = named and not passage.says(IN_TRANSIT)
+            return Breach("legal-guarantee.short", period.match, PLAIN if plain else ARGUABLE, details)
+    return None
+
+
+def _is_length(period: Period) -> bool:
+    if LENGTH_AFTER.follows(period.match, 3):
+        return True
+    return LENGTH_BEFORE.precedes(period.match, 15) and not (period.working or SERVING.precedes(period.match, 15))
+
+
+def _is_window(period: Period) -> bool:
+    if SERVING.search(words_before(period.match, 10)) or SERVING.search(words_after(period.match, 3)):
+        return False
+    return WINDOW_AFTER.follows(period.match, 9) or WINDOW_BEFORE.precedes(period.match, 22)
+
+
+RULE = Rule(check, cues=("dia mes hora hr hs semana",), clears=("legal-guarantee",))

@@ -1,0 +1,70 @@
+"""Article 20: the consumer, not the seller, chooses between repair, replacement and a refund."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+FAULTY = Phrase("<fault>|<guarantee>")
+REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
+NO_REFUND = Phrase(
+    "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl|otorg|inclu|da|consider|corresponde|emit|tendr)* ~4 <refund>",
+    "(?:no|ningun caso|nunca|sin) (?:se |le |te |derecho a |opcion (?:a|de) |posibilidad de |a |la |el |en )?(?:la )?<refund>",
+    "<only> ~7 <store_credit>|<store_credit> ~4 <only>",
+    "<refund> ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
+)
+ONLY_EXCHANGE = Phrase(
+    f"(?:<only>|se limita*) (?:se |a |al |la |el |por |su |podra |derecho |cubre |da |procede |ofrecemos |realizamos |hacemos |contempla |comprende ){{0,4}}{REMEDY}"
+)
+SELLER_CHOOSES = Phrase(
+    f"a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) de(?! l[oa]s? <consumer>)) ~12 {REMEDY}",
+    f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
+    f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
+    f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
+    f"(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 (?:repar|reempla)*",
+)
+REPAIR_FIRST = Phrase(
+    "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 repar(?:ar*|ad*|acion)|repar* ~2 (?:primero|en primera instancia)",
+    "(?:si|caso de|cuando|caso que) ~5 no ~4 (?:repar*|arregl*) ~14 (?:cambi*|reempla*|devol*|reembols*|repo[ns]*)",
+    "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~5 no ~4 (?:repar*|arregl*)",
+    "(?:tras|despues de|luego de) ~3 (?:reparaciones|intentos|ingresos)|(?:segunda|tercera) (?:reparacion|falla)",
+    "(?:<refund>) ~6 <only> ~8 (?:stock|reemplaz*|reponer*|repar*)|<only> ~6 (?:stock|reponer*) ~8 <refund>",
+)
+CONSUMER_CHOOSES = Phrase(
+    "(?:<consumer>|puedes|podras|puede|podra|derecho a) ~5 (?:eleg*|elig*|opt(?:ar|a|e)|escog*)|a (?:su|tu) (?:libre )?(?:eleccion|arbitrio)",
+    "eleccion del <consumer>|(?:eliges|elijas|prefieras|prefiera)|triple opcion|6 x 3",
+)
+SPARED = Phrase("<keeps_rights>|<misuse>|<second_hand>|garantia (?:extendida|adicional|voluntaria|comercial)")
+NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
+GOODS = Phrase("<goods>|cambi*|devolucion*")
+SERVICES = Phrase("<services>|<freight>")
+
+
+def check(passage: Passage) -> Answer:
+    faulty = passage.is_about(FAULTY)
+    no_refund = passage.says(NO_REFUND)
+    if not (faulty or no_refund):
+        return None
+    if passage.is_about(SPARED) or passage.says(NOT_FOR_FAULTS):
+        return LAWFUL
+    if not faulty:
+        unqualified = not (passage.is_about(NOT_FOR_FAULTS) or passage.clause_says(FAULTY) or passage.says(SERVICES))
+        if no_refund and unqualified and passage.is_about(GOODS):
+            return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE)
+        return None
+    chooses = passage.clause_says(CONSUMER_CHOOSES)
+    if no_refund and not passage.says(CONSUMER_CHOOSES) and passage.clause_says(GOODS):
+        return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE if chooses else PLAIN)
+    if chooses:
+        return LAWFUL
+    if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or passage.says(ONLY_EXCHANGE):
+        return Breach("legal-guarantee.seller-chooses", match)
+    return None
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito",
+    ),
+    clears=("legal-guarantee",),
+)

@@ -1,0 +1,51 @@
+"""Article 21: the claim goes to the seller, free of charge and as conveniently as the purchase."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+FAULTY = Phrase("<fault>|<guarantee>")
+TO_THE_MAKER = Phrase(
+    "(?:<must>|<only>|directamente) ~6 (?:dirig|contact|acud|comunic|reclam|gestion|tramit|recurr|solicit|hacerse|hacer|exig|entender|llev)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial|del fabricante|de la marca))",
+    "(?:dirijase|dirigete|contacte|contacta|acuda|acude|comuniquese|comunicate) ~5 (?:fabricantes?|importador*|marca)",
+    "(?:directamente|<only>) (?:con|ante|al|a|por|en|del?) (?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
+    "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) (?:fabricantes?|marcas?|importador*)",
+)
+ALSO_THE_SELLER = Phrase(
+    "<keeps_rights>|tambien|ademas|indistinta*|si (?:lo )?prefier*|alternativa*|opcional*|a (?:su|tu) eleccion",
+    "garantia (?:extendida|adicional|voluntaria)|(?:despues|pasad*|transcurrid*|vencid*|posterior*|luego) ~5 (?:6|seis|garantia legal)|(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
+)
+COSTS = Phrase(
+    "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra) ~16 <consumer_pays>",
+    "<consumer_pays> ~8 (?:<freight>|revision|diagnostico|mano de obra)",
+    "<guarantee> no (?:cubre|incluye) ~5 <freight>",
+)
+SELLER_PAYS = Phrase(
+    "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)|(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
+    "(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)|reembols* ~4 <freight>",
+)
+NO_FAULT = Phrase(
+    "<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia|salvo|excepto|a menos"
+)
+
+
+def check(passage: Passage) -> Answer:
+    if not passage.is_about(FAULTY):
+        return None
+    if match := passage.affirms(TO_THE_MAKER):
+        return LAWFUL if passage.clause_says(ALSO_THE_SELLER) else Breach("legal-guarantee.manufacturer", match)
+    if match := passage.says(COSTS):
+        named = passage.says(FAULTY)
+        if passage.says(NO_FAULT) or passage.clause_says(SELLER_PAYS) or (not named and passage.is_about(NO_FAULT)):
+            return LAWFUL
+        return Breach("legal-guarantee.freight", match, PLAIN if named else ARGUABLE)
+    return None
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio encomienda revision diagnostico evaluacion obra",
+    ),
+    clears=("legal-guarantee",),
+)

@@ -1,0 +1,44 @@
+"""Article 17 A: leaving is no harder than joining, and never depends on paying debts or returning goods."""
+
+from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
+
+_CONTRACT = "(?:contrato|plan|suscripcion|membresia|servicios?|cuenta|tarjeta|seguro|poliza|inscripcion|afiliacion)"
+LEAVING = Phrase(
+    f"(?:termin(?:ar|o|acion)|cancel(?:ar|acion)|anul(?:ar|acion)|cerrar|cierre|renunci*|fin|finalizar|desistir*) ~3 {_CONTRACT}",
+    "(?:dar*|da|de) de baja|(?:la|solicitud de|toda) baja|desafili*|desuscri*|poner* termino|retirarse",
+)
+BURDEN = Phrase(
+    "(?:<only>|<must>|requier*|exig*|requisito) ~12 (?:presencial*|personalmente|en persona|carta (?:certificada|notarial)|notari*|en (?:la |una |nuestras? |las )?(?:sucursal*|oficinas?|casa matriz|sede))",
+    "no (?:se )?(?:acept|admit|proces|recib)* ~6 (?:telefon*|correo|internet|web|email|en linea)",
+)
+DEBTS = Phrase(
+    "(?:<only>|<must>|requisito|siempre que|condicion*|previo|previa|una vez|mientras|hasta que|si|requier*|exig*) ~9 (?:al dia|sin deudas?|no (?:\\w+ ){1,2}(?:deudas?|saldos?|cuotas|morosidad))",
+    "(?:requisito|condicion*|previo|previa|previamente|antes|primero|hasta que|<only> ~6 (?:una vez|cuando|si|tras|despues)) ~7 (?:pag|sald|devol|devuel|restitu)* ~5 (?:deudas?|adeudad*|saldos?|pendientes?|equipos?|totalidad|cuotas)",
+    "no (?:se )?(?:pod|pued|proced|acept|curs|tramit|dar)* ~12 (?:deudas?|adeudad*|moros*|impag*|pendientes?)",
+)
+EASY = Phrase(
+    "mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien|no (?:\\w+ ){0,2}(?:necesari*|requisito|condicion*|depend*|impid*|imped*|exig*)",
+    "sin (?:necesidad|que)|aunque|aun (?:cuando|si|con)|o (?:por|en|a traves|desde|mediante) ~3 (?:correo|web|sitio|telefono|app|internet|linea)",
+)
+
+
+def check(passage: Passage) -> Answer:
+    if not passage.says(LEAVING):
+        return None
+    if passage.says(EASY):
+        return LAWFUL
+    if match := passage.says(DEBTS):
+        return Breach("rights-obstacle.exit-debts", match)
+    match = passage.says(BURDEN)
+    return Breach("rights-obstacle.hard-exit", match) if match else None
+
+
+RULE = Rule(
+    check,
+    cues=("termino termina cancel anul cerrar cierre renunci fin desistir baja desafili desuscri retirarse",),
+    clears=("rights-obstacle", "consumer-law"),
+    since=PRO_CONSUMER_ACT,
+)

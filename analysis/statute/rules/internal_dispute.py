@@ -1,0 +1,24 @@
+"""Article 16 g: the provider's own process is neither a compulsory first step nor the last word."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
+
+FIRST_STEP = Phrase(
+    "antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*) ~14 (?:<must>|acepta|acuerda)",
+    "<must> ~20 antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*)|<must> ~2 agotar",
+)
+LAST_WORD = Phrase(
+    "(?:decision*|resolucion*|dictamen|determinacion|veredicto|informe) ~12 (?:inapelables?|definitiva y|final y|sin (?:derecho a )?apelacion|no admit* (?:apelacion|recurso))"
+)
+ARBITRATION = Phrase("arbitra*|arbitro*|concurso|sorteo|jurado")
+
+
+def check(passage: Passage) -> Answer:
+    if match := passage.affirms(FIRST_STEP):
+        return Breach("internal-dispute.general", match, ARGUABLE)
+    match = passage.says(LAST_WORD)
+    return Breach("internal-dispute.final-word", match, ARGUABLE) if match and not passage.says(ARBITRATION) else None
+
+
+RULE = Rule(check, cues=("antes agotar inapelable definitiva final apelacion recurso",))

@@ -1,0 +1,40 @@
+"""Articles 3 e and 16 e: all harm is compensated, and nothing is sold "as is"."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+CAP = Phrase(
+    "(?:responsabilidad|indemnizacion*|compensacion) ~25 (?:se limita*|limitad[oa] al?|no (?:podra )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 (?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
+    "responsabilidad (?:total |acumulada )?maxima|maxima responsabilidad|limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
+)
+SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
+AS_IS = Phrase(
+    "(?:proporcion|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 (?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como esta|segun disponibilidad sin|en el estado en que)",
+    "sin ~2 garantias? ~4 (?:ningun tipo|ninguna (?:clase|especie)|expresas?|implicitas?)|(?:renuncia|rechaza|excluy|nieg)* ~4 garantias ~4 (?:expresas|implicitas)",
+)
+NO_COMPENSATION = Phrase(
+    "(?:sin|no) ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
+)
+SPARED = Phrase("<keeps_rights>|<second_hand>|montreal|codigo aeronautico|responsabilidad del <consumer>")
+
+
+def check(passage: Passage) -> Answer:
+    cap, as_is = passage.says(CAP), passage.says(AS_IS)
+    remedy, nothing = passage.says(SOLE_REMEDY), passage.says(NO_COMPENSATION)
+    if (cap or as_is or remedy or nothing) and passage.clause_says(SPARED):
+        return LAWFUL
+    if cap:
+        return Breach("liability-limit.cap", cap)
+    if as_is:
+        return Breach("liability-limit.as-is", as_is)
+    if remedy:
+        return Breach("civil-liability.no-remedy", remedy, ARGUABLE)
+    return Breach("liability-limit.general", nothing, ARGUABLE) if nothing else None
+
+
+RULE = Rule(
+    check,
+    cues=("responsabilidad respond indemniza compensacion resarci tal estado garantia recurso remedio",),
+    clears=("liability-limit", "civil-liability"),
+)

@@ -1,0 +1,84 @@
+"""Articles 16 c, 16 e and 43: what the provider says it does not answer for decides which one applies."""
+
+import re
+
+from analysis.statute.parties import is_consumers
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+NOT_LIABLE = Phrase("<not_liable>")
+SUBJECT = Phrase("<consumer>")
+RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*")
+KEPT = Phrase("(?:no|nada|ningun*) ~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad|<keeps_rights>")
+OWN_FAULT = Phrase("(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)")
+SWEEPING = Phrase(
+    "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?<harm>|<harm> ~3 (?:alguno|de (?:cualquier|ninguna|ningun|toda))",
+    "(?:in)?direct[oa]s|lucro cesante|consecuen(?:tes|cial*)|incidentales|punitivos|dano (?:moral|emergente)",
+)
+CONSUMERS_DOING = Phrase(
+    "<misuse>|(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
+    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>|error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
+)
+LINKS = Phrase(
+    "enlaces?|links?|hiper*|vinculos?|(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios"
+)
+OUTSIDE_EVENT = Phrase("<force_majeure>")
+EXCEPT_OWN_FAULT = Phrase(
+    "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)"
+)
+INTERMEDIARY = Phrase(
+    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?|hoteles|organizador*|productora*|operadores|conductor*|restaurant*|vendedores|comercios (?:asociados|adheridos)"
+)
+OTHER_USERS = Phrase(
+    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios"
+)
+ERRORS = Phrase("error*|inexact*|omision*|equivoca*|exactitud|imprecis*|no es exacta")
+DELIVERY = Phrase(
+    "(?:retrasos?|atrasos?|demoras?|<harm>) ~14 <carrier>|<carrier> ~14 (?:retrasos?|atrasos?|demoras?|<harm>)"
+)
+HARM = Phrase("<harm>")
+FAILURE = Phrase(
+    "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*|toda responsabilidad|cualquier responsabilidad|resultados?|consecuencias?"
+)
+
+
+def check(passage: Passage) -> Answer:
+    match = passage.says(NOT_LIABLE)
+    if not match:
+        return None
+    if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):
+        return LAWFUL
+    if passage.says(OWN_FAULT):
+        return Breach("civil-liability.own-fault", match)
+    sweeping = passage.says(SWEEPING)
+    if passage.says(EXCEPT_OWN_FAULT) or (not sweeping and _is_not_the_providers(passage)):
+        return LAWFUL
+    if passage.says(INTERMEDIARY):
+        return Breach("intermediary.general", match)
+    if passage.says(OTHER_USERS):
+        return Breach("user-risk.general", match, ARGUABLE)
+    if sweeping:
+        return Breach("liability-limit.blanket", match, ARGUABLE if _is_not_the_providers(passage) else PLAIN)
+    if passage.says(DELIVERY):
+        return Breach("liability-limit.delivery", match)
+    if passage.says(HARM):
+        return Breach("liability-limit.blanket", match)
+    if passage.says(ERRORS):
+        return Breach("provider-errors.disowned", match)
+    return Breach("liability-limit.general", match, PLAIN if passage.says(FAILURE) else ARGUABLE)
+
+
+def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:
+    return "mos " not in match[0] and SUBJECT.precedes(match, 1) and is_consumers(passage, match)
+
+
+def _is_not_the_providers(passage: Passage) -> bool:
+    return bool(passage.says(CONSUMERS_DOING) or passage.is_about(LINKS) or passage.says(OUTSIDE_EVENT))
+
+
+RULE = Rule(
+    check,
+    cues=("respons respond cargo indemniz resarc compensar",),
+    clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
+)

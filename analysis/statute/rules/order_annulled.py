@@ -1,0 +1,60 @@
+"""Articles 12 and 18, and Decreto 6, article 12: the advertised price and a concluded sale bind."""
+
+from analysis.statute.dates import E_COMMERCE_DECREE
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+ANNULS = Phrase(
+    "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
+    "(?:dej*|qued*) sin efecto|cancelarl[oa]s?|anularl[oa]s?|no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
+    "cobr* ~2 (?:diferencia|precio correcto)|pagar la diferencia",
+)
+PRICE_ERROR = Phrase(
+    "(?:error*|equivoc*|fallas?) ~7 (?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
+    "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)|informacion ~8 (?:inexacta|erronea|incorrecta)",
+)
+NO_STOCK = Phrase(
+    "(?:falta|quiebres?|sin|no|agot*|problemas?|error*|insuficien*|inexistencia|diferencias?) ~5 (?:stock|inventario|existencias|disponibilidad|disponibles?)",
+    "agotad*|agote|indisponibilidad|stock insuficiente",
+)
+CONSUMER_DECIDES = Phrase(
+    "(?:<consumer>|puedes|podras) ~4 (?:eleg*|elig*|opt*|decid*|escog*)|(?:puedes|podras|<consumer> (?:podra|puede)) ~2 (?:anular|cancelar)",
+    "a (?:su|tu) eleccion|eleccion del <consumer>|prefier*|(?:ofrec|dar)* ~4 (?:opcion*|alternativas?)|(?:elija|elijas|decida|decidas)",
+)
+HONOURED = Phrase(
+    "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*|(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)"
+)
+BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
+NOT_BINDING = Phrase(
+    "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?)",
+    "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)|en caja|del sistema)",
+)
+
+
+def check(passage: Passage) -> Answer:
+    if match := passage.says(NOT_BINDING):
+        return Breach("consumer-law.offer-not-binding", match, ARGUABLE)
+    error = not passage.says(BUYERS_ERROR) and passage.says(PRICE_ERROR)
+    if not (error or passage.says(NO_STOCK)):
+        return None
+    if passage.says(HONOURED) or passage.clause_says(CONSUMER_DECIDES):
+        return LAWFUL
+    match = passage.says(ANNULS)
+    if not match:
+        return None
+    if error:
+        return Breach("provider-errors.price-error", match)
+    # Before the decree only the general duty of article 12 applied.
+    if passage.as_of < E_COMMERCE_DECREE:
+        return Breach("unilateral-termination.general", match, ARGUABLE)
+    return Breach("unilateral-termination.no-stock", match, PLAIN)
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "error errone equivoc incorrect irrisori inexact precio stock inventario existencia disponib agot indisponib",
+    ),
+    clears=("provider-errors", "unilateral-termination", "consumer-law", "refusal-to-sell"),
+)

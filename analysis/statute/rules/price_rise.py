@@ -1,0 +1,49 @@
+"""Article 16 b: no rise or added charge that the consumer cannot refuse."""
+
+from analysis.statute.parties import sellers_power
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+_RAISE = "(?:<change>|aument*|reajust*|ajust*|increment*|subir|alzas?)"
+RAISES = Phrase(f"<may> ~10 {_RAISE} ~6 <price>")
+RISES = Phrase(f"<price> ~12 (?:podran?|pueden?|sujet[oa]s?) ~3 {_RAISE}")
+ADDS = Phrase(
+    "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar) ~3 (?:nuev[oa]s (?:cargos|cobros|comisiones|tarifas)|recargos|(?:cargos?|cobros?|comisiones|costos) (?:adicional*|extra*))"
+)
+ONGOING = Phrase(
+    "plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*|vigencia|renovacion"
+)
+ALREADY_AGREED = Phrase(
+    "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 (?:pagad*|confirmad*|compra|pago|reserva*|contratad*|vigentes?)"
+)
+AT_WILL = Phrase("<at_will>")
+LAWFUL_RISE = Phrase(
+    "<future_only>|<with_consent>|ipc|uf|unidad de fomento|opcional*|antes de ~3 (?:pag*|compra*|confirm*|finaliz*)"
+)
+
+
+def check(passage: Passage) -> Answer:
+    added = sellers_power(passage, ADDS)
+    match = added or sellers_power(passage, RAISES) or passage.says(RISES)
+    if not match or " no " in match[0]:
+        return None
+    reason = "price-change.added-charges" if added else "price-change.at-will"
+    if passage.says(ALREADY_AGREED) and " no " not in passage.words:
+        return Breach(reason, match)
+    if passage.clause_says(LAWFUL_RISE):
+        return LAWFUL
+    if added or passage.says(ONGOING):
+        return Breach(reason, match) if passage.says(AT_WILL) else Breach("price-change.general", match, ARGUABLE)
+    # A shop's list prices may change: that touches future purchases only.
+    return LAWFUL
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "precio tarifa valor arancel mensualidad cuota comision cargo costo cobro recargo",
+        "podr pued podemos pudiendo reserv facult sujet",
+    ),
+    clears=("price-change", "unilateral-change", "terms-change"),
+)

@@ -1,0 +1,38 @@
+"""Article 13: a sale or service cannot be refused without cause."""
+
+from analysis.statute.parties import sellers_power
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+REFUSES = Phrase(
+    "<may> ~12 (?:rechazar|negar*|denegar|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 (?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion|<consumer>)",
+    "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 limitar ~3 ventas ~10 cualquier persona",
+    "(?:se reserva*|nos reservamos) el derecho de admision",
+)
+NO_REASON = Phrase("<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)")
+FOR_CAUSE = Phrase("<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|requisitos?")
+WHATEVER_THE_REASON = Phrase(
+    "cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)"
+)
+
+
+def check(passage: Passage) -> Answer:
+    match = sellers_power(passage, REFUSES)
+    if not match:
+        return None
+    if passage.says(FOR_CAUSE) and not passage.says(WHATEVER_THE_REASON):
+        return LAWFUL
+    if passage.says(NO_REASON):
+        return Breach("refusal-to-sell.at-will", match, PLAIN)
+    return Breach("refusal-to-sell.general", match, ARGUABLE)
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar",
+        "podr pued podemos pudiendo reserv facult derecho",
+    ),
+    clears=("refusal-to-sell",),
+)

@@ -1,0 +1,37 @@
+"""Article 16 g: risks that the consumer does not control are not theirs to bear."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
+
+IN_TRANSIT = Phrase(
+    "(?:viaj|despach|envi|transport)* ~6 (?:cuenta y riesgo|riesgo|responsabilidad) (?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
+    "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodega)",
+    "(?:nuestra )?responsabilidad ~5 (?:termina|cesa|finaliza|concluye|llega hasta)* ~10 (?:transportista|courier|transporte|bodega|correos)",
+    "(?:transportista|courier|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
+)
+OWN_CARRIER = Phrase("(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)")
+OWN_RISK = Phrase(
+    "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo|asum* ~2 (?:todos los riesgos|todo (?:el )?riesgo)"
+)
+FORCE_MAJEURE = Phrase(
+    "<force_majeure> ~25 (?:(?:no|sin) ~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>)",
+    "(?:no|sin) ~4 <refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
+)
+UNAUTHORISED = Phrase(
+    "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) (?:su |tu )?(?:autorizacion|consentimiento|conocimiento)|(?:aun|incluso|aunque) ~7 (?:robo|hurto|fraud*|terceros?|clonacion))"
+)
+
+
+def check(passage: Passage) -> Answer:
+    if (match := passage.says(IN_TRANSIT)) and not passage.says(OWN_CARRIER):
+        return Breach("external-risk.transit", match)
+    if match := passage.says(FORCE_MAJEURE):
+        return Breach("external-risk.force-majeure", match, ARGUABLE)
+    if match := passage.says(UNAUTHORISED):
+        return Breach("external-risk.unauthorised-use", match, ARGUABLE)
+    match = passage.says(OWN_RISK)
+    return Breach("external-risk.general", match, ARGUABLE) if match else None
+
+
+RULE = Rule(check, cues=("riesgo respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto",))

@@ -1,0 +1,42 @@
+"""Article 3 a: silence is not acceptance."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
+
+INACTION = Phrase(
+    "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
+    "(?:no|sin) ~4 (?:objet*|objecion*|opon*|oposicion|rechaz*|rechac*|manifi*|manifest*|respond*|pronunci*)|nada dice",
+    "(?:salvo|a menos) que ~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
+)
+CONTINUED_USE = Phrase(
+    "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|utiliz*|naveg*|acced*|compr*)|(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)"
+)
+DEEMED = Phrase(
+    "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum|interpret|confirm|indic)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
+    "aceptas?|aceptando|aceptacion tacita",
+)
+CHANGES = Phrase("cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza")
+RESTATED = Phrase(
+    "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*|(?:ningun caso|nunca) ~8 acept*"
+)
+FUTURE_ONLY = Phrase("<future_only>")
+
+
+def check(passage: Passage) -> Answer:
+    inaction = passage.says(INACTION)
+    match = inaction or passage.says(CONTINUED_USE)
+    if not match or not passage.says(DEEMED):
+        return None
+    if passage.says(RESTATED) or passage.clause_says(FUTURE_ONLY):
+        return LAWFUL
+    if passage.is_about(CHANGES):
+        return Breach("terms-change.silence", match)
+    return Breach("tacit-acceptance.silence", match) if inaction else None
+
+
+RULE = Rule(
+    check,
+    cues=("acept aprob consent consient acuerdo conform",),
+    clears=("terms-change", "tacit-acceptance", "unilateral-change"),
+)

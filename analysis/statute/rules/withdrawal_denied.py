@@ -1,0 +1,41 @@
+"""Article 3 bis: the retracto can be excluded for services and a few kinds of goods, never for all goods."""
+
+from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+
+DENIED = Phrase(
+    "(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit|consider|asist|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
+    "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid|podra|corresponde)*",
+    "(?:sin|exclu*|renunci*|exent*|carec*) ~6 <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente)",
+)
+EXCEPTED = Phrase(
+    "<not_returnable>|<misuse>|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*|consumid[oa]s?|prestad*|danad*|presencial*|tiendas? fisicas?",
+    "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid)* ~3 (?:plazo|dias)|siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
+)
+NOT_A_DENIAL = Phrase(
+    "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perjuicio|retencion|indicar|justific*)|no ~3 (?:costo|cobr*|necesari*)|irrenunciable"
+)
+SERVICES = Phrase("<services>")
+GOODS = Phrase("<goods>")
+ON_SALE = Phrase("<on_sale>")
+PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?")
+
+
+def check(passage: Passage) -> Answer:
+    match = passage.says(DENIED)
+    if not match or NOT_A_DENIAL.search(match[0] + " "):
+        return None
+    if passage.says(ON_SALE):
+        return Breach("withdrawal-right.excluded", match)
+    if passage.says(EXCEPTED) or passage.text.endswith(":"):
+        return LAWFUL
+    if not passage.says(GOODS) and passage.is_about(SERVICES):
+        return LAWFUL
+    return Breach("withdrawal-right.excluded", match, PLAIN if passage.clause_says(PURCHASES) else ARGUABLE)
+
+
+RULE = Rule(
+    check, cues=("retract arrepent arrepient desisti bis",), clears=("withdrawal-right",), since=PRO_CONSUMER_ACT
+)

@@ -1,0 +1,73 @@
+"""Article 3 bis: ten days from receipt, and the money back within 45, with nothing deducted."""
+
+from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.quantities import Period, periods
+from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+
+DAYS_TO_WITHDRAW = 10
+DAYS_TO_REFUND = 45
+# Any longer and the period is probably the guarantee's, or a date in the law's history.
+LONGEST_REFUND_DAYS = 179
+# The wait for a written confirmation extends the retracto to this, which is no refund period.
+EXTENDED_DAYS = 90
+
+WITHDRAWAL = Phrase("<withdrawal>")
+REFUND = Phrase("<refund>|abon*|revers*")
+SERVING = Phrase(
+    "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*|despach*|anticipacion"
+)
+FEE = Phrase(
+    "(?:descont|descuent|reten|retien|deduc|cobr)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:de |por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
+    "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)|menos ~3 (?:%|gastos|comision)",
+)
+NO_FEE = Phrase(
+    "sin (?:ningun* )?(?:reten|descont|descuent|deduc|cobr|cost|multa|carg)*|embalaje|empaque|ya prestad*|proporcional*|matricula"
+)
+CREDIT = Phrase(
+    "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>|<only> ~3 cambi*"
+)
+OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*")
+FROM_PURCHASE = Phrase(
+    "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta|facturacion|despacho)"
+)
+GOODS = Phrase("<goods>")
+RECEIPT = Phrase("recep*|recib*|entrega*|<services>")
+
+
+def check(passage: Passage) -> Answer:
+    named = passage.says(WITHDRAWAL)
+    if not (named or passage.is_about(WITHDRAWAL)):
+        return None
+    found = periods(passage.words)
+    for period in found:
+        if _is_late_refund(passage, period):
+            return Breach("withdrawal-right.late-refund", period.match, details={"period": period.wording})
+    windows = [period for period in found if not SERVING.precedes(period.match, 9)]
+    if windows and not any(period.days >= DAYS_TO_WITHDRAW for period in periods(passage.clause) if period.days <= 30):
+        if windows[0].days < DAYS_TO_WITHDRAW and (named or passage.heading_says(WITHDRAWAL)):
+            return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
+    if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
+        return Breach("withdrawal-right.fee", fee)
+    if (credit := passage.says(CREDIT)) and named and not passage.clause_says(OPTIONAL):
+        return Breach("withdrawal-right.credit", credit)
+    early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
+    if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
+        return Breach("withdrawal-right.early-start", early, ARGUABLE)
+    return LAWFUL if named and found else None
+
+
+def _is_late_refund(passage: Passage, period: Period) -> bool:
+    extension = period.days == EXTENDED_DAYS and "confirmacion" in passage.words
+    return DAYS_TO_REFUND < period.days <= LONGEST_REFUND_DAYS and REFUND.precedes(period.match, 16) and not extension
+
+
+RULE = Rule(
+    check,
+    cues=(
+        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr menos reembols devol devuel cambi gift vale cupon credito saldo",
+    ),
+    clears=("withdrawal-right",),
+    since=PRO_CONSUMER_ACT,
+)
