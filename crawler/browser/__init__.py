@@ -1,0 +1,1 @@
+"""Chromium, for pages that are empty until their scripts run."""

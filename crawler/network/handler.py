@@ -1,0 +1,130 @@
+"""Scrapy's download handler for HTTP: it opens no socket that the address rule refuses, and uses no proxy."""
+
+import asyncio
+import errno
+import os
+import socket
+import ssl
+from typing import Any
+
+import aiohttp
+from aiohttp.abc import AbstractResolver, ResolveResult
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.http import Headers, Response
+from yarl import URL
+
+from crawler.failures import Interrupted, NoAnswer, NotRead
+from crawler.network.addresses import is_allowed
+from crawler.network.resolver import Resolver
+from domain.outcomes import Outcome
+
+_LONGEST_HEADER = 65_536  # bytes; content security policies run far past aiohttp's default
+_LONGEST_IDLE = 4.0  # seconds; thousands of idle sockets would cost more than new handshakes
+_NO_ROUTE = {errno.ENETDOWN, errno.ENETUNREACH, errno.EHOSTUNREACH, errno.EADDRNOTAVAIL, errno.ETIMEDOUT}
+
+
+class GuardedHandler(BaseDownloadHandler):
+    """Takes its options and resolver from the spider, and each request's time limit from `download_timeout`."""
+
+    lazy = True
+
+    def __init__(self, crawler: Any) -> None:
+        super().__init__(crawler)
+        self._options = crawler.spider.options
+        connector = aiohttp.TCPConnector(
+            resolver=_AllowedAddresses(crawler.spider.resolver),
+            socket_factory=self._open_socket,
+            use_dns_cache=False,
+            limit=0,
+            keepalive_timeout=min(self._options.delay + 0.5, _LONGEST_IDLE),
+        )
+        self._session = aiohttp.ClientSession(
+            connector=connector,
+            headers={"User-Agent": self._options.user_agent},
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            auto_decompress=False,
+            trust_env=False,
+            read_bufsize=2**19,  # most pages arrive without pausing the socket
+            max_line_size=_LONGEST_HEADER,
+            max_field_size=_LONGEST_HEADER,
+        )
+
+    async def download_request(self, request: Request) -> Response:
+        seconds = request.meta["download_timeout"]
+        url = URL(request.url, encoded=True)
+        headers = [(name.decode(), values[0].decode(errors="replace")) for name, values in request.headers.items()]
+        answered = False
+        try:
+            async with asyncio.timeout(seconds), self._session.get(url, headers=headers, allow_redirects=False) as got:
+                answered = True
+                body = await self._body(got, request.meta["download_maxsize"])
+                return Response(request.url, status=got.status, headers=Headers(got.raw_headers), body=body)
+        except TimeoutError:
+            failure = NotRead if answered else NoAnswer
+            raise failure(Outcome.TIMEOUT, f"{url.host} took more than {seconds:.3g} s to answer") from None
+        except aiohttp.ClientPayloadError:
+            raise Interrupted(Outcome.INCOMPLETE, f"{url.host} stopped in the middle of the page") from None
+        except aiohttp.ClientConnectorError as error:
+            raise _not_connected(url, error.os_error) from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise Interrupted(
+                Outcome.UNREACHABLE, f"{url.host} gave no valid answer ({type(error).__name__})"
+            ) from None
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    def _open_socket(self, target: aiohttp.AddrInfoType) -> socket.socket:
+        """The last word, on the very address about to be dialled: numeric hosts never pass through the resolver."""
+        family, kind, protocol, _, (address, *_) = target
+        if not is_allowed(address, self._options.network):
+            raise NotRead(Outcome.REFUSED_ADDRESS, f"{address} is outside the {self._options.network} network")
+        return socket.socket(family, kind, protocol)
+
+    @staticmethod
+    async def _body(response: aiohttp.ClientResponse, limit: int) -> bytes:
+        chunks, size = [], 0
+        if (response.content_length or 0) <= limit:
+            async for chunk in response.content.iter_any():
+                chunks.append(chunk)
+                if (size := size + len(chunk)) > limit:
+                    break
+            else:
+                return b"".join(chunks)
+        raise NotRead(Outcome.TOO_LARGE, f"{response.url} is larger than {limit:,} bytes")
+
+
+class _AllowedAddresses(AbstractResolver):
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for address in await self._resolver.addresses(host)
+        ]
+
+    async def close(self) -> None:
+        pass
+
+
+def _not_connected(url: URL, error: Exception) -> NotRead:
+    if isinstance(error, ssl.SSLError):
+        reason = getattr(error, "verify_message", None) or error.reason
+        return NotRead(Outcome.UNREACHABLE, f"no secure connection to {url.host}: {reason}")
+    number = getattr(error, "errno", None)
+    failure = NoAnswer if number in _NO_ROUTE or number is None else NotRead
+    return failure(
+        Outcome.UNREACHABLE, f"cannot connect to {url.host}: {os.strerror(number) if number else 'no route'}"
+    )

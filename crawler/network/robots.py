@@ -1,0 +1,68 @@
+"""robots.txt as RFC 9309 has it, with Crawl-delay."""
+
+import asyncio
+import math
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from protego import Protego
+from yarl import URL
+
+from crawler.failures import NotRead, OutOfTime
+from crawler.options import ROBOTS_TOKEN
+from domain.outcomes import Outcome
+
+PARSED_BYTES = 500 * 1024  # the least that the RFC lets a crawler read
+Download = Callable[[URL], Awaitable[tuple[int, bytes]]]
+
+
+class Rules:
+    def __init__(self, body: bytes = b"") -> None:
+        whole_lines = body if len(body) <= PARSED_BYTES else body[:PARSED_BYTES].rpartition(b"\n")[0]
+        self._parsed = Protego.parse(whole_lines.decode("utf-8-sig", "replace"))
+        delay = self._parsed.crawl_delay(ROBOTS_TOKEN) or 0.0
+        self.crawl_delay = delay if math.isfinite(delay) and delay > 0 else 0.0
+        self.sitemaps = list(self._parsed.sitemaps)
+
+    def allows(self, url: URL) -> bool:
+        return self._parsed.can_fetch(str(url), ROBOTS_TOKEN)
+
+
+@dataclass(slots=True)
+class _Entry:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    answer: Rules | NotRead | None = None
+
+
+class Robots:
+    """The rules of the origins used last, each fetched once however many visits ask."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entries: OrderedDict[tuple[str, str], _Entry] = OrderedDict()
+
+    async def rules(self, url: URL, download: Download) -> Rules:
+        key = (url.scheme, url.raw_authority)
+        entry = self._entries.get(key) or self._entries.setdefault(key, _Entry())
+        self._entries.move_to_end(key)
+        if len(self._entries) > self._size:
+            self._entries.popitem(last=False)
+        async with entry.lock:
+            if entry.answer is None:
+                entry.answer = await _ask(url.with_path("/robots.txt"), download)
+        if isinstance(entry.answer, NotRead):
+            raise type(entry.answer)(entry.answer.outcome, entry.answer.detail)
+        return entry.answer
+
+
+async def _ask(url: URL, download: Download) -> Rules | NotRead:
+    try:
+        status, body = await download(url)
+    except OutOfTime:
+        raise  # that is the visit's trouble, and says nothing of the host
+    except NotRead as failure:
+        return Rules() if failure.outcome is Outcome.TOO_MANY_REDIRECTS else failure.with_traceback(None)
+    if status >= 500:
+        return NotRead(Outcome.UNREACHABLE, f"{url} answers {status}, which forbids reading the site")
+    return Rules(body if status < 300 else b"")

@@ -1,0 +1,95 @@
+"""Whose turn it is: one request at a time to a host, and a few to an address that many shops share."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from domain.clock import now
+
+# A platform's address serves thousands of shops: it gets the load of this many hosts, however many it has.
+HOSTS_PER_ADDRESS = 8
+LONGEST_ABSENCE = timedelta(days=30)  # a longer Retry-After is taken for a mistake
+
+
+@dataclass(slots=True)
+class _Gate:
+    places: asyncio.Semaphore
+    users: int = 0
+    last_use: float = float("-inf")
+    pause: float = 0.0
+
+
+class _Gates:
+    """A gate for each key in use. Idle ones are forgotten, so a long night holds no more than a short one."""
+
+    def __init__(self, places: int, memory: float) -> None:
+        self._places, self._memory = places, memory
+        self._gates: dict[str, _Gate] = {}
+
+    def __len__(self) -> int:
+        return len(self._gates)
+
+    @asynccontextmanager
+    async def enter(self, key: str, pause: float) -> AsyncIterator[_Gate]:
+        gate = self._gates.get(key) or self._gates.setdefault(key, _Gate(asyncio.Semaphore(self._places)))
+        gate.users += 1
+        try:
+            async with gate.places:
+                gate.pause = pause
+                while (wait := gate.last_use + pause - time.monotonic()) > 0:
+                    await asyncio.sleep(wait)
+                gate.last_use = time.monotonic()
+                yield gate
+        finally:
+            gate.users -= 1
+            if not gate.users:
+                asyncio.get_running_loop().call_later(pause + self._memory, self._forget, key, gate, gate.last_use)
+
+    def _forget(self, key: str, gate: _Gate, last_use: float) -> None:
+        if not gate.users and gate.last_use == last_use and self._gates.get(key) is gate:
+            del self._gates[key]
+
+
+class Throttle:
+    def __init__(self, delay: float) -> None:
+        self._delay = delay
+        # A host is remembered a moment longer, for a Crawl-delay that its robots.txt is about to reveal.
+        self._hosts = _Gates(places=1, memory=1.0)
+        self._addresses = _Gates(places=HOSTS_PER_ADDRESS, memory=0.0)
+        self._closed_until: dict[str, datetime] = {}
+
+    def __len__(self) -> int:
+        return len(self._hosts) + len(self._addresses)
+
+    @asynccontextmanager
+    async def turn(self, host: str, address: str, crawl_delay: float = 0.0) -> AsyncIterator[None]:
+        """The host's pause runs from the end of its last request."""
+        async with self._hosts.enter(host, max(self._delay, crawl_delay)) as gate:
+            try:
+                async with self._addresses.enter(address, self._delay / HOSTS_PER_ADDRESS):
+                    yield
+            finally:
+                gate.last_use = time.monotonic()
+
+    def close(self, host: str, until: datetime) -> None:
+        self._closed_until[host] = until
+
+    def closed_until(self, host: str) -> datetime | None:
+        until = self._closed_until.get(host)
+        return until if until and until > now() else None
+
+
+def retry_after(header: str | None) -> datetime | None:
+    """The moment that a Retry-After header names, in seconds or as a date."""
+    text, start = (header or "").strip(), now()
+    try:
+        if text.isdecimal():
+            return start + timedelta(seconds=min(int(text), LONGEST_ABSENCE.total_seconds()))
+        moment = parsedate_to_datetime(text)
+        return min(moment.replace(tzinfo=moment.tzinfo or start.tzinfo), start + LONGEST_ABSENCE)
+    except (ValueError, OverflowError):
+        return None

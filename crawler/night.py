@@ -1,0 +1,108 @@
+"""A night's work: targets in from the ledger, so many visits at once, and visits out to the ledger."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+from crawler.ledger import Ledger
+from crawler.visiting.tools import Tools
+from crawler.visiting.visit import Visitor
+from domain.visits import Target, Visit
+
+Result = TypeVar("Result")
+
+TARGETS_PER_READ = 200
+VISITS_PER_BATCH = 100  # one transaction; also the most that wait to be recorded, with their pages
+_GATHER_SECONDS = 0.1  # long enough to fill a batch on a fast night, short enough for a progress bar
+
+
+class Night:
+    def __init__(self, ledger: Ledger, tools: Tools) -> None:
+        self._ledger, self._tools = ledger, tools
+        self._thread = ThreadPoolExecutor(1, "ledger")
+        self._source: Iterator[Target] | None = None
+        self._targets: deque[Target] = deque()
+        self._reading = asyncio.Lock()
+        self._exhausted = False
+        self._done: asyncio.Queue[Visit | None] = asyncio.Queue(VISITS_PER_BATCH)
+
+    async def run(self, stop: asyncio.Event) -> bool:
+        """Whether every target was visited. Visits that were complete are recorded even if not."""
+        recording = asyncio.create_task(self._record_all())
+        visiting = asyncio.create_task(self._visit_all())
+        stopping = asyncio.create_task(stop.wait())
+        try:
+            await asyncio.wait([recording, visiting, stopping], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            visiting.cancel()
+            stopping.cancel()
+            await asyncio.wait([visiting])
+            await self._finish(recording)
+        if not visiting.cancelled():
+            visiting.result()
+        return not visiting.cancelled()
+
+    async def _finish(self, recording: asyncio.Task[None]) -> None:
+        ending = asyncio.create_task(self._done.put(None))
+        try:
+            await recording
+        finally:
+            ending.cancel()
+            await self._tools.close()
+            await self._on_ledger_thread(self._close_source)
+            self._thread.shutdown()
+
+    async def _visit_all(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as visitors:
+                for _ in range(self._tools.options.concurrency):
+                    visitors.create_task(self._visit_in_turn())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from errors.exceptions[0].__cause__
+        for visit in await self._tools.web.outage.finish():
+            await self._done.put(visit)
+
+    async def _visit_in_turn(self) -> None:
+        while target := await self._next_target():
+            for visit in await self._visit(target):
+                await self._done.put(visit)
+
+    async def _visit(self, target: Target) -> list[Visit]:
+        visitor = Visitor(self._tools, target)
+        visit, silent_host = await visitor.visit(), visitor.fetcher.silent_host
+        if silent_host and self._tools.options.network == "public" and not visit.readings[0].outcome.was_read:
+            return await self._tools.web.outage.clear(visit, silent_host)
+        return [visit]
+
+    async def _next_target(self) -> Target | None:
+        async with self._reading:
+            if not self._targets and not self._exhausted:
+                self._exhausted = True  # and it stays so, if the ledger fails
+                self._targets.extend(await self._on_ledger_thread(self._read_targets))
+                self._exhausted = not self._targets
+            return self._targets.popleft() if self._targets else None
+
+    def _read_targets(self) -> list[Target]:
+        if self._source is None:
+            self._source = iter(self._ledger.targets())
+        return list(islice(self._source, TARGETS_PER_READ))
+
+    def _close_source(self) -> None:
+        """A generator that holds a connection must let go of it on the thread that opened it."""
+        getattr(self._source, "close", lambda: None)()
+
+    async def _record_all(self) -> None:
+        while first := await self._done.get():
+            if self._done.qsize() < VISITS_PER_BATCH // 2:
+                await asyncio.sleep(_GATHER_SECONDS)
+            waiting = [self._done.get_nowait() for _ in range(min(self._done.qsize(), VISITS_PER_BATCH - 1))]
+            batch = [first, *filter(None, waiting)]
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._ledger.record, batch)
+            if waiting and waiting[-1] is None:
+                return
+
+    async def _on_ledger_thread(self, call: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -1,0 +1,58 @@
+"""Running a crawl in this process."""
+
+import asyncio
+import logging
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+
+from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.settings import Settings
+
+from crawler.ledger import Ledger
+from crawler.network.resolver import Resolve
+from crawler.options import CrawlOptions
+from crawler.spiders.terms import TermsSpider
+
+_OPEN_FILES = 10_240  # a socket for each visit and the idle ones beside them; also the most that macOS grants
+
+
+def crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve = socket.getaddrinfo) -> bool:
+    """Visit each of the ledger's targets, and record each visit. False if SIGTERM or SIGINT ended it early.
+
+    Raises NoNetwork if the network drops, and whatever the ledger raises.
+    """
+    _allow_more_files()
+    for name in ("scrapy", "asyncio"):  # they warn of each faulty site, whose outcome already tells it
+        if logging.getLogger(name).level == logging.NOTSET:
+            logging.getLogger(name).setLevel(logging.ERROR)
+    return asyncio.run(_crawl(ledger, options, resolve))
+
+
+async def _crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve) -> bool:
+    stop = asyncio.Event()
+    if threading.current_thread() is threading.main_thread() and sys.platform != "win32":
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    settings = Settings()
+    settings.setmodule("crawler.settings", priority="project")
+    runner = AsyncCrawlerRunner(settings)
+    crawler = runner.create_crawler(TermsSpider)
+    await runner.crawl(crawler, ledger=ledger, options=options, resolve=resolve, stop=stop)
+    spider = crawler.spider
+    assert isinstance(spider, TermsSpider)
+    if spider.error:
+        raise spider.error
+    return spider.finished
+
+
+def _allow_more_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))

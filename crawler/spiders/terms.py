@@ -1,0 +1,93 @@
+"""The spider. `scrapy crawl terms -a url=https://shop.example/` reads one merchant and stores nothing."""
+
+import asyncio
+import json
+import socket
+from collections.abc import AsyncIterator
+from dataclasses import asdict, replace
+from typing import Any
+
+from scrapy import Spider
+
+from crawler.ledger import Ledger, MemoryLedger
+from crawler.network.fetcher import Web
+from crawler.network.resolver import Resolve, Resolver
+from crawler.night import Night
+from crawler.options import CrawlOptions
+from crawler.visiting.tools import Tools
+from domain.documents import DocumentKind
+from domain.errors import BadInput
+from domain.visits import FoundBy, KnownDocument, Location, Reading, Target
+
+
+class TermsSpider(Spider):
+    """Give it a ledger, or `url` and optionally `terms_url`, `network`, `browser`, `delay` and `contact`."""
+
+    name = "terms"
+
+    def __init__(
+        self,
+        ledger: Ledger | None = None,
+        options: CrawlOptions | None = None,
+        resolve: Resolve = socket.getaddrinfo,
+        stop: asyncio.Event | None = None,
+        url: str | None = None,
+        terms_url: str | None = None,
+        **flags: str,
+    ) -> None:
+        super().__init__()
+        self.finished = False
+        self.error: Exception | None = None
+        self.options, self._single = options or CrawlOptions(), MemoryLedger([])
+        if ledger is None:
+            try:
+                self.options, self._single = _options(flags), MemoryLedger([_target(url, terms_url)])
+            except BadInput as error:
+                self.logger.error("%s", error)
+        self.resolver = Resolver(self.options.network, resolve)
+        self._ledger = self._single if ledger is None else ledger
+        self._stop = stop or asyncio.Event()
+
+    async def start(self) -> AsyncIterator[Any]:
+        assert self.crawler.engine
+        tools = Tools(Web(self.options, self.resolver, self.crawler.engine.download_async))
+        try:
+            self.finished = await Night(self._ledger, tools).run(self._stop)
+        except Exception as error:
+            self.error = error  # Scrapy would only log it
+            if self._ledger is self._single:
+                self.logger.error("%s", error)
+        for visit in self._single.visits:
+            for item in map(_item, visit.readings):
+                if not self.settings.getdict("FEEDS"):
+                    print(json.dumps(item, ensure_ascii=False))
+                yield item
+
+
+def _options(flags: dict[str, str]) -> CrawlOptions:
+    choices = {"network": ("public", "loopback"), "browser": ("auto", "never")}
+    given: dict[str, Any] = dict(flags)
+    for name, value in flags.items():
+        if name == "delay" and value.replace(".", "", 1).isdecimal():
+            given[name] = float(value)
+        elif name != "contact" and value not in choices.get(name, ()):
+            raise BadInput(f"cannot use -a {name}={value}")
+    return replace(CrawlOptions(), **given)
+
+
+def _target(url: str | None, terms_url: str | None) -> Target:
+    if not url:
+        raise BadInput("give the merchant's address: scrapy crawl terms -a url=https://shop.example/")
+    pinned = [KnownDocument(DocumentKind.TERMS, Location(terms_url, FoundBy.PINNED))] if terms_url else []
+    return Target(0, url, url if "://" in url else f"https://{url}", tuple(pinned))
+
+
+def _item(reading: Reading) -> dict[str, Any]:
+    clauses = reading.extraction.clauses if reading.extraction else ()
+    return {
+        "kind": reading.kind.value,
+        "outcome": reading.outcome.value,
+        "detail": reading.detail,
+        **(asdict(reading.location) if reading.location else {"url": None}),
+        "clauses": [{"heading": clause.heading_path, "text": clause.text} for clause in clauses],
+    }
