@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from analysis.evaluation.chilean_tos import UNLICENSED_SOURCE, read_examples
+from analysis.evaluation.chilean_tos import read_examples
 from domain.errors import BadInput, DamagedModel, LetraChicaError
-from domain.findings import LabelledClause
+from domain.findings import UNLICENSED_SOURCE, LabelledClause
 
 REPOSITORY = "DmV554/chileantos"
 COMMIT = "1139bc2e57ce4c8f12d88ca8770231f402848764"

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from analysis.evaluation.tasks import Goal, Split, Task
 from domain.errors import BadInput
-from domain.findings import LabelledClause
+from domain.findings import UNLICENSED_SOURCE, LabelledClause
 from domain.taxonomy import Group, category
 from domain.text import clean
 
-UNLICENSED_SOURCE = "chilean-tos (no licence)"  # published pages leave out the text of such examples
 FILES = {(goal, group): f"{goal}/{group.title()}.jsonl" for goal in Goal for group in Group}
 FAIR_LABEL = "ok"
 # The other labels are the papers' abbreviations, some after "ILG ".

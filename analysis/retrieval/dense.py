@@ -17,7 +17,7 @@ class DenseRetriever:
     def __init__(self, examples: Sequence[LabelledClause], encoder: Encoder, folder: Path | None = None) -> None:
         self._faiss = require("faiss", "dense retrieval")
         self._examples, self._encoder, self._folder = tuple(examples), encoder, folder
-        self.version = "dense-" + digest(encoder.name, self._examples)
+        self.version = "dense-" + digest(encoder.version, self._examples)
         self._index: Any = None
 
     def similar(self, texts: Sequence[str], k: int = KEPT) -> list[tuple[SimilarClause, ...]]:

@@ -1,8 +1,10 @@
 """The Hugging Face models that tests use. Run this module to cache them."""
 
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
+from domain.text import fold
 from tests.support.needs import need
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -22,6 +24,23 @@ def cached_model(name):
     need_semantic()
     folder = _folder(name)
     need(folder, f"{name} is not cached; run .ci/models")
+    return folder
+
+
+def tiny_encoder(folder, texts):
+    """A randomly initialised BERT that knows the words of these texts and trains in a moment."""
+    need_semantic()
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = sorted({word for text in texts for word in re.findall(r"\w+", fold(text))})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+    BertTokenizer(vocab={token: place for place, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    torch.set_num_threads(1)  # for so little work, threads only wait for each other
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(tokens), max_position_embeddings=64, initializer_range=0.2, **sizes)
+    BertModel(config).save_pretrained(folder)
     return folder
 
 

@@ -85,7 +85,7 @@ class Prompter:
         return Request(case.text, passages, self._slugs, int(case.assume_abusive), messages)
 
     def _instructions(self, language: str, assume_abusive: bool) -> str:
-        wording = _wording()[language]
+        wording = _wording().get(language, _wording()["en"])
         entries = (categories()[slug] for slug in self._slugs)
         lines = (f"- {e.slug}: {e.definition_es if language == 'es' else e.definition_en}" for e in entries)
         return wording["task"].format(categories="\n".join(lines)) + wording["abusive" if assume_abusive else "open"]
