@@ -18,11 +18,11 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     _limit_memory()
-    results = os.fdopen(os.dup(1), "wb")
+    calls, results = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
-    while sys.stdin.buffer.peek(1):
-        seconds, function, arguments = pickle.load(sys.stdin.buffer)
+    while calls.peek(1):
+        seconds, function, arguments = pickle.load(calls)
         # This watchdog works inside C code too, and after the crawl itself was killed.
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         answer: tuple[Any, tuple[Outcome, str] | None]

@@ -187,7 +187,7 @@ class Reader:
 
 
 def has_scripts(page: Page) -> bool:
-    return b"<script" in page.body or b"<SCRIPT" in page.body
+    return any(mark in page.body for mark in (b"<script", b"<SCRIPT", b"onclick", b"onClick"))
 
 
 def _stop_at_block(examined: Examined, page: Page) -> None:

@@ -3,9 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
 
 CLAUSES = (
     ("Ámbito", "Estos términos y condiciones regulan el uso de este sitio y todo contrato de compra celebrado en él."),
@@ -33,6 +35,12 @@ RETURNS = (
     "Si el producto llega con fallas, la garantía legal te permite elegir entre reparación, cambio o reembolso.",
     "El reembolso se hará al mismo medio de pago dentro de diez días hábiles desde que recibamos la devolución.",
     "Los gastos de envío de una devolución por falla del producto serán siempre de cargo de la tienda.",
+)
+
+TERMS_LINK = ("/terminos", "Términos y condiciones")
+CHALLENGE = (
+    "<html><head><title>Just a moment...</title></head><body><h1>Checking your browser</h1>"
+    "<p>Verify you are human.</p><script>fetch('/solved')</script></body></html>"
 )
 
 
@@ -112,6 +120,13 @@ class Shop:
         self.closing.set()
         self.server.shutdown()
         self.server.server_close()
+
+
+@pytest.fixture
+def shop():
+    """Opens a shop for the length of the test."""
+    with ExitStack() as shops:
+        yield lambda pages=None: shops.enter_context(Shop(pages))
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,0 +1,3 @@
+from tests.support.web import shop
+
+__all__ = ["shop"]

@@ -1,0 +1,94 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from crawler.ledger import MemoryLedger
+from crawler.night import TARGETS_PER_READ, VISITS_PER_BATCH
+from crawler.options import CrawlOptions
+from crawler.run import crawl
+from letrachica.settings import load_settings
+from tests.support.crawling import OPTIONS, target
+from tests.support.web import TERMS_LINK, Answer, Shop, home_page, terms_page
+
+CHECKOUT = Path(__file__).parents[2]
+UNTIL_STOPPED = """
+import sys
+from crawler.ledger import MemoryLedger
+from crawler.run import crawl
+from tests.support.crawling import OPTIONS, target
+
+ledger = MemoryLedger([target(url, url + "/t") for url in sys.argv[1:]])
+ledger.record = lambda visits: print(*(visit.readings[0].outcome for visit in visits), flush=True)
+print(crawl(ledger, OPTIONS))
+"""
+
+
+def refused(count):
+    """Targets that need no server."""
+    return (replace(target("ftp://tienda.example"), merchant_id=number) for number in range(count))
+
+
+def test_settings_and_options_agree():
+    assert CrawlOptions.from_settings(load_settings()) == CrawlOptions()
+
+
+def test_the_ledger_is_read_lazily_and_on_one_thread():
+    class Counting(MemoryLedger):
+        given = ahead = 0
+
+        def targets(self):
+            for one in refused(3000):
+                threads.add(threading.current_thread())
+                self.given += 1
+                self.ahead = max(self.ahead, self.given - len(self.visits))
+                yield one
+
+        def record(self, visits):
+            threads.add(threading.current_thread())
+            super().record(visits)
+
+    threads, ledger = set(), Counting([])
+    assert crawl(ledger, OPTIONS)
+    assert sorted(visit.merchant_id for visit in ledger.visits) == list(range(3000))
+    assert ledger.ahead <= TARGETS_PER_READ + OPTIONS.concurrency + 2 * VISITS_PER_BATCH
+    assert len(threads) == 1
+    assert threading.main_thread() not in threads
+
+
+@pytest.mark.parametrize("method", ["targets", "record"])
+def test_an_error_in_the_ledger_ends_the_crawl(method):
+    def fail(*_):
+        raise OSError("disk full")
+
+    ledger = MemoryLedger(refused(10**9))
+    setattr(ledger, method, fail)
+    with pytest.raises(OSError, match="disk full"):
+        crawl(ledger, OPTIONS)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_keeps_only_complete_visits(number):
+    with Shop({"/t": terms_page()}) as quick, Shop({"/t": Answer(wait=600)}) as hung:
+        command = [sys.executable, "-c", UNTIL_STOPPED, quick.url, hung.url]
+        with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+            assert run.stdout.readline() == "new\n"
+            run.send_signal(number)
+            assert run.communicate(timeout=20) == ("False\n", "")
+
+
+def test_the_scrapy_commands():
+    def scrapy(*arguments):
+        command = [sys.executable, "-m", "scrapy", *arguments]
+        return subprocess.run(command, cwd=CHECKOUT, capture_output=True, encoding="utf-8", check=True)
+
+    assert scrapy("list").stdout == "terms\n"
+    with Shop({"/": home_page(TERMS_LINK), "/terminos": terms_page()}) as own:
+        done = scrapy("crawl", "terms", "-a", f"url={own.url}", "-a", "network=loopback", "-a", "delay=0")
+    assert json.loads(done.stdout)["url"] == f"{own.url}/terminos"
+    assert done.stderr == ""
