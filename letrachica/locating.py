@@ -3,10 +3,10 @@
 import gzip
 import lzma
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from crawler.extraction import parse_html
 from crawler.locating import ANSWER, Candidate, candidates, is_terms_link
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from letrachica.settings import Settings
 
 MOST_PAGE_BYTES = 64 * 2**20  # a bound on reading; the parser has a tighter one of its own
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 LINK_COLUMNS = {
     "url": ("href", "link", "address", "enlace", "direccion", "vinculo"),
     "text": ("link text", "anchor text", "anchor", "texto", "texto del enlace"),
@@ -63,7 +64,7 @@ def judge_links(file: Path) -> Iterator[JudgedLink]:
     """One answer for each row of a table with the columns `url` and, if it has one, `text`."""
     for row in read_table(file, LINK_COLUMNS, ["url"]):
         url, text = row.cells["url"], row.cells["text"]
-        problem = row.problem or ("" if url else "the address is missing")
+        problem = row.problem or ("" if any(map(str.isalnum, url)) else "the address is missing")
         yield JudgedLink(url, text, not problem and is_terms_link(url, text), row.line, problem)
 
 
@@ -109,7 +110,7 @@ def _labelled_links(data: Path) -> tuple[LabelledLink, ...]:
     )
 
 
-def _rows(file: Path, columns: dict[str, tuple[str, ...]], required: list[str]) -> Iterator[Row]:
+def _rows(file: Path, columns: Mapping[str, Sequence[str]], required: list[str]) -> Iterator[Row]:
     for row in read_table(file, columns, required):
         if problem := row.problem or next((f"{name} is missing" for name in required if not row.cells[name]), ""):
             raise BadInput(f"{file}, line {row.line}: {problem}")
@@ -118,7 +119,7 @@ def _rows(file: Path, columns: dict[str, tuple[str, ...]], required: list[str]) 
 
 def _saved_page(file: Path, url: str) -> Page:
     try:
-        with {".gz": gzip.open, ".xz": lzma.open}.get(file.suffix.lower(), open)(file, "rb") as stream:
+        with _OPENERS.get(file.suffix.lower(), open)(file, "rb") as stream:
             body = stream.read(MOST_PAGE_BYTES + 1)
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise BadInput(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None

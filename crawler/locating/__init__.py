@@ -2,8 +2,9 @@
 
 from crawler.locating.addresses import download_address
 from crawler.locating.confirmation import confirm
+from crawler.locating.modals import modal_triggers
 from crawler.locating.platforms import detect_platform, usual_paths
-from crawler.locating.ranking import Candidate, candidates, hubs, is_terms_link, modal_triggers, terms_link
+from crawler.locating.ranking import Candidate, candidates, hubs, is_terms_link, terms_link
 from crawler.locating.rules import ANSWER
 from crawler.locating.sitemaps import sitemap_candidates
 

@@ -6,10 +6,17 @@ from urllib.parse import SplitResult, parse_qs, unquote, urljoin, urlsplit
 from domain.text import fold
 
 LONGEST_ADDRESS = 2000  # characters; longer ones carry data, and servers refuse them
+MOST_STEPS = 12  # of a path, counted from its end; the deepest shop platforms use about ten
+LONGEST_STEP = 150  # characters; a document is named at the start
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[a-z]+|[0-9]+")
 _SESSION = re.compile(r";jsessionid=[^/?#]*", re.I)
-_TRACKING = re.compile(r"utm_|.*(sid|sessid|token|clid)$|(ref|source|from|redirect.*|return.*|next|q|s|search)$", re.I)
+# Parameters that track, search, share or say where to go next: they mention a page without being it.
+_BESIDE_THE_POINT = re.compile(
+    r"utm_|.*(sid|sessid|token|clid|url)$|redirect|return|link"
+    r"|(ref|source|from|next|q|s|search|u|text|subject|body|description)$",
+    re.I,
+)
 _BARE_HOST = re.compile(r"(?![^/?#]*\.(?:s?html?|php|aspx?|jsp|pdf|docx?)\b)[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 _SHARED_SUFFIX = re.compile(r"(?:^|\.)([^.]+\.(?:(?:com?|org|net|gob|gov|edu|ac|ltd)\.[a-z]{2}|[^.]+))$")
 _GOOGLE_FILE = re.compile(r"/(file|document)/(?:u/\d+/)?d/([\w-]{10,})")
@@ -49,7 +56,7 @@ def query_labels(url: str) -> list[str]:
     """The words of each value that may select a page, in the query and in the fragment."""
     parts = split(url)
     pairs = (pair.partition("=") for pair in parts.query.split("&"))
-    values = [value or name for name, _, value in pairs if not _TRACKING.match(name)]
+    values = [value or name for name, _, value in pairs if not _BESIDE_THE_POINT.match(name)]
     return _labels("/".join([*values, "" if "=" in parts.fragment else parts.fragment]))
 
 
@@ -84,4 +91,8 @@ def _labels(path: str) -> list[str]:
     decoded = unquote(path)
     if "\ufffd" in decoded:
         decoded = unquote(path, "latin-1")
-    return [label for step in decoded.split("/") if (label := words(_CAMEL_CASE.sub(" ", step)))]
+    return [
+        label
+        for step in decoded.split("/")[-MOST_STEPS:]
+        if (label := words(_CAMEL_CASE.sub(" ", step[:LONGEST_STEP])))
+    ]

@@ -2,7 +2,7 @@
 
 from crawler.locating.addresses import host
 from crawler.locating.ranking import Candidate
-from crawler.locating.rules import ANSWER, text_score
+from crawler.locating.rules import ANSWER, WORD, text_score
 from domain.documents import DocumentKind, Extraction, PageKind
 
 READ_AS_SUCH = 0.5  # a page that reads as the document earns this; its link and its title earn the rest
@@ -20,7 +20,7 @@ def confirm(candidate: Candidate, extraction: Extraction, kind: DocumentKind = D
         return round(READ_AS_SUCH + LINK_SHARE * candidate.score + TITLE_SHARE * titled, 3)
     # Returns policies are often a few plain sentences with no legal wording. Terms never are.
     plain = extraction.kind in (PageKind.OTHER, PageKind.OTHER_LEGAL) and extraction.length >= SHORTEST_POLICY
-    named = candidate.score >= ANSWER and titled >= ANSWER
+    named = candidate.score >= ANSWER and titled > WORD  # "Cambios" alone may be a bicycle shop's gears
     return NAMED_ONLY if kind is DocumentKind.RETURNS and plain and named else 0.0
 
 

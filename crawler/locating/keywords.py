@@ -2,10 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate
 
 from domain.documents import DocumentKind
 
@@ -22,11 +24,14 @@ class Names:
 
 @dataclass(frozen=True, slots=True)
 class Keywords:
-    stems: re.Pattern[str]
+    stems: tuple[str, ...]
     filler: re.Pattern[str]
     companions: re.Pattern[str]
     privacy: re.Pattern[str]
     catalogue: re.Pattern[str]
+    other_pages: re.Pattern[str]
+    false_friends: re.Pattern[str]
+    site_rules: re.Pattern[str]
     legal_hubs: re.Pattern[str]
     help_hubs: re.Pattern[str]
     providers: tuple[str, ...]
@@ -37,22 +42,40 @@ class Keywords:
 def keywords() -> Keywords:
     data = tomllib.loads(files("crawler.locating").joinpath("keywords.toml").read_text("utf-8"))
     return Keywords(
-        stems=re.compile("|".join(data["stems"])),
+        stems=tuple(data["stems"]),
         filler=_any_of(data["filler"]),
         companions=_any_of(data["companions"]),
         privacy=_any_of(data["privacy"]),
         catalogue=_any_of(data["catalogue"]),
+        other_pages=_any_of(data["other_pages"]),
+        false_friends=_any_of(data["false_friends"]),
+        site_rules=_any_of(data["site_rules"]),
         legal_hubs=_any_of(data["hubs"]["legal"]),
         help_hubs=_any_of(data["hubs"]["help"]),
         providers=tuple(data["providers"]),
         names={
             kind: Names(
-                *(_any_of(data[kind][name]) for name in ("phrases", "words", "hints")),
+                phrases=_any_of(data[kind]["phrases"]),
+                words=_any_of(data[kind]["words"]),
+                hints=_any_of(data[kind]["hints"]),
                 narrowing=_any_of(data[kind].get("narrowing", data["narrowing"])),
             )
             for kind in DocumentKind
         },
     )
+
+
+def with_a_stem(lines: Sequence[str]) -> list[int]:
+    """The positions of the lines worth scoring. One search a stem over them all is far cheaper than one a line."""
+    lowered = [line.lower() for line in lines]
+    ends, text = list(accumulate(len(line) + 1 for line in lowered)), "\n".join(lowered)
+    found = set()
+    for stem in keywords().stems:
+        at = text.find(stem)
+        while at >= 0:
+            found.add(line := bisect_right(ends, at))
+            at = text.find(stem, ends[line])
+    return sorted(found)
 
 
 def _any_of(entries: Iterable[str]) -> re.Pattern[str]:

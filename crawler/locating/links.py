@@ -1,6 +1,7 @@
 """The links of a page that could matter, read once however many questions are asked of it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,14 +9,16 @@ from lxml.html import HtmlElement
 
 from crawler.extraction import base_url, parse_html
 from crawler.locating.addresses import absolute
-from crawler.locating.keywords import keywords
+from crawler.locating.keywords import with_a_stem
 from domain.documents import Page
 from domain.errors import UnreadableDocument
 from domain.text import clean
 
 MOST_LINKS = 2000  # that hold a keyword; a large retailer's home page has a tenth of this
+MOST_TEXT = 2_000_000  # characters in all links; only unclosed links, each holding the rest, come near it
 _CLICKABLE = ("a", "area", "button")
 _SCRIPTED = re.compile(r"""(?:open\w*\(|popup\w*\(|location(?:\.href)?\s*=|assign\()\s*['"]([^'"\s]*[/.][^'"\s]*)""")
+_NO_ADDRESS = re.compile(r"$|#(?!!?/.)|javascript:|.{0,200}(?:\{\{|\$\{)", re.I)  # the last is an unfilled template
 _FOOTER = re.compile(r"footer|\bpie\b|colophon|copyright", re.I)
 
 
@@ -39,16 +42,23 @@ def _read(url: str, body: bytes, content_type: str, rendered: bool) -> tuple[Lin
         tree = parse_html(page)
     except UnreadableDocument:
         return ()
-    base, stems = base_url(page, tree), keywords().stems
-    links = []
+    base, links = base_url(page, tree), []
+    clickable = list(_clickable(tree))
+    for position in with_a_stem([f"{href} {text}" for _, href, text in clickable])[-MOST_LINKS:]:
+        element, href, text = clickable[position]
+        address = None if _NO_ADDRESS.match(href) else absolute(base, href)
+        if address or _NO_ADDRESS.match(href):
+            links.append(Link(address, clean(text), _in_footer(element), href.partition("#")[2]))
+    return tuple(links)
+
+
+def _clickable(tree: HtmlElement) -> Iterator[tuple[HtmlElement, str, str]]:
+    read = 0
     for element in tree.iter(*_CLICKABLE):
-        href, text = _target(element), _text(element)
-        if stems.search(f"{href[:500]} {text[:500]}".lower()):
-            stays = not href or (href.startswith("#") and not href.startswith(("#/", "#!/")))
-            address = None if stays or href.lower().startswith("javascript:") else absolute(base, href) or ""
-            if address != "":
-                links.append(Link(address, clean(text), _in_footer(element), href.partition("#")[2]))
-    return tuple(links[-MOST_LINKS:])
+        text = _text(element)
+        if (read := read + len(text)) > MOST_TEXT:
+            return
+        yield element, _target(element), text
 
 
 def _target(element: HtmlElement) -> str:
@@ -66,8 +76,8 @@ def _text(element: HtmlElement) -> str:
         text = " ".join(element.itertext())
         if "{" in text:  # an icon's inline style sheet
             text = " ".join(element.xpath(".//text()[not(parent::style or parent::script)]"))
-    if text := text.strip():
-        return " ".join(text.split())
+    if text := " ".join(text.split()):
+        return text
     label = element.get("aria-label") or element.get("title") or element.get("alt")
     return label or next((image.get("alt", "") for image in element.iter("img")), "")
 

@@ -5,20 +5,24 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from crawler.locating.address_model import shipped_model
-from crawler.locating.addresses import absolute, host, path_labels, site, split, words
+from crawler.locating.addresses import absolute, host, path_labels, query_labels, site, split, words
 from crawler.locating.keywords import keywords
 from crawler.locating.links import Link, page_links
-from crawler.locating.rules import ANSWER, DOUBTFUL, HINT, text_score, url_score
+from crawler.locating.rules import ANSWER, DOUBTFUL, HINT, SHARED, text_score, url_score
 from domain.documents import DocumentKind, Page
 
 AGREEMENT = 0.2  # the weaker witness's share of the score: two beat one, and one is enough
 ELSEWHERE_COST = 0.08  # off the footer, "términos y condiciones" is often a banner's small print
 OTHER_SITE_COST = 0.05  # breaks a tie only: brands do link their parent company's terms
+SITE_RULES_COST = 0.02  # a tie-break too
+OTHER_LANGUAGE_COST = 0.1  # the translation that a Chilean consumer is not shown loses even from the footer
 LEGAL_HUB, HELP_HUB = 0.6, 0.4  # a legal index lists the terms more often than a help centre does
 MOST_CANDIDATES = 10  # more than any site's request budget
 _NOT_A_DOCUMENT = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|xml|zip|mp4|woff2?|xlsx?)$", re.I)
+_HOME = re.compile(r"(?:[a-z]{2}\b ?)*(?:index|default|home)?(?: html?| php| aspx?)?")
+_SPANISH = re.compile(r"rminos|condicion|legales|aviso|informacion|politica|contrato|reglamento")
+_LOCALE = re.compile(r"/(?:en|de|fr|it|pt|zh)(?:[-_][a-zA-Z]{2})?/")
 _QUOTED_PATH = re.compile(rb"""["']((?:https?:)?\\?/[\w./\\%-]{3,200})\\?["']""")
-_AGREES = re.compile(r"\b(?:acept|accept|agree\b|akzeptier|rechaz)")
 _SCRIPT_STEMS = (b"rminos", b"ondiciones", b"/terms")
 _SCRIPT_WINDOW = 200  # bytes around a keyword in which its address must lie
 
@@ -33,17 +37,23 @@ class Candidate:
 def link_score(
     url: str, text: str = "", kind: DocumentKind = DocumentKind.TERMS, guess: Callable[[str], float] | None = None
 ) -> float:
-    """How surely a link leads to the document. `guess` judges addresses on which the rules say too little."""
+    """How surely a link leads to the document. `guess` judges bare addresses that the rules leave open."""
     parts = split(url)
     if parts.scheme not in ("", "http", "https") or _NOT_A_DOCUMENT.search(parts.path):
         return 0.0
     by_text, by_url = text_score(text, kind, host(url)), url_score(url, kind)
     if by_url < 0:
-        # A decoy as a rule, but some shops keep all their policies on one page.
-        return HINT if by_text >= ANSWER else 0.0
+        # A decoy, unless the text owns up to one page for several policies.
+        return ANSWER if by_text == SHARED else HINT if by_text >= ANSWER else 0.0
     if by_text < 0:
         return DOUBTFUL if by_url >= ANSWER else 0.0
-    if guess and by_url < ANSWER and not text.strip() and (guessed := guess(url)) >= ANSWER:
+    if (
+        guess
+        and by_url < ANSWER
+        and not text.strip()
+        and _is_open_to_a_guess(url)
+        and (guessed := guess(url)) >= ANSWER
+    ):
         return ANSWER + (guessed - ANSWER) * AGREEMENT
     weaker, stronger = sorted((by_text, by_url))
     score = stronger - AGREEMENT * (stronger - weaker)
@@ -56,10 +66,13 @@ def is_terms_link(url: str, text: str = "") -> bool:
 
 
 def candidates(page: Page, kind: DocumentKind = DocumentKind.TERMS) -> list[Candidate]:
-    """The page's links that may lead to the document, the best first."""
+    """The page's links that may lead to the document, the best first. A section of the terms is not a second one."""
     found = [Candidate(link.url, link.text, _score_on(page, link, kind)) for link in page_links(page) if link.url]
     if kind is DocumentKind.TERMS and all(candidate.score < ANSWER for candidate in found):
         found += _addresses_in_scripts(page)
+    if kind is DocumentKind.RETURNS and any(candidate.score for candidate in found):
+        terms = (terms_link(page) or "").rstrip("/")
+        found = [candidate for candidate in found if candidate.url.rstrip("/") != terms]
     return best_first(found)
 
 
@@ -81,14 +94,6 @@ def hubs(page: Page) -> list[Candidate]:
     return best_first(found)
 
 
-def modal_triggers(page: Page) -> list[str]:
-    """The texts of links and buttons that promise the terms but have no address, the best first."""
-    scores = {link.text: text_score(link.text, brand=host(page.url)) for link in page_links(page) if not link.url}
-    # A click on "Acepto los términos" would agree to them.
-    offered = [text for text, score in scores.items() if score >= ANSWER and not _AGREES.search(words(text))]
-    return sorted(offered, key=lambda text: -scores[text])[:MOST_CANDIDATES]
-
-
 def best_first(found: Iterable[Candidate]) -> list[Candidate]:
     """Each address once, with its best score. Among equals, the shorter address is the more general one."""
     best: dict[str, Candidate] = {}
@@ -98,12 +103,26 @@ def best_first(found: Iterable[Candidate]) -> list[Candidate]:
     return list(best.values())[:MOST_CANDIDATES]
 
 
+def _is_open_to_a_guess(url: str) -> bool:
+    """Not a home or contact page. Nor a doubtful Spanish name: the model saw too few to tell a promotion's terms."""
+    labels = " ".join([*path_labels(url), *query_labels(url)])
+    if _is_a_provider(url):
+        return False
+    return not (_HOME.fullmatch(labels) or _SPANISH.search(labels) or keywords().other_pages.search(labels))
+
+
 def _score_on(page: Page, link: Link, kind: DocumentKind) -> float:
     url = link.url or ""
     score = link_score(f"{url}#{link.fragment}" if "#" not in url else url, link.text, kind)
     if not score or _is_dead_end(page, url):
         return 0.0
+    if _other_site_cost(page, url) and not link.in_footer and text_score(link.text, kind) < ANSWER:
+        return min(score, DOUBTFUL)  # a partner's terms, mentioned in passing
     placed = score - _other_site_cost(page, url) - (0 if link.in_footer else ELSEWHERE_COST)
+    if keywords().site_rules.search(words(link.text)):
+        placed -= SITE_RULES_COST
+    if (locale := _LOCALE.match(split(url).path)) and not split(page.url).path.startswith(locale[0].rstrip("/")):
+        placed -= OTHER_LANGUAGE_COST
     return round(max(placed, ANSWER) if score >= ANSWER else placed, 3)
 
 
@@ -116,7 +135,12 @@ def _is_dead_end(page: Page, url: str) -> bool:
     name, parts = host(url), split(url)
     if name.removeprefix("www.") == host(page.url).removeprefix("www."):
         return parts.path in ("", "/") and not parts.query and not parts.fragment
-    return site(url) != site(page.url) and any(f".{name}".endswith(f".{other}") for other in keywords().providers)
+    return site(url) != site(page.url) and _is_a_provider(url)
+
+
+def _is_a_provider(url: str) -> bool:
+    name = f".{host(url)}"
+    return any(name.endswith(f".{provider}") for provider in keywords().providers)
 
 
 def _addresses_in_scripts(page: Page) -> list[Candidate]:

@@ -5,6 +5,7 @@ A score is 0 where the words say nothing, and OTHER_DOCUMENT where they name som
 
 import re
 
+from crawler.extraction.decoding import repair
 from crawler.locating.addresses import host, path_labels, query_labels, words
 from crawler.locating.keywords import keywords
 from domain.documents import DocumentKind
@@ -19,7 +20,7 @@ DOUBTFUL = 0.4
 HINT = 0.3
 OTHER_DOCUMENT = -1.0
 
-UNKNOWN_WORD_COST = 0.11  # so that a phrase survives a brand's name of four words, and not a headline
+UNKNOWN_WORD_COST = 0.17  # so that a phrase survives a brand's name of two words, and not a campaign's title
 LONGEST_TEXT = 200  # characters; a longer link text is a teaser
 _OF = re.compile(r"\b(?:de|del|of|for|para|sobre)(?: la| las| los| the)? $")
 _AND = re.compile(r"\b(?:y|e|and|und)\b")
@@ -30,15 +31,19 @@ def text_score(text: str, kind: DocumentKind = DocumentKind.TERMS, brand: str = 
     """`brand` is the site's host name, whose words are no news in a link."""
     if len(text) > LONGEST_TEXT:
         return 0.0
-    return _label_score(words(re.sub(r"[,/|]", " y ", text)), kind, brand)
+    if text != "ToS" and keywords().false_friends.fullmatch(text.lower()):
+        return OTHER_DOCUMENT
+    return _label_score(words(re.sub(r"[,/|]", " y ", repair(text))), kind, brand)
 
 
 def url_score(url: str, kind: DocumentKind = DocumentKind.TERMS) -> float:
     brand, path = host(url), path_labels(url)
-    in_query = max((_label_score(label, kind, brand) for label in query_labels(url)), default=0.0)
+    in_query = [0.0, *(_label_score(label, kind, brand) for label in query_labels(url))]
     in_path = _path_score(path, kind, brand)
-    if in_query >= ANSWER and in_path < ANSWER:
-        return in_query if in_path >= 0 else DOUBTFUL
+    if in_path < ANSWER and max(in_query) >= ANSWER:
+        return max(in_query) if in_path >= 0 else DOUBTFUL
+    if in_path < ANSWER and min(in_query) < 0:
+        return OTHER_DOCUMENT
     if not in_path and not path and brand.count(".") > 1:
         return max(0.0, _label_score(words(brand.partition(".")[0]), kind, ""))
     return in_path
@@ -54,7 +59,9 @@ def _path_score(path: list[str], kind: DocumentKind, brand: str) -> float:
         if score < DOUBTFUL:
             continue
         folders = path[:depth]
-        if any(known.names[kind].narrowing.search(folder) for folder in folders):
+        if any(_is_narrowed(folder, kind, brand) for folder in folders):
+            return OTHER_DOCUMENT
+        if known.false_friends.search(path[depth]) and _unknown_words(" ".join(folders), brand):
             return OTHER_DOCUMENT
         if score < PHRASE and any(known.catalogue.fullmatch(folder) for folder in folders):
             return min(score, HINT)
@@ -68,12 +75,12 @@ def _label_score(label: str, kind: DocumentKind, brand: str) -> float:
     names = known.names[kind]
     found = (phrase := names.phrases.search(label)) or names.words.search(label)
     if not found:
-        if names.narrowing.search(label) or known.privacy.search(label):
+        if _is_narrowed(label, kind, brand) or known.privacy.search(label):
             return OTHER_DOCUMENT
         if kind is DocumentKind.TERMS and known.companions.search(label):
             return OTHER_DOCUMENT
         return HINT if names.hints.search(label) and not _unknown_words(names.hints.sub("", label), brand) else 0.0
-    if any(match[0] not in brand for match in names.narrowing.finditer(label)):
+    if _is_narrowed(label, kind, brand):
         return OTHER_DOCUMENT
     score = PHRASE if phrase else WORD
     if kind is DocumentKind.TERMS and (known.companions.search(label) or known.privacy.search(label)):
@@ -85,6 +92,10 @@ def _label_score(label: str, kind: DocumentKind, brand: str) -> float:
     if phrase:
         return max(score - UNKNOWN_WORD_COST * unknown, HINT)
     return score if not unknown else DOUBTFUL if unknown == 1 else 0.0
+
+
+def _is_narrowed(label: str, kind: DocumentKind, brand: str) -> bool:
+    return any(found[0] not in brand for found in keywords().names[kind].narrowing.finditer(label))
 
 
 def _belongs_to_other_policy(label: str, name: re.Match[str]) -> bool:

@@ -6,7 +6,7 @@ import zlib
 from itertools import islice
 
 from crawler.locating.addresses import absolute, site, split
-from crawler.locating.keywords import keywords
+from crawler.locating.keywords import with_a_stem
 from crawler.locating.ranking import Candidate, best_first, link_score
 from crawler.locating.rules import DOUBTFUL
 from domain.documents import DocumentKind, Page
@@ -33,9 +33,9 @@ def sitemap_candidates(page: Page, kind: DocumentKind = DocumentKind.TERMS) -> t
     listed = [html.unescape(found[1].strip()) for found in islice(pattern.finditer(text), MOST_ADDRESSES)]
     if _INDEX.search(text):
         return [], _children(page, listed)
-    stems = keywords().stems
-    likely = (address for address in listed if stems.search(address.lower().split("/", 3)[-1]))
-    urls = (url for address in islice(likely, MOST_SCORED) if (url := absolute(page.url, address)))
+    likely = with_a_stem([f"/{address.split('/', 3)[-1]}" for address in listed])
+    shortest = sorted((listed[position] for position in likely), key=len)[:MOST_SCORED]
+    urls = (url for address in shortest if (url := absolute(page.url, address)))
     found = (Candidate(url, "", link_score(url, kind=kind)) for url in urls)
     return best_first(candidate for candidate in found if candidate.score >= DOUBTFUL), []
 
