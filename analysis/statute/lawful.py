@@ -1,5 +1,10 @@
 """When a model's finding cannot stand: the sentence takes nothing from the consumer, or the law came later."""
 
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
 from analysis.statute.dates import CHOICE_OF_COURT, PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
@@ -26,6 +31,17 @@ _SINCE = {
     "withdrawal-right": PRO_CONSUMER_ACT,
     "rights-obstacle": PRO_CONSUMER_ACT,
 }
+
+
+def lacks_the_makings(category: str, passages: Sequence[Passage]) -> bool:
+    """Whether the sentences are plainly about something other than the category."""
+    return not all(any(passage.says(phrase) for passage in passages) for phrase in _subjects()[category])
+
+
+@cache
+def _subjects() -> dict[str, list[Phrase]]:
+    data = tomllib.loads(files(__package__).joinpath("subjects.toml").read_text("utf-8"))
+    return {category: [Phrase(line) for line in lines] for category, lines in data.items()}
 
 
 def is_harmless(passage: Passage) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from analysis.statute.lawful import is_harmless, predates_the_rule
+from analysis.statute.lawful import is_harmless, lacks_the_makings, predates_the_rule
 from analysis.statute.passage import passages
 from analysis.statute.phrases import spaced
 from analysis.statute.reading import Reading, read
+from analysis.statute.rule import SUGGESTIVE
 from analysis.statute.tiers import tier_of
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
@@ -16,6 +17,10 @@ from domain.findings import Finding, Tier, Verdict, VerdictStatus
 MOST_PER_SENTENCE = 2
 # No finding is certain: we read one clause, and a court reads the whole contract.
 HIGHEST_CONFIDENCE = 0.98
+# Below this, a finding that only the model makes is wrong more often than right.
+LEAST_FROM_THE_MODEL = 0.25
+# A clause that a rule already explains gains little from a further, doubtful category.
+LEAST_BESIDE_A_RULE = 0.5
 
 
 def apply_statute(verdict: Verdict, clause: Clause, as_of: date, language: str = "es") -> Verdict:
@@ -27,32 +32,44 @@ def apply_statute(verdict: Verdict, clause: Clause, as_of: date, language: str =
         kept = [f for f in verdict.findings if not any(predates_the_rule(f.category, each) for each in found)]
         return _verdict(verdict, kept)
     readings = [read(passage) for passage in found]
-    ruled = [_seconded(finding, verdict) for reading in readings for finding in _clearest(reading.findings)]
-    modelled = [finding for finding in verdict.findings if _stands(finding, readings)]
+    ruled = _weighed([finding for reading in readings for finding in _clearest(reading)], verdict)
+    modelled = [finding for finding in verdict.findings if _stands(finding, readings, ruled)]
     return _verdict(verdict, _one_per_category([*ruled, *modelled]))
 
 
-def _clearest(findings: Sequence[Finding]) -> list[Finding]:
-    best = max((finding.confidence for finding in findings), default=0.0)
-    return _one_per_category(finding for finding in findings if finding.confidence == best)[:MOST_PER_SENTENCE]
+def _clearest(reading: Reading) -> list[Finding]:
+    best = max((finding.confidence for finding in reading.findings), default=0.0)
+    return _one_per_category(finding for finding in reading.findings if finding.confidence == best)[:MOST_PER_SENTENCE]
+
+
+def _weighed(findings: Sequence[Finding], verdict: Verdict) -> list[Finding]:
+    """The rules' findings with the model's second opinion. A mere suggestion needs it, and yields to any other."""
+    firm = [finding for finding in findings if finding.confidence > SUGGESTIVE]
+    if not verdict.findings:
+        return firm
+    return [_seconded(finding, verdict) for finding in firm or findings[:1]]
 
 
 def _seconded(finding: Finding, verdict: Verdict) -> Finding:
-    """A rule's finding, surer if the model names the same category."""
-    same = next((other for other in verdict.findings if other.category == finding.category), None)
-    if same is None:
-        return finding
-    confidence = round(min(1 - (1 - finding.confidence) * (1 - same.confidence), HIGHEST_CONFIDENCE), 3)
-    return replace(finding, confidence=confidence, tier=tier_of(confidence), similar=same.similar)
+    confidence = round(min(1 - (1 - finding.confidence) * (1 - verdict.score), HIGHEST_CONFIDENCE), 3)
+    similar = next((other.similar for other in verdict.findings if other.category == finding.category), ())
+    return replace(finding, confidence=confidence, tier=tier_of(confidence), similar=similar)
 
 
-def _stands(finding: Finding, readings: Sequence[Reading]) -> bool:
+def _stands(finding: Finding, readings: Sequence[Reading], ruled: Sequence[Finding]) -> bool:
+    """A model's finding stands where no rule has spoken, for or against, and the sentence could bear it."""
+    if finding.confidence < (LEAST_BESIDE_A_RULE if ruled else LEAST_FROM_THE_MODEL):
+        return False
     quoted = spaced(finding.evidence)
     about = [each for each in readings if quoted in each.passage.words or spaced(each.passage.text) in quoted]
     about = about or list(readings)
-    if any(each.findings for each in about) or any(finding.category in each.cleared for each in about):
+    if any(each.findings or finding.category in each.cleared for each in about):
         return False
-    return not all(is_harmless(each.passage) or predates_the_rule(finding.category, each.passage) for each in about)
+    suspect = [each.passage for each in about if not is_harmless(each.passage)]
+    return not (
+        all(predates_the_rule(finding.category, passage) for passage in suspect)
+        or lacks_the_makings(finding.category, suspect)
+    )
 
 
 def _one_per_category(findings: Iterable[Finding]) -> list[Finding]:

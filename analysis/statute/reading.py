@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 from analysis.rationales import rank_rationales, reasons
 from analysis.statute.passage import Passage
-from analysis.statute.phrases import REMEMBERED_WORDS
+from analysis.statute.phrases import REMEMBERED_WORDS, Phrase
 from analysis.statute.rule import Breach, Rule
 from analysis.statute.rules import RULES
 from analysis.statute.tiers import tier_of
@@ -16,6 +16,12 @@ from domain.findings import Finding
 _BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
 _STEMS = [(tuple(cues.split()), bit) for cues, bit in _BITS.items()]
 _GATES = [(sum({_BITS[cues] for cues in rule.cues}), rule) for rule in RULES]
+
+# "Nothing here ...", "clauses that ... are void": the sentence names a fault in order to rule it out.
+_DISCLAIMED = Phrase(
+    "(?<=^ )(?:nada (?:de lo|en est*)|ninguna (?:disposicion|clausula|estipulacion|parte) de)",
+    "(?:nulas?|no produc* efecto*|por no escritas?|sin valor) ~4 (?:clausulas?|estipulacion*) que",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +39,12 @@ def read(passage: Passage) -> Reading:
     cleared: set[str] = set()
     for needed, rule in _GATES:
         if present & needed == needed and (answer := rule.check(passage)):
-            if isinstance(answer, Breach) and passage.as_of >= rule.since:
+            if isinstance(answer, Breach) and passage.as_of >= rule.since and not passage.says(_DISCLAIMED):
                 findings.append(_finding(rule, answer, passage))
             else:
                 cleared.update(rule.clears)
-    return Reading(passage, tuple(findings), frozenset(cleared))
+    # A finding with no words of its own repeats one on the line that introduces the list.
+    return Reading(passage, tuple(finding for finding in findings if finding.triggers), frozenset(cleared))
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

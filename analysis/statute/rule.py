@@ -12,6 +12,8 @@ from analysis.statute.passage import Passage
 PLAIN = 0.95
 # The wording is suspect, but context that we cannot see may make it lawful.
 ARGUABLE = 0.65
+# The wording is as often lawful as not: reported only when the model suspects the clause too.
+SUGGESTIVE = 0.35
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 _ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
 IMPOSED = Phrase(
-    f"(?:somet|resuel|resolv|dirim|conoc|decid|sujet|solucion|zanj)* ~14 {_ARBITRATION}",
+    f"(?:somet|resuel|resolv|dirim|conoc|decid|sujet|solucion|zanj|fallad|design|acept)* ~14 {_ARBITRATION}",
     f"(?:{_ARBITRATION}|mediacion) ~2 (?:obligatori*|vinculante|forzos*)|(?:<must>|obligad*) ~8 (?:{_ARBITRATION}|mediacion)",
     f"{_ARBITRATION} ~8 (?:resolvera|conocera|fallara|sin ulterior recurso|unica instancia)",
 )

@@ -7,7 +7,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 _PROVE = "(?:probar|demostrar|acreditar|comprobar)"
 REVERSED = Phrase(
     "(?:carga|peso) (?:de la prueba|probatoria) ~10 <consumer>|<consumer> ~5 carga de la prueba",
-    f"(?:<consumer> ~2 <must>|(?:corresponde*|cargo|responsabilidad|incumbe) ~2 <consumer>|debes|deberas) ~5 {_PROVE} ~9 (?:no|<fault>|culpa|negligencia|error*|responsabilidad|origen|dano)",
+    f"(?:<consumer> ~2 <must>|(?:corresponde*|cargo|responsabilidad|incumbe) ~2 <consumer>|debes|deberas|tienes que) ~5 {_PROVE} ~9 (?:no|<fault>|culpa|negligencia|error*|responsabilidad|origen|dano)",
     "presum* ~18 (?:salvo|a menos|mientras) ~4 <consumer> ~2 (?:prueb|demuestr|acredit)*",
     "(?:se )?presum* ~10 (?:mal uso|culpa del|imputable al|causad* por el)",
 )

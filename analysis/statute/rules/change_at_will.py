@@ -3,10 +3,10 @@
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
-CHANGES_TERMS = Phrase("<may> ~16 (?:<change>|revisar) ~12 <terms>")
-CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar)l[oa]s?")
+CHANGES_TERMS = Phrase("<may> ~16 (?:<change>|reformar) ~12 <terms>")
+CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
 TERMS_CHANGE = Phrase(
     "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambios|cambiad*|variar|alterad*)",
     "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
@@ -37,20 +37,20 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if substitution and passage.says(AT_WILL):
         return Breach("unilateral-change.substitution", substitution, ARGUABLE)
-    if not match or " no " in match[0]:
+    if not match or " no " in match[0] or passage.words.startswith(" ningun"):
         return None
     if passage.says(NO_NOTICE):
         return Breach("unilateral-change.without-notice", match)
     if passage.clause_says(NOTICE):
-        return Breach("unilateral-change.general", match, ARGUABLE)
+        return Breach("unilateral-change.general", match, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
     return Breach("unilateral-change.general", match, PLAIN if passage.says(AT_WILL) else ARGUABLE)
 
 
 RULE = Rule(
     check,
     cues=(
-        "modifi cambi actualiz alter enm vari reemplaz sustitu corregi revisar",
-        "podr pued podemos pudiendo reserv facult derecho autorizad sujet",
+        "modifi cambi actualiz alter enm vari reemplaz sustitu corregi reform",
+        "podr pued podemos podamos pudiendo reserv guard facult derecho autorizad sujet",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
 )

@@ -3,10 +3,20 @@
 from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
+from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
+# The shortest time to claim that the statute knows is seven days, for perishables.
+TOO_SHORT_DAYS = 5
+
+MUST_REPORT = Phrase("(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*")
+NOT_DELIVERED = Phrase(
+    "reclam*|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|no ~2 (?:recib|lleg|correspond)*|disconformidad"
+)
+PERISHABLE = Phrase("<perishable>")
+SERVING = Phrase("respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
-    "no (?:se )?(?:acept|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit)* ~3 reclam*",
+    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit)* ~3 reclam*",
     "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*|no (?:podra|podras) reclamar",
 )
 SERNAC = Phrase(
@@ -28,13 +38,17 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if match := passage.says(BARRED):
         return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
+    if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(PERISHABLE):
+        for period in periods(passage.words):
+            if period.days <= TOO_SHORT_DAYS and not SERVING.precedes(period.match, 8):
+                return Breach("rights-obstacle.claims-barred", period.match, ARGUABLE)
     match = passage.says(ONE_CHANNEL)
     return Breach("rights-obstacle.single-channel", match, ARGUABLE) if match else None
 
 
 RULE = Rule(
     check,
-    cues=("reclam sernac nacional contracargo",),
+    cues=("reclam sernac nacional contracargo notific report avis informar comunicar",),
     clears=("rights-obstacle", "internal-dispute"),
     since=PRO_CONSUMER_ACT,
 )

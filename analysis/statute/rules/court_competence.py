@@ -9,6 +9,8 @@ EXCLUDED = Phrase(
     "policia local ~5 (?:no (?:sera|seran|son|es|tendra|tendran|podra|podran) (?:competen*|conocer)|incompetentes?|carec*)",
     "(?:tribunal*|juzgados?) ~4 que ~2 <seller> (?:elija|designe|determine|escoja|indique)",
     "(?:cualquiera sea|sin importar|con independencia de) ~2 (?:cuantia|materia) ~12 <court>",
+    "(?:tribunal*|juez|jueces|justicia) ~8 (?:carec* de (?:jurisdiccion|competencia|facultades|atribuciones)|(?:es|sera|son|seran) ~1 incompetentes?)",
+    "no (?:sera|seran|podra|podran) ~1 conocid* por ~3 (?:tribunal*|juez|juzgado*)",
 )
 
 
@@ -17,4 +19,4 @@ def check(passage: Passage) -> Answer:
     return Breach("court-jurisdiction.excluded-court", match) if match else None
 
 
-RULE = Rule(check, cues=("tribunal juzgado policia",))
+RULE = Rule(check, cues=("tribunal juzgado juez jueces justicia policia",))

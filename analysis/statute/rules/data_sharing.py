@@ -2,16 +2,16 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 _SHARE = "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a)|transf(?:er|ier)*|comunic*|entreg*|transmit*|traspas*|comercializ*|divulg*|revel*)"
 _OTHERS = "(?:tercer[oa]s|(?:empresas|sociedades) (?:relacionadas|asociadas|aliadas|del grupo|coligadas)|filiales|socios comerciales|aliados|anunciantes|partners|auspiciadores)"
 SHARES = Phrase(
-    f"{_SHARE} ~8 (?:datos|informacion personal) ~12 {_OTHERS}|(?:datos|informacion personal) ~16 {_SHARE} ~8 {_OTHERS}"
+    f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}|(?:datos|informacion personal) ~16 {_SHARE} ~8 {_OTHERS}"
 )
 NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
 NEEDED = Phrase(
-    "<with_consent>|<only>|necesari*|para ~4 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?)|judicial|autoridad*|casilla|revoc*|anonim*|salvo|excepto"
+    "<with_consent>|<only>|necesari*|para ~4 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?)|judicial|autoridad*|casilla|revoc*|anonim*|legales|siguientes|salvo|excepto"
 )
 FOR_PROFIT = Phrase(
     "publici*|marketing|comerciales|promocion*|vend*|cualquier (?:fin|finalidad|proposito)|sin (?:restriccion|limitacion)*|libremente"
@@ -28,12 +28,16 @@ def check(passage: Passage) -> Answer:
     unasked = passage.says(WITHOUT_ASKING)
     if passage.says(NEEDED) and not unasked:
         return LAWFUL
-    reason = "data-sharing.marketing" if passage.says(FOR_PROFIT) else "data-sharing.general"
-    return Breach(reason, match, PLAIN if unasked else ARGUABLE)
+    if passage.says(FOR_PROFIT):
+        return Breach("data-sharing.marketing", match, PLAIN if unasked else ARGUABLE)
+    return Breach("data-sharing.general", match, PLAIN if unasked else SUGGESTIVE)
 
 
 RULE = Rule(
     check,
-    cues=("datos informacion", "tercer empresas sociedades filiales socios aliados anunciantes partners auspiciadores"),
+    cues=(
+        "datos informacion antecedentes",
+        "tercer empresas sociedades filiales socios aliados anunciantes partners auspiciadores",
+    ),
     clears=("data-sharing",),
 )

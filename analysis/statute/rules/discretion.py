@@ -7,7 +7,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
 _REMOVES = "(?:elimin|retir|suprim|limit|restring|quit|remov|borr|suspend|discontinu|descontinu|modific|cambi|cancel|anul|caduc|reduc)(?:ar|er|ir)"
 BENEFITS = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:puntos|beneficios?|saldos?|millas|promocion*|cupon*|descuentos?)")
-SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales)")
+SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales|senales|cursos)")
 AT_WILL = Phrase("<no_reason>|<no_notice>")
 SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*")
 
@@ -26,8 +26,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "puntos beneficio saldo millas promocion cupon descuento servicio funcion prestaciones clases canales",
-        "podr pued podemos pudiendo reserv facult",
+        "puntos beneficio saldo millas promocion cupon descuento servicio funcion prestaciones clases canales senales cursos",
+        "podr pued podemos podamos pudiendo reserv facult",
         "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul caduc reduc",
     ),
     clears=("discretion",),

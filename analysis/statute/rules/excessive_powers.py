@@ -4,14 +4,14 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
 
-_FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid*)"
+_FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid*|para siempre|permanente)"
 MANDATE = Phrase("(?:mandato|poder) ~6 irrevocable|irrevocablemente ~8 (?:su nombre|representacion|suscrib*|pagares?)")
 LICENCE = Phrase(
-    f"(?:licencia|derechos?|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
+    f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
     "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
 )
 CONSUMERS_OWN = Phrase(
-    "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|publicaciones"
+    "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos|publi[cq]*"
 )
 TO_THE_CONSUMER = Phrase("(?:te|le) (?:otorgamos|concedemos)|(?:otorga|concede) al <consumer>")
 
@@ -25,4 +25,4 @@ def check(passage: Passage) -> Answer:
     return None
 
 
-RULE = Rule(check, cues=("perpetu irrevocabl indefinid limit restriccion",))
+RULE = Rule(check, cues=("perpetu irrevocabl indefinid siempre permanente limit restriccion",))

@@ -4,12 +4,16 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 
-_LAW = "(?:ley|leyes|legislacion|derecho|normativa|ordenamiento)"
+_LAW = "(?:ley|leyes|legislacion|derecho|normativa|normas|ordenamiento)"
 GOVERNED = Phrase("rig(?:e|en)|regi(?:r*|d*)|somet*|sujet*|interpret*|aplica*|gobern*|regul*")
-FOREIGN = Phrase(f"{_LAW} ~6 <abroad>|{_LAW} ~2 del estado de(?! chile)|{_LAW} del pais ~8 (?:sede|matriz|constituid*)")
+FOREIGN = Phrase(
+    f"{_LAW} ~10 <abroad>|{_LAW} ~2 del estado de(?! chile)|{_LAW} del pais ~8 (?:sede|matriz|constituid*)"
+)
 CHILEAN = Phrase(f"{_LAW} ~6 chile*|19[.]?496")
 DISPLACED = Phrase("exclu[iys](?!iv)*|renunci*|no ~3 aplica*")
-OTHER_SUBJECT = Phrase("exportacion*|sanciones|aduan*|derechos? de autor|propiedad intelectual|migra*|visas?")
+OTHER_SUBJECT = Phrase(
+    "local y extranjera|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor|propiedad intelectual|migra*|visas?"
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -23,6 +27,6 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("ley legislacion derecho normativa ordenamiento", "rig regi somet sujet interpret aplica gobern regul"),
+    cues=("ley legislacion derecho norma ordenamiento", "rig regi somet sujet interpret aplica gobern regul"),
     clears=("foreign-law",),
 )

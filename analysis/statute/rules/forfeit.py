@@ -15,7 +15,8 @@ NEVER_REFUNDS = Phrase(
     "(?:ningun (?:motivo|caso|concepto)|ninguna circunstancia) ~5 <refund>",
 )
 OWN_READING = Phrase(
-    "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a|resuelt[oa] por) (?:la |el )?<seller>"
+    "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a|resuelt[oa] por) (?:la |el )?<seller>",
+    "ambig* ~14 no ~2 interpret* (?:en )?contra",
 )
 EXCEPTED = Phrase("salvo|excepto|<keeps_rights>|<not_returnable>|<freight>")
 
@@ -34,6 +35,6 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "abandon propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda ambigu interpretacion",
+        "abandon propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda ambig interpretacion",
     ),
 )

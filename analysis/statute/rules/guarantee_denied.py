@@ -2,7 +2,7 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 _LACKS = "(?:no|ni) (?:se |le |les )?(?:tien|tendr|cuent|pose|inclu|aplic|acept|admit|ofrec|otorg|hay|hab|da|goz|esta|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|podr)*"
 NO_GUARANTEE = Phrase(
@@ -18,18 +18,19 @@ GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
 GUARANTEE = Phrase("<guarantee>")
 EVEN_FAULTY = Phrase(
-    "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 <fault>|(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*"
+    "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 (?:<fault>|danad*)|(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*"
 )
 SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>")
 CONSUMERS_DOING = Phrase(
-    "<misuse>|<change_of_mind>|<not_returnable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
+    "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
 )
+NOT_RETURNABLE = Phrase("<not_returnable>")
 CONDITIONAL = Phrase(
     "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|etiqueta*|embalaje|caja)|posterior*|plazo|contrario|tiendas?|sucursal*|direccion|fecha"
 )
-WEBSITE = Phrase("sitio|web|plataforma|contenidos?|informacion|implicitas?|servicios?")
+WEBSITE = Phrase("sitio|web|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>")
 PACKAGING = Phrase(
-    "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 (?:(?:embalaje|empaque|caja|envase|envoltorio)s? original*|sin uso|sin usar|sellad[oa]s?)"
+    "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 (?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
 )
 CLAIM = Phrase(
     "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>|<guarantee> ~3 (?:<only>|requiere|exige)|<fault>"
@@ -43,25 +44,34 @@ def check(passage: Passage) -> Answer:
     no_guarantee, no_returns = passage.says(NO_GUARANTEE), passage.says(NO_RETURNS)
     denial = no_guarantee or no_returns
     if not denial:
-        packaging = passage.says(CLAIM) and passage.affirms(PACKAGING)
-        if packaging and not passage.is_about(OPTIONAL):
-            return Breach("legal-guarantee.packaging", packaging, ARGUABLE)
-        return None
+        return _packaging(passage)
+    if passage.says(EVEN_FAULTY) and passage.says(FAULT) and not passage.says(SPARED):
+        return Breach("legal-guarantee.excluded", denial)
     if passage.clause_says(SPARED):
         return LAWFUL
-    if passage.says(FAULT) and passage.says(EVEN_FAULTY):
-        return Breach("legal-guarantee.excluded", denial)
     if passage.says(ON_SALE):
-        if no_returns and not no_guarantee and passage.is_about(CONSUMERS_DOING):
+        if no_returns and not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.says(NOT_RETURNABLE)):
             return LAWFUL
         return Breach("legal-guarantee.sale-items", denial, PLAIN if no_guarantee else ARGUABLE)
-    if passage.is_about(CONSUMERS_DOING):
+    if passage.is_about(CONSUMERS_DOING) or (not no_guarantee and passage.is_about(NOT_RETURNABLE)):
         return LAWFUL
-    if no_guarantee and passage.says(GOODS) and not (passage.says(WEBSITE) or passage.says(CONDITIONAL)):
+    if no_guarantee and not (passage.says(WEBSITE) or passage.says(CONDITIONAL)):
         return Breach("legal-guarantee.excluded", no_guarantee, ARGUABLE)
     if no_returns and not (passage.says(CONDITIONAL) or passage.says(WEBSITE)) and passage.is_about(GOODS):
         return Breach("legal-guarantee.excluded", no_returns, PLAIN if passage.says(EVEN_FAULTY) else ARGUABLE)
     return None
 
 
-RULE = Rule(check, cues=("garantia cambi devol devuel final definitiv falla defect",), clears=("legal-guarantee",))
+def _packaging(passage: Passage) -> Answer:
+    match = passage.affirms(PACKAGING)
+    if not match or passage.is_about(OPTIONAL):
+        return None
+    if passage.says(CLAIM):
+        return Breach("legal-guarantee.packaging", match, ARGUABLE)
+    for_faults = passage.clause_says(FAULT) and not passage.clause_says(OPTIONAL)
+    return Breach("legal-guarantee.packaging", match, SUGGESTIVE) if for_faults else None
+
+
+RULE = Rule(
+    check, cues=("garantia cambi devol devuel final definitiv original sellad uso usar",), clears=("legal-guarantee",)
+)

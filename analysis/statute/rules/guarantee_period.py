@@ -17,7 +17,7 @@ OTHER_REGIME = Phrase(
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
     "garantia (?:de|del|por|sobre) (?:la |el |las |los |nuestr[oa]s? )?(?:reparacion*|servicios?|mano de obra|instalacion*|trabajos?)",
     "(?:reparacion*|trabajos?|mano de obra|instalacion*|servicios?) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
-    "(?:deposito|boleta|cheque|mes|monto) (?:de|en) garantia",
+    "(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
 VOLUNTARY = Phrase("<change_of_mind>")
 KEEPS_RIGHTS = Phrase("<keeps_rights>")
@@ -31,6 +31,7 @@ WINDOW_BEFORE = Phrase(
     "(?:tien|tendr|dispon|cuent)* ~5 (?:de|con|hasta)(?= $)|(?:tien|tendr)*(?= $)|primer[oa]s|pasad[oa]s?|transcurrid[oa]s?",
     "(?:inform|report|notific|avis|reclam|comunic|contact|solicit|present|denunci|escrib|acept|cambi|devol|hac)* ~18 (?:dentro|plazo|antes|maximo|hasta|en)",
     "plazo ~9 (?:es|sera) de",
+    "(?:plazo ~6 (?:fallas?|defectos?)|maximo|hasta)(?= $)",
 )
 WINDOW_AFTER = Phrase(
     "(?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 (?:compra*|recep*|recib*|entrega*|boleta|factura)",
@@ -41,13 +42,16 @@ SERVING = Phrase(
     "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin|reemplaz)*(?:emos|amos|ara|aran|era)|se hara|recibiras?",
     "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
 )
+THIS_RIGHT = Phrase("(?:este|dicho|estos|ese) (?:derechos?|plazo)")
+INHERENT = Phrase("fallas?|defect*|<guarantee>")
 IN_TRANSIT = Phrase("danad*|rot[oa]s?|quebrad*|incomplet*|transporte|golpead*")
 
 
 def check(passage: Passage) -> Answer:
     found = periods(passage.words)
     named = passage.says(GUARANTEE) or passage.affirms(FAULT)
-    if not found or not (named or passage.heading_says(GUARANTEE) or FAULT.search(passage.previous)):
+    continues = passage.says(THIS_RIGHT) and passage.clause_says(FAULT) and not passage.clause_says(VOLUNTARY)
+    if not found or not (named or continues or passage.heading_says(GUARANTEE) or FAULT.search(passage.previous)):
         return None
     days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
     if passage.is_about(OTHER_REGIME) or passage.says(KEEPS_RIGHTS) or any(period.days >= days for period in found):
@@ -61,7 +65,7 @@ def check(passage: Passage) -> Answer:
         if _is_window(period):
             if passage.clause_says(KEEPS_RIGHTS) or any(other.days >= days for other in periods(passage.clause)):
                 return LAWFUL
-            plain = named and not passage.says(IN_TRANSIT)
+            plain = passage.says(INHERENT) or (named and not passage.says(IN_TRANSIT))
             return Breach("legal-guarantee.short", period.match, PLAIN if plain else ARGUABLE, details)
     return None
 

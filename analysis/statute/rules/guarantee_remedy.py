@@ -9,25 +9,26 @@ REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
 NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl|otorg|inclu|da|consider|corresponde|emit|tendr)* ~4 <refund>",
     "(?:no|ningun caso|nunca|sin) (?:se |le |te |derecho a |opcion (?:a|de) |posibilidad de |a |la |el |en )?(?:la )?<refund>",
-    "<only> ~7 <store_credit>|<store_credit> ~4 <only>",
+    "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
     "<refund> ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
 )
 ONLY_EXCHANGE = Phrase(
-    f"(?:<only>|se limita*) (?:se |a |al |la |el |por |su |podra |derecho |cubre |da |procede |ofrecemos |realizamos |hacemos |contempla |comprende ){{0,4}}{REMEDY}"
+    f"(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos |realizamos |hacemos |contempla |comprende ){{0,5}}{REMEDY}"
 )
 SELLER_CHOOSES = Phrase(
     f"a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) de(?! l[oa]s? <consumer>)) ~12 {REMEDY}",
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
-    f"(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 (?:repar|reempla)*",
+    "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 (?:repar|reempla)*",
 )
 REPAIR_FIRST = Phrase(
     "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 repar(?:ar*|ad*|acion)|repar* ~2 (?:primero|en primera instancia)",
     "(?:si|caso de|cuando|caso que) ~5 no ~4 (?:repar*|arregl*) ~14 (?:cambi*|reempla*|devol*|reembols*|repo[ns]*)",
     "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~5 no ~4 (?:repar*|arregl*)",
     "(?:tras|despues de|luego de) ~3 (?:reparaciones|intentos|ingresos)|(?:segunda|tercera) (?:reparacion|falla)",
-    "(?:<refund>) ~6 <only> ~8 (?:stock|reemplaz*|reponer*|repar*)|<only> ~6 (?:stock|reponer*) ~8 <refund>",
+    "(?:<refund> ~6 <only>|<only> ~3 <refund>) ~10 (?:stock|reemplaz*|reponer*|repar*)|<only> ~6 (?:stock|reponer*) ~8 <refund>",
+    "repar* ~6 antes de ~6 (?:cambi*|reempla*|devol*|reembols*)",
 )
 CONSUMER_CHOOSES = Phrase(
     "(?:<consumer>|puedes|podras|puede|podra|derecho a) ~5 (?:eleg*|elig*|opt(?:ar|a|e)|escog*)|a (?:su|tu) (?:libre )?(?:eleccion|arbitrio)",
@@ -44,15 +45,17 @@ def check(passage: Passage) -> Answer:
     no_refund = passage.says(NO_REFUND)
     if not (faulty or no_refund):
         return None
-    if passage.is_about(SPARED) or passage.says(NOT_FOR_FAULTS):
+    if passage.says(SPARED) or passage.says(NOT_FOR_FAULTS):
         return LAWFUL
+    if passage.is_about(SPARED):
+        return None
     if not faulty:
         unqualified = not (passage.is_about(NOT_FOR_FAULTS) or passage.clause_says(FAULTY) or passage.says(SERVICES))
         if no_refund and unqualified and passage.is_about(GOODS):
             return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE)
         return None
     chooses = passage.clause_says(CONSUMER_CHOOSES)
-    if no_refund and not passage.says(CONSUMER_CHOOSES) and passage.clause_says(GOODS):
+    if no_refund and not passage.says(CONSUMER_CHOOSES) and (passage.clause_says(GOODS) or not passage.says(SERVICES)):
         return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE if chooses else PLAIN)
     if chooses:
         return LAWFUL

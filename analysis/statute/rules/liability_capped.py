@@ -2,21 +2,25 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 CAP = Phrase(
-    "(?:responsabilidad|indemnizacion*|compensacion) ~25 (?:se limita*|limitad[oa] al?|no (?:podra )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 (?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
-    "responsabilidad (?:total |acumulada )?maxima|maxima responsabilidad|limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
+    "(?:responsabilidad|indemnizacion*|compensacion) ~25 (?:se limita*|limitad[oa] al?|no (?:podra )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 (?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
+    "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad|limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
 )
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
     "(?:proporcion|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 (?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como esta|segun disponibilidad sin|en el estado en que)",
     "sin ~2 garantias? ~4 (?:ningun tipo|ninguna (?:clase|especie)|expresas?|implicitas?)|(?:renuncia|rechaza|excluy|nieg)* ~4 garantias ~4 (?:expresas|implicitas)",
+    "no (?:se )?(?:garantiz|asegur)* ~22 (?:calidad|ininterrumpid*|interrupcion*|(?:libres?|exent*) de|sin errores|confiables?|fiables?|corregi*|expectativas)",
 )
 NO_COMPENSATION = Phrase(
     "(?:sin|no) ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
 )
-SPARED = Phrase("<keeps_rights>|<second_hand>|montreal|codigo aeronautico|responsabilidad del <consumer>")
+ON_SCREEN = Phrase("monitor*|pantallas?|colores|enlaces?|links?")
+SPARED = Phrase(
+    "(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>|<second_hand>|montreal|codigo aeronautico|responsabilidad del <consumer>"
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -26,8 +30,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if cap:
         return Breach("liability-limit.cap", cap)
-    if as_is:
-        return Breach("liability-limit.as-is", as_is)
+    if as_is and not passage.says(ON_SCREEN):
+        return Breach("liability-limit.as-is", as_is, ARGUABLE if " no " in as_is[0] else PLAIN)
     if remedy:
         return Breach("civil-liability.no-remedy", remedy, ARGUABLE)
     return Breach("liability-limit.general", nothing, ARGUABLE) if nothing else None
@@ -35,6 +39,6 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("responsabilidad respond indemniza compensacion resarci tal estado garantia recurso remedio",),
+    cues=("responsabilidad respond indemniza compensacion resarci tal estado garanti asegur recurso remedio",),
     clears=("liability-limit", "civil-liability"),
 )

@@ -5,7 +5,7 @@ import re
 from analysis.statute.parties import is_consumers
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
@@ -19,6 +19,7 @@ SWEEPING = Phrase(
 CONSUMERS_DOING = Phrase(
     "<misuse>|(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
     "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>|error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
+    "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?|(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
 )
 LINKS = Phrase(
     "enlaces?|links?|hiper*|vinculos?|(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios"
@@ -33,7 +34,9 @@ INTERMEDIARY = Phrase(
 OTHER_USERS = Phrase(
     "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios"
 )
-ERRORS = Phrase("error*|inexact*|omision*|equivoca*|exactitud|imprecis*|no es exacta")
+ERRORS = Phrase(
+    "error*|inexact*|omision*|equivoca*|exactitud|imprecis*|informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)"
+)
 DELIVERY = Phrase(
     "(?:retrasos?|atrasos?|demoras?|<harm>) ~14 <carrier>|<carrier> ~14 (?:retrasos?|atrasos?|demoras?|<harm>)"
 )
@@ -66,7 +69,7 @@ def check(passage: Passage) -> Answer:
         return Breach("liability-limit.blanket", match)
     if passage.says(ERRORS):
         return Breach("provider-errors.disowned", match)
-    return Breach("liability-limit.general", match, PLAIN if passage.says(FAILURE) else ARGUABLE)
+    return Breach("liability-limit.general", match, PLAIN if passage.says(FAILURE) else SUGGESTIVE)
 
 
 def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:
@@ -79,6 +82,6 @@ def _is_not_the_providers(passage: Passage) -> bool:
 
 RULE = Rule(
     check,
-    cues=("respons respond cargo indemniz resarc compensar",),
+    cues=("respons respond cargo indemniz resarc compensar exim deslig desentiend liberad exent exonerad",),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
 )

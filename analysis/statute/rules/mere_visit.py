@@ -7,21 +7,25 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 _VISIT = "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia|explorar|consultar)"
 _ACCEPTS = (
     "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
-    "|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga|se somete)"
+    "|vinculantes?|obligad[oa] (?:por|a)|(?:su|tu) acuerdo|obligarse|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga|se somete)"
 )
 BINDS = Phrase(
-    f"(?:al|por|con|mediante|si|cuando|quien*|que) ~5 {_VISIT} ~30 {_ACCEPTS}",
+    f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} ~30 {_ACCEPTS}",
     f"(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?{_VISIT} ~25 (?:implic|constitu|supon|signific|conllev|import|atribuy|equival|entend|entiend|indic|consider|expres|confirm|presum|manifiest)* ~12 {_ACCEPTS}",
     f"(?:navegando|accediendo|usando|utilizando|visitando|ingresando) ~20 {_ACCEPTS}",
     f"{_ACCEPTS} ~14 (?:por el (?:solo|mero|simple) hecho de|al|desde que|con solo|por el|con el) {_VISIT}",
 )
 SITE = Phrase("sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
-TERMS = Phrase("<terms>|obligad*|vinculad*")
-BROWSING = Phrase("naveg*|visit*|acced*|acceso|ingres*|sitios?|web|paginas?|portal")
+TERMS = Phrase("<terms>|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s")
+BROWSING = Phrase("naveg*|visit*|acced*|acceso|ingres*|sitios?|web|paginas?|portal|plataforma|aplicacion|app")
 EXPLICIT = Phrase(
     "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a|ando)|boton|presion*|firm(?:ar|a|ando)",
     "(?:debe|debera|debes|deberas|deberan|necesario|requisito|pedira|solicitara|pediremos) ~6 acept*|previa aceptacion",
 )
+SIGNING_UP = Phrase(
+    "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)|al (?:registrar*|crear|comprar|contratar)(?! o | y )"
+)
+MERELY = Phrase("naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
 RESTATED = Phrase(
     "no (?:le |te )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import)*|ninguna obligacion|obligacion alguna"
 )
@@ -36,6 +40,8 @@ def check(passage: Passage) -> Answer:
     match = passage.says(BINDS)
     if not match or not (passage.says(SITE) and passage.says(TERMS)) or passage.says(ABOUT_CHANGES):
         return None
+    if passage.says(SIGNING_UP) and not passage.says(MERELY):
+        return None
     return Breach("tacit-acceptance.visit", match, PLAIN if passage.says(BROWSING) else ARGUABLE)
 
 
@@ -43,7 +49,7 @@ RULE = Rule(
     check,
     cues=(
         "naveg visit acced acceso ingres entrar usa uso utili permanec permanencia explorar consultar",
-        "acept acuerdo conformidad adhe adhier consient consentimiento obliga sujet vinculad somete",
+        "acept acuerdo conformidad adhe adhier consient consentimiento obliga sujet vincula somete",
     ),
     clears=("tacit-acceptance",),
 )

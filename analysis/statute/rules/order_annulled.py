@@ -9,6 +9,7 @@ ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
     "(?:dej*|qued*) sin efecto|cancelarl[oa]s?|anularl[oa]s?|no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|precio correcto)|pagar la diferencia",
+    "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*|liberad* de entregar*",
 )
 PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?) ~7 (?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
@@ -25,6 +26,7 @@ CONSUMER_DECIDES = Phrase(
 HONOURED = Phrase(
     "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*|(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)"
 )
+LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
 NOT_BINDING = Phrase(
     "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?)",
@@ -36,11 +38,12 @@ def check(passage: Passage) -> Answer:
     if match := passage.says(NOT_BINDING):
         return Breach("consumer-law.offer-not-binding", match, ARGUABLE)
     error = not passage.says(BUYERS_ERROR) and passage.says(PRICE_ERROR)
-    if not (error or passage.says(NO_STOCK)):
+    cause = error or passage.says(NO_STOCK)
+    if not cause:
         return None
     if passage.says(HONOURED) or passage.clause_says(CONSUMER_DECIDES):
         return LAWFUL
-    match = passage.says(ANNULS)
+    match = passage.says(ANNULS) or (passage.clause_says(LISTS_CAUSES) and cause)
     if not match:
         return None
     if error:

@@ -5,18 +5,19 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
-_RAISE = "(?:<change>|aument*|reajust*|ajust*|increment*|subir|alzas?)"
+_RAISE = "(?:<change>|aument*|reajust*|ajust*|increment*|subir|elevar|alzas?)"
 RAISES = Phrase(f"<may> ~10 {_RAISE} ~6 <price>")
 RISES = Phrase(f"<price> ~12 (?:podran?|pueden?|sujet[oa]s?) ~3 {_RAISE}")
 ADDS = Phrase(
     "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar) ~3 (?:nuev[oa]s (?:cargos|cobros|comisiones|tarifas)|recargos|(?:cargos?|cobros?|comisiones|costos) (?:adicional*|extra*))"
 )
 ONGOING = Phrase(
-    "plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*|vigencia|renovacion"
+    "vigentes|prima|plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*|vigencia|renovacion"
 )
 ALREADY_AGREED = Phrase(
-    "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 (?:pagad*|confirmad*|compra|pago|reserva*|contratad*|vigentes?)"
+    "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 (?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?)"
 )
+AGREED = Phrase("confirmad*|pagad*|ya")
 AT_WILL = Phrase("<at_will>")
 LAWFUL_RISE = Phrase(
     "<future_only>|<with_consent>|ipc|uf|unidad de fomento|opcional*|antes de ~3 (?:pag*|compra*|confirm*|finaliz*)"
@@ -36,7 +37,7 @@ def check(passage: Passage) -> Answer:
     if added or passage.says(ONGOING):
         return Breach(reason, match) if passage.says(AT_WILL) else Breach("price-change.general", match, ARGUABLE)
     # A shop's list prices may change: that touches future purchases only.
-    return LAWFUL
+    return None if passage.says(AGREED) else LAWFUL
 
 
 RULE = Rule(

@@ -7,7 +7,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 REFUSES = Phrase(
     "<may> ~12 (?:rechazar|negar*|denegar|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 (?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion|<consumer>)",
-    "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 limitar ~3 ventas ~10 cualquier persona",
+    "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 personas?",
     "(?:se reserva*|nos reservamos) el derecho de admision",
 )
 NO_REASON = Phrase("<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)")
@@ -19,7 +19,7 @@ WHATEVER_THE_REASON = Phrase(
 
 def check(passage: Passage) -> Answer:
     match = sellers_power(passage, REFUSES)
-    if not match:
+    if not match or " aceptar o " in match[0]:
         return None
     if passage.says(FOR_CAUSE) and not passage.says(WHATEVER_THE_REASON):
         return LAWFUL
@@ -31,8 +31,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar",
-        "podr pued podemos pudiendo reserv facult derecho",
+        "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar restringir",
+        "podr pued podemos podamos pudiendo reserv guard facult derecho",
     ),
     clears=("refusal-to-sell",),
 )

@@ -2,11 +2,11 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Answer, Breach, Rule
 
 IN_TRANSIT = Phrase(
     "(?:viaj|despach|envi|transport)* ~6 (?:cuenta y riesgo|riesgo|responsabilidad) (?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
-    "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodega)",
+    "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodegas?)",
     "(?:nuestra )?responsabilidad ~5 (?:termina|cesa|finaliza|concluye|llega hasta)* ~10 (?:transportista|courier|transporte|bodega|correos)",
     "(?:transportista|courier|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
 )
@@ -31,7 +31,7 @@ def check(passage: Passage) -> Answer:
     if match := passage.says(UNAUTHORISED):
         return Breach("external-risk.unauthorised-use", match, ARGUABLE)
     match = passage.says(OWN_RISK)
-    return Breach("external-risk.general", match, ARGUABLE) if match else None
+    return Breach("external-risk.general", match, SUGGESTIVE) if match else None
 
 
 RULE = Rule(check, cues=("riesgo respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto",))

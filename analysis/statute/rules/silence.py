@@ -10,7 +10,7 @@ INACTION = Phrase(
     "(?:salvo|a menos) que ~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
-    "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|utiliz*|naveg*|acced*|compr*)|(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)"
+    "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|ingres*|utiliz*|naveg*|acced*|compr*)|(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)"
 )
 DEEMED = Phrase(
     "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum|interpret|confirm|indic)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
@@ -18,7 +18,8 @@ DEEMED = Phrase(
 )
 CHANGES = Phrase("cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza")
 RESTATED = Phrase(
-    "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*|(?:ningun caso|nunca) ~8 acept*"
+    "(?:comunica|declara)* ~2 que no acepta",
+    "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*|(?:ningun caso|nunca) ~8 acept*",
 )
 FUTURE_ONLY = Phrase("<future_only>")
 

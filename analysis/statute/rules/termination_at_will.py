@@ -3,20 +3,22 @@
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear|cerrar|eliminar|desactivar"
-    "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|poner (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
+    "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|poner (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
 )
-_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta)"
+_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia)"
 ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
     f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|cerrad)*(?! por (?:el|la) <consumer>)"
 )
 NO_REASON = Phrase("<no_reason>")
+NO_NOTICE = Phrase("<no_notice>")
 AT_WILL = Phrase("<no_notice>|<any_time>")
 WHATEVER_THE_REASON = Phrase("cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*)")
+CONDITION = Phrase("si|cuando|caso|que")
 FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad")
 
 
@@ -28,17 +30,21 @@ def check(passage: Passage) -> Answer:
         return Breach("unilateral-termination.at-will", match)
     for_cause = passage.says(FOR_CAUSE)
     if passage.says(NO_REASON):
-        return Breach("unilateral-termination.at-will", match, ARGUABLE if for_cause else PLAIN)
+        return Breach(
+            "unilateral-termination.at-will", match, ARGUABLE if for_cause and not passage.says(NO_NOTICE) else PLAIN
+        )
     if for_cause:
         return LAWFUL
-    return Breach("unilateral-termination.at-will", match) if passage.says(AT_WILL) else None
+    if passage.says(AT_WILL):
+        return Breach("unilateral-termination.at-will", match)
+    return None if passage.says(CONDITION) else Breach("unilateral-termination.general", match, SUGGESTIVE)
 
 
 RULE = Rule(
     check,
     cues=(
-        "termina termino cancel suspend anul rescind resolver revocar bloque cerra elimina desactiv inhabilit deshabilit interrump fin discontinu descontinu cesar baja efecto",
-        "podr pued podemos pudiendo reserv facult derecho autorizad",
+        "termina termino cancel suspend anul rescind resolver revocar bloque cerra elimina desactiv inhabilit deshabilit interrump fin discontinu descontinu cesar caducar baja efecto",
+        "podr pued podemos podamos pudiendo reserv facult derecho autorizad",
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),
 )

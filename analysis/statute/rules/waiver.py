@@ -17,15 +17,15 @@ ACTIONS = Phrase(
 )
 RIGHTS = Phrase(f"{_WAIVES} ~9 (?:reclam*|derechos?|indemniza*|compensacion*|garantias?|reembols*|19[.]?496|exigir)")
 LAW_EXCLUDED = Phrase(
-    "no (?:se |le |sera |es |seran |son )?(?:aplica|rig|regi)* ~5 (?:19[.]?496|ley del consumidor)|(?:prevalec|prim)* ~4 sobre ~6 (?:19[.]?496|ley del consumidor)"
+    "no (?:(?:se|le|sera|es|seran|son) ){0,2}(?:aplica|rig|regi)* ~5 (?:19[.]?496|ley del consumidor)|(?:prevalec|prim)* ~4 sobre ~6 (?:19[.]?496|(?:ley del|proteccion al) consumidor)"
 )
 NO_WAIVER = Phrase(
     "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* ~4 renuncia",
-    "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|la|dicha|tal|ninguna) renuncia",
+    "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia|la renuncia (?:a un|de|anticipada)",
 )
 OTHER_RULE = Phrase("<withdrawal>|fuero|morales|renunci* ~3 (?:plan|membresia|programa|club|servicio|curso)")
 TIME_BAR = Phrase(
-    "(?:accion*|demandas?) ~14 (?:prescri*|caduc*|(?:interpon|inici|present|entabl|ejerc)* ~3 (?:dentro|plazo))"
+    "prescripcion ~8 se reduc*|(?:accion*|demandas?) ~14 (?:prescri*|caduc*|(?:interpon|inici|present|entabl|ejerc)* ~3 (?:dentro|plazo))"
 )
 NO_CLAIM = Phrase(
     "sin (?:derecho|lugar) a ~2 reclam*|no (?:tendra|tendras|habra) (?:derecho|lugar) a ~2 reclam*|nada (?:tendra )?que reclamar"
@@ -50,6 +50,6 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("renunci irrenunci demand accion denunci reclam 19 prevalec",),
+    cues=("renunci irrenunci demand accion denunci reclam 19 prevalec aplicable",),
     clears=("consumer-law", "access-to-justice", "rights-obstacle"),
 )

@@ -8,19 +8,19 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 DENIED = Phrase(
     "(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit|consider|asist|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid|podra|corresponde)*",
-    "(?:sin|exclu*|renunci*|exent*|carec*) ~6 <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente)",
+    "(?:exclu[iys](?!iv)*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente)",
 )
 EXCEPTED = Phrase(
-    "<not_returnable>|<misuse>|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*|consumid[oa]s?|prestad*|danad*|presencial*|tiendas? fisicas?",
+    "<not_returnable>|<misuse>|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*|consumid[oa]s?|prestad*|danad*|(?<!no )presencial*|tiendas? fisicas?|cortad*",
     "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid)* ~3 (?:plazo|dias)|siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
 )
 NOT_A_DENIAL = Phrase(
-    "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perjuicio|retencion|indicar|justific*)|no ~3 (?:costo|cobr*|necesari*)|irrenunciable"
+    "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)|no ~3 (?:costo|cobr*|necesari*)|irrenunciable"
 )
 SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
-PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?")
+PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web")
 
 
 def check(passage: Passage) -> Answer:
@@ -29,7 +29,8 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", match)
-    if passage.says(EXCEPTED) or passage.text.endswith(":"):
+    subject_came_before = match.start() == 0 and EXCEPTED.search(passage.previous)
+    if passage.says(EXCEPTED) or subject_came_before or passage.text.endswith(":"):
         return LAWFUL
     if not passage.says(GOODS) and passage.is_about(SERVICES):
         return LAWFUL

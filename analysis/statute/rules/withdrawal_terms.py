@@ -7,7 +7,8 @@ from analysis.statute.quantities import Period, periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
 DAYS_TO_WITHDRAW = 10
-DAYS_TO_REFUND = 45
+DAYS_TO_RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*")
+REFUND = 45
 # Any longer and the period is probably the guarantee's, or a date in the law's history.
 LONGEST_REFUND_DAYS = 179
 # The wait for a written confirmation extends the retracto to this, which is no refund period.
@@ -28,7 +29,7 @@ NO_FEE = Phrase(
 CREDIT = Phrase(
     "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>|<only> ~3 cambi*"
 )
-OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*")
+OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
 FROM_PURCHASE = Phrase(
     "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta|facturacion|despacho)"
 )
@@ -45,7 +46,11 @@ def check(passage: Passage) -> Answer:
         if _is_late_refund(passage, period):
             return Breach("withdrawal-right.late-refund", period.match, details={"period": period.wording})
     windows = [period for period in found if not SERVING.precedes(period.match, 9)]
-    if windows and not any(period.days >= DAYS_TO_WITHDRAW for period in periods(passage.clause) if period.days <= 30):
+    if (
+        windows
+        and not passage.says(RIGHT_KEPT)
+        and not any(period.days >= DAYS_TO_WITHDRAW for period in periods(passage.clause) if period.days <= 30)
+    ):
         if windows[0].days < DAYS_TO_WITHDRAW and (named or passage.heading_says(WITHDRAWAL)):
             return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
@@ -55,7 +60,7 @@ def check(passage: Passage) -> Answer:
     early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
     if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
         return Breach("withdrawal-right.early-start", early, ARGUABLE)
-    return LAWFUL if named and found else None
+    return LAWFUL if named and any(period.days >= DAYS_TO_WITHDRAW for period in found) else None
 
 
 def _is_late_refund(passage: Passage, period: Period) -> bool:

@@ -1,0 +1,48 @@
+"""Article 3 bis, where a returns policy narrows the retracto without naming it."""
+
+from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.quantities import periods
+from analysis.statute.rule import ARGUABLE, PLAIN, Answer, Breach, Rule
+from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW, SERVING
+
+_RETURN = "(?:devoluci*|devolver*|<refund>)"
+_DISLIKE = "(?:gust*|opinion|parecer|arrepent*|disconformidad|insatisfaccion|preferencia|equivoc*|no (?:lo|la) quier*|expectativas)"
+REFUSED = Phrase(
+    f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|podr|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
+    f"{_RETURN} ~2 no (?:se )?(?:acept|realiz|admit|proced|aplic)* ~12 {_DISLIKE}",
+    "no (?:podra|puede|tendra derecho a) (?:poner termino unilateral*|dejar sin efecto) ~3 (?:compra*|contrato)",
+)
+ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 <fault>")
+MAY_RETURN = Phrase("(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*) ~9 (?:devolver*|devolucion*)")
+NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|causa)|satisf*|gust*|conforme")
+SHIPPING_KEPT = Phrase(
+    "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos)",
+    "(?:costos?|gastos?|valor) de (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
+)
+RETURNING = Phrase(_RETURN)
+SPARED = Phrase("<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*")
+RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
+OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (?:retir|recib)*|incorrect*")
+
+
+def check(passage: Passage) -> Answer:
+    if passage.clause_says(RIGHT_KEPT) or passage.is_about(SPARED):
+        return None
+    if match := passage.says(REFUSED):
+        return Breach("withdrawal-right.excluded", match)
+    if match := passage.says(ONLY_IF_FAULTY):
+        return Breach("withdrawal-right.excluded", match, ARGUABLE)
+    if passage.is_about(OTHER_CAUSE):
+        return None
+    if (match := passage.affirms(SHIPPING_KEPT)) and passage.says(RETURNING):
+        return Breach("withdrawal-right.fee", match, ARGUABLE)
+    windows = [period for period in periods(passage.words) if not SERVING.precedes(period.match, 12)]
+    if windows and max(period.days for period in windows) < DAYS_TO_WITHDRAW and passage.affirms(MAY_RETURN):
+        confidence = PLAIN if passage.says(NO_CAUSE_NEEDED) else ARGUABLE
+        return Breach("withdrawal-right.short", windows[0].match, confidence, {"period": windows[0].wording})
+    return None
+
+
+RULE = Rule(check, cues=("devol devuel reembols rembols reintegr unilateral efecto",), since=PRO_CONSUMER_ACT)
