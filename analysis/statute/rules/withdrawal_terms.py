@@ -7,14 +7,14 @@ from analysis.statute.quantities import Period, periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
 DAYS_TO_WITHDRAW = 10
-DAYS_TO_RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*")
-REFUND = 45
+DAYS_TO_REFUND = 45
 # Any longer and the period is probably the guarantee's, or a date in the law's history.
 LONGEST_REFUND_DAYS = 179
 # The wait for a written confirmation extends the retracto to this, which is no refund period.
 EXTENDED_DAYS = 90
 
 WITHDRAWAL = Phrase("<withdrawal>")
+RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*")
 REFUND = Phrase("<refund>|abon*|revers*")
 SERVING = Phrase(
     "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*|despach*|anticipacion"
@@ -61,6 +61,15 @@ def check(passage: Passage) -> Answer:
     if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
         return Breach("withdrawal-right.early-start", early, ARGUABLE)
     return LAWFUL if named and any(period.days >= DAYS_TO_WITHDRAW for period in found) else None
+
+
+def _is_short(passage: Passage, window: Period) -> bool:
+    if window.days >= DAYS_TO_WITHDRAW or passage.says(RIGHT_KEPT):
+        return False
+    return not any(
+        DAYS_TO_WITHDRAW <= period.days < DAYS_TO_REFUND and not SERVING.precedes(period.match, 9)
+        for period in periods(passage.clause)
+    )
 
 
 def _is_late_refund(passage: Passage, period: Period) -> bool:
