@@ -1,5 +1,6 @@
 """The tables. Importing this package registers all of them on `Base.metadata`."""
 
+from storage.models import summaries
 from storage.models.base import Base
 from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, ReviewRow, VerdictRow
 from storage.models.merchants import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
@@ -26,4 +27,5 @@ __all__ = [
     "SnapshotRow",
     "VerdictRow",
     "VersionRow",
+    "summaries",
 ]

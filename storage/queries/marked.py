@@ -1,0 +1,172 @@
+"""A text with its findings, whether or not it is in the archive."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, select
+from sqlalchemy.orm import Session
+
+from domain.findings import CheckResult, FormalCheck, SimilarClause, Tier
+from domain.taxonomy import categories
+from storage.assessments import active_analyzer
+from storage.clauses import clauses_of
+from storage.models import AnalyzerRow, AssessmentRow, ClauseRow, ClauseTextRow, ExplanationRow, VersionRow
+from storage.reviews import Decision, reviewed_findings
+from storage.summaries.effects import Mark, Side
+from storage.summaries.histories import Status
+
+SIMILAR_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    decision: Decision
+    note: str
+    reviewer: str
+    reviewed_at: datetime
+    relabelled_from: str | None
+    relabelled_to: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ShownFinding:
+    id: str
+    category: str
+    article: str
+    tier: Tier
+    confidence: float | None  # None if only a person saw it
+    counted: bool  # in grades and trends: likely or confirmed
+    evidence: str
+    triggers: tuple[str, ...]
+    reason_es: str
+    reason_en: str
+    source: str
+    similar: tuple[SimilarClause, ...]
+    review: Review | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.review is None or self.review.decision is Decision.CONFIRM
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedClause:
+    id: str  # the version's id and the position
+    position: int
+    heading: tuple[str, ...]
+    number: str
+    text: str
+    findings: tuple[ShownFinding, ...]  # dismissed ones too, last
+
+    @property
+    def standing(self) -> list[ShownFinding]:
+        return [finding for finding in self.findings if finding.stands]
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedText:
+    status: Status
+    clauses: tuple[MarkedClause, ...]
+    formal_checks: tuple[FormalCheck, ...] = ()
+    analyzer: str | None = None
+
+    @property
+    def flagged(self) -> list[MarkedClause]:
+        """The clauses with a finding that stands, those that count first."""
+        flagged = [clause for clause in self.clauses if clause.standing]
+        return sorted(flagged, key=lambda clause: not clause.findings[0].counted)
+
+    @property
+    def side(self) -> Side:
+        marks = [
+            Mark(clause.position, f.category, f.evidence, f.counted, f.stands, bool(f.review), f.source == "review")
+            for clause in self.clauses
+            for f in clause.findings
+        ]
+        return Side([clause.text for clause in self.clauses], marks, self.status is Status.ANALYSED)
+
+
+def marked_text(session: Session, version: VersionRow) -> MarkedText:
+    findings = findings_by_clause(session, [version.id])
+    clauses = tuple(
+        MarkedClause(
+            f"{version.public_id}-{position}",
+            position,
+            stored.clause.heading,
+            stored.clause.number,
+            stored.clause.text,
+            findings.get(stored.id, ()),
+        )
+        for position, stored in enumerate(clauses_of(session, version.id))
+    )
+    assessed = select(AssessmentRow.status, AssessmentRow.formal_checks, AnalyzerRow.version).join(AnalyzerRow)
+    row = session.execute(
+        assessed.where(AssessmentRow.version_id == version.id, AnalyzerRow.id == active_analyzer())
+    ).first()
+    if row is None:
+        return MarkedText(Status.PENDING, clauses)
+    checks = tuple(FormalCheck(**check | {"result": CheckResult(check["result"])}) for check in row.formal_checks)
+    return MarkedText(Status(row.status), clauses, checks, row.version)
+
+
+def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, MarkedClause]:
+    """Single clauses, from any versions."""
+    query = select(ClauseRow, ClauseTextRow.text, VersionRow.public_id).join(ClauseTextRow).join(VersionRow)
+    rows = session.execute(query.where(ClauseRow.id.in_(clause_ids))).all()
+    findings = findings_by_clause(session, {row.version_id for row, _, _ in rows}, clause_ids)
+    return {
+        row.id: MarkedClause(
+            f"{version}-{row.position}", row.position, tuple(row.heading), row.number, text, findings.get(row.id, ())
+        )
+        for row, text, version in rows
+    }
+
+
+def findings_by_clause(
+    session: Session, version_ids: Collection[int], clause_ids: Collection[int] | None = None
+) -> dict[int, tuple[ShownFinding, ...]]:
+    found = reviewed_findings(version_ids, set_aside=True)
+    query = select(found, ExplanationRow, VersionRow.public_id).select_from(found)
+    query = query.join(VersionRow, VersionRow.id == found.c.version_id)
+    query = query.outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
+    by_clause: dict[int, list[ShownFinding]] = {}
+    for row in session.execute(query if clause_ids is None else query.where(found.c.clause_id.in_(clause_ids))):
+        by_clause.setdefault(row.clause_id, []).append(_shown(row))
+    return {clause_id: in_order(findings) for clause_id, findings in by_clause.items()}
+
+
+def in_order(findings: Sequence[ShownFinding]) -> tuple[ShownFinding, ...]:
+    return tuple(sorted(findings, key=lambda f: (not f.stands, not f.counted, -(f.confidence or 1), f.category)))
+
+
+def publishable(similar: Sequence[SimilarClause]) -> tuple[SimilarClause, ...]:
+    return tuple(clause for clause in similar if clause.publishable)[:SIMILAR_SHOWN]
+
+
+def _shown(row: Row[Any]) -> ShownFinding:
+    explanation, category = row.ExplanationRow, categories()[row.category]
+    reason = {"spanish": category.definition_es, "english": category.definition_en}
+    similar = []
+    if explanation:
+        reason = next(iter(explanation.rationales), reason)
+        similar = [SimilarClause(**each | {"categories": tuple(each["categories"])}) for each in explanation.similar]
+    review = row.decision and Review(
+        Decision(row.decision), row.note, row.reviewer, row.reviewed_at, row.relabelled_from, row.relabelled_to
+    )
+    return ShownFinding(
+        id=f"{row.public_id}-{row.position}-{row.category}",
+        category=row.category,
+        article=row.article,
+        tier=Tier(row.tier),
+        confidence=row.confidence,
+        counted=bool(row.counted),
+        evidence=explanation.evidence if explanation else row.reviewed_evidence,
+        triggers=tuple(explanation.triggers) if explanation else (),
+        reason_es=reason["spanish"],
+        reason_en=reason["english"],
+        source=row.source,
+        similar=publishable(similar),
+        review=review,
+    )

@@ -1,0 +1,92 @@
+"""Who may be shown, and the names by which people ask for companies, sectors and days."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import ColumnElement, select, true
+from sqlalchemy.orm import Bundle, Session
+
+from domain.errors import BadInput, NotInArchive
+from domain.merchants import slugify
+from storage.merchants import merchant_at
+from storage.models import MerchantRow
+
+NO_SECTOR = "sin-sector"
+YEARS = range(1990, 2200)  # wider than any archive, and clear of the ends of the calendar
+COMPANY: Bundle[object] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    slug: str
+    name: str
+    sector: str  # as the merchant list has it
+
+    @classmethod
+    def of(cls, merchant: MerchantRow) -> "Company":
+        return cls(merchant.slug, merchant.name, merchant.sector)
+
+
+def include_withheld(session: Session) -> None:
+    """For the operator's own work, such as reviewing a merchant before publishing it again."""
+    session.info["withheld"] = True
+
+
+def published(session: Session) -> ColumnElement[bool]:
+    """Every query that reaches a merchant holds this."""
+    return true() if session.info.get("withheld") else ~MerchantRow.withheld
+
+
+def find_company(session: Session, reference: str) -> MerchantRow:
+    """By slug, name or home address. A withheld merchant is not even suggested."""
+    shown = select(MerchantRow).where(published(session))
+    if merchant := session.scalar(shown.where(MerchantRow.slug == reference)):
+        return merchant
+    at_address = merchant_at(session, reference)
+    if at_address and (merchant := session.scalar(shown.where(MerchantRow.id == at_address.id))):
+        return merchant
+    wanted = slugify(reference)
+    close = session.scalars(
+        shown.where(MerchantRow.slug.contains(wanted) | (MerchantRow.name == reference)).order_by(MerchantRow.slug)
+    ).all()
+    named = [merchant for merchant in close if slugify(merchant.name) == wanted]
+    if len(named) == 1:
+        return named[0]
+    slugs = ", ".join(merchant.slug for merchant in (named or close)[:5])
+    if named:
+        raise BadInput(f"{reference!r} names several companies: {slugs}")
+    raise NotInArchive(f"no company {reference!r}" + (f"; did you mean {slugs}?" if slugs else ""))
+
+
+def sector_key(sector: str) -> str:
+    """What stands in addresses. Sectors that differ only in case or accents are one."""
+    return slugify(sector) if sector.strip() else NO_SECTOR
+
+
+def sector_names(session: Session) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name in sorted(session.scalars(select(MerchantRow.sector).where(published(session)).distinct())):
+        names.setdefault(sector_key(name), []).append(name)
+    return names
+
+
+def spellings(session: Session, sector: str) -> list[str]:
+    names = sector_names(session)
+    if sector_key(sector) not in names:
+        raise NotInArchive(f"no sector {sector!r}; the sectors are {', '.join(names) or 'none yet'}")
+    return names[sector_key(sector)]
+
+
+def in_sector(session: Session, sector: str | None) -> ColumnElement[bool]:
+    """The published merchants of a sector, or of all."""
+    return published(session) & MerchantRow.sector.in_(spellings(session, sector)) if sector else published(session)
+
+
+def plausible(day: date) -> date:
+    check_year(day.year)
+    return day
+
+
+def check_year(year: int) -> None:
+    if year not in YEARS:
+        raise BadInput(f"the year must be between {YEARS[0]} and {YEARS[-1]}")

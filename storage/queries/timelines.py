@@ -1,0 +1,132 @@
+"""When a clause first appeared, and how it has been reworded since."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Row, select
+from sqlalchemy.orm import Session
+
+from domain.errors import NotInArchive
+from storage.models import ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, VersionRow
+from storage.queries.marked import MarkedClause, marked_clauses
+from storage.queries.versions import Version, as_version, document_versions, find_version
+from storage.summaries.histories import CHRONOLOGICAL
+
+CLAUSE_ID = re.compile(r"([0-9a-f]{16})-([0-9]{1,7})")
+
+
+class Event(StrEnum):
+    FIRST_SEEN = "first-seen"  # already there when we first read the document, or first read it this way
+    ADDED = "added"
+    REWORDED = "reworded"
+    COSMETIC = "cosmetic"
+    TECHNICAL = "technical"  # we cut or read the same page differently
+    MERGED = "merged"  # into another clause
+    REMOVED = "removed"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    event: Event
+    version: Version
+    before: tuple[str, ...]
+    after: tuple[MarkedClause, ...]  # several, if the clause was split
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    steps: tuple[Step, ...]  # oldest first
+    latest: MarkedClause  # as it was when we last saw it
+    current: bool  # it is in the latest version
+    wording: str  # the hash of `latest`, under which its other users are listed
+
+
+def find_clause(session: Session, clause: str) -> tuple[VersionRow, ClauseRow]:
+    if parts := CLAUSE_ID.fullmatch(clause.strip().lower()):
+        version = find_version(session, parts[1]).VersionRow
+        if row := session.scalar(select(ClauseRow).filter_by(version_id=version.id, position=int(parts[2]))):
+            return version, row
+    raise NotInArchive(f"no clause {clause!r}; a clause's id is its version's id, a hyphen and its position")
+
+
+def clause_history(session: Session, clause: str) -> Timeline:
+    """A clause through its edits, moves, splits and merges. One that was removed and put back is the same clause."""
+    version, asked = find_clause(session, clause)
+    places = _places(session, version.document_id, asked)
+    history = document_versions(session, version.document_id)
+    found: list[tuple[Event, Row[Any], list[int], list[int]]] = []
+    for row in history:
+        before, after = places.get(row.VersionRow.previous_id, []), places.get(row.VersionRow.id, [])
+        if [place.text_id for place in before] != [place.text_id for place in after]:
+            event, heirs = _event(session, row.VersionRow, before, after)
+            found.append((event, row, [place.id for place in before], heirs))
+    last = next(places[row.VersionRow.id][0] for row in reversed(history) if row.VersionRow.id in places)
+    clauses = marked_clauses(session, {last.id, *(id for _, _, before, after in found for id in before + after)})
+    steps = tuple(
+        Step(event, as_version(row), tuple(clauses[id].text for id in before), tuple(clauses[id] for id in after))
+        for event, row, before, after in found
+    )
+    return Timeline(steps, clauses[last.id], history[-1].VersionRow.id in places, last.normal_hash)
+
+
+def first_places(session: Session, merchant_id: int) -> dict[str, str]:
+    """For each of a merchant's clauses, the id of the first in its lineage: one address for one timeline."""
+    query = select(VersionRow.document_id, ClauseRow.lineage, VersionRow.public_id, ClauseRow.position)
+    query = query.join_from(ClauseRow, VersionRow).join(DocumentRow).where(DocumentRow.merchant_id == merchant_id)
+    firsts: dict[tuple[int, int], str] = {}
+    rows = session.connection().execute(query.order_by(*CHRONOLOGICAL, ClauseRow.position))
+    return {
+        f"{id}-{place}": firsts.setdefault((document, lineage), f"{id}-{place}")
+        for document, lineage, id, place in rows
+    }
+
+
+def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[Row[Any]]]:
+    """By version: the clause's lineage, and those that repeat one of its wordings while it is absent."""
+    columns = (ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseRow.text_id, ClauseRow.lineage)
+    query = select(*columns, ClauseTextRow.normal_hash).join(ClauseTextRow).join(VersionRow)
+    lineages: dict[int, list[Row[Any]]] = defaultdict(list)
+    for place in session.connection().execute(
+        query.where(VersionRow.document_id == document_id).order_by(ClauseRow.position)
+    ):
+        lineages[place.lineage].append(place)
+    places: dict[int, list[Row[Any]]] = {}
+    wordings: set[str] = set()
+    joining = lineages.pop(asked.lineage)
+    while joining:
+        for place in joining:
+            places.setdefault(place.version_id, []).append(place)
+            wordings.add(place.normal_hash)
+        returning = (
+            lineage
+            for lineage, others in lineages.items()
+            if any(p.normal_hash in wordings for p in others) and not any(p.version_id in places for p in others)
+        )
+        joining = lineages.pop(next(returning, -1), [])
+    return places
+
+
+def _event(
+    session: Session, version: VersionRow, before: Sequence[Row[Any]], after: Sequence[Row[Any]]
+) -> tuple[Event, list[int]]:
+    """What happened to the clause in this version, and the ids of the clauses that it became."""
+    heirs, old = [place.id for place in after], {place.position for place in before}
+    if not before and (version.previous_id is None or version.technical):
+        return Event.FIRST_SEEN, heirs
+    new = {place.position for place in after}
+    changes = session.scalars(select(ChangeRow).where(ChangeRow.version_id == version.id))
+    own = [change for change in changes if old & set(change.before) or new & set(change.after)]
+    if not after and (merged := [position for change in own for position in change.after]):
+        query = select(ClauseRow.id).where(ClauseRow.version_id == version.id, ClauseRow.position.in_(merged))
+        return Event.TECHNICAL if version.technical else Event.MERGED, list(
+            session.scalars(query.order_by(ClauseRow.position))
+        )
+    if version.technical:
+        return Event.TECHNICAL, heirs
+    if not (before and after):
+        return Event.ADDED if after else Event.REMOVED, heirs
+    return Event.REWORDED if any(change.material for change in own) else Event.COSMETIC, heirs

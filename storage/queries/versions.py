@@ -1,0 +1,128 @@
+"""Versions as people see them: what kind of change each was, and the evidence for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Row, Select, select
+from sqlalchemy.orm import Session, aliased
+
+from domain.errors import NotInArchive
+from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
+from storage.models.summaries import EffectRow
+from storage.queries.scope import COMPANY, Company, published
+from storage.snapshots import read_snapshot
+from storage.summaries.effects import Effect
+from storage.summaries.histories import CHRONOLOGICAL
+
+
+class Nature(StrEnum):
+    FIRST = "first"  # already there when first seen
+    MATERIAL = "material"
+    COSMETIC = "cosmetic"  # order, numbering or a date alone
+    TECHNICAL = "technical"  # our doing
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    id: str
+    company: Company
+    kind: str
+    url: str
+    language: str
+    source: str
+    nature: Nature
+    fetched_at: datetime
+    changed_after: datetime | None  # when we last read the previous text: the change lies between the two times
+    valid_until: datetime | None
+    previous: str | None
+    effect: Effect | None  # of a material change
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
+    quote: str  # the words that made it worse
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    number: int
+    url: str
+    fetched_at: datetime
+    sha256: str
+    size: int
+    content_type: str
+    rendered: bool  # a browser's copy of the page, not the server's answer
+
+
+_PREVIOUS = aliased(VersionRow)
+
+
+def select_versions(session: Session) -> Select[Any]:
+    """Rows for `as_version`, of published merchants."""
+    previous = (_PREVIOUS.public_id.label("previous"), _PREVIOUS.fetched_at.label("previous_at"))
+    return (
+        select(VersionRow, EffectRow, DocumentRow.kind, COMPANY, *previous)
+        .select_from(VersionRow)
+        .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
+        .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
+        .outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
+        .outerjoin(_PREVIOUS, _PREVIOUS.id == VersionRow.previous_id)
+        .where(published(session))
+    )
+
+
+def as_version(row: Row[Any]) -> Version:
+    version, effect = row.VersionRow, row.EffectRow if row.VersionRow.material else None
+    nature = Nature.MATERIAL if version.material else Nature.TECHNICAL if version.technical else Nature.COSMETIC
+    return Version(
+        id=version.public_id,
+        company=Company(*row.company),
+        kind=row.kind,
+        url=version.url,
+        language=version.language,
+        source=version.source,
+        nature=nature if row.previous else Nature.FIRST,
+        fetched_at=version.fetched_at,
+        changed_after=row.previous and max(version.last_seen_before or row.previous_at, row.previous_at),
+        valid_until=version.valid_until,
+        previous=row.previous,
+        effect=Effect(effect.effect) if effect else Effect.PENDING if version.material else None,
+        gained=tuple(effect.gained) if effect else (),
+        lost=tuple(effect.lost) if effect else (),
+        quote=effect.quote if effect else "",
+    )
+
+
+def find_version(session: Session, public_id: str) -> Row[Any]:
+    row = session.execute(select_versions(session).where(VersionRow.public_id == public_id.strip().lower())).first()
+    if row is None:
+        raise NotInArchive(f"no version {public_id!r}")
+    return row
+
+
+def document_versions(session: Session, document_id: int) -> Sequence[Row[Any]]:
+    """Oldest first."""
+    query = select_versions(session).where(VersionRow.document_id == document_id)
+    return session.execute(query.order_by(*CHRONOLOGICAL)).all()
+
+
+def versions_named(session: Session, ids: Sequence[int]) -> dict[int, Version]:
+    rows = session.execute(select_versions(session).where(VersionRow.id.in_(ids)))
+    return {row.VersionRow.id: as_version(row) for row in rows}
+
+
+def evidence_of(session: Session, version_id: int) -> tuple[Evidence, ...]:
+    query = select(CaptureRow, SnapshotRow.size).join(SnapshotRow).where(CaptureRow.version_id == version_id)
+    return tuple(
+        Evidence(page.position + 1, page.url, page.fetched_at, page.sha256, size, page.content_type, page.rendered)
+        for page, size in session.execute(query.order_by(CaptureRow.position))
+    )
+
+
+def snapshot(session: Session, version: str, number: int) -> bytes:
+    """The bytes of one of a version's pages, as they were fetched."""
+    for evidence in evidence_of(session, find_version(session, version).VersionRow.id):
+        if evidence.number == number:
+            return read_snapshot(session, evidence.sha256)
+    raise NotInArchive(f"version {version} has no page {number}")

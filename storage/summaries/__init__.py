@@ -1,0 +1,1 @@
+"""Keeping the derived tables up to date, one changed merchant at a time."""

@@ -1,0 +1,33 @@
+"""Template families: merchants whose terms are nearly the same text."""
+
+import hashlib
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from storage.bulk import insert_missing
+from storage.models.summaries import FamilyBandRow, FamilyRow
+from storage.summaries.sketches import DOCUMENT_BAND, DOCUMENT_HASHES, bands, resemblance, signature
+
+# The share of word pairs in common. A template with the shop's name filled in and a few clauses of its own is above
+# it; unrelated terms that quote the same law are far below.
+SAME_TEMPLATE = 0.6
+KEY_LENGTH = 12  # hex digits
+
+
+def family_of(session: Session, words: Sequence[str]) -> str:
+    """The family whose founding text these terms most resemble, or a new one that they found.
+
+    Comparing with founders alone keeps a family's address stable, and keeps a chain of small steps from joining two.
+    """
+    signed = signature(words, DOCUMENT_HASHES)
+    own_bands = bands(signed, DOCUMENT_BAND)
+    near = select(FamilyBandRow.family).where(FamilyBandRow.band.in_(own_bands))
+    founders = session.execute(select(FamilyRow.key, FamilyRow.signature).where(FamilyRow.key.in_(near)))
+    closeness, key = max(((resemblance(signed, stored), key) for key, stored in founders), default=(0.0, ""))
+    if closeness < SAME_TEMPLATE:
+        key = hashlib.sha256(signed.tobytes()).hexdigest()[:KEY_LENGTH]
+        insert_missing(session, FamilyRow, [{"key": key, "signature": signed.tobytes()}])
+        insert_missing(session, FamilyBandRow, [{"band": band, "family": key} for band in own_bands])
+    return key
