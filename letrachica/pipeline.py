@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from analysis.analyzer import Analyzer
 from crawler.connectivity import ensure_online
 from crawler.options import CrawlOptions
 from domain.clock import now
@@ -16,13 +17,15 @@ from domain.outcomes import Outcome
 from letrachica.analyzers import load_analyzer
 from letrachica.archives import open_archive
 from letrachica.night.assessing import AssessSummary, assess_pending
-from letrachica.night.crawling import crawl_merchants
+from letrachica.night.crawling import Tally, crawl_merchants
 from letrachica.night.ledger import CrawlJob
+from letrachica.night.plausibility import doubts
 from letrachica.night.reextraction import reextract
 from letrachica.night.selection import Selection, default_merchants, enrol, listed_merchants, narrow
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing import refresh, report
 from letrachica.settings import Settings
+from letrachica.workers.dispatch import assess_on_workers, crawl_on_workers
 from storage import runs
 from storage.archive import Archive
 from storage.locks import run_lock
@@ -52,8 +55,8 @@ def run(
     analyzer = load_analyzer(settings)  # a damaged model should not be found out after hours of crawling
     with _night(settings, selection, progress, shift, resume_crawled=True) as (archive, job):
         crawled = _crawl(settings, archive, job, progress)
-        assessed = assess_pending(archive, analyzer, progress)
-        return RunSummary(crawled, assessed, report(settings, out))
+        assessed = _assess(settings, archive, analyzer, progress)
+        return RunSummary(crawled, assessed, report(settings, out or settings.report_dir))
 
 
 def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) -> CrawlSummary:
@@ -63,7 +66,7 @@ def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) 
 
 def assess(settings: Settings, progress: Progress = QUIET) -> AssessSummary:
     with open_archive(settings) as archive:
-        assessed = assess_pending(archive, load_analyzer(settings), progress)
+        assessed = _assess(settings, archive, load_analyzer(settings), progress)
         refresh(archive)
         return assessed
 
@@ -73,15 +76,17 @@ def _night(
     settings: Settings, selection: Selection, progress: Progress, shift: timedelta, *, resume_crawled: bool
 ) -> Iterator[tuple[Archive, CrawlJob]]:
     """Hold the run's lock. A night that is left by an error stays open, for the next run to resume."""
-    listed = listed_merchants(selection, progress)
+    listed = listed_merchants(selection.merchants or settings.merchants, progress)
     with open_archive(settings, create=True) as archive, run_lock(archive):
-        chosen = narrow(listed or default_merchants(archive, progress), selection)
+        candidates = listed or default_merchants(archive, progress)
+        chosen = narrow(candidates, selection)
         hosts = [urlsplit(candidate.merchant.url).hostname or "" for candidate in chosen]
         ensure_online(hosts, CrawlOptions.from_settings(settings))
         ids = enrol(archive, chosen)
-        del listed, chosen, hosts  # tens of megabytes on a long list, and the night is long
+        partial = len(chosen) < len(candidates)
+        del candidates, listed, chosen, hosts  # tens of megabytes on a long list, and the night is long
         with archive.write() as session:
-            run_id = runs.open_run(session, ids, now() + shift, resume_crawled=resume_crawled).id
+            run_id = runs.open_run(session, ids, now() + shift, resume_crawled=resume_crawled, partial=partial).id
         try:
             yield archive, CrawlJob(run_id, ids, asked_for=bool(selection.only), shift=shift)
         except NoNetwork:
@@ -94,18 +99,21 @@ def _night(
 
 def _crawl(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
     reextract(archive, progress)
-    with archive.read() as session:
-        done = runs.outcome_counts(session, job.run_id).total()
-    if done:
-        progress.say(f"Resuming a run that was cut short after {done} merchants.")
-
-    def advance(recorded: int) -> None:
-        nonlocal done
-        done += recorded
-        progress.advance("Crawling", done, len(job.merchant_ids))
-
-    advance(0)
-    crawl_merchants(settings, job, advance)
+    tally = Tally(archive, job, progress)
+    if tally.done:
+        progress.say(f"Resuming a run that was cut short after {tally.done} merchants.")
+    if settings.workers:
+        crawl_on_workers(settings, archive, job, tally.recount)
+    if tally.done < len(job.merchant_ids):
+        crawl_merchants(settings, job, tally.add)
     with archive.write() as session:
-        runs.close_crawl(session, job.run_id, now() + job.shift)
-        return CrawlSummary(*(dict(runs.outcome_counts(session, job.run_id, kind)) for kind in DocumentKind))
+        outcomes = runs.close_crawl(session, job.run_id, now() + job.shift)
+        summary = CrawlSummary(*(dict(runs.outcome_counts(session, job.run_id, kind)) for kind in DocumentKind))
+    for doubt in doubts(outcomes):
+        progress.warn(doubt)
+    return summary
+
+
+def _assess(settings: Settings, archive: Archive, analyzer: Analyzer, progress: Progress) -> AssessSummary:
+    by_workers = assess_on_workers(settings, archive, analyzer) if settings.workers else 0
+    return AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)

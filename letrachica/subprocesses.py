@@ -18,10 +18,13 @@ from types import SimpleNamespace
 from typing import IO, Any, TypeVar, cast
 
 from domain.errors import LetraChicaError
+from letrachica.logs import set_own_level
 
 T = TypeVar("T")
 Tell = Callable[[Any], None]
 SECONDS_TO_STOP = 20  # for the child to store what it has finished
+
+_running: set[subprocess.Popen[bytes]] = set()
 
 
 def call_in_subprocess(function: Callable[..., T], *arguments: Any, on_message: Tell | None = None) -> T:
@@ -31,6 +34,7 @@ def call_in_subprocess(function: Callable[..., T], *arguments: Any, on_message: 
     child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
     assert child.stdin
     assert child.stdout
+    _running.add(child)
     try:
         with suppress(BrokenPipeError):
             pickle.dump((function, arguments, logging.getLogger("letrachica").getEffectiveLevel()), child.stdin)
@@ -47,6 +51,13 @@ def call_in_subprocess(function: Callable[..., T], *arguments: Any, on_message: 
             child.stdin.close()
         child.stdout.close()
         child.wait()
+        _running.discard(child)
+
+
+def stop_subprocesses() -> None:
+    """Ask those that other threads are waiting for to stop."""
+    for child in list(_running):
+        child.terminate()
 
 
 def _listen(child: subprocess.Popen[bytes], messages: IO[bytes], on_message: Tell | None) -> Any:
@@ -80,7 +91,8 @@ def serve() -> None:
     function, arguments, level = pickle.load(orders)
     threading.Thread(target=_die_with_parent, args=(orders.fileno(),), daemon=True).start()
     outbox = SimpleNamespace(put_nowait=lambda record: send("log", _plain(record)))
-    logging.basicConfig(level=level, format="%(message)s", handlers=[QueueHandler(outbox)])
+    logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[QueueHandler(outbox)])
+    set_own_level(level)
     try:
         send("result", function(lambda value: send("message", value), *arguments))
     except (LetraChicaError, OSError) as error:

@@ -30,7 +30,7 @@ class Archive:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
         try:
-            with self._named_errors("open"):
+            with self.named_errors("open"):
                 schema.bring_up_to_date(self.engine, self.name)
         except BaseException:
             self.close()
@@ -40,14 +40,14 @@ class Archive:
     def read(self) -> Iterator[Session]:
         """One consistent view, which never waits for a writer."""
         engine = self.engine if self.path else self.engine.execution_options(isolation_level="REPEATABLE READ")
-        with self._named_errors("read"), Session(engine) as session:
+        with self.named_errors("read"), Session(engine) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """Committed whole on leaving, or not at all."""
         engine = self.engine.execution_options(writing=True)
-        with self._named_errors("write to"), Session(engine, expire_on_commit=False) as session, session.begin():
+        with self.named_errors("write to"), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
     def close(self) -> None:
@@ -60,7 +60,7 @@ class Archive:
         self.close()
 
     @contextmanager
-    def _named_errors(self, action: str) -> Iterator[None]:
+    def named_errors(self, action: str) -> Iterator[None]:
         try:
             yield
         except DBAPIError as error:

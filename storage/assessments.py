@@ -126,12 +126,10 @@ def _store_findings(
 
 
 def _finding(saved: dict[str, Any]) -> Finding:
-    return Finding(
-        **saved
-        | {
-            "tier": Tier(saved["tier"]),
-            "triggers": tuple(saved["triggers"]),
-            "rationales": tuple(Rationale(**rationale) for rationale in saved["rationales"]),
-            "similar": tuple(SimilarClause(**s | {"categories": tuple(s["categories"])}) for s in saved["similar"]),
-        }
-    )
+    typed: dict[str, Any] = {
+        "tier": Tier(saved["tier"]),
+        "triggers": tuple(saved["triggers"]),
+        "rationales": tuple(Rationale(**rationale) for rationale in saved["rationales"]),
+        "similar": tuple(SimilarClause(**s | {"categories": tuple(s["categories"])}) for s in saved["similar"]),
+    }
+    return Finding(**saved | typed)

@@ -16,14 +16,19 @@ from storage.models import CheckRow, DocumentRow, RunRow, VersionRow
 RESUME_WITHIN = timedelta(hours=20)  # past it, the checks already made are stale and the next night is due
 
 
-def open_run(session: Session, merchant_ids: Collection[int], when: datetime, *, resume_crawled: bool) -> RunRow:
+def open_run(
+    session: Session, merchant_ids: Collection[int], when: datetime, *, resume_crawled: bool, partial: bool = False
+) -> RunRow:
     """A new run, or the last one if it was cut short lately while checking the same merchants."""
     selection = hashlib.sha256(repr(sorted(merchant_ids)).encode()).hexdigest()
     last = session.scalar(select(RunRow).where(RunRow.selection == selection).order_by(RunRow.id.desc()).limit(1))
     cut_short = last and not last.finished_at and (resume_crawled or not last.crawled_at)
     if last and cut_short and when - last.started_at < RESUME_WITHIN:
+        last.partial &= partial
         return last
-    run = RunRow(night=local_date(when), selection=selection, merchants=len(merchant_ids), started_at=when)
+    run = RunRow(
+        night=local_date(when), selection=selection, merchants=len(merchant_ids), partial=partial, started_at=when
+    )
     session.add(run)
     session.flush()
     return run
@@ -35,9 +40,11 @@ def outcome_counts(session: Session, run_id: int, kind: DocumentKind = DocumentK
     return Counter({Outcome(outcome): number for outcome, number in rows})
 
 
-def close_crawl(session: Session, run_id: int, when: datetime) -> None:
+def close_crawl(session: Session, run_id: int, when: datetime) -> dict[str, int]:
     run = session.get_one(RunRow, run_id)
-    run.crawled_at, run.outcomes = run.crawled_at or when, dict(outcome_counts(session, run_id))
+    run.crawled_at = run.crawled_at or when
+    run.outcomes = {outcome.value: count for outcome, count in outcome_counts(session, run_id).items()}
+    return run.outcomes
 
 
 def finish_run(session: Session, run_id: int, when: datetime) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +13,8 @@ import typer
 from domain.errors import BadInput, LetraChicaError
 from letrachica.cli import commands
 from letrachica.cli.options import Db
+from letrachica.cli.output import notice
+from letrachica.logs import redact
 
 app = typer.Typer(
     help="The watchdog of Chile's fine print. Try `letrachica demo`, then `letrachica run --limit 10`.",
@@ -47,6 +50,7 @@ def common(
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
     try:
         app(prog_name="letrachica")
     except LetraChicaError as error:
@@ -58,5 +62,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    print(f"letrachica: {' '.join(message.split())}", file=sys.stderr)
+    notice(f"letrachica: {redact(' '.join(message.split()))}")
     sys.exit(status)

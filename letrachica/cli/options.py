@@ -1,5 +1,6 @@
 """Flags that mean the same in every command, and the panels of `--help`."""
 
+from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from letrachica.progress import Progress
     from letrachica.settings import Settings
 
 MONITOR = "Monitor merchants"
@@ -38,10 +40,25 @@ Browser = Annotated[
 Delay = Annotated[float | None, typer.Option("--delay", metavar="SECONDS", help="Pause between requests to a host.")]
 Model = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model made by `train`.")]
 Selector = Annotated[str | None, typer.Option("--selector", metavar="CSS", help="The part of the page to read.")]
+Merchants = Annotated[
+    Path | None,
+    typer.Option("--merchants", metavar="FILE.csv", help="Your own list: name, url, and optionally sector, terms_url."),
+]
+Workers = Annotated[bool | None, typer.Option("--workers/--no-workers", help="Hand the work to `worker` processes.")]
 
 
-def settings_for(**flags: Any) -> "Settings":
-    """`load_settings`, without making `--help` wait for its imports."""
+def settings_for(*, timed_logs: bool = False, **flags: Any) -> "Settings":
+    """Load the settings and start logging by them, without making `--help` wait for the imports."""
+    from letrachica.logs import configure_logs
     from letrachica.settings import load_settings
 
-    return load_settings(**flags)
+    settings = load_settings(**flags)
+    configure_logs(settings, timed=timed_logs)
+    return settings
+
+
+def progress_for(settings: "Settings") -> "AbstractContextManager[Progress]":
+    from letrachica.cli.progress import TerminalProgress
+    from letrachica.progress import QUIET
+
+    return nullcontext(QUIET) if settings.log_format == "json" else TerminalProgress()

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from analysis.analyzer import Analyzer
-
 from analysis.formal import formal_checks, identify_seller
 from domain.clock import local_date, now
 from domain.documents import Presentation
@@ -59,7 +58,7 @@ def assess_versions(archive: Archive, analyzer: Analyzer, analyzer_id: int, ids:
     texts: dict[str, dict[str, str]] = defaultdict(dict)
     for version, clauses in versions:
         for stored in clauses:
-            texts[_language(version)].setdefault(_key(analyzer, version, stored), stored.clause.text)
+            texts[version.language].setdefault(_key(analyzer, version, stored), stored.clause.text)
 
     verdicts: dict[str, Verdict] = {}
     judged = sum(_judge(archive, analyzer, language, by_key, verdicts) for language, by_key in texts.items())
@@ -99,7 +98,7 @@ def _assess(
             status = verdict.status
             continue
         verdict = replace(verdict, findings=tuple(_quoting(stored.clause.text, each) for each in verdict.findings))
-        concluded = analyzer.conclude(verdict, stored.clause, as_of=as_of, language=_language(version))
+        concluded = analyzer.conclude(verdict, stored.clause, as_of=as_of, language=version.language)
         findings += [(stored.id, finding) for finding in concluded.findings]
     plain = [stored.clause for stored in clauses]
     checks = formal_checks(plain, version.language, Presentation(**version.presentation), as_of)
@@ -116,9 +115,5 @@ def _quoting(text: str, finding: Finding) -> Finding:
     return replace(finding, triggers=triggers)
 
 
-def _language(version: VersionRow) -> str:
-    return "es" if version.language == "und" else version.language
-
-
 def _key(analyzer: Analyzer, version: VersionRow, stored: StoredClause) -> str:
-    return hashlib.sha256(f"{analyzer.model_version} {_language(version)} {stored.normal_hash}".encode()).hexdigest()
+    return hashlib.sha256(f"{analyzer.model_version} {version.language} {stored.normal_hash}".encode()).hexdigest()

@@ -31,13 +31,13 @@ class Candidate:
     slug: str = ""
 
 
-def listed_merchants(selection: Selection, progress: Progress) -> list[Candidate] | None:
+def listed_merchants(file: Path | None, progress: Progress) -> list[Candidate] | None:
     """The merchants of the list that was named, if one was."""
-    if selection.merchants is None:
+    if file is None:
         return None
-    if str(selection.merchants) == SHIPPED and not selection.merchants.exists():
+    if str(file) == SHIPPED and not file.exists():
         return _shipped()
-    listed = read_merchant_list(selection.merchants)
+    listed = read_merchant_list(file)
     for problem in listed.problems[:MAX_PROBLEMS_SHOWN]:
         progress.warn(problem)
     if len(listed.problems) > MAX_PROBLEMS_SHOWN:

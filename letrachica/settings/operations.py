@@ -1,7 +1,22 @@
 """Settings of the scheduler, the workers and the logs."""
 
-from pydantic import BaseModel
+from datetime import time
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 
 class OperationsSettings(BaseModel):
-    pass
+    merchants: Path | None = Field(default=None, description="The list that a run reads when it is given none.")
+    report_dir: Path | None = Field(
+        default=None, description="Where a run writes the static site. By default, `report` in the home."
+    )
+    night_at: time = Field(default=time(3), description="When `schedule` starts the night, in Santiago's time.")
+    workers: bool = Field(default=False, description="Hand the night to `worker` processes. Needs PostgreSQL.")
+    batch_size: int = Field(default=500, ge=1, description="Merchants in each job that a worker takes.")
+    worker_timeout: float = Field(
+        default=60, ge=1, description="Seconds of silence after which a worker counts as dead and its job is redone."
+    )
+    log_format: Literal["text", "json"] = Field(default="text", description="`json` writes one object a line.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(default="info", description="The least logged.")

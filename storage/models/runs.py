@@ -16,6 +16,7 @@ class RunRow(Base):
     night: Mapped[date] = mapped_column(index=True)  # in Santiago
     selection: Mapped[str]  # a hash of its merchants: only the same job resumes it
     merchants: Mapped[int]
+    partial: Mapped[bool] = mapped_column(default=False)  # narrowed by hand, so it does not stand for the night
     started_at: Mapped[datetime]
     crawled_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]

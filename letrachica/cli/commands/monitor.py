@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from letrachica.cli.options import MONITOR, Browser, Db, Delay, Json, Model, Network, settings_for
+from letrachica.cli.options import (
+    MONITOR,
+    Browser,
+    Db,
+    Delay,
+    Json,
+    Merchants,
+    Model,
+    Network,
+    Workers,
+    progress_for,
+    settings_for,
+)
 from letrachica.cli.output import print_json
 
 if TYPE_CHECKING:
@@ -14,10 +26,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Merchants = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE.csv", help="Your own list: columns name, url, and optionally sector and terms_url."),
-]
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Check only the first N merchants.")]
 Only = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Check only this merchant, by name or address. Repeatable.")
@@ -34,16 +42,16 @@ def run(
     delay: Delay = None,
     model: Model = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the report.")] = None,
+    workers: Workers = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """Crawl, assess and write the report. By default, for the shipped list of Chilean merchants."""
     from letrachica import pipeline
-    from letrachica.cli.progress import TerminalProgress
     from letrachica.night.selection import Selection
 
-    settings = settings_for(network=network, browser=browser, delay=delay, model=model, db=db)
-    with TerminalProgress() as progress:
+    settings = settings_for(network=network, browser=browser, delay=delay, model=model, workers=workers, db=db)
+    with progress_for(settings) as progress:
         summary = pipeline.run(settings, Selection(merchants, only or (), limit), out, progress)
     if as_json:
         print_json([summary])
@@ -59,16 +67,16 @@ def crawl(
     network: Network = None,
     browser: Browser = None,
     delay: Delay = None,
+    workers: Workers = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """Check each merchant once, and store what changed."""
     from letrachica import pipeline
-    from letrachica.cli.progress import TerminalProgress
     from letrachica.night.selection import Selection
 
-    settings = settings_for(network=network, browser=browser, delay=delay, db=db)
-    with TerminalProgress() as progress:
+    settings = settings_for(network=network, browser=browser, delay=delay, workers=workers, db=db)
+    with progress_for(settings) as progress:
         summary = pipeline.crawl(settings, Selection(merchants, only or (), limit), progress)
     if as_json:
         print_json([summary])
@@ -77,13 +85,13 @@ def crawl(
 
 
 @app.command(rich_help_panel=MONITOR)
-def assess(model: Model = None, db: Db = None, as_json: Json = False) -> None:
+def assess(model: Model = None, workers: Workers = None, db: Db = None, as_json: Json = False) -> None:
     """Analyse the stored versions that the current analyzer has not seen."""
     from letrachica import pipeline
-    from letrachica.cli.progress import TerminalProgress
 
-    with TerminalProgress() as progress:
-        summary = pipeline.assess(settings_for(model=model, db=db), progress)
+    settings = settings_for(model=model, workers=workers, db=db)
+    with progress_for(settings) as progress:
+        summary = pipeline.assess(settings, progress)
     if as_json:
         print_json([summary])
     else:

@@ -65,6 +65,7 @@ def upgrade() -> None:
         sa.Column("night", sa.Date(), nullable=False),
         sa.Column("selection", sa.Text(), nullable=False),
         sa.Column("merchants", sa.Integer(), nullable=False),
+        sa.Column("partial", sa.Boolean(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("crawled_at", sa.DateTime(), nullable=True),
         sa.Column("finished_at", sa.DateTime(), nullable=True),

@@ -1,0 +1,88 @@
+"""schedule, worker, status and doctor."""
+
+import logging
+from contextlib import suppress
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from domain.errors import LetraChicaError
+from letrachica.cli.options import OPERATE, Browser, Db, Delay, Json, Merchants, Network, Workers, settings_for
+from letrachica.cli.output import print_json, print_rows
+
+app = typer.Typer()
+
+
+class Queue(StrEnum):
+    CRAWL = "crawl"
+    ASSESS = "assess"
+
+
+@app.command(rich_help_panel=OPERATE)
+def schedule(
+    at: Annotated[str | None, typer.Option(metavar="HH:MM", help="Santiago's time. By default, 03:00.")] = None,
+    merchants: Merchants = None,
+    network: Network = None,
+    browser: Browser = None,
+    delay: Delay = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the report.")] = None,
+    workers: Workers = None,
+    db: Db = None,
+) -> None:
+    """Run the night, the report and the alerts every night, starting with a night that was missed."""
+    flags = {"network": network, "browser": browser, "delay": delay, "workers": workers, "db": db}
+    settings = settings_for(timed_logs=True, night_at=at, merchants=merchants, report_dir=out, **flags)
+    with suppress(KeyboardInterrupt):
+        from letrachica.operations import scheduling
+
+        scheduling.schedule(settings)
+    logging.getLogger("letrachica").info("Stopped.")
+
+
+@app.command(rich_help_panel=OPERATE)
+def worker(
+    queue: Annotated[list[Queue] | None, typer.Option(help="Take only this kind of job.")] = None, db: Db = None
+) -> None:
+    """Take crawl and analysis batches from a run with `--workers`, on any machine that reaches its PostgreSQL."""
+    from letrachica.workers.worker import work
+
+    work(settings_for(timed_logs=True, db=db), [name.value for name in queue or ()])
+
+
+@app.command(rich_help_panel=OPERATE)
+def status(db: Db = None, as_json: Json = False) -> None:
+    """The last nights, coverage, failing merchants and pending work. Fails if the last night is missing or odd."""
+    from letrachica.archives import open_archive
+    from letrachica.operations.status import status_of
+
+    with open_archive(settings_for(db=db)) as archive:
+        found = status_of(archive)
+    if as_json:
+        print_json([found])
+    else:
+        print(
+            "Terms stored for {merchants_with_terms} of {merchants} merchants; {merchants_failing} failing. "
+            "{versions} versions, {versions_pending} waiting for analysis.".format(**found.totals)
+        )
+        if found.nights:
+            nights = [asdict(night) | {"changed": night.outcomes.get("changed", 0)} for night in found.nights]
+            columns = ["started_at", "finished_at", "merchants", "read", "changed", "partial"]
+            print_rows(nights, columns, as_json=False, title="Last runs")
+        if found.failing:
+            print_rows(found.failing, list(found.failing[0]), as_json=False, title="Failing longest")
+    if found.problems:
+        raise LetraChicaError("; ".join(found.problems))
+
+
+@app.command(rich_help_panel=OPERATE)
+def doctor(db: Db = None, as_json: Json = False) -> None:
+    """What this installation lacks, and how to get it. Fails if the settings need something that is missing."""
+    from letrachica.operations.doctor import diagnose
+
+    found = diagnose(settings_for(db=db))
+    print_rows(map(asdict, found), ["check", "state", "detail"], as_json=as_json)
+    if missing := [diagnosis.check for diagnosis in found if diagnosis.state == "missing"]:
+        raise LetraChicaError(f"needs attention: {', '.join(missing)}")

@@ -1,0 +1,72 @@
+"""backup, restore, verify and copy."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from domain.errors import ArchiveError
+from letrachica.cli.options import OPERATE, Db, Json, progress_for, settings_for
+from letrachica.cli.output import print_json
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=OPERATE)
+def backup(
+    out: Annotated[Path, typer.Argument(help="A new file, or a folder for a dated one.")], db: Db = None
+) -> None:
+    """Write the whole archive to one SQLite file. Safe during a crawl."""
+    from letrachica.operations import backups
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        file = backups.backup(settings, out, progress)
+    print(file)
+
+
+@app.command(rich_help_panel=OPERATE)
+def restore(file: Annotated[Path, typer.Argument(help="A file made by `backup`.")], db: Db = None) -> None:
+    """Check a backup, and load it into an empty database."""
+    from letrachica.operations import backups
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        rows = backups.restore(settings, file, progress)
+    print(f"Restored {_describe(rows)}")
+
+
+@app.command(rich_help_panel=OPERATE)
+def copy(
+    to: Annotated[str, typer.Argument(metavar="URL", help="An empty PostgreSQL database, or a new SQLite file.")],
+    db: Db = None,
+) -> None:
+    """Copy the archive to another database, and compare every row."""
+    from letrachica.operations import backups
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        rows = backups.copy(settings, to, progress)
+    print(f"Copied {_describe(rows)}")
+
+
+@app.command(rich_help_panel=OPERATE)
+def verify(db: Db = None, as_json: Json = False) -> None:
+    """Check every snapshot and clause text against its hash."""
+    from letrachica.operations import backups
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        found = backups.verify(settings, progress)
+    if as_json:
+        print_json([found])
+    else:
+        print(*found.problems or [f"All {found.snapshots} snapshots match their hashes."], sep="\n")
+    if found.problems:
+        raise ArchiveError(f"the archive is damaged in {len(found.problems)} places; restore a backup")
+
+
+def _describe(rows: dict[str, int]) -> str:
+    return (
+        f"{rows['merchants']} merchants and {rows['versions']} versions; all {sum(rows.values())} rows read back equal."
+    )

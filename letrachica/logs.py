@@ -1,0 +1,56 @@
+"""Logs on stderr, as text or as JSON, with no password or token in them."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from letrachica.settings import Settings
+
+_CREDENTIAL = re.compile(r"(?<=://)([^/\s:@]*:)\S+(?=@)|((?:password|token)=)[^\s&]+", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def redact(text: str) -> str:
+    return _CREDENTIAL.sub(lambda match: f"{match[1] or match[2]}***", text)
+
+
+class Formatter(logging.Formatter):
+    def __init__(self, settings: "Settings", *, timed: bool) -> None:
+        super().__init__()
+        self._as_json, self._timed = settings.log_format == "json", timed
+        self._secrets = sorted(_secrets(list(vars(settings).values())), key=len, reverse=True)
+
+    def format(self, record: logging.LogRecord) -> str:
+        message = super().format(record)
+        for secret in self._secrets:
+            message = message.replace(secret, "***")
+        message, level = _CONTROL.sub("", redact(message)), record.levelname.lower()
+        when = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
+        if self._as_json:
+            return json.dumps({"time": when, "level": level, "logger": record.name, "message": message})
+        return f"{when} " * self._timed + f"{level}: " * (record.levelno != logging.INFO) + message
+
+
+def configure_logs(settings: "Settings", *, timed: bool = False) -> None:
+    """`log_level` applies to our own packages. Libraries log only warnings: their debug lines hold credentials."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(Formatter(settings, timed=timed))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    set_own_level(settings.log_level.upper())
+
+
+def set_own_level(level: int | str) -> None:
+    for package in ("analysis", "crawler", "letrachica", "reports"):
+        logging.getLogger(package).setLevel(level)
+
+
+def _secrets(value: object) -> Iterator[str]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _secrets(item)
+    elif hasattr(value, "get_secret_value") and (secret := value.get_secret_value()):
+        yield str(secret)

@@ -1,0 +1,87 @@
+"""Backups, restores, moves between databases, and verification. A backup is always one SQLite file."""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from domain.clock import now
+from domain.errors import ArchiveError, BadInput
+from letrachica.archives import open_archive
+from letrachica.progress import QUIET, Progress
+from letrachica.settings import Settings
+from storage import integrity
+from storage.archive import Archive
+from storage.copying import copy_archive
+from storage.locks import run_lock
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    snapshots: int
+    problems: list[str]
+
+
+def verify(settings: Settings, progress: Progress = QUIET) -> Verification:
+    with Archive(settings.database, create=False) as archive:
+        return _verify(archive, progress)
+
+
+def backup(settings: Settings, out: Path, progress: Progress = QUIET) -> Path:
+    """A consistent copy, even during a crawl. In a folder, it gets a dated name. It appears only once whole."""
+    file = out / f"letrachica-{now():%Y%m%dT%H%M%SZ}.db" if out.is_dir() else out
+    if file.exists():
+        raise BadInput(f"{file} exists, and is never overwritten")
+    if not file.parent.is_dir():
+        raise BadInput(f"there is no folder {file.parent}")
+    with Archive(settings.database, create=False) as archive, tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+        draft = Path(scratch) / "backup.db"
+        if archive.path:
+            _copy_sqlite(archive.path, draft)
+        else:
+            with Archive(draft) as target:
+                copy_archive(archive, target, partial(progress.advance, "Copying"))
+        draft.rename(file)
+    return file
+
+
+def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[str, int]:
+    """Into an empty database, after checking the backup. Returns the rows of each table."""
+    settings.home.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=settings.home) as scratch:
+        # An older backup is migrated on opening, which must not happen to the only copy.
+        working = Path(shutil.copyfile(file, Path(scratch) / file.name))
+        if not working.stat().st_size:
+            raise BadInput(f"{file} is empty")
+        try:
+            with Archive(working) as source:
+                problems = _verify(source, progress).problems
+        except ArchiveError as error:
+            raise ArchiveError(str(error).replace(str(working), str(file))) from None
+        if problems:
+            raise ArchiveError(f"{file} is damaged, so nothing was restored: {problems[0]}")
+        with Archive(working) as source, open_archive(settings, create=True) as target, run_lock(target):
+            return copy_archive(source, target, partial(progress.advance, "Restoring"))
+
+
+def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, int]:
+    """Into an empty database of either kind, comparing every row. Returns the rows of each table."""
+    with Archive(settings.database, create=False) as source, Archive(to) as target, run_lock(target):
+        return copy_archive(source, target, partial(progress.advance, "Copying"))
+
+
+def _verify(archive: Archive, progress: Progress) -> Verification:
+    with archive.read() as session:
+        problems = list(integrity.problems(session, partial(progress.advance, "Verifying")))
+        return Verification(integrity.count_snapshots(session), problems)
+
+
+def _copy_sqlite(source: Path, target: Path) -> None:
+    try:
+        with closing(sqlite3.connect(source)) as reading, closing(sqlite3.connect(target)) as writing:
+            reading.backup(writing)
+    except sqlite3.Error as error:
+        raise ArchiveError(f"cannot back up {source}: {error}") from None

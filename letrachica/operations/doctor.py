@@ -1,0 +1,116 @@
+"""What this installation lacks, and how to get it."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from crawler.chromium import find_chromium
+from domain.errors import LetraChicaError
+from letrachica.logs import redact
+from letrachica.merchant_lists import read_merchant_list
+from letrachica.settings import Settings
+from storage.archive import Archive
+
+LOW_DISK_BYTES = 2**30  # room for a first night of several thousand merchants
+OLLAMA_SECONDS = 5
+State = Literal["ok", "optional", "missing"]
+Answer = tuple[State, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    check: str
+    state: State  # `optional` is absent but not needed with these settings
+    detail: str
+
+
+def diagnose(settings: Settings) -> list[Diagnosis]:
+    checks: dict[str, Callable[[Settings], Answer]] = {
+        "home": _home,
+        "database": _database,
+        "merchant list": _merchant_list,
+        "model": _model,
+        "browser": _browser,
+        "contact": _contact,
+        "semantic extra": lambda _: _extra("semantic", settings.semantic, "sentence_transformers", "faiss"),
+        "postgres extra": lambda _: _extra("postgres", settings.workers, "psycopg", "procrastinate"),
+        "ollama": _ollama,
+    }
+    found = []
+    for name, check in checks.items():
+        try:
+            state, detail = check(settings)
+        except (LetraChicaError, OSError) as error:
+            state, detail = "missing", str(error)
+        found.append(Diagnosis(name, state, redact(detail)))
+    return found
+
+
+def _home(settings: Settings) -> Answer:
+    nearest = next(folder for folder in (settings.home, *settings.home.absolute().parents) if folder.exists())
+    tempfile.TemporaryFile(dir=nearest).close()
+    free = shutil.disk_usage(nearest).free
+    if free < LOW_DISK_BYTES:
+        return "missing", f"{settings.home} has only {free // 2**20} MB free; make room or set LETRACHICA_HOME"
+    return "ok", f"{settings.home}, {free // 2**30} GB free"
+
+
+def _database(settings: Settings) -> Answer:
+    if settings.db is None and not Path(settings.database).exists():
+        return "ok", "none yet; the first run makes it"
+    with Archive(settings.database, create=False) as archive:
+        if settings.workers and archive.path:
+            return "missing", "workers need PostgreSQL: set `db`, and move the archive with `letrachica copy`"
+        return "ok", archive.name
+
+
+def _merchant_list(settings: Settings) -> Answer:
+    if settings.merchants is None:
+        return "ok", "none set; a run uses the archive's merchants or the shipped list"
+    listed = read_merchant_list(settings.merchants)
+    return "ok", f"{len(listed.merchants)} merchants, {len(listed.problems)} rows left out"
+
+
+def _model(settings: Settings) -> Answer:
+    from letrachica.analyzers import load_analyzer
+
+    return "ok", load_analyzer(settings).version
+
+
+def _browser(settings: Settings) -> Answer:
+    if program := find_chromium(settings.chromium):
+        return "ok", program
+    if settings.chromium:
+        return "missing", f"the `chromium` setting names {settings.chromium}, which is not a program"
+    return "optional", "pages built by scripts need it: `apt install chromium`, or `playwright install chromium`"
+
+
+def _contact(settings: Settings) -> Answer:
+    if settings.contact:
+        return "ok", settings.contact
+    return "optional", "set `contact`, so that merchants can reach you about the crawler or a correction"
+
+
+def _extra(name: str, needed: bool, *modules: str) -> Answer:
+    if all(map(find_spec, modules)):
+        return "ok", "installed"
+    return "missing" if needed else "optional", f'in the checkout: pip install ".[{name}]"'
+
+
+def _ollama(settings: Settings) -> Answer:
+    if settings.classifier != "ollama":
+        return "optional", 'used only with classifier = "ollama"'
+    import httpx
+    import ollama
+
+    try:
+        ollama.Client(settings.ollama_url, timeout=OLLAMA_SECONDS).show(settings.ollama_model)
+    except ollama.ResponseError as error:
+        return "missing", f"{error.error}; run `ollama pull {settings.ollama_model}`"
+    except (ConnectionError, httpx.HTTPError, ValueError):
+        return "missing", f"no server at {settings.ollama_url}; install Ollama and run `ollama serve`"
+    return "ok", settings.ollama_model

@@ -1,0 +1,60 @@
+"""Is the archive being kept up?"""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from domain.clock import SANTIAGO, now
+from letrachica.night.plausibility import doubts, merchants_read
+from storage import health
+from storage.archive import Archive
+from storage.models import RunRow
+
+NIGHTS_SHOWN = 7
+FAILING_SHOWN = 20
+OVERDUE_AFTER = timedelta(hours=30)  # a day, and room for one night to take longer than the one before
+
+
+@dataclass(frozen=True, slots=True)
+class Night:
+    night: date
+    started_at: datetime
+    finished_at: datetime | None
+    partial: bool
+    merchants: int
+    read: int
+    outcomes: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    problems: list[str]  # empty when all is well
+    totals: dict[str, int]
+    last_whole_night: Night | None
+    nights: list[Night]
+    failing: list[dict[str, Any]]
+
+
+def status_of(archive: Archive) -> Status:
+    with archive.read() as session:
+        whole = [_night(run) for run in health.last_runs(session, 2, whole_nights=True)]
+        nights = [_night(run) for run in health.last_runs(session, NIGHTS_SHOWN)]
+        failing = health.failing_merchants(session, FAILING_SHOWN)
+        return Status(_problems(whole), health.totals(session), whole[0] if whole else None, nights, failing)
+
+
+def _night(run: RunRow) -> Night:
+    read = merchants_read(run.outcomes)
+    return Night(run.night, run.started_at, run.finished_at, run.partial, run.merchants, read, run.outcomes)
+
+
+def _problems(whole: list[Night]) -> list[str]:
+    if not whole:
+        return ["no whole night has finished yet"]
+    last, *earlier = whole
+    problems = doubts(last.outcomes, earlier[0].outcomes if earlier else None)
+    if last.finished_at and now() - last.finished_at > OVERDUE_AFTER:
+        problems.insert(
+            0, f"the last night is missing: none since {last.finished_at.astimezone(SANTIAGO):%Y-%m-%d %H:%M}"
+        )
+    return problems

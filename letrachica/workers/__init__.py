@@ -1,0 +1,1 @@
+"""Sharing a night among machines, through a queue in PostgreSQL."""

@@ -1,0 +1,65 @@
+"""The queue, and the two jobs that it carries. Both are safe to do twice."""
+
+import logging
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from analysis.analyzer import Analyzer
+from crawler.extraction import EXTRACTOR_VERSION
+from domain.errors import BadInput, LetraChicaError, MissingDependency
+from letrachica.analyzers import load_analyzer
+from letrachica.night.assessing import assess_versions
+from letrachica.night.crawling import crawl_merchants
+from letrachica.night.ledger import CrawlJob
+from letrachica.settings import Settings
+from storage.archive import Archive
+from storage.jobs import create_queue
+from storage.locks import batch_lock
+
+if TYPE_CHECKING:
+    import procrastinate
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS = 3  # past them, the run does the batch itself
+SECONDS_BEFORE_RETRY = 5
+
+
+def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
+    if archive.path:
+        raise BadInput("workers need PostgreSQL; with SQLite, `run` already uses every core")
+    try:
+        import procrastinate
+        from procrastinate.schema import SchemaManager
+    except ImportError:
+        raise MissingDependency('workers need their extra: in the checkout, pip install ".[postgres]"') from None
+
+    with archive.write() as session:
+        create_queue(session, SchemaManager.get_schema())
+    address = archive.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    queue = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=3))
+    retry = procrastinate.RetryStrategy(max_attempts=ATTEMPTS, wait=SECONDS_BEFORE_RETRY)
+
+    @cache
+    def analyzer() -> Analyzer:
+        return load_analyzer(settings)
+
+    @queue.task(name="crawl", queue="crawl", retry=retry)
+    def crawl(run_id: int, ids: list[int], asked_for: bool, extractor: str, manners: dict[str, Any]) -> None:
+        _require_same("extractor", extractor, EXTRACTOR_VERSION)
+        with batch_lock(archive, min(ids)):
+            log.info("Crawling %d merchants.", len(ids))
+            crawl_merchants(settings.model_copy(update=manners), CrawlJob(run_id, ids, asked_for))
+
+    @queue.task(name="assess", queue="assess", retry=retry)
+    def assess(analyzer_id: int, version: str, ids: list[int]) -> None:
+        _require_same("analyzer", version, analyzer().version)
+        log.info("Assessing %d versions.", len(ids))
+        assess_versions(archive, analyzer(), analyzer_id, ids)
+
+    return queue
+
+
+def _require_same(part: str, wanted: str, own: str) -> None:
+    if wanted != own:
+        raise LetraChicaError(f"the run uses {part} {wanted}, and this worker has {own}: give both the same release")

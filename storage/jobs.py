@@ -1,0 +1,26 @@
+"""The state of procrastinate's queue, which lives in the archive's PostgreSQL database."""
+
+from sqlalchemy import inspect, text
+from sqlalchemy.orm import Session
+
+from storage.schema import MIGRATION_LOCK
+
+
+def create_queue(session: Session, schema: str) -> None:
+    session.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
+    if not inspect(session.connection()).has_table("procrastinate_jobs"):
+        session.connection().exec_driver_sql(schema.replace("%", "%%"))
+
+
+def drop_idle_jobs(session: Session) -> None:
+    """All that no worker holds. Jobs are planned anew from the archive, so none is worth keeping."""
+    session.execute(text("DELETE FROM procrastinate_jobs WHERE status <> 'doing'"))
+
+
+def count_open_jobs(session: Session) -> int:
+    return session.scalar(text("SELECT count(*) FROM procrastinate_jobs WHERE status IN ('todo', 'doing')")) or 0
+
+
+def count_live_workers(session: Session, timeout: float) -> int:
+    query = text("SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => :s)")
+    return session.scalar(query, {"s": timeout}) or 0
