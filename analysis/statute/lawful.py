@@ -17,7 +17,7 @@ ADVERSE = Phrase(
     "<court>|rig*|regi*|arbitr*|compart*|transf*|<change>|automatica*|maxim*|plazo|dias|horas|meses|blanco|irrevocabl*",
 )
 RESTATES_RIGHTS = Phrase(
-    "<keeps_rights>|(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 (?:eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
+    "<keeps_rights>|(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 (?:compr|desist|eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
     "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*)|derechos? ~3 irrenunciables?",
 )
 PROMISES = Phrase(

@@ -18,7 +18,7 @@ MOST_PER_SENTENCE = 2
 # No finding is certain: we read one clause, and a court reads the whole contract.
 HIGHEST_CONFIDENCE = 0.98
 # Below this, a finding that only the model makes is wrong more often than right.
-LEAST_FROM_THE_MODEL = 0.25
+LEAST_FROM_THE_MODEL = 0.3
 # A clause that a rule already explains gains little from a further, doubtful category.
 LEAST_BESIDE_A_RULE = 0.5
 

@@ -18,6 +18,8 @@ _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE}}}(?!\S)|\S{{1,{LONGEST_SENTENCE
 _WRITTEN_WORD = re.compile(r"\S+")
 _NEGATION = Phrase("no", "ni", "nunca", "jamas", "tampoco", "ningun*", "nada", "sin que")
 
+_NEGATED_MODAL = Phrase("no (?:se |le |te )?(?:pued|podr|deb|es|sera)*(?= (?:[a-z]+ )?$)")
+
 
 @dataclass(slots=True)
 class Passage:
@@ -64,7 +66,7 @@ class Passage:
 
 
 def negated(match: re.Match[str]) -> bool:
-    return _NEGATION.precedes(match, 2)
+    return _NEGATION.precedes(match, 2) or _NEGATED_MODAL.precedes(match, 4)
 
 
 def passages(clause: Clause, as_of: date) -> list[Passage]:

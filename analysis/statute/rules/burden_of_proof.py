@@ -12,7 +12,8 @@ REVERSED = Phrase(
     "(?:se )?presum* ~10 (?:mal uso|culpa del|imputable al|causad* por el)",
 )
 OWN_RECORDS = Phrase(
-    "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente|irrefutable|definitiva|unica)|unica prueba)"
+    "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente|irrefutable|definitiva|unica)|unica prueba)",
+    "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha (?:cumplido|dado (?:\\w+ )?cumplimiento)",
 )
 PROOF_OF_PURCHASE = Phrase(f"{_PROVE} ~2 (?:compra|identidad|edad|acto o contrato)")
 ON_THE_PROVIDER = Phrase("(?:corresponde*|recae*|cargo) (?:a|al|en|de|del) (?:la |el )?<seller>")
@@ -28,5 +29,7 @@ def check(passage: Passage) -> Answer:
 
 
 RULE = Rule(
-    check, cues=("prueb probar probatori demostrar acreditar comprobar presum plena",), clears=("burden-of-proof",)
+    check,
+    cues=("prueb probar probatori demostrar acreditar comprobar presum plena cumpli",),
+    clears=("burden-of-proof",),
 )

@@ -8,7 +8,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, B
 CHANGES_TERMS = Phrase("<may> ~16 (?:<change>|reformar) ~12 <terms>")
 CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
 TERMS_CHANGE = Phrase(
-    "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambios|cambiad*|variar|alterad*)",
+    "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
     "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
 )
 TERMS = Phrase("<terms>")
@@ -43,7 +43,9 @@ def check(passage: Passage) -> Answer:
         return Breach("unilateral-change.without-notice", match)
     if passage.clause_says(NOTICE):
         return Breach("unilateral-change.general", match, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
-    return Breach("unilateral-change.general", match, PLAIN if passage.says(AT_WILL) else ARGUABLE)
+    return Breach(
+        "unilateral-change.general", match, PLAIN if passage.says(AT_WILL) or " reserv" in match[0] else ARGUABLE
+    )
 
 
 RULE = Rule(

@@ -15,7 +15,9 @@ REFUSED = Phrase(
     "no (?:podra|puede|tendra derecho a) (?:poner termino unilateral*|dejar sin efecto) ~3 (?:compra*|contrato)",
 )
 ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 <fault>")
-MAY_RETURN = Phrase("(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*) ~9 (?:devolver*|devolucion*)")
+MAY_RETURN = Phrase(
+    "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 (?:devolver*|devolucion*)"
+)
 NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|causa)|satisf*|gust*|conforme")
 SHIPPING_KEPT = Phrase(
     "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos)",
@@ -23,6 +25,7 @@ SHIPPING_KEPT = Phrase(
 )
 RETURNING = Phrase(_RETURN)
 SPARED = Phrase("<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*")
+NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~2 (?:satisfaccion|gusto)")
 RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
 OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (?:retir|recib)*|incorrect*")
 
@@ -34,7 +37,7 @@ def check(passage: Passage) -> Answer:
         return Breach("withdrawal-right.excluded", match)
     if match := passage.says(ONLY_IF_FAULTY):
         return Breach("withdrawal-right.excluded", match, ARGUABLE)
-    if passage.is_about(OTHER_CAUSE):
+    if passage.is_about(OTHER_CAUSE) and not passage.says(NOT_FAULTY):
         return None
     if (match := passage.affirms(SHIPPING_KEPT)) and passage.says(RETURNING):
         return Breach("withdrawal-right.fee", match, ARGUABLE)

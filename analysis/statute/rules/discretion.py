@@ -8,27 +8,31 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 _REMOVES = "(?:elimin|retir|suprim|limit|restring|quit|remov|borr|suspend|discontinu|descontinu|modific|cambi|cancel|anul|caduc|reduc)(?:ar|er|ir)"
 BENEFITS = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:puntos|beneficios?|saldos?|millas|promocion*|cupon*|descuentos?)")
 SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales|senales|cursos)")
+CONTENT = Phrase(
+    "<may> ~14 (?:eliminar|borrar|retirar|ocultar) ~5 (?:contenidos? ~3 usuarios?|[st]us (?:contenidos?|resenas|publicaciones)|cualquier (?:contenido|publicacion))"
+)
 AT_WILL = Phrase("<no_reason>|<no_notice>")
 SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*")
 
 
 def check(passage: Passage) -> Answer:
     benefits = sellers_power(passage, BENEFITS)
-    match = benefits or sellers_power(passage, SERVICE)
+    content = sellers_power(passage, CONTENT)
+    match = benefits or content or sellers_power(passage, SERVICE)
     if not match:
         return None
     if passage.clause_says(SPARED):
         return LAWFUL
-    reason = "discretion.benefits" if benefits else "discretion.general"
+    reason = "discretion.benefits" if benefits else "discretion.content" if content else "discretion.general"
     return Breach(reason, match, ARGUABLE) if passage.says(AT_WILL) else None
 
 
 RULE = Rule(
     check,
     cues=(
-        "puntos beneficio saldo millas promocion cupon descuento servicio funcion prestaciones clases canales senales cursos",
+        "contenido resena publicacion puntos beneficio saldo millas promocion cupon descuento servicio funcion prestaciones clases canales senales cursos",
         "podr pued podemos podamos pudiendo reserv facult",
-        "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul caduc reduc",
+        "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul caduc reduc ocult",
     ),
     clears=("discretion",),
 )

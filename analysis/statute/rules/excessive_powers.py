@@ -8,6 +8,7 @@ _FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid
 MANDATE = Phrase("(?:mandato|poder) ~6 irrevocable|irrevocablemente ~8 (?:su nombre|representacion|suscrib*|pagares?)")
 LICENCE = Phrase(
     f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
+    "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?propiedad",
     "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
 )
 CONSUMERS_OWN = Phrase(
@@ -25,4 +26,4 @@ def check(passage: Passage) -> Answer:
     return None
 
 
-RULE = Rule(check, cues=("perpetu irrevocabl indefinid siempre permanente limit restriccion",))
+RULE = Rule(check, cues=("perpetu irrevocabl indefinid siempre permanente limit restriccion cede transfier propiedad",))

@@ -49,10 +49,10 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.excluded", denial)
     if passage.clause_says(SPARED):
         return LAWFUL
-    if passage.says(ON_SALE):
+    if on_sale := passage.says(ON_SALE):
         if no_returns and not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.says(NOT_RETURNABLE)):
             return LAWFUL
-        return Breach("legal-guarantee.sale-items", denial, PLAIN if no_guarantee else ARGUABLE)
+        return Breach("legal-guarantee.sale-items", on_sale, PLAIN if no_guarantee else ARGUABLE)
     if passage.is_about(CONSUMERS_DOING) or (not no_guarantee and passage.is_about(NOT_RETURNABLE)):
         return LAWFUL
     if no_guarantee and not (passage.says(WEBSITE) or passage.says(CONDITIONAL)):

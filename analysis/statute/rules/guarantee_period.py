@@ -20,7 +20,7 @@ OTHER_REGIME = Phrase(
     "(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
 VOLUNTARY = Phrase("<change_of_mind>")
-KEEPS_RIGHTS = Phrase("<keeps_rights>")
+KEEPS_RIGHTS = Phrase("<keeps_rights>|(?:excepto|salvo) ~3 (?:garantia|<fault>)")
 # What stands just before or after a period makes it the guarantee's length, a time to claim, or a time to be served.
 LENGTH_BEFORE = Phrase(
     "(?:<guarantee>|garantiza*) ~12 (?:de|es|son|por|dura*|hasta|durante|cubre|a|primer[oa]s)(?= $)",
@@ -39,7 +39,7 @@ WINDOW_AFTER = Phrase(
 )
 SERVING = Phrase(
     "demor*|tard*|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*|proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
-    "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin|reemplaz)*(?:emos|amos|ara|aran|era)|se hara|recibiras?",
+    "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin|reemplaz)*(?:emos|amos|ara|aran|era)|se hara|recibiras?|(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad|notificad)*",
     "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
 )
 THIS_RIGHT = Phrase("(?:este|dicho|estos|ese) (?:derechos?|plazo)")

@@ -37,7 +37,8 @@ CONSUMER_CHOOSES = Phrase(
 SPARED = Phrase("<keeps_rights>|<misuse>|<second_hand>|garantia (?:extendida|adicional|voluntaria|comercial)")
 NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
 GOODS = Phrase("<goods>|cambi*|devolucion*")
-SERVICES = Phrase("<services>|<freight>")
+SERVICES = Phrase("<services>")
+OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si|pasad*|transcurrid*|fuera|despues")
 
 
 def check(passage: Passage) -> Answer:
@@ -50,8 +51,8 @@ def check(passage: Passage) -> Answer:
     if passage.is_about(SPARED):
         return None
     if not faulty:
-        unqualified = not (passage.is_about(NOT_FOR_FAULTS) or passage.clause_says(FAULTY) or passage.says(SERVICES))
-        if no_refund and unqualified and passage.is_about(GOODS):
+        unqualified = not (passage.is_about(NOT_FOR_FAULTS) or passage.clause_says(FAULTY) or passage.says(OTHER_CASE))
+        if no_refund and unqualified and passage.is_about(GOODS) and not passage.clause_says(SERVICES):
             return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE)
         return None
     chooses = passage.clause_says(CONSUMER_CHOOSES)

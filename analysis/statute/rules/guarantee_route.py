@@ -10,6 +10,7 @@ TO_THE_MAKER = Phrase(
     "(?:dirijase|dirigete|contacte|contacta|acuda|acude|comuniquese|comunicate) ~5 (?:fabricantes?|importador*|marca)",
     "(?:directamente|<only>) (?:con|ante|al|a|por|en|del?) (?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
     "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) (?:fabricantes?|marcas?|importador*)",
+    "garantia ~3 responsabilidad del servicio tecnico",
 )
 ALSO_THE_SELLER = Phrase(
     "<keeps_rights>|tambien|ademas|indistinta*|si (?:lo )?prefier*|alternativa*|opcional*|a (?:su|tu) eleccion",

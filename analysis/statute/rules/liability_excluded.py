@@ -11,7 +11,9 @@ NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
 RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*")
 KEPT = Phrase("(?:no|nada|ningun*) ~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad|<keeps_rights>")
-OWN_FAULT = Phrase("(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)")
+OWN_FAULT = Phrase(
+    "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)|(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra"
+)
 SWEEPING = Phrase(
     "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?<harm>|<harm> ~3 (?:alguno|de (?:cualquier|ninguna|ningun|toda))",
     "(?:in)?direct[oa]s|lucro cesante|consecuen(?:tes|cial*)|incidentales|punitivos|dano (?:moral|emergente)",
@@ -20,6 +22,7 @@ CONSUMERS_DOING = Phrase(
     "<misuse>|(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
     "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>|error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
     "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?|(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
+    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
 )
 LINKS = Phrase(
     "enlaces?|links?|hiper*|vinculos?|(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios"
@@ -29,10 +32,11 @@ EXCEPT_OWN_FAULT = Phrase(
     "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)"
 )
 INTERMEDIARY = Phrase(
-    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?|hoteles|organizador*|productora*|operadores|conductor*|restaurant*|vendedores|comercios (?:asociados|adheridos)"
+    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?|hoteles|organizador*|productora*|operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)"
 )
 OTHER_USERS = Phrase(
-    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios"
+    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios",
+    "(?:actos|acciones|omisiones|conductas?) de los usuarios|vendedores",
 )
 ERRORS = Phrase(
     "error*|inexact*|omision*|equivoca*|exactitud|imprecis*|informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)"
@@ -44,6 +48,21 @@ HARM = Phrase("<harm>")
 FAILURE = Phrase(
     "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*|toda responsabilidad|cualquier responsabilidad|resultados?|consecuencias?"
 )
+OWN_FAILURE = Phrase("fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad")
+PAYMENT_PROVIDER = Phrase(
+    "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
+)
+# The first that the sentence names decides.
+SUBJECTS = (
+    (INTERMEDIARY, "intermediary.general", PLAIN),
+    (OTHER_USERS, "user-risk.general", ARGUABLE),
+    (SWEEPING, "liability-limit.blanket", PLAIN),
+    (DELIVERY, "liability-limit.delivery", PLAIN),
+    (PAYMENT_PROVIDER, "external-risk.general", SUGGESTIVE),
+    (HARM, "liability-limit.blanket", PLAIN),
+    (ERRORS, "provider-errors.disowned", PLAIN),
+    (FAILURE, "liability-limit.general", PLAIN),
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -52,24 +71,19 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):
         return LAWFUL
-    if passage.says(OWN_FAULT):
-        return Breach("civil-liability.own-fault", match)
     sweeping = passage.says(SWEEPING)
-    if passage.says(EXCEPT_OWN_FAULT) or (not sweeping and _is_not_the_providers(passage)):
+    if passage.says(EXCEPT_OWN_FAULT):
         return LAWFUL
-    if passage.says(INTERMEDIARY):
-        return Breach("intermediary.general", match)
-    if passage.says(OTHER_USERS):
-        return Breach("user-risk.general", match, ARGUABLE)
-    if sweeping:
-        return Breach("liability-limit.blanket", match, ARGUABLE if _is_not_the_providers(passage) else PLAIN)
-    if passage.says(DELIVERY):
-        return Breach("liability-limit.delivery", match)
-    if passage.says(HARM):
-        return Breach("liability-limit.blanket", match)
-    if passage.says(ERRORS):
-        return Breach("provider-errors.disowned", match)
-    return Breach("liability-limit.general", match, PLAIN if passage.says(FAILURE) else SUGGESTIVE)
+    if passage.says(OWN_FAULT) and not sweeping:
+        return Breach("civil-liability.own-fault", match)
+    if _is_not_the_providers(passage):
+        if not sweeping:
+            return LAWFUL
+        return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
+    for subject, reason, confidence in SUBJECTS:
+        if named := passage.says(subject):
+            return Breach(reason, named if passage.lead_in else match, confidence)
+    return Breach("liability-limit.general", match, SUGGESTIVE)
 
 
 def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:

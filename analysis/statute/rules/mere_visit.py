@@ -7,7 +7,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 _VISIT = "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia|explorar|consultar)"
 _ACCEPTS = (
     "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
-    "|vinculantes?|obligad[oa] (?:por|a)|(?:su|tu) acuerdo|obligarse|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga|se somete)"
+    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga|se somete)"
 )
 BINDS = Phrase(
     f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} ~30 {_ACCEPTS}",
@@ -25,6 +25,7 @@ EXPLICIT = Phrase(
 SIGNING_UP = Phrase(
     "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)|al (?:registrar*|crear|comprar|contratar)(?! o | y )"
 )
+AND_BUYING = Phrase("y (?:realizar una compra|comprar|registrar*|contratar)(?! o )")
 MERELY = Phrase("naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
 RESTATED = Phrase(
     "no (?:le |te )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import)*|ninguna obligacion|obligacion alguna"
@@ -42,7 +43,9 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(SIGNING_UP) and not passage.says(MERELY):
         return None
-    return Breach("tacit-acceptance.visit", match, PLAIN if passage.says(BROWSING) else ARGUABLE)
+    return Breach(
+        "tacit-acceptance.visit", match, PLAIN if passage.says(BROWSING) and not passage.says(AND_BUYING) else ARGUABLE
+    )
 
 
 RULE = Rule(

@@ -10,10 +10,11 @@ ANNULS = Phrase(
     "(?:dej*|qued*) sin efecto|cancelarl[oa]s?|anularl[oa]s?|no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|precio correcto)|pagar la diferencia",
     "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*|liberad* de entregar*",
+    "no ~2 (?:considerar*|ser(?:a|an) validas?) ~2 (?:<order>|validas?)",
 )
 PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?) ~7 (?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
-    "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)|informacion ~8 (?:inexacta|erronea|incorrecta)",
+    "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)|informacion ~14 (?:inexacta|erronea|incorrecta)",
 )
 NO_STOCK = Phrase(
     "(?:falta|quiebres?|sin|no|agot*|problemas?|error*|insuficien*|inexistencia|diferencias?) ~5 (?:stock|inventario|existencias|disponibilidad|disponibles?)",

@@ -44,7 +44,7 @@ RULE = Rule(
     check,
     cues=(
         "precio tarifa valor arancel mensualidad cuota comision cargo costo cobro recargo",
-        "podr pued podemos pudiendo reserv facult sujet",
+        "podr pued podemos pudiendo reserv facult derecho sujet",
     ),
     clears=("price-change", "unilateral-change", "terms-change"),
 )

@@ -5,12 +5,14 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Answer, Breach, Rule
 
 IN_TRANSIT = Phrase(
-    "(?:viaj|despach|envi|transport)* ~6 (?:cuenta y riesgo|riesgo|responsabilidad) (?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
+    "(?:viaj|despach|envi|transport)* ~6 (?:riesgo|bajo (?:la )?(?:exclusiva )?responsabilidad) (?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
     "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodegas?)",
     "(?:nuestra )?responsabilidad ~5 (?:termina|cesa|finaliza|concluye|llega hasta)* ~10 (?:transportista|courier|transporte|bodega|correos)",
     "(?:transportista|courier|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
 )
-OWN_CARRIER = Phrase("(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)")
+CONSUMERS_CHOICE = Phrase(
+    "direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)"
+)
 OWN_RISK = Phrase(
     "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo|asum* ~2 (?:todos los riesgos|todo (?:el )?riesgo)"
 )
@@ -24,7 +26,7 @@ UNAUTHORISED = Phrase(
 
 
 def check(passage: Passage) -> Answer:
-    if (match := passage.says(IN_TRANSIT)) and not passage.says(OWN_CARRIER):
+    if (match := passage.says(IN_TRANSIT)) and not passage.says(CONSUMERS_CHOICE):
         return Breach("external-risk.transit", match)
     if match := passage.says(FORCE_MAJEURE):
         return Breach("external-risk.force-majeure", match, ARGUABLE)

@@ -6,7 +6,7 @@ from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 
 INACTION = Phrase(
     "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
-    "(?:no|sin) ~4 (?:objet*|objecion*|opon*|oposicion|rechaz*|rechac*|manifi*|manifest*|respond*|pronunci*)|nada dice",
+    "(?:no|sin) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)|nada dice",
     "(?:salvo|a menos) que ~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(

@@ -9,11 +9,12 @@ _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear|cerrar|eliminar|desactivar"
     "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|poner (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
 )
-_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia)"
+_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|[st]u (?:uso|derecho))"
 ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
     f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|cerrad)*(?! por (?:el|la) <consumer>)"
 )
+OTHER_OBJECT = Phrase("cantidades|contenidos?|comentarios?|publicaciones")
 NO_REASON = Phrase("<no_reason>")
 NO_NOTICE = Phrase("<no_notice>")
 AT_WILL = Phrase("<no_notice>|<any_time>")
@@ -25,6 +26,8 @@ FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad")
 def check(passage: Passage) -> Answer:
     match = sellers_power(passage, ENDS) or passage.says(IS_ENDED)
     if not match:
+        return None
+    if OTHER_OBJECT.search(match[0] + " "):
         return None
     if passage.says(WHATEVER_THE_REASON):
         return Breach("unilateral-termination.at-will", match)

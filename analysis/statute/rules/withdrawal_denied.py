@@ -8,7 +8,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 DENIED = Phrase(
     "(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit|consider|asist|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid|podra|corresponde)*",
-    "(?:exclu[iys](?!iv)*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente)",
+    "(?:exclu[iy]*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente)",
 )
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*|consumid[oa]s?|prestad*|danad*|(?<!no )presencial*|tiendas? fisicas?|cortad*",
@@ -20,19 +20,19 @@ NOT_A_DENIAL = Phrase(
 SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
-PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web")
+PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato")
 
 
 def check(passage: Passage) -> Answer:
     match = passage.says(DENIED)
     if not match or NOT_A_DENIAL.search(match[0] + " "):
         return None
-    if passage.says(ON_SALE):
-        return Breach("withdrawal-right.excluded", match)
+    if on_sale := passage.says(ON_SALE):
+        return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
     subject_came_before = match.start() == 0 and EXCEPTED.search(passage.previous)
     if passage.says(EXCEPTED) or subject_came_before or passage.text.endswith(":"):
         return LAWFUL
-    if not passage.says(GOODS) and passage.is_about(SERVICES):
+    if passage.is_about(SERVICES) and not passage.says(GOODS):
         return LAWFUL
     return Breach("withdrawal-right.excluded", match, PLAIN if passage.clause_says(PURCHASES) else ARGUABLE)
 

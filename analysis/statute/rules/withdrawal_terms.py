@@ -22,12 +22,13 @@ SERVING = Phrase(
 FEE = Phrase(
     "(?:descont|descuent|reten|retien|deduc|cobr)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:de |por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
     "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)|menos ~3 (?:%|gastos|comision)",
+    "(?:envio|despacho) ~2 no (?:es |sera |se )?reembols*",
 )
 NO_FEE = Phrase(
     "sin (?:ningun* )?(?:reten|descont|descuent|deduc|cobr|cost|multa|carg)*|embalaje|empaque|ya prestad*|proporcional*|matricula"
 )
 CREDIT = Phrase(
-    "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>|<only> ~3 cambi*"
+    "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>(?<!reembolsable)|<only> ~3 cambi*"
 )
 OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
 FROM_PURCHASE = Phrase(
@@ -46,13 +47,8 @@ def check(passage: Passage) -> Answer:
         if _is_late_refund(passage, period):
             return Breach("withdrawal-right.late-refund", period.match, details={"period": period.wording})
     windows = [period for period in found if not SERVING.precedes(period.match, 9)]
-    if (
-        windows
-        and not passage.says(RIGHT_KEPT)
-        and not any(period.days >= DAYS_TO_WITHDRAW for period in periods(passage.clause) if period.days <= 30)
-    ):
-        if windows[0].days < DAYS_TO_WITHDRAW and (named or passage.heading_says(WITHDRAWAL)):
-            return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
+    if windows and (named or passage.heading_says(WITHDRAWAL)) and _is_short(passage, windows[0]):
+        return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
         return Breach("withdrawal-right.fee", fee)
     if (credit := passage.says(CREDIT)) and named and not passage.clause_says(OPTIONAL):
