@@ -66,10 +66,11 @@ def test_script_built_footers_and_modals(shop):
     button = '<button onclick="{}">Términos y condiciones</button>'.format
     dialog = "<dialog><div class='modal-body' id='app'></div></dialog><script></script>"
     modal = home_page(extra=button(f"document.querySelector('dialog').showModal();{FILL}") + dialog)
+    opener = "<script>const show = () => window.open('/x/' + 7)</script>"
     shops = [
         shop({"/": footer, "/x/7": terms_page()}),
         shop({"/": modal, "/text": terms_markup()}),
-        shop({"/": home_page(extra=button("window.open('/x/' + 7)")), "/x/7": terms_page()}),
+        shop({"/": home_page(extra=button("show()") + opener), "/x/7": terms_page()}),
     ]
     readings = [visit.readings[0] for visit in night(*(target(f"{one.url}/") for one in shops), **BROWSER)]
     assert all("5 días" in text_of(reading) and "Macetero" not in text_of(reading) for reading in readings)

@@ -1,0 +1,164 @@
+"""A quiet night of the real `letrachica crawl`, beside a bare Scrapy spider that downloads the same pages (Linux).
+
+    python -m benchmarks.night [--merchants 10000] [--visible-noise 0.4] [--validators 0] [--faults 0]
+
+Both obey robots.txt, which costs a request for each page, and both are timed as whole commands. The peer is also
+shown without robots.txt. The first night, which fills the archive, is timed but has no target.
+"""
+
+import argparse
+import os
+import resource
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks.simulated_web import Mix, SimulatedWeb, shop_of
+from crawler.options import CrawlOptions
+
+SAMPLE_SECONDS = 0.25  # of memory; more often would take the processor from what is measured
+VISIBLE_NOISE = 0.4  # about the share of real sites' cosmetic changes that alter some text outside the terms
+SMALLER = 10  # the second list, for the time per merchant, is this many times shorter
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+    requests: int
+
+
+@dataclass(frozen=True, slots=True)
+class Nights:
+    first: Cost
+    quiet: Cost
+    stored_bytes: float  # by one quiet night
+    peer: Cost
+    peer_without_robots: Cost
+
+
+def measure(web: SimulatedWeb, *arguments: object, home: Path) -> Cost:
+    """The peak is the sum of every process's resident memory, which counts shared libraries once for each."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("LETRACHICA_")}
+    before, requests, start, peak = _children_cpu(), web.requests, time.perf_counter(), 0
+    with (home / "log").open("w+") as log:
+        command = [sys.executable, "-m", *map(str, arguments)]
+        run = subprocess.Popen(command, env={**environment, "LETRACHICA_HOME": str(home)}, stdout=log, stderr=log)
+        while run.returncode is None:
+            with suppress(psutil.Error):
+                root = psutil.Process(run.pid)
+                peak = max(peak, sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
+            with suppress(subprocess.TimeoutExpired):
+                run.wait(SAMPLE_SECONDS)
+    if run.returncode:
+        raise SystemExit(f"{arguments[0]} failed: {(home / 'log').read_text()[-2000:]}")
+    return Cost(time.perf_counter() - start, _children_cpu() - before, peak, web.requests - requests)
+
+
+def run_nights(mix: Mix, rounds: int) -> Nights:
+    """The quickest of the rounds counts, for the peer too; the peak is the highest."""
+    with TemporaryDirectory() as folder, SimulatedWeb(mix) as web:
+        home = Path(folder)
+        (addresses := home / "addresses").write_text("\n".join(map(web.terms_url, range(mix.shops))))
+        merchants = web.write_merchants(home / "merchants.csv")
+        crawl = ("letrachica", "crawl", "--merchants", merchants, "--network", "loopback", "--browser", "never")
+        bare = ("benchmarks.bare_spider", addresses, CrawlOptions().concurrency)
+        first = measure(web, *crawl, "--delay", 0, home=home)
+        size, quiet, peer, without_robots = _archive_bytes(home), [], [], []
+        for _ in range(rounds):
+            web.night += 1
+            quiet.append(measure(web, *crawl, "--delay", 0, home=home))
+            _check_quiet(home, mix)
+            peer.append(measure(web, *bare, "robots", home=home))
+            without_robots.append(measure(web, *bare, "no-robots", home=home))
+        if min(cost.requests for cost in peer) < 2 * mix.shops:
+            raise SystemExit("the peer did not download every page")
+        ours = replace(_quickest(quiet), peak_bytes=max(cost.peak_bytes for cost in quiet))
+        return Nights(first, ours, (_archive_bytes(home) - size) / rounds, _quickest(peer), _quickest(without_robots))
+
+
+def report(merchants: int, large: Nights, small: Nights) -> bool:
+    print(f"{merchants:,} merchants{'seconds':>25}{'CPU s':>9}{'pages/s':>9}{'peak MB':>9}{'requests':>10}")
+    for name, cost in [
+        ("first night", large.first),
+        ("quiet night", large.quiet),
+        ("bare Scrapy", large.peer),
+        ("bare Scrapy, no robots.txt", large.peer_without_robots),
+    ]:
+        print(
+            f"{name:<32}{cost.seconds:9.1f}{cost.cpu_seconds:9.1f}{merchants / cost.seconds:9.0f}"
+            f"{cost.peak_bytes / 1e6:9.0f}{cost.requests:10,}"
+        )
+    speed, memory = large.peer.seconds / large.quiet.seconds, large.quiet.peak_bytes / 1e6
+    growth, stored = large.quiet.seconds / small.quiet.seconds / SMALLER, large.stored_bytes / merchants
+    measures = [
+        ("pages per second, against bare Scrapy", speed, "at least 0.5", speed >= 0.5),
+        ("peak memory of all processes, MB", memory, "under 1000", memory < 1000),
+        (f"time per merchant, against {merchants // SMALLER:,}", growth, "at most 1.2", growth <= 1.2),
+        ("bytes stored for each merchant", stored, "under 300", stored < 300),
+    ]
+    print()
+    for name, value, target, met in measures:
+        print(f"{name:<42}{value:8.2f}  {target:<14}{'met' if met else 'MISSED'}")
+    return all(met for *_, met in measures)
+
+
+def _check_quiet(home: Path, mix: Mix) -> None:
+    """A night that failed fast would look quick."""
+    with closing(sqlite3.connect(home / "archive.db")) as archive:
+        rows = archive.execute("SELECT outcome FROM checks WHERE run_id = (SELECT max(run_id) FROM checks)")
+        outcomes = Counter(outcome for (outcome,) in rows)
+    if outcomes["unchanged"] != sum(not shop_of(mix, number).fault for number in range(mix.shops)):
+        raise SystemExit(f"the night was not quiet: {dict(outcomes)}")
+
+
+def _archive_bytes(home: Path) -> int:
+    with closing(sqlite3.connect(home / "archive.db")) as archive:
+        pages, free, size = (
+            archive.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+        )
+    return int((pages - free) * size)
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _quickest(costs: list[Cost]) -> Cost:
+    return min(costs, key=lambda cost: cost.seconds)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--merchants", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=2, help="quiet nights")
+    parser.add_argument("--latency", type=float, default=0.05, help="seconds before each answer")
+    parser.add_argument("--visible-noise", type=float, default=VISIBLE_NOISE, help="share of pages to parse")
+    parser.add_argument("--validators", type=float, default=0.0, help="share of shops that answer 304")
+    parser.add_argument("--faults", type=float, default=0.0, help="share of shops that fail")
+    given = parser.parse_args()
+    mix = Mix(
+        given.merchants,
+        given.latency,
+        validators=given.validators,
+        visible_noise=given.visible_noise,
+        faults=given.faults,
+    )
+    # The peer keeps a socket open to every host that it has seen.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    small = run_nights(replace(mix, shops=mix.shops // SMALLER), given.rounds)
+    sys.exit(0 if report(mix.shops, run_nights(mix, given.rounds), small) else 1)
+
+
+if __name__ == "__main__":
+    main()
