@@ -1,5 +1,6 @@
 """Retrieval by shared words. It needs no extra."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -65,6 +66,7 @@ class Bm25Retriever:
     def _build(self) -> Arrays:
         from bm25s import BM25
 
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # it switches its own debugging on
         documents = [_stems(example.text) for example in self._examples]
         stems = sorted({stem for document in documents for stem in document})
         scores = {"data": np.zeros(0), "indices": np.zeros(0, int), "indptr": np.zeros(1, int)}

@@ -8,6 +8,7 @@ from analysis.evaluation.published import headline, published, published_misses
 from analysis.evaluation.runs import Result
 from analysis.evaluation.tasks import Goal
 from letrachica.cli.output import print_json, print_rows
+from letrachica.evaluation.systems import CACHING
 
 CONFUSIONS_SHOWN = 3  # of each system
 
@@ -33,6 +34,8 @@ def print_task(results: Sequence[Result], *, whole_tables: bool) -> None:
         for result in results
     ]
     _table(ours)
+    if caching := [result.system for result in results if result.system in CACHING]:
+        print(f"The speed of {', '.join(caching)} depends on what was already cached.")
     # The papers give two decimals, or three in one table.
     digits = 2 if all(round(row.macro_f1, 2) == row.macro_f1 for row in papers) else 3
     _table([{"published": row.system, **_f1(row, digits), "paper": row.source} for row in papers])

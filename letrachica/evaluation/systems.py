@@ -39,6 +39,7 @@ VOTES: dict[str, dict[str, object]] = {
 PROMPTS = {f"ollama-{form}": form for form in ("zero-shot", "few-shot", "rag")}
 SYSTEMS = ("svm", "local", "semantic", *VOTES, *PROMPTS, "finetuned")
 NEED_EXTRA = {"semantic", "vote-dense", "vote-hybrid", "vote-reranked", "finetuned"}
+CACHING = {"semantic", "vote-dense", "vote-hybrid", "vote-reranked", *PROMPTS}  # embeddings or answers, in the home
 
 
 def default_systems(settings: Settings) -> list[str]:

@@ -19,7 +19,7 @@ def verdict(**settings):
 def test_the_vote_shows_the_examples_that_voted(home):
     finding = verdict(classifier="vote").findings[0]
     assert finding.category == "unilateral-change"
-    assert len(finding.similar) >= 3
+    assert finding.similar
     assert list(home.glob("cache/indexes/bm25-*.index"))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.classifiers import Case
+from analysis.classifiers import Case, finetuning
 from analysis.classifiers.finetuned import FinetunedModel, is_finetuned
 from analysis.classifiers.finetuning import finetune
 from domain.errors import BadInput, DamagedModel, MissingDependency
@@ -14,8 +14,9 @@ def base(tmp_path_factory):
     return str(tiny_encoder(tmp_path_factory.mktemp("base"), [row.text for row in labelled()]))
 
 
-def test_it_learns_the_categories_and_what_is_fair(base, tmp_path):
-    finetune(labelled(SHOPS[:2]), base=base, out=tmp_path / "model", epochs=200)
+def test_it_learns_the_categories_and_what_is_fair(base, tmp_path, monkeypatch):
+    monkeypatch.setattr(finetuning, "ENCODER_RATE", finetuning.HEAD_RATE)  # this encoder starts from nothing too
+    finetune(labelled(SHOPS[:2]), base=base, out=tmp_path / "model", epochs=80)
     assert is_finetuned(tmp_path / "model")
     model, rows = FinetunedModel(tmp_path / "model"), labelled(SHOPS[:1])
     answers = model.classify([Case(row.text) for row in rows])
