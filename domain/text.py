@@ -28,7 +28,7 @@ _CAPITAL = '[A-ZÁÉÍÓÚÑÄÖÜ¿¡"“«]'
 _NUMBER = re.compile(
     rf"""(?:(?i:art[ií]culo|article|artikel|cl[aá]usula|clause|secci[oó]n|section|cap[ií]tulo|t[ií]tulo|§)
               \ ?(?:{_DIGITS}[°º]?|{_ROMAN}|(?i:{_ORDINAL}))(?:\ ?[.:)–—-]+(?!\d)|$|(?=\ {_CAPITAL}))
-          |(?i:{_ORDINAL})\ ?[.:)–—-]+(?=\s|$)
+          |(?i:{_ORDINAL})(?:\ ?[.:)–—-]+(?=\s|$)|$)
           |\(?(?:{_DIGITS}[°º]?|(?:{_DIGITS}\.?)?[a-zA-Z]|{_ROMAN})\.?\)[.-]*
           |{_DIGITS}[°º]?\ ?(?:\.\ ?-|[.°º])(?!\d)
           |{_DIGITS}\ ?[-–—](?=\ ?{_CAPITAL})

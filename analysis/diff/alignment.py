@@ -19,6 +19,8 @@ _RUN = 3  # words; shorter runs are shared by unrelated clauses
 _COMMON_RUN = 8  # a run in more passages than this is a set phrase, and following it would be quadratic
 _KIN = 0.3  # of the shorter passage's runs, between two that are each other's best match
 _PART = 0.6  # of a passage's runs, for it to be a part split off or merged in
+_ENOUGH_RUNS = 12  # about a sentence, which is a part of any passage however long
+_SHORT_LINE = 7  # words
 _ALIKE = 55  # per cent of letters, for two passages in the same place
 _NEAR = 4  # passages to either side in which to look for such a one
 
@@ -117,8 +119,10 @@ def _by_shared_runs(old: dict[int, set[tuple[str, ...]]], new: dict[int, set[tup
             continue
         common = free_old[a] & free_new[b]
         both_free = len(free_old[a]) == len(old[a]) and len(free_new[b]) == len(new[b])
-        dwarfed = shorter < 5 and max(len(old[a]), len(new[b])) > 4 * shorter  # a heading, quoted in some clause
-        if not dwarfed and len(common) >= min((_KIN if both_free else _PART) * shorter, 12):
+        dwarfed = (
+            shorter + _RUN <= _SHORT_LINE and max(len(old[a]), len(new[b])) > 4 * shorter
+        )  # a heading, quoted in some clause
+        if not dwarfed and len(common) >= min((_KIN if both_free else _PART) * shorter, _ENOUGH_RUNS):
             links[a, b] = len(common)
             free_old[a] -= common
             free_new[b] -= common
@@ -146,4 +150,9 @@ def _likeness(old: Passage, new: Passage) -> float:
 
 
 def _is_piece_of(part: Passage, whole: Passage) -> bool:
-    return bool(part.wording) and len(part.words) < 2 * _RUN + 2 and part.wording in whole.wording
+    if not 0 < len(part.words) <= _SHORT_LINE:
+        return False
+    return part.words in whole.statements or part.words in (
+        whole.words[: len(part.words)],
+        whole.words[-len(part.words) :],
+    )

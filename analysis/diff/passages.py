@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from analysis.diff.stamps import is_label
 from analysis.diff.wording import statements
 from domain.documents import Clause
-from domain.text import opened_headings
+from domain.text import normal_form, opened_headings
 
-_EDGE = 4  # passages at either end of a document, where it states its own date
+_EDGE = 4  # clauses at either end of a document, where it states its own date
+_LONGEST_LABEL = 60
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,11 @@ class Passage:
 
 def passages(clauses: Sequence[Clause]) -> list[Passage]:
     found = []
+    after_label = False
     for position, (opened, clause) in enumerate(opened_headings(clauses)):
-        at_edge = position < _EDGE or position >= len(clauses) - _EDGE
-        found += [Passage(heading, position, True, at_edge) for heading in opened]
-        found.append(Passage(clause.text, position, False, at_edge))
+        for n, text in enumerate((*opened, clause.text)):
+            labels = len(text) < _LONGEST_LABEL and is_label(normal_form(text))
+            at_edge = position < _EDGE or position >= len(clauses) - _EDGE or labels or after_label
+            found.append(Passage(text, position, n < len(opened), at_edge))
+            after_label = labels
     return found

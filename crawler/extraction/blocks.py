@@ -17,6 +17,7 @@ class Block:
     continues: bool = False  # only a line break parts it from the block before
     linked: int = 0  # characters inside links
     is_row: bool = False
+    leads_away: bool = False  # it links to another page, not to a place in this one
 
     @property
     def is_link(self) -> bool:

@@ -4,171 +4,150 @@ The search starts at the heaviest paragraph of the heaviest box and climbs. At e
 that read as part of the same document, so no share of the page's text decides alone where the body ends.
 """
 
+from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from dataclasses import dataclass
+from functools import partial
 
 from lxml import etree
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.furniture import Role
-from crawler.extraction.vocabulary import legal_words, named_kinds
-from crawler.extraction.walk import HEADING_LEVELS, TEXT_TAGS, Box, Walk
+from crawler.extraction.furniture import Role, is_a_prompt
+from crawler.extraction.layout import A_DOCUMENT, Layout, is_text, name, parts, shape, tag
+from crawler.extraction.vocabulary import named_kinds
+from crawler.extraction.walk import HEADING_LEVELS, Box, Walk
 from domain.text import split_number
 
-_ORDINARY_PROSE = 0.25  # what a character of marketing or news weighs against one of legal text
-_A_DOCUMENT = 500  # weight; the shortest terms of a small shop have more
 _RESCUE_MARGIN = 3  # how many times the rest of the page a would-be footer must weigh to be a wrapper
 _REMEMBERED_SHARE = 0.3  # of the page's weight; with less, the remembered container is not the body any more
 _MOST_OF_THE_PAGE = 0.7
-_NAME_STEPS = 3  # ancestors in a container's name: enough to be unique, few enough to outlive a new wrapper
+_A_MAJOR_PART = 0.25  # of what has been found so far; a footer's disclaimer weighs less
+_PLAINLY_LEGAL = 3  # legal words; a banner that mentions the "términos y condiciones" has two
+_A_FOOTER = 5  # menu entries
+_TITLE_LINES = 3  # how far into the body its title may stand
 
 
 def find_body(root: etree._Element, container: str | None) -> tuple[list[Block], str | None]:
     """The document's blocks, and the name of the element that holds them."""
-    page = _with_the_document(_Weighed(Walk(root)))
+    page = _holding_the_document(Layout(Walk(root)))
     if not page.total:
         return page.blocks, None
-    remembered = page.named(container) if container else None
-    path = page.path_to_heaviest(remembered)
-    start, end, top = path[-1].start, path[-1].end, path[-1]
-    beyond = False  # outside the remembered container, a neighbour needs more to get in
+    remembered = _remembered(page, container) if container else None
+    path = _path_to_heaviest(page, remembered)
+    found, top, beyond = Box(None, path[-1].start, path[-1].end), path[-1], False
     for parent, child in zip(path[-2::-1], path[:0:-1], strict=True):
         beyond = beyond or child is remembered
-        siblings = _with_loose_text(parent)
+        siblings = parts(parent)
         at = next(n for n, sibling in enumerate(siblings) if sibling.start == child.start)
-        alike = page.shapes_of_sections(siblings, child, page.weight(start, end))
-        first = page.reach(reversed(siblings[:at]), child, alike, beyond)
-        last = page.reach(siblings[at + 1 :], child, alike, beyond)
-        if first or last:
-            start, end, top = first.start if first else start, last.end if last else end, parent
-        if _tag(parent) == "main" and page.weight(start, end) > page.total / 2:
+        level = _Level(page, child, found, _section_shapes(page, siblings, child, found), beyond)
+        if level.take_in(reversed(siblings[:at])) | level.take_in(siblings[at + 1 :]):
+            top = parent
+        if tag(parent) == "main" and page.weight(found) > page.total / 2:
             break
-    while start and page.blocks[start - 1].level:
-        start -= 1
-    return page.blocks[start:end], _name(top)
+    while found.start and page.blocks[found.start - 1].level:
+        found.start -= 1
+    return page.blocks[found.start : found.end], name(top)
 
 
-class _Weighed:
-    def __init__(self, walk: Walk) -> None:
-        self.walk, self.blocks = walk, walk.blocks
-        prose = [block.prose for block in self.blocks]
-        self._words = [own and legal_words(block.text) for own, block in zip(prose, self.blocks, strict=True)]
-        weights = (own if words else own * _ORDINARY_PROSE for own, words in zip(prose, self._words, strict=True))
-        self._weights = list(accumulate(weights, initial=0.0))
-        self.total = self._weights[-1]
+@dataclass(frozen=True)
+class _Level:
+    """One step of the climb: `child` holds what has been `found`, and its siblings are judged."""
 
-    def weight(self, start: int, end: int) -> float:
-        return self._weights[end] - self._weights[start]
+    page: Layout
+    child: Box
+    found: Box
+    section_shapes: set[str]
+    beyond: bool  # outside the remembered container, where a neighbour needs more to get in
 
-    def named(self, container: str) -> Box | None:
-        heavy = [self.walk.box]
-        for box in heavy:
-            heavy += (c for c in box.children if self.weight(c.start, c.end) >= _REMEMBERED_SHARE * self.total)
-        found = [box for box in heavy if _name(box) == container]
-        return found[0] if len(found) == 1 else None
-
-    def path_to_heaviest(self, through: Box | None) -> list[Box]:
-        path = [self.walk.box]
-        while path[-1].children:
-            children = _with_loose_text(path[-1])
-            if through and through not in path:
-                children = [child for child in children if child.start <= through.start < child.end]
-            path.append(max(children, key=lambda child: self.weight(child.start, child.end)))
-        return path
-
-    def shapes_of_sections(self, siblings: list[Box], child: Box, weight_so_far: float) -> set[str]:
-        """How this level's parts of the document are marked up, if the document is spread over several."""
-        shapes = [_shape(box) for box in siblings if box is child or any(self._words[box.start : box.end])]
-        if weight_so_far < _MOST_OF_THE_PAGE * self.total:
-            return set(shapes)
-        return {shape for shape in set(shapes) if shapes.count(shape) > 1}
-
-    def reach(self, neighbours: Iterable[Box], child: Box, alike: set[str], beyond: bool) -> Box | None:
-        """The farthest neighbour that belongs. Menus on the way must be outweighed by what lies behind them."""
-        farthest, balance = None, 0.0
+    def take_in(self, neighbours: Iterable[Box]) -> bool:
+        grew = False
         for box in neighbours:
-            blocks = self.blocks[box.start : box.end]
-            linked = sum(block.linked for block in blocks)
-            legal = sum(self._words[box.start : box.end])
-            prose = self.weight(box.start, box.end)
-            if 2 * linked > sum(len(block.text) for block in blocks) and prose < _A_DOCUMENT:
-                belongs = _tag(box) in ("", "p") and _is_text(child) and not beyond
-            elif beyond:
-                belongs = legal > 2
-            else:
-                belongs = legal > 1 or self._looks_like_a_part(box, child, alike, bool(legal))
-            balance += prose + 1 if belongs else -linked
-            if belongs and balance > 0:
-                farthest, balance = box, 0.0
-        return farthest
+            if self._belongs(box):
+                self.found.start, self.found.end = min(self.found.start, box.start), max(self.found.end, box.end)
+                grew = True
+        return grew
 
-    def _looks_like_a_part(self, box: Box, child: Box, alike: set[str], legal: bool) -> bool:
-        blocks = self.blocks[box.start : box.end]
-        if _is_text(box) and (legal or _is_text(child) or _tag(box) in HEADING_LEVELS):
+    def _belongs(self, box: Box) -> bool:
+        page, blocks = self.page, self.page.blocks[box.start : box.end]
+        weight, legal = page.weight(box), page.legal_words(box)
+        if weight >= max(A_DOCUMENT, _A_MAJOR_PART * page.weight(self.found)) and legal >= _PLAINLY_LEGAL:
             return True
-        if box.element is not None and box.element.find(".//input") is not None:
+        fenced_off = self._is_fenced_off(box)
+        if is_text(box) and is_text(self.child) and not self.beyond:
+            return bool(legal) or not (fenced_off or page.menu_entries(box) > 1)
+        if page.menu_entries(box) >= max(_A_FOOTER, 2 * sum(bool(block.prose) for block in blocks)):
             return False
-        opening = blocks[0]
-        numbered = split_number(opening.text)[0][:1].isalnum() and (opening.level or opening.emphasised)
-        return legal or bool(numbered) or _shape(box) in alike
+        if weight < A_DOCUMENT and 2 * sum(block.linked for block in blocks) > sum(len(block.text) for block in blocks):
+            return False
+        is_titled = bool(blocks[0].level or blocks[0].emphasised)
+        is_numbered = is_titled and split_number(blocks[0].text)[0][:1].isalnum() and bool(weight)
+        is_section = shape(box) in self.section_shapes
+        if is_numbered or (is_section and legal and is_titled):
+            return True
+        if box.element is not None and weight < A_DOCUMENT and is_a_prompt(box.element, blocks):
+            return False
+        if fenced_off:
+            return legal >= _PLAINLY_LEGAL and (is_section or is_titled) and "." in shape(box)
+        if self.beyond:
+            return legal >= _PLAINLY_LEGAL or (bool(legal) and (is_titled or shape(box) == shape(self.child)))
+        return bool(legal) or is_section or tag(box) in HEADING_LEVELS
+
+    def _is_fenced_off(self, box: Box) -> bool:
+        """Whether the document's title or a menu of the site stands between the box and what has been found."""
+        if box.start >= self.found.end:
+            return self.page.has_menu_between(self.found.end, box.start)
+        title = self.page.title
+        if title is not None and box.start <= title < self.found.start + _TITLE_LINES:
+            return box.end <= title
+        return self.page.has_menu_between(box.end, self.found.start)
 
 
-def _with_the_document(page: _Weighed) -> _Weighed:
+def _section_shapes(page: Layout, siblings: list[Box], child: Box, found: Box) -> set[str]:
+    """How this level's parts of the document are marked up, if the document is spread over several."""
+    shapes = Counter(shape(box) for box in siblings if box is child or page.legal_words(box) >= _PLAINLY_LEGAL)
+    least = 1 if page.weight(found) < _MOST_OF_THE_PAGE * page.total else 2
+    return {kind for kind, count in shapes.items() if count >= least}
+
+
+def _remembered(page: Layout, container: str) -> Box | None:
+    heavy = [page.walk.box]
+    for box in heavy:
+        heavy += (child for child in box.children if page.weight(child) >= _REMEMBERED_SHARE * page.total)
+    found = [box for box in heavy if name(box) == container]
+    return found[0] if len(found) == 1 else None
+
+
+def _path_to_heaviest(page: Layout, through: Box | None) -> list[Box]:
+    path = [page.walk.box]
+    while path[-1].children:
+        children = parts(path[-1])
+        if through and through not in path:
+            children = [child for child in children if child.start <= through.start < child.end]
+        path.append(max(children, key=page.weight))
+    return path
+
+
+def _holding_the_document(page: Layout) -> Layout:
     """The page, or else the part left out as furniture that turns out to hold the document: a modal or a wrapper."""
-    best, best_weight = page, 0.0
-    least = max(_A_DOCUMENT, _RESCUE_MARGIN * page.total)
+    least = max(A_DOCUMENT, _RESCUE_MARGIN * page.total)
+    is_titled = any(block.level and "terms" in named_kinds(block.text) for block in page.blocks)
+    rescued = []
     for element, role in page.walk.left_out:
-        titled = element.find(".//h1") is not None
-        if (role is Role.CONSENT and not titled) or (
-            role is Role.DIALOG and page.total > 2 * _A_DOCUMENT and titled is False and _is_legal_page(page)
-        ):
+        if (role is Role.CONSENT and element.find(".//h1") is None) or (size := _size(element)) < A_DOCUMENT:
             continue
-        if (size := _size(element)) < least:
+        if role is Role.DIALOG and is_titled and page.total >= A_DOCUMENT:
             continue
-        inside = _Weighed(Walk(element, spare=lambda inner, size=size: 2 * _size(inner) > size))  # type: ignore[misc]
-        names_terms = any("terms" in named_kinds(block.text[:80]) for block in inside.blocks[:2])
-        if inside.total >= least and (weight := inside.total * (10 if names_terms else 1)) > best_weight:
-            best, best_weight = inside, weight
-    return best
+        if role is Role.DIALOG or size >= least:
+            inside = Layout(Walk(element, spare=partial(_is_most_of, size)))
+            is_named = any("terms" in named_kinds(block.text[:80]) for block in inside.blocks[:2])
+            if inside.total >= (max(A_DOCUMENT, page.total) if is_named else least):
+                rescued.append((is_named, inside.total, inside))
+    return max(rescued, key=lambda entry: entry[:2])[2] if rescued else page
 
 
-def _is_legal_page(page: _Weighed) -> bool:
-    return any(block.level and "terms" in named_kinds(block.text) for block in page.blocks)
+def _is_most_of(size: int, element: etree._Element) -> bool:
+    return 2 * _size(element) > size
 
 
 def _size(element: etree._Element) -> int:
     return len(etree.tostring(element, method="text", encoding="utf-8", with_tail=False))
-
-
-def _with_loose_text(parent: Box) -> list[Box]:
-    boxes, position = [], parent.start
-    for child in parent.children:
-        boxes += [Box(None, loose, loose + 1) for loose in range(position, child.start)]
-        boxes.append(child)
-        position = child.end
-    return boxes + [Box(None, loose, loose + 1) for loose in range(position, parent.end)]
-
-
-def _tag(box: Box) -> str:
-    return "" if box.element is None else str(box.element.tag)
-
-
-def _is_text(box: Box) -> bool:
-    return box.element is None or box.element.tag in TEXT_TAGS
-
-
-def _shape(box: Box) -> str:
-    return "" if box.element is None else _step(box.element, 3)
-
-
-def _step(element: etree._Element, classes: int) -> str:
-    # Classes with digits are generated, and differ from one section or one build to the next.
-    names = [name for name in element.get("class", "").split() if not any(map(str.isdigit, name))]
-    return ".".join([str(element.tag), *names[:classes]])
-
-
-def _name(box: Box) -> str | None:
-    if box.element is None:
-        return None
-    lineage = [box.element, *box.element.iterancestors()][:_NAME_STEPS]
-    return " > ".join(_step(element, 1)[:60] for element in reversed(lineage))

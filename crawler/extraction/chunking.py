@@ -11,6 +11,7 @@ from domain.documents import Clause
 from domain.text import sentences, split_number
 
 LONGEST_CLAUSE = 2000  # characters; about what a reader takes in as one provision
+_NAMED_NUMBER = re.compile(r"[^\W\d]{5}|§")  # "Artículo 3" and "TERCERO" are run-in headings
 _LONE_NUMBER = re.compile(r"0\d|\d{1,2}(?:\.\d{1,2})+\.?")
 
 
@@ -43,6 +44,8 @@ def clauses_from(blocks: Sequence[Block]) -> list[Clause]:
             number, text = (number or block.marker, text) if text else (block.marker, block.text)
             depth = block.depth if text.endswith(":") else None
             heading = tuple(title for _, title in path)
+            if _NAMED_NUMBER.match(number):
+                heading, number = (*heading, number.rstrip(" .:–—-")), ""
             current = _Draft([text], heading, number if _counts(number) else "", block, depth, len(text))
             drafts.append(current)
     return [
@@ -122,7 +125,8 @@ def _goes_with(draft: _Draft, block: Block) -> bool:
         is_subclause = number[:1].isdigit() and "." in number.rstrip(".-)")
         if block.depth > draft.list_depth or (number and not is_subclause and not _follows(draft, number)):
             return True
-        if not number and not block.marker and (len(draft.lines) == 1 or not (block.prose or last.depth)):
+        unmarked_item = len(draft.lines) == 1 or block.text[0].islower() or not (block.prose or last.depth)
+        if not number and not block.marker and unmarked_item:
             return True
     return block.continues and not block.prose and not last.prose and not split_number(block.text)[0]
 

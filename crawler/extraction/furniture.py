@@ -42,26 +42,38 @@ _BY_NAME = [
             Role.FURNITURE,
             r"(?<!card-)(?<!panel-)(?<!table-)(?<!has-)(?<!no-)(?:site|page|main)?footer|colophon|pie-pagina",
         ),
+        (Role.FURNITURE, r"announcement-?bar|top-?bar"),
         (Role.DIALOG, r"modal|popup|pop-up|drawer|offcanvas|lightbox|minicart"),
         (
             Role.SUSPECT,
             r"(?:mega|sub|main)?menu|nav|navbar|navigation|sidebar|breadcrumbs?|toc|share|sharing|social|newsletter"
-            r"|subscribe|related|recent|comments?|announcement|topbar|promo|cta|cart|pagination|votes?|feedback"
+            r"|subscribe|related|recent|comments?|announcement|promo|cta|cart|pagination|votes?|feedback"
             r"|dropdown|copyright|ads?|advert[a-z]*|carousel|swiper|chat|whatsapp|author|byline|login",
         ),
         (Role.HEADER, r"header|masthead|banner"),
     )
 ]
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ASKS_FOR_INPUT = XPath("boolean(.//button | .//input[not(@type='hidden')] | .//select | .//*[@role='button'])")
-_ASKS_FOR_CLICK = XPath("boolean(.//a[not(@href) or @href='#' or @onclick or starts-with(@href, 'javascript')])")
+_HAS_A_CONTROL = XPath("boolean(.//button | .//input[not(@type='hidden')] | .//*[@role='button'])")
+_HAS_A_FIELD = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
+_CONTROL_LABELS = XPath(".//button//text() | .//a//text() | .//*[@role='button']//text() | .//input/@value")
+_ACCEPTS = re.compile(
+    r"\W*(?:s[ií], )?(?:i |yo |alle )?(?:ac+ept(?:ar|o|er)?|agree|allow|permitir|entendido|entiendo|de acuerdo|got it|ok(?:ay)?"
+    r"|understand|rechazar|reject|decline|confirm|akzeptieren|zustimmen|continuar|cerrar|close|dismiss)\b.{0,25}\s*",
+    re.I,
+)
+# Accordions call the whole of themselves a list of tabs.
+_HOLDS_PANELS = XPath("boolean(.//*[@role='tabpanel' or @role='region']) or string-length(normalize-space()) > 500")
 _A_SECTION = 600  # characters of running text; a widget has less
 
 
 def role_of(element: _Element, tag: str) -> Role | None:
     if tag in ("main", "body"):
         return None
-    declared = _BY_TAG.get(element.get("role") or tag) or _BY_TAG.get(tag)
+    stated = element.get("role")
+    if stated == "tablist" and _HOLDS_PANELS(element):
+        return None
+    declared = _BY_TAG.get(stated or tag) or _BY_TAG.get(tag)
     if declared in (Role.FURNITURE, Role.TOGGLE):
         return declared
     named = role_by_name(element.get("class"))
@@ -81,16 +93,29 @@ def role_by_name(names: str | None) -> Role | None:
     return next((role for role, pattern in _BY_NAME if pattern.search(words)), None)
 
 
-def asks_for_a_click(element: _Element) -> bool:
-    return bool(_ASKS_FOR_INPUT(element) or _ASKS_FOR_CLICK(element))
+def asks_for_consent(element: _Element) -> bool:
+    return any(_ACCEPTS.fullmatch(label) for label in _CONTROL_LABELS(element))
+
+
+def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
+    """A sign-up form, an age gate or a cookie notice, whatever it is called."""
+    if _HAS_A_FIELD(element) or asks_for_consent(element):
+        return True
+    if blocks[0].emphasised:  # a fold-out
+        return False
+    is_notice = len(blocks) <= 2 and not blocks[0].level and any("cookie" in block.text.lower() for block in blocks)
+    return is_notice or (bool(_HAS_A_CONTROL(element)) and not blocks[0].level)
 
 
 def reads_as_furniture(element: _Element, role: Role, blocks: Sequence[Block]) -> bool:
     """Whether the text of an element with a doubtful name confirms the doubt."""
-    if sum(block.prose for block in blocks) >= _A_SECTION:
+    prose = sum(block.prose for block in blocks)
+    if prose >= _A_SECTION or (prose and any(block.level == 1 for block in blocks)):
         return False
-    mostly_links = 3 * sum(block.linked for block in blocks) > sum(len(block.text) for block in blocks)
+    linked = sum(block.linked for block in blocks)
+    mostly_links = 3 * linked > sum(len(block.text) for block in blocks)
     if role is Role.HEADER:
-        return mostly_links and not any(block.level or block.prose for block in blocks)
-    is_legal = any(block.prose and legal_words(block.text) for block in blocks)
-    return mostly_links or not is_legal or bool(_ASKS_FOR_INPUT(element))
+        return mostly_links and not prose and not any(block.level for block in blocks)
+    if not prose or mostly_links or is_a_prompt(element, blocks):
+        return True
+    return any(block.is_link for block in blocks) and not any(legal_words(block.text) for block in blocks)

@@ -9,11 +9,20 @@ _LONGEST_HEADING = 130  # characters
 _MOST_WORDS_WITH_A_FULL_STOP = 7  # "3. Derecho a retracto." is a heading; more words make a sentence
 _MOST_WORDS_UNMARKED = 8
 _UNDECLARED = 7  # ranks below h6
-_STATES_SOMETHING = re.compile(
-    r"\b(?:no|se|es|son|será|serán|tiene|tienen|puede|pueden|podrán?|debe|deben|deberán?|aplica|hay|acepta\w*|incluyen?"
-    r"|is|are|will|shall|may|must|not|ist|sind|nicht|wird)\b|[@$%]|\d{3}|: \S",
+_VERB = re.compile(
+    r"\b(?:es|son|están?|serán?|tienen?|pueden?|podrán?|deben?|deberán?|aplican?|hay|acept(?:an?|as|amos)|incluyen?"
+    r"|se \w+[aeá]n?|no \w+mos|is|are|will|shall|may|must|cannot|do not|does not|ist|sind|wird)\b",
     re.I,
 )
+_SUBORDINATE = re.compile(r"\b(?:qu[eé]|c[oó]mo|cu[aá]ndo|qui[eé]n|d[oó]nde|si|what|how|when|who|that|if)\b", re.I)
+_DATUM = re.compile(r"[@$%]|(?<![\d.])\d{4}|: .*\d")
+
+
+def is_statement(words: str) -> bool:
+    """Whether a line says something, as "No se aceptan cambios" does and "Productos que no tienen cambio" does not."""
+    if words.endswith("?"):
+        return False
+    return bool(_DATUM.search(words) or (_VERB.search(words) and not _SUBORDINATE.search(words)))
 
 
 def heading_rank(block: Block, following: Block | None) -> int | None:
@@ -23,34 +32,33 @@ def heading_rank(block: Block, following: Block | None) -> int | None:
     number, words = split_number(block.text)
     number = number or block.marker
     count, ending = words.count(" ") + 1, words[-1:]
-    if not any(map(str.isalpha, words)) or ending in ",;":
+    if not any(map(str.isalpha, words)) or ending in ",;。；" or is_statement(words):
         return None
-    states = ending != "?" and _STATES_SOMETHING.search(words) is not None
-    if ending in ".!" and (count > _MOST_WORDS_WITH_A_FULL_STOP or states):
+    if ending in ".!" and count > _MOST_WORDS_WITH_A_FULL_STOP:
         return None
     if block.level:
-        return None if states and count > 2 * _MOST_WORDS_UNMARKED else block.level
-    if states or words[0].islower() or (ending == ":" and count > _MOST_WORDS_UNMARKED):
-        return None
+        return block.level
     numbered = number[:1].isalnum()
+    if words[0].islower() or (ending == ":" and count > _MOST_WORDS_UNMARKED) or (": " in words and not numbered):
+        return None
     if block.emphasised or (words.isupper() and len(words) > 3):
         if number and not numbered and following.marker == block.marker and following.depth == block.depth:
             return None
     elif not _stands_alone(block, following, number, count, ending):
         return None
-    return _UNDECLARED + _depth(number, words) + block.depth
+    return _UNDECLARED + _depth(number, words) + (0 if numbered else block.depth)
 
 
 def _stands_alone(block: Block, following: Block, number: str, count: int, ending: str) -> bool:
     """A short line in ordinary type heads the paragraph after it, unless it is an item of a list."""
-    if count > _MOST_WORDS_UNMARKED or ending == ":" or block.is_link:
+    if count > _MOST_WORDS_UNMARKED * (2 if number or ending == "?" else 1) or ending == ":" or block.is_link:
         return False
     next_number = split_number(following.text)[0] or following.marker
     if number[:1].isalnum():
         if next_number and following.depth == block.depth:
             return next_number.startswith(number.rstrip(".-) ") + ".") and next_number != number
-        return following.depth >= block.depth and bool(following.prose) and (ending != "." or number[0].isdigit())
-    return not (number or block.depth or block.continues or ending == ".") and bool(following.prose)
+        return following.depth >= block.depth and (ending != "." or (number[0].isdigit() and bool(following.prose)))
+    return not (number or block.depth or ending == ".") and bool(following.prose)
 
 
 def _depth(number: str, words: str) -> int:

@@ -11,6 +11,8 @@ _A_DOCUMENT = 250  # characters; the shortest policy of a small shop says more
 _SAMPLED_CLAUSES = 30  # spread over the document; enough to measure a share
 _SAMPLED_CHARACTERS = 15_000
 _DOMINANT = 0.6  # share of the text on one topic; general terms give it a section or two
+_NEARLY_ALL = 0.8
+_SEVERAL_SUBJECTS = 4
 _MANY_SUBJECTS = 6  # of the eleven in the vocabulary
 _LONG_PARAGRAPH = 200
 _LONG_TEXT = 4000
@@ -21,6 +23,7 @@ class Surroundings:
     """What a web page shows beside its text."""
 
     title: str = ""
+    heading: str = ""  # the page's main one, which may stand apart from the body
     has_scripts: bool = False
     asks_for_password: bool = False
     has_challenge: bool = False
@@ -37,30 +40,46 @@ class _Content:
 
 def page_kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKind:
     content = _measure(clauses)
-    names = named_kinds(title) or named_kinds(around.title)
-    if content.length < _A_NOTICE and not (names and content.length >= _A_DOCUMENT and len(content.subjects) > 1):
-        notice = _notice(clauses, f"{title} {around.title}", around)
-        if notice:
-            return notice
-    if content.length < _A_DOCUMENT:
-        return PageKind.SHELL if around.has_scripts or not clauses else PageKind.OTHER
-    return _by_name(names, content) or _by_content(content, clauses)
-
-
-def _notice(clauses: Sequence[Clause], titles: str, around: Surroundings) -> PageKind | None:
-    lines = [line for clause in clauses for line in (*clause.heading, clause.text)]
-    text = plain(" ".join([titles, *lines]))
-    if around.has_challenge or mentions(text.replace("recaptcha", ""), NOTICES["challenge"]):
+    names = named_kinds(title) or named_kinds(around.heading) or named_kinds(around.title)
+    titles = f"{title} {around.heading} {around.title}"
+    named = _by_name(names, content)
+    if content.length >= _A_NOTICE:
+        kind = named or _by_content(content, clauses)
+        return (_notice(titles.split(), titles) or kind) if kind is PageKind.OTHER else kind
+    # Under a title, a line or two is usually the blurb of a page that has not loaded.
+    if named and _is_a_short_document(named, content):
+        return named
+    if around.has_challenge:
         return PageKind.CHALLENGE
-    if "404" in (*titles.split(), *lines) or mentions(text, NOTICES["error"]):
-        return PageKind.ERROR
-    if around.asks_for_password and mentions(plain(titles) if named_kinds(titles) else text, NOTICES["login"]):
+    lines = [line for clause in clauses for line in (*clause.heading, clause.text)]
+    text = " ".join([titles, *lines])
+    if notice := _notice([*titles.split(), *lines], text):
+        return notice
+    # Many shops keep a login form on every page, so a page named as a legal text needs more than the form.
+    if around.asks_for_password and mentions(plain(titles if names else text), NOTICES["login"]):
         return PageKind.LOGIN
-    return None
+    if not clauses or (around.has_scripts and (content.length < _A_DOCUMENT or names)):
+        return PageKind.SHELL
+    return _by_content(content, clauses) if content.length >= _A_DOCUMENT else PageKind.OTHER
+
+
+def _is_a_short_document(kind: PageKind, content: _Content) -> bool:
+    if kind is PageKind.RETURNS:
+        return content.length >= _A_DOCUMENT / 2
+    if content.length >= _A_NOTICE / 2:
+        return True
+    return content.length >= _A_DOCUMENT and len(content.subjects - {"itself", "acceptance"}) > 1
+
+
+def _notice(lines: list[str], text: str) -> PageKind | None:
+    text = plain(text).replace("recaptcha", "")  # any page with a form mentions that one
+    if mentions(text, NOTICES["challenge"]):
+        return PageKind.CHALLENGE
+    return PageKind.ERROR if "404" in lines or mentions(text, NOTICES["error"]) else None
 
 
 def _by_name(names: list[str], content: _Content) -> PageKind | None:
-    if not names or not (content.subjects or content.topics["privacy"] or content.topics["returns"]):
+    if not names or not (content.subjects or any(content.topics.values())):
         return None
     many = len(content.subjects) >= _MANY_SUBJECTS and "itself" in content.subjects
     if "promotion" in names and (not many or content.topics["promotion"] > _DOMINANT / 3):
@@ -83,8 +102,8 @@ def _by_name(names: list[str], content: _Content) -> PageKind | None:
 
 
 def _is_about_privacy(content: _Content) -> bool:
-    sells = len(content.subjects & {"price", "delivery", "returns"}) > 1
-    return content.topics["privacy"] > (0.85 if sells else _DOMINANT)
+    """Terms with a long part on personal data still cover other subjects."""
+    return content.topics["privacy"] > (_NEARLY_ALL if len(content.subjects) >= _SEVERAL_SUBJECTS else _DOMINANT)
 
 
 def _by_content(content: _Content, clauses: Sequence[Clause]) -> PageKind:
@@ -92,13 +111,15 @@ def _by_content(content: _Content, clauses: Sequence[Clause]) -> PageKind:
     if content.questions > _DOMINANT and "itself" not in content.subjects:
         return PageKind.OTHER
     if content.legal > _DOMINANT / 2:
-        if _is_about_privacy(content) or content.topics["promotion"] > _DOMINANT:
+        if content.topics["privacy"] > _DOMINANT or content.topics["promotion"] > _DOMINANT:
             return PageKind.OTHER_LEGAL
         if content.topics["returns"] > _DOMINANT and "itself" not in content.subjects:
             return PageKind.RETURNS
-        if subjects >= _MANY_SUBJECTS or (subjects >= 4 and content.legal > _DOMINANT and "itself" in content.subjects):
+        if subjects >= _MANY_SUBJECTS or (
+            subjects >= _SEVERAL_SUBJECTS and content.legal > _DOMINANT and "itself" in content.subjects
+        ):
             return PageKind.TERMS
-    elif content.topics["returns"] > 0.8:
+    elif content.topics["returns"] > _NEARLY_ALL:
         return PageKind.RETURNS
     paragraphs = sum(len(clause.text) for clause in clauses if len(clause.text) > _LONG_PARAGRAPH)
     return PageKind.OTHER_LEGAL if content.legal > _DOMINANT and paragraphs > _LONG_TEXT else PageKind.OTHER

@@ -24,7 +24,9 @@ def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str]
     """The outcome to record and its reason, or None when the extraction is the document."""
     if extraction.kind in _NEVER:
         return _NEVER[extraction.kind]
-    if not _is_the_document(extraction, known) and wording_hash(extraction.clauses) != known.wording_hash:
+    if extraction.length == known.length and wording_hash(extraction.clauses) == known.wording_hash:
+        return None
+    if not _is_the_document(extraction, known):
         return Outcome.NOT_TERMS, f"the page reads as '{extraction.kind}', not as '{known.kind}'"
     if known.last_outcome is Outcome.INCOMPLETE and known.streak + 1 >= CHECKS_TO_BELIEVE_A_SHRINK:
         return None

@@ -1,12 +1,28 @@
 """Removing from a body what is not the document's wording: its title, its index, controls and second copies."""
 
+import re
 from collections import Counter
+from itertools import groupby
 
 from crawler.extraction.blocks import Block
+from crawler.extraction.headings import is_statement
 from crawler.extraction.vocabulary import is_interface_label, named_kinds
 from domain.text import split_number, without_number
 
 _LONGEST_TITLE = 120
+_LONGEST_BLURB = 300  # characters of running text that a page may put above the document's title
+# "Aceptación de los términos" heads a section.
+_AS_A_SUBJECT = re.compile(
+    r"\b(?:(?:de|a) (?:l[oa]s|est[oa]s)|(?:of|to|about)(?: the| these)?) (?:t[eé]rm|condi)", re.I
+)
+_CONTACT = re.compile(r"\w@\w|^(?:https?://|www\.)\S+$|^[\w-]+\.\w{2,4}$|^\+?[\d ()-]{8,}$")
+_INDEX = re.compile(r"[ií]ndice|conten|this (?:page|article)|esta página|inhalt", re.I)
+_COUNTED = r"(?:(?:post|page|total) )?(?:views|hits|visitors|vistas|visitas|visto|visitantes|comments|comentarios)"
+_COUNTER = re.compile(
+    rf"\W*(?:[\d.,]+k? {_COUNTED}|{_COUNTED}\W*[\d.,]+k?(?: veces)?|\d+ min\w*\.? (?:read|de lectura)"
+    r"|(?:tiempo de lectura|reading time).{1,15}|.{0,45}(?:found this helpful|les? pareció útil).{0,15})\W*",
+    re.I,
+)
 _SHORTEST_INDEX = 3  # entries
 _COPIED_SHARE = 0.4  # of the text; terms repeat a paragraph now and then, but not a whole page of them
 
@@ -14,70 +30,106 @@ _COPIED_SHARE = 0.4  # of the text; terms repeat a paragraph now and then, but n
 def without_page_parts(blocks: list[Block]) -> list[Block]:
     """For a web page, whose body still holds links and labels that change with the site and not with the terms."""
     blocks = _without_index(_without_copies([block for block in blocks if not _is_control(block)]))
-    start, end = 0, len(blocks)
-    while end and _is_trailing(blocks[end - 1], blocks[end - 2]):
-        end -= 1
-    while start < end and not blocks[start].prose:
-        start += 1
-    if start == end:
+    start = next((n for n, block in enumerate(blocks) if block.prose), None)
+    if start is None:
         return [block for block in blocks if not block.is_link]
-    return [block for block in blocks[:start] if not block.is_link] + blocks[start:end]
+    end = len(blocks)
+    while end > start + 1 and _is_trailing(blocks[end - 1], blocks[end - 2]):
+        end -= 1
+    opening = [
+        block
+        for n, block in enumerate(blocks[:start])
+        if not block.is_link and (n == start - 1 or _stands_out(block) or _informs(block))
+    ]
+    return opening + blocks[start:end]
 
 
 def split_title(blocks: list[Block]) -> tuple[str, list[Block]]:
     """The title is how the site files the document, not part of its wording, and a redesign often moves it."""
-    opening = next((n for n, block in enumerate(blocks) if block.prose and not block.level), len(blocks))
     one_top_heading = sum(block.level == 1 for block in blocks) == 1
-    titles = [
-        n
-        for n, block in enumerate(blocks[: min(opening, len(blocks) - 1)])
-        if len(block.text) <= _LONGEST_TITLE
-        and not (block.marker or split_number(block.text)[0] or block.text.endswith("."))
-        and ((block.level == 1 and one_top_heading) or _is_a_name(block, n))
-    ]
+    titles: list[int] = []
+    prose = 0
+    for n, block in enumerate(blocks[:-1]):
+        if prose > _LONGEST_BLURB or (prose and any(named_kinds(blocks[title].text) for title in titles)):
+            break
+        if not _may_be_a_title(block):
+            prose += block.prose
+        elif (block.level == 1 and one_top_heading) or (_is_a_name(block, n) and (not prose or block.level in (1, 2))):
+            titles.append(n)
+        elif not block.level:
+            prose += block.prose
     if not titles:
         return "", blocks
-    main = min(titles, key=lambda n: blocks[n].level or 7)
-    # What stands above the title is a breadcrumb or a label, unless it gives a date.
-    kept = [n >= titles[0] or any(map(str.isdigit, block.text)) for n, block in enumerate(blocks[:opening])]
-    rest = [block for n, block in enumerate(blocks[:opening]) if kept[n] and n not in titles]
-    return blocks[main].text, rest + blocks[opening:]
+    main = min(titles, key=lambda n: (not named_kinds(blocks[n].text), blocks[n].level or 7))
+    # Above the title stand breadcrumbs, tabs and labels.
+    above = [block for n, block in enumerate(blocks[:main]) if n not in titles and (block.prose or _informs(block))]
+    return blocks[main].text, above + [block for n, block in enumerate(blocks) if n > main and n not in titles]
+
+
+def _may_be_a_title(block: Block) -> bool:
+    if len(block.text) > _LONGEST_TITLE or block.marker or split_number(block.text)[0]:
+        return False
+    if block.text[-1] in ".:" and (block.text.count(" ") > 5 or not (block.level or block.emphasised)):
+        return False
+    return not (
+        _AS_A_SUBJECT.search(block.text) or (is_statement(block.text) and not block.level) or ". " in block.text
+    )
 
 
 def _is_a_name(block: Block, position: int) -> bool:
     kinds = named_kinds(block.text)
-    return ("terms" in kinds or (position == 0 and bool(kinds))) and ":" not in block.text
+    is_line = block.level or block.emphasised or not block.prose
+    return bool(is_line) and ("terms" in kinds or (position == 0 and bool(kinds)))
+
+
+def _stands_out(block: Block) -> bool:
+    return bool(block.level or block.emphasised or block.depth or named_kinds(block.text))
+
+
+def _informs(block: Block) -> bool:
+    text = block.text
+    return ":" in text or text[-1] == "." or any(map(str.isdigit, text)) or is_statement(text)
 
 
 def _is_control(block: Block) -> bool:
-    return (not block.level and not block.emphasised and is_interface_label(block.text)) or not any(
-        map(str.isalnum, block.text)
-    )
+    if not any(map(str.isalnum, block.text)) or (len(block.text) < _LONGEST_TITLE and _COUNTER.fullmatch(block.text)):
+        return True
+    return is_interface_label(block.text) and (block.is_link or not _may_head_a_section(block))
+
+
+def _may_head_a_section(block: Block) -> bool:
+    return bool(block.level or block.emphasised or block.marker[:1].isalnum()) and not _INDEX.search(block.text)
 
 
 def _is_trailing(block: Block, previous: Block) -> bool:
-    if block.level and not block.prose:
+    if (block.text.startswith(("©", "Copyright ©")) and len(block.text) < _LONGEST_TITLE) or is_interface_label(
+        block.text
+    ):
         return True
-    if block.text.startswith(("©", "Copyright ©")) or is_interface_label(block.text):
-        return True
-    is_contact = "@" in block.text or block.continues or previous.text.endswith(":")
-    return block.is_link and not is_contact
+    if _CONTACT.search(block.text) or previous.text.endswith(":"):
+        return False
+    return (block.is_link and not block.continues) or bool(block.level and not block.prose and not _informs(block))
 
 
 def _without_index(blocks: list[Block]) -> list[Block]:
-    """An index is a run of links that repeat lines of the document."""
-    links = [n for n, block in enumerate(blocks) if block.is_link]
-    if len(links) < _SHORTEST_INDEX:
-        return blocks
-    lines = {without_number(block.text[:200]).lower().rstrip(".:") for block in blocks if not block.is_link}
-    entries = {n for n in links if without_number(blocks[n].text).lower().rstrip(".:") in lines}
-    if len(entries) < _SHORTEST_INDEX:
-        return blocks
-    for order in (links, links[::-1]):
-        for n in order:
-            if n - 1 in entries or n + 1 in entries:
-                entries.add(n)
-    return [block for n, block in enumerate(blocks) if n not in entries]
+    """An index is a run of lines that repeat the document's headings, with any links to this page among them."""
+    keys = [
+        without_number(block.text).lower().rstrip(".:") if len(block.text) < _LONGEST_TITLE else "" for block in blocks
+    ]
+    last = {key: n for n, key in enumerate(keys) if key and not blocks[n].is_link}
+
+    def is_entry(n: int) -> bool:
+        block, twin = blocks[n], last.get(keys[n], n)
+        if block.is_link:
+            return twin != n or not block.leads_away
+        return twin > n and not block.prose and bool(blocks[twin].level or blocks[twin].emphasised)
+
+    kept = []
+    for repeats, group in groupby(range(len(blocks)), is_entry):
+        run = list(group)
+        if not repeats or len({keys[n] for n in run}) < _SHORTEST_INDEX:
+            kept += [blocks[n] for n in run]
+    return kept
 
 
 def _without_copies(blocks: list[Block]) -> list[Block]:

@@ -1,15 +1,17 @@
 """One pass over a tree, which gives its blocks of text and the boxes that hold them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from lxml.etree import _Element
+from lxml.etree import XPath, _Element
 
 from crawler.extraction.blocks import BULLET, Block
 from crawler.extraction.decoding import repair
 from crawler.extraction.emails import from_cloudflare
-from crawler.extraction.furniture import Role, asks_for_a_click, reads_as_furniture, role_by_name, role_of
+from crawler.extraction.furniture import Role, asks_for_consent, reads_as_furniture, role_by_name, role_of
 from crawler.extraction.list_numbers import markers
 from crawler.extraction.plain_text import text_blocks
 from domain.text import clean, split_number
@@ -23,10 +25,11 @@ _BOX_TAGS = TEXT_TAGS | {
 }  # fmt: skip
 UNREAD_TAGS = ("script", "style", "noscript", "template", "svg", "select", "iframe", "video", "audio", "canvas")
 _TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
+_IS_AN_INDEX = XPath("count(.//a[contains(@href, '#')]) * 2 > count(.//a) or @role = 'tablist'")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
 _LONGEST_CELL = 600  # characters; a table with longer cells is there for layout
-_LONGEST_CONTROL = 80  # characters; a link or a button with more is a passage
+_LONGEST_CONTROL = 60  # characters; a link or a button with more is a passage
 
 
 @dataclass(slots=True, eq=False)
@@ -44,12 +47,14 @@ class Walk:
         """`spare` exempts elements from being left out as furniture."""
         self.blocks: list[Block] = []
         self.left_out: list[tuple[_Element, Role]] = []
+        self.fences: list[int] = []  # positions among the blocks at which the site's menus were left out
         self._root, self._spare = root, spare
         self._parts: list[str] = []
         self._boxes: list[Box] = []
         self._marker = ""
         self._level = self._depth = self._linked = 0
         self._in_link = self._in_bold = self._in_toggle = self._has_regular = self._continues = False
+        self._leads_away = False
         self._numbers: dict[_Element, str] = {}
         self._contents(root)
         self._flush()
@@ -82,15 +87,17 @@ class Walk:
 
     def _flush(self) -> bool:
         if not self._parts:
+            self._leads_away = False
             return False
         text = clean(repair("".join(self._parts)))
         if text:
             emphasised = self._in_toggle or not self._has_regular
             linked = 0 if self._in_toggle else min(self._linked, len(text))
             self.blocks.append(Block(text, self._level, emphasised, self._marker, self._depth, self._continues, linked))
+            self.blocks[-1].leads_away = self._leads_away
             self._marker = ""
         self._parts.clear()
-        self._linked, self._has_regular, self._continues = 0, False, False
+        self._linked, self._has_regular, self._continues, self._leads_away = 0, False, False, False
         return bool(text)
 
     def _inline(self, element: _Element, tag: str) -> None:
@@ -107,6 +114,7 @@ class Walk:
                 return self._button(element, role)
             if tag == "a":
                 self._in_link = not (role is Role.TOGGLE or self._level or _opens_a_panel(element))
+                self._leads_away = self._leads_away or "#" not in element.get("href", "#")[:-1]
             self._in_bold = in_bold or bool(style and _BOLD.search(style))
         self._contents(element)
         self._in_link, self._in_bold = in_link, in_bold
@@ -116,7 +124,7 @@ class Walk:
         """A button is a control, unless it is the title of a section."""
         text = clean("".join(map(str, element.itertext())))
         is_title = role is Role.TOGGLE or _opens_a_panel(element) or split_number(text)[0]
-        if is_title or len(text) > _LONGEST_CONTROL or element.xpath(".//h2 | .//h3 | .//h4"):
+        if is_title or len(text) > _LONGEST_CONTROL or _heads_a_panel(element):
             self._in_toggle = True
             self._contents(element)
             self._flush()
@@ -126,10 +134,12 @@ class Walk:
         self._flush()
         self._continues = False
         role = None if tag in HEADING_LEVELS else role_of(element, tag)
-        if role is Role.CONSENT and not asks_for_a_click(element):
+        if role is Role.CONSENT and not asks_for_consent(element):
             role = None
         if role in (Role.FURNITURE, Role.DIALOG, Role.CONSENT, Role.UNSEEN) and not self._spare(element):
             self.left_out.append((element, role))
+            if role is Role.FURNITURE and not _IS_AN_INDEX(element):
+                self.fences.append(len(self.blocks))
             return
         start, outer = len(self.blocks), (self._boxes, self._level, self._depth, self._in_toggle)
         children = self._boxes = []
@@ -154,6 +164,9 @@ class Walk:
         if len(self.blocks) == start:
             return
         if role in (Role.SUSPECT, Role.HEADER) and reads_as_furniture(element, role, self.blocks[start:]):
+            inner = bisect_right(self.fences, start)
+            is_menu = inner < len(self.fences) or sum(block.leads_away for block in self.blocks[start:]) > 1
+            self.fences[inner:] = [start] * is_menu
             del self.blocks[start:]
             return
         if tag == "tr" and self._join_cells(start, children):
@@ -161,10 +174,14 @@ class Walk:
         self._boxes.append(Box(element, start, len(self.blocks), children))
 
     def _tab_title(self, panel: _Element) -> None:
-        if label := panel.get("aria-labelledby"):
-            tab = self._root.xpath("string(//*[@role='tablist']//*[@id=$label])", label=label)
-            if title := clean(str(tab)):
-                self.blocks.append(Block(title, emphasised=True))
+        tab = self._tabs.get(panel.get("aria-labelledby"))
+        title = "" if tab is None else clean("".join(map(str, tab.itertext())))
+        if title and not (self.blocks and self.blocks[-1].text == title):
+            self.blocks.append(Block(title, emphasised=True))
+
+    @cached_property
+    def _tabs(self) -> dict[str | None, _Element]:
+        return {tab.get("id"): tab for tab in self._root.xpath(".//*[@id][ancestor::*/@role='tablist']")}
 
     def _join_cells(self, start: int, cells: list[Box]) -> bool:
         """A row of data is read across, so that an amount stays with what it is the price of."""
@@ -183,6 +200,19 @@ def _opens_a_panel(element: _Element) -> bool:
         return False
     kind = element.get("data-toggle") or element.get("data-bs-toggle") or "collapse"
     return kind == "collapse" and any(element.get(name) is not None for name in _TOGGLES)
+
+
+def _heads_a_panel(button: _Element) -> bool:
+    """It holds a heading, or has a panel after it as the button of a neighbouring section does."""
+    if next(button.iter("h2", "h3", "h4"), None) is not None:
+        return True
+    panel, section = button.getnext(), button.getparent()
+    if panel is None or section is None or panel.tag not in ("div", "p", "section"):
+        return False
+    cousins = [next(iter(box), None) for box in (section.getprevious(), section.getnext()) if box is not None]
+    earlier = button.getprevious()
+    others = (*cousins, panel.getnext(), None if earlier is None else earlier.getprevious())
+    return any(other is not None and other.tag == "button" and other.getnext() is not None for other in others)
 
 
 def _keeps_line_breaks(element: _Element) -> bool:

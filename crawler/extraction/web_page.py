@@ -21,6 +21,7 @@ from domain.outcomes import Outcome
 from domain.text import clean
 
 _CHALLENGE = re.compile(rb"_cf_chl_opt|captcha-delivery|px-captcha|_Incapsula_Resource\?(?!SWJ)|sgcaptcha|awsWafCookie")
+_LONGEST_HEADING = 200
 _SMALL_PAGE = 50_000  # bytes; a challenge is smaller, and a larger page may carry the same scripts harmlessly
 _FRONT_MATTER = re.compile(r"\A---\s*\n(?:\w[\w-]*:.*\n)+---\s*\n")
 
@@ -39,6 +40,7 @@ def read_html(page: Page, selector: str | None, container: str | None) -> Sheet:
     root = parse_plain(page)
     around = Surroundings(
         title=clean(repair(root.findtext("head/title") or "")),
+        heading=clean(repair(root.xpath("string((//h1[normalize-space()])[last()])")[:_LONGEST_HEADING])),
         has_scripts=next(root.iter("script", "iframe", "frame", "embed", "object"), None) is not None,
         asks_for_password=any(field.get("type") == "password" for field in root.iter("input")),
         has_challenge=len(page.body) < _SMALL_PAGE and _CHALLENGE.search(page.body) is not None,

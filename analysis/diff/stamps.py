@@ -1,0 +1,77 @@
+"""The date on which a document says that it was updated. It changes without the terms changing.
+
+All patterns are for text in normal form. A date that a rule depends on, such as a deadline, is left alone.
+"""
+
+import re
+
+_MONTH = (
+    r"(?:ene|jan|f[eé][bv]|m[aä]r|a[bpv]r|ma[yi]|ju[nli]|a[guo][ogû]|se[pt]|o[cku]t|nov|dic|d[eé][cz])[a-zç]{0,7}\.?"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th|er|[°o.])?"
+_DATE = (
+    r"(?:(?:lunes|martes|miércoles|jueves|viernes|sábado|domingo|[a-z]{3,6}day),? )?(?:(?<!\w)|(?<=[a-z])(?=\d))"
+    rf"(?:(?:{_DAY} ?(?:de |of |[/-])?)?{_MONTH}[ /-]?(?:{_DAY} ?)?,? ?(?:del? )?(?:año )?\d{{4}}"
+    r"|\d{1,2} ?[./-] ?\d{1,2} ?[./-] ?(?:\d{4}|\d\d)|\d{4} ?[./年-]\d\d?[./月-]\d\d?日?|\d\d?[./]\d{4}|(?<![$.])20\d\d)"
+    r"(?:[ ,t]+(?:at |a las )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m| hrs)?(?: ?utc|z)?)?(?![\d%])"
+)
+_AGO = (
+    r"(?:hace (?:\d+|una?) \w+|(?:over |about )?(?:\d+|an?) \w+ ago|today|yesterday|hoy|ayer|this week|esta semana)\b"
+)
+_UPDATE = (
+    r"a[ck]?tuali[sz]\w+|modificad[oa]s?|modificaci[oó]n|revisad[oa]s?|revisi[oó]n|publicad[oa]s?|publicaci[oó]n"
+    r"|versi[oó]n|updated?|modified|revised|reviewed|amended|changed|published|posted|edited|stand|fassung|geändert"
+    r"|mise?s? à jour|modification|aggiorna\w+|bijgewerkt|effective|(?:en|in) vig(?:or|encia|ueur)|[更生][新效]日期"
+)
+_IN_FORCE = r"vigentes?|vigencia|rigen?|v[aá]lid[oa]s?|valid|fecha|effect|force|dated?|gültig"
+_DOCUMENT = r"términos|condiciones|documento|contrato|política|terms|conditions|agreement|policy|agb|cgu"
+_FILLER = (
+    r"[uú]ltim[ao]|vez|de|del|el|en|la|al?|los|las|por|desde|partir|contar|entrada|entran?|día|est[eoa]s?|presentes?|y"
+    r"|fue|fueron|se|página|servicio|uso|generales|last|latest|of|on|as|from|since|the|th[ie]se?|and|service|use|page|were"
+    r"|was|are|is|most|recently|starting|current|new|in|zuletzt|letzte|am|ab|vom|dernière|le|du|entrée"
+)
+_GAP = r"[\s:,.()|·•*'–-]*"
+_LABEL = rf"(?:(?:{_UPDATE}|{_IN_FORCE}|{_DOCUMENT}|{_FILLER})(?![^\W\d]){_GAP})"
+_VERSION = re.compile(r"\b(?:versi[oó]n:? ?v?|v\.? ?)\d{1,2}(?:\.\d{1,2}){0,2}(?![\w/-]|\.\d| de | [a-z]{3,9},? \d{4})")
+_STAMP = re.compile(rf"\W*(?P<label>{_LABEL}{{0,14}}?)(?:{_DATE}|{_AGO})")
+_LONE_LABEL = re.compile(rf"\W*{_LABEL}{{1,8}}")
+_SAYS_UPDATE = re.compile(rf"\b(?:{_UPDATE})")
+_SAYS_WHEN = re.compile(rf"\b(?:{_UPDATE}|{_IN_FORCE})\b")
+_WORDS_BETWEEN = r"(?:(?!hasta|until|antes|before|después|after)\D){0,70}?"
+_LAST_UPDATE = re.compile(
+    rf"(?:fecha de (?:la )?)?\b(?:[uú]ltima|last|latest|dernière|zuletzt|letzte) (?:vez|{_UPDATE})\b"
+    rf"(?:{_GAP}{_LABEL}{{0,6}}?|(?P<kept>{_WORDS_BETWEEN})){_DATE}"
+)
+_DOCUMENTS_DATE = re.compile(
+    rf"(?P<kept>(?:^\W*(?:{_UPDATE})(?: date| on| el)?:|\b(?:{_DOCUMENT})\b[^.,;]{{0,50}}?\b(?:{_UPDATE}|{_IN_FORCE})\b)"
+    rf"{_WORDS_BETWEEN}){_DATE}"
+)
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)(?: ?©)? ?(?:\d{4} ?- ?)?20\d\d")
+_HINTS_AT_A_DATE = re.compile(r"\d|\bago\b|hace |day|hoy|ayer|week|semana")
+
+
+def is_label(form: str) -> bool:
+    """Whether a line says only "última actualización" or the like, and leaves the date to the next."""
+    return len(form) < 80 and _LONE_LABEL.fullmatch(form) is not None and _SAYS_UPDATE.search(form) is not None
+
+
+def without_stamps(form: str, at_edge: bool) -> str:
+    """At the edge of a document, where it dates itself, a weaker label will do, or none."""
+    if at_edge and is_label(form):
+        return ""
+    if not _HINTS_AT_A_DATE.search(form):
+        return form
+    if at_edge and len(form) < 120:
+        form = _VERSION.sub("", form)
+    while stamp := _STAMP.match(form):
+        label, rest = stamp["label"], form[stamp.end() :]
+        alone = not any(map(str.isalnum, rest))
+        # "Vigente desde el 1 de marzo, la comisión sube" dates a rule, not the document.
+        goes_on = rest[:2] == ", " or (rest[:1] == " " and rest[1:2].isalpha() and not _STAMP.match(rest))
+        if not (alone and (at_edge or _SAYS_UPDATE.search(label))) and (
+            goes_on or not _SAYS_WHEN.search(label) or not at_edge
+        ):
+            break
+        form = rest
+    form = _LAST_UPDATE.sub(lambda found: found["kept"] or "", _COPYRIGHT.sub("", form))
+    return _DOCUMENTS_DATE.sub(r"\g<kept>", form) if at_edge else form

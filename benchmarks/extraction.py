@@ -1,0 +1,118 @@
+"""Extraction against changedetection.io's HTML-to-text step, and how extraction and alignment grow with length.
+
+    python -m benchmarks.extraction FOLDER
+
+FOLDER holds saved pages (.html, .html.gz or .html.xz, at any depth). For the peer, run
+`pip install --no-deps changedetection.io inscriptis loguru beautifulsoup4 soupsieve`; without it, trafilatura stands in.
+"""
+
+import argparse
+import gzip
+import importlib.metadata
+import importlib.util
+import lzma
+import random
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import TypeVar
+
+from analysis.diff import compare
+from crawler.extraction import extract, fingerprint
+from domain.documents import Clause, Page
+
+T = TypeVar("T")
+USUAL_CLAUSES = 100
+ROUNDS = 3  # the best of these counts, since other work on the machine only ever adds time
+
+
+def cpu_seconds(work: Callable[[T], object], inputs: Sequence[T], rounds: int = ROUNDS) -> float:
+    times = []
+    for _ in range(rounds):
+        start = time.process_time()
+        for item in inputs:
+            work(item)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def load(folder: Path) -> list[Page]:
+    unpack = {".gz": gzip.decompress, ".xz": lzma.decompress, ".html": bytes}
+    files = sorted(file for file in folder.rglob("*.html*") if file.suffix in unpack)
+    return [Page(file.name, unpack[file.suffix](file.read_bytes()), "text/html") for file in files]
+
+
+def peers() -> dict[str, Callable[[str], object]]:
+    package = importlib.util.find_spec("changedetectionio")
+    if package is None or package.origin is None:
+        return {"trafilatura (changedetection.io is not installed)": importlib.import_module("trafilatura").extract}
+    # Importing the package would start its whole application, so load the one module.
+    spec = importlib.util.spec_from_file_location("html_tools", Path(package.origin).with_name("html_tools.py"))
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return {
+        f"changedetection.io {importlib.metadata.version('changedetection.io')} html_to_text": module.html_to_text,
+        "inscriptis alone, the last part of that step": importlib.import_module("inscriptis").get_text,
+    }
+
+
+def against_peers(pages: list[Page]) -> None:
+    size = statistics.mean(len(page.body) for page in pages)
+    print(f"{len(pages)} pages, {size / 1000:.0f} kB on average; CPU time")
+    ours = cpu_seconds(lambda page: extract([page]), pages, rounds=1)
+    print(f"extract: {1000 * ours / len(pages):.1f} ms a page")
+    markups = [page.body.decode(errors="replace") for page in pages]
+    for name, to_text in peers().items():
+        theirs = cpu_seconds(to_text, markups, rounds=1)
+        print(f"{name}: {1000 * theirs / len(pages):.1f} ms a page, {theirs / ours:.1f} times ours")
+    print(f"fingerprint: {1000 * cpu_seconds(fingerprint, pages) / len(pages) * 300_000 / size:.2f} ms per 300 kB")
+
+
+def growth(pages: list[Page]) -> None:
+    pool = list(dict.fromkeys(clause.text for page in pages[::5] for clause in extract([page]).clauses))
+    random.Random(0).shuffle(pool)
+    long = [Clause(text) for text in pool[: 10 * USUAL_CLAUSES]]
+    if len(long) < 10 * USUAL_CLAUSES:
+        print("too few distinct clauses to measure growth")
+        return
+    # The same clauses as ten documents or as one, so that only the length differs.
+    short = [long[start : start + USUAL_CLAUSES] for start in range(0, len(long), USUAL_CLAUSES)]
+    jobs: dict[str, Callable[[list[Clause]], object]] = {
+        "extraction": lambda clauses: extract([as_page(clauses)]),
+        "alignment, one clause in ten edited": lambda clauses: compare(clauses, edited(clauses, 10)),
+        "alignment, all edited and reversed": lambda clauses: compare(clauses, edited(clauses, 1)[::-1]),
+    }
+    for name, job in jobs.items():
+        usual, tenfold = cpu_seconds(job, short) / 10, cpu_seconds(job, [long])
+        print(
+            f"{name}: {1000 * usual:.1f} ms for {USUAL_CLAUSES} clauses, {tenfold / usual:.1f} times that for ten times"
+        )
+
+
+def as_page(clauses: list[Clause]) -> Page:
+    sections = (
+        f"<section><h2>{n}. Regla</h2><p>{escape(clause.text)}</p></section>" for n, clause in enumerate(clauses)
+    )
+    return Page("terms.html", f"<html><body><main>{''.join(sections)}</main></body></html>".encode())
+
+
+def edited(clauses: list[Clause], every: int) -> list[Clause]:
+    return [c if n % every else replace(c, text=c.text.replace(" ", " no ", 1)) for n, c in enumerate(clauses)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    pages = load(parser.parse_args().folder)
+    if not pages:
+        parser.error("the folder holds no saved pages")
+    against_peers(pages)
+    growth(pages)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+import pytest
+
+from analysis.diff import compare
+from crawler.extraction import extract
+from domain.documents import PageKind
+from domain.errors import UnreadableDocument
+from domain.text import wording_hash
+from tests.crawler.extraction.samples import INTRO, MENU, SECTIONS, TERMS, TEXTS, page, read, sections, shop, texts
+
+OPENING = f"<h1>Términos y condiciones</h1><p>{INTRO}</p>"
+WIDGET = '<section class="builder-section s{n}"><div class="column"><div class="widget">%s</div></div></section>'
+DESIGNS = {
+    "plain": TERMS,
+    "numbered": OPENING + sections("<h2>{n}. {title}</h2><p>{text}</p>"),
+    "bold headings": OPENING + sections("<p><strong>{n}.- {title}</strong></p><p>{text}</p>"),
+    "styled headings": OPENING + sections('<p><span style="font-weight: 700">{title}</span></p><p>{text}</p>'),
+    "bare headings": OPENING + sections("<div>{title}</div><div>{text}</div>"),
+    "line breaks": f"<div>TÉRMINOS Y CONDICIONES<br><br>{INTRO}"
+    + sections("<br><br>{n}) {title}<br>{text}")
+    + "</div>",
+    "preformatted": f"<pre>Términos y condiciones\n\n{INTRO}\n" + sections("\n{n}. {title}\n{text}\n") + "</pre>",
+    "details": OPENING + sections("<details><summary>{title}</summary><p>{text}</p></details>"),
+    "accordion": OPENING
+    + sections('<div><button aria-expanded="false">{title}</button><div hidden aria-hidden="true">{text}</div></div>'),
+    "accordion without roles": OPENING + sections("<div><button>{title}</button><div>{text}</div></div>"),
+    "accordion as tab list": OPENING
+    + '<div role="tablist">'
+    + sections(
+        '<div class="panel"><div role="tab" id="t{n}"><a data-toggle="collapse" href="#p{n}">{title}</a></div>'
+        '<div role="tabpanel" aria-labelledby="t{n}" style="display:none">{text}</div></div>'
+    )
+    + "</div>",
+    "tabs": OPENING
+    + f"""<ul role="tablist">{sections('<li><a role="tab" id="t{n}" href="#p{n}">{title}</a></li>')}</ul>"""
+    + sections('<div role="tabpanel" aria-labelledby="t{n}" hidden><p>{text}</p></div>'),
+    "page builder": WIDGET.format(n=0) % OPENING + sections(WIDGET % "<h3>{title}</h3>" + WIDGET % "<p>{text}</p>"),
+    "hero and index": f'<header class="hero">{OPENING}</header><div class="columns"><div><h4>Índice</h4><ul>'
+    + sections('<li><a href="#s{n}">{title}</a></li>')
+    + f"</ul></div><div>{sections()}</div></div>",
+    "numbers apart": OPENING + sections("<div><div>0{n}</div><div><h2>{title}</h2><p>{text}</p></div></div>"),
+    "ordered list": f"{OPENING}<ol>{sections('<li><b>{title}</b><p>{text}</p></li>')}</ol>",
+    "layout table": f"<table><tr><td><ul>{MENU}</ul></td><td>{TERMS}</td></tr></table>",
+    "one copy a screen size": f'<div class="wide">{TERMS}</div><div class="narrow">{TERMS}</div>',
+    "form around it all": f'<form><input name="q">{TERMS}</form>',
+    "misleading wrapper": f'<div class="sticky-footer">{TERMS}</div>',
+    "misleading section names": OPENING + sections('<div class="cookies-policy social"><h2>{title}</h2>{text}</div>'),
+}
+NOISE = [
+    "<div><p>Solo por hoy, despacho gratis en toda la tienda. Aplican términos y condiciones.</p></div>",
+    "<div><p>Usamos cookies de terceros, conforme a la ley vigente.</p><button>Aceptar</button></div>",
+    '<div><h3>Boletín</h3><p>Al suscribirte aceptas los términos y condiciones.</p><input type="email"></div>',
+    f'<div class="modal"><h2>Privacidad</h2>{"<p>El titular podrá pedir que borremos sus datos personales.</p>" * 90}</div>',
+    "<footer><p>La empresa no será responsable de los sitios de terceros, conforme a la ley.</p></footer>",
+    "<p>Visitas: 10.482</p>",
+]
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_every_design_gives_the_same_clauses_under_their_headings(design):
+    found = read(shop(DESIGNS[design]), container=read(shop()).container)
+    assert texts(found) == TEXTS
+    assert all(c.heading[-1].endswith(title) for c, (title, _) in zip(found.clauses[1:], SECTIONS, strict=True))
+    assert found.kind is PageKind.TERMS
+    assert wording_hash(found.clauses) == wording_hash(read(shop()).clauses)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_reading_again_with_the_container_changes_nothing(design):
+    first = read(shop(DESIGNS[design]))
+    assert read(shop(DESIGNS[design]), container=first.container) == first
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize("word", ["regulan", "hábiles", "elija", "Despacho"])
+def test_one_word_is_a_material_change_in_any_design(design, word):
+    old = read(shop(DESIGNS[design]))
+    new = read(shop(DESIGNS[design].replace(word, f"{word} hoy")), container=old.container)
+    assert wording_hash(new.clauses) != wording_hash(old.clauses)
+    assert [(c.kind, c.material) for c in compare(old.clauses, new.clauses).changes] == [("modified", True)]
+
+
+@pytest.mark.parametrize("noise", NOISE, ids=range(len(NOISE)))
+@pytest.mark.parametrize("place", ["before", "after"])
+def test_banners_and_footers_stay_out(noise, place):
+    assert texts(read(shop(**{place: noise}))) == TEXTS
+
+
+def test_a_section_added_beside_the_remembered_container_is_seen():
+    body = f'<div class="text">{TERMS}</div>'
+    added = "No habrá reembolso de los productos en liquidación."
+    new = read(shop(f"{body}<div><h2>Saldos</h2><p>{added}</p></div>"), container=read(shop(body)).container)
+    assert texts(new) == [*TEXTS, added]
+
+
+def test_the_remembered_container_keeps_out_a_doubtful_neighbour():
+    body = f'<div class="text">{TERMS}</div>'
+    later = shop(f'{body}<div class="x">Este invierno el despacho tiene un plazo más corto.</div>')
+    assert texts(read(later)) != TEXTS
+    assert texts(read(later, container=read(shop(body)).container)) == TEXTS
+
+
+def test_terms_that_exist_only_in_a_modal_are_read():
+    modal = f'<div class="modal" hidden><div class="modal-body">{TERMS}</div><button>Cerrar</button></div>'
+    assert texts(read(shop("<p>Lo mejor del sur, directo a tu casa.</p>", after=modal))) == TEXTS
+
+
+def test_text_after_a_stray_closing_tag_is_read():
+    assert texts(read(f"<html><body>{OPENING}</body></html>{sections()}")) == TEXTS
+
+
+def test_a_selector_decides_the_body():
+    markup = shop(after='<footer id="aviso"><p>Solo vale este aviso.</p></footer>')
+    assert texts(read(markup, selector="#aviso")) == ["Solo vale este aviso."]
+    assert read(markup, selector="#nada").clauses == ()
+    with pytest.raises(UnreadableDocument, match="not a CSS selector"):
+        read(markup, selector="p[[")
+
+
+def test_several_pages_are_one_document():
+    second = shop(f"<h1>Términos y condiciones</h1>{sections()}")
+    assert texts(extract([page(shop(OPENING)), page(second)])) == TEXTS

@@ -1,0 +1,109 @@
+from dataclasses import replace
+
+import pytest
+
+from crawler.extraction import refusal
+from domain.documents import DocumentKind, PageKind
+from domain.outcomes import Outcome
+from domain.text import wording_hash
+from domain.visits import FoundBy, KnownDocument, Location
+from tests.crawler.extraction.samples import SECTIONS, TERMS, read, shop
+
+PRIVACY = "<p>El titular podrá pedir que corrijamos sus datos personales, conforme a la ley y sin costo alguno.</p>"
+PRIVACY = "".join(PRIVACY.replace("corrijamos", verb) for verb in "abcdefgh")
+RETURNS = (
+    "<h1>Cambios y devoluciones</h1><p>Tienes 30 días para pedir un cambio, con la boleta y la prenda sin uso.</p>"
+    "<p>La devolución del dinero se hace al mismo medio de pago.</p>"
+)
+PAGES = {
+    "short terms": (
+        "<h1>Términos y condiciones</h1><p>Los precios incluyen IVA y valen solo para las compras hechas en este sitio.</p>"
+        "<p>El despacho demora tres días hábiles en Santiago y hasta siete en las demás regiones del país.</p>"
+        "<p>Si un producto no está disponible, haremos la devolución de lo pagado en una semana.</p>",
+        PageKind.TERMS,
+    ),
+    "untitled terms": (TERMS.partition("</h1>")[2], PageKind.TERMS),
+    "English": (
+        "<h1>Terms of Sale</h1><p>By placing an order you agree to these terms, which are governed by Chilean law.</p>"
+        "<p>Prices include tax, and we reserve the right to correct them before we confirm an order.</p>"
+        "<p>Delivery takes five working days, and we are liable for the goods until they reach you.</p>",
+        PageKind.TERMS,
+    ),
+    "German": (
+        "<h1>AGB</h1><p>Diese AGB gelten für alle Bestellungen, die ein Verbraucher in unserem Laden aufgibt.</p>"
+        "<p>Alle Preise enthalten die Steuer, und die Lieferung erfolgt binnen fünf Werktagen nach der Zahlung.</p>"
+        "<p>Die Haftung und die Gewährleistung richten sich nach den gesetzlichen Vorschriften.</p>",
+        PageKind.TERMS,
+    ),
+    "returns": (RETURNS, PageKind.RETURNS),
+    "privacy": (f"<h1>Política de privacidad</h1>{PRIVACY}", PageKind.OTHER_LEGAL),
+    "privacy called terms": (f"<h1>Términos y condiciones</h1>{PRIVACY}", PageKind.OTHER_LEGAL),
+    "raffle": (
+        "<h1>Bases del concurso</h1>"
+        + "".join(f"<p>El ganador {n} deberá retirar su premio en el plazo de un mes, o lo perderá.</p>" for n in range(9)),
+        PageKind.OTHER_LEGAL,
+    ),
+    "story": ("".join(f"<p>En {n} abrimos otro local, con más lana y más colores.</p>" for n in range(2001, 2020)), PageKind.OTHER),
+    "challenge": ("<h1>Un momento…</h1><p>Estamos comprobando que eres humano.</p>", PageKind.CHALLENGE),
+    "login": ('<h1>Iniciar sesión</h1><form><input type="password"></form>', PageKind.LOGIN),
+    "soft 404": ("<h1>Página no encontrada</h1><p>Prueba con el buscador de la tienda.</p>", PageKind.ERROR),
+    "shell": ('<div id="root"></div>', PageKind.SHELL),
+    "title and blurb": (
+        "<h1>Términos y condiciones</h1><p>Lee estos términos con calma: al comprar los aceptas.</p><p>Cargando…</p>",
+        PageKind.SHELL,
+    ),
+}  # fmt: skip
+NEW = KnownDocument(DocumentKind.TERMS)
+PINNED = replace(NEW, location=Location("https://copihue.example/terminos", FoundBy.PINNED))
+
+
+def known(document=NEW):
+    stored = read(shop())
+    return replace(document, wording_hash=wording_hash(stored.clauses), length=stored.length)
+
+
+def outcome(markup, document):
+    refused = refusal(read(markup), document)
+    return refused and refused[0]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_pages_are_told_apart(name):
+    content, kind = PAGES[name]
+    assert read(shop(content)).kind is kind
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("challenge", Outcome.BLOCKED),
+        ("login", Outcome.BLOCKED),
+        ("soft 404", Outcome.NOT_FOUND),
+        ("shell", Outcome.NEEDS_BROWSER),
+    ],
+)
+def test_a_notice_never_becomes_a_version_however_long_it_lasts(name, expected):
+    assert outcome(shop(PAGES[name][0]), replace(known(PINNED), last_outcome=expected, streak=99)) is expected
+
+
+def test_only_a_pinned_address_may_be_another_legal_text():
+    privacy = shop(PAGES["privacy"][0])
+    assert outcome(privacy, NEW) is Outcome.NOT_TERMS
+    assert outcome(privacy, PINNED) is None
+    assert outcome(shop(RETURNS), KnownDocument(DocumentKind.RETURNS)) is None
+    assert outcome(shop(PAGES["story"][0]), PINNED) is Outcome.NOT_TERMS
+
+
+def test_a_removed_clause_is_accepted_at_once():
+    assert outcome(shop(TERMS.replace(SECTIONS[2][1], "")), known()) is None
+
+
+def test_a_large_shrink_is_accepted_on_the_third_check():
+    longer = replace(known(), length=5000, last_outcome=Outcome.INCOMPLETE)
+    assert [outcome(shop(), replace(longer, streak=n)) for n in range(3)] == [Outcome.INCOMPLETE] * 2 + [None]
+
+
+def test_a_page_cut_off_is_incomplete_but_one_without_closing_tags_is_not():
+    assert outcome(shop().partition("<h2>Ley")[0], known()) is Outcome.INCOMPLETE
+    assert outcome(shop().partition(" los tribunales")[0], NEW) is Outcome.INCOMPLETE
+    assert outcome(shop(TERMS.replace(SECTIONS[2][1], "")).removesuffix("</body></html>"), known()) is None
