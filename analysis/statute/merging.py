@@ -17,6 +17,8 @@ from domain.findings import Finding, Tier, Verdict, VerdictStatus
 MOST_PER_SENTENCE = 2
 # No finding is certain: we read one clause, and a court reads the whole contract.
 HIGHEST_CONFIDENCE = 0.98
+# More likely right than wrong.
+LEAST_FROM_A_RULE = 0.5
 # Below this, a finding that only the model makes is wrong more often than right.
 LEAST_FROM_THE_MODEL = 0.3
 # A clause that a rule already explains gains little from a further, doubtful category.
@@ -43,14 +45,14 @@ def _clearest(reading: Reading) -> list[Finding]:
 
 
 def _weighed(findings: Sequence[Finding], verdict: Verdict) -> list[Finding]:
-    """The rules' findings with the model's second opinion. A mere suggestion needs it, and yields to any other."""
+    """The rules' findings with the model's second opinion. A mere suggestion yields to any firmer finding."""
     firm = [finding for finding in findings if finding.confidence > SUGGESTIVE]
-    if not verdict.findings:
-        return firm
-    return [_seconded(finding, verdict) for finding in firm or findings[:1]]
+    seconded = (_seconded(finding, verdict) for finding in firm or findings[:1])
+    return [finding for finding in seconded if finding.confidence >= LEAST_FROM_A_RULE]
 
 
 def _seconded(finding: Finding, verdict: Verdict) -> Finding:
+    """Rule and model are taken as independent witnesses: the finding is wrong only if both are."""
     confidence = round(min(1 - (1 - finding.confidence) * (1 - verdict.score), HIGHEST_CONFIDENCE), 3)
     similar = next((other.similar for other in verdict.findings if other.category == finding.category), ())
     return replace(finding, confidence=confidence, tier=tier_of(confidence), similar=similar)

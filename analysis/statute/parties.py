@@ -11,7 +11,7 @@ SUBJECT_REACH = 14
 _CONSUMER = Phrase("<consumer>", "partes", "tu", "ud", "quien*")
 _SELLER = Phrase("<seller>", "cl", "com", "spa", "ltda")
 _SPEAKS_FOR_ITSELF = Phrase("*mos", "nos")
-_RESERVES = Phrase("se reserva*")
+_RESERVES = Phrase("se reserva*|es posible")
 _PREPOSITION = Phrase("(?:a|de|por|para|con|contra|ante) (?:el|la|los|las|un|una|sus?|cualquier)", "al", "del", "a")
 # These take a capital at the start of a sentence without being anybody's name.
 _OPENER = Phrase(
@@ -44,6 +44,8 @@ def _subject(passage: Passage, verb: re.Match[str]) -> str | None:
         if _CONSUMER.search(word):
             if not _PREPOSITION.search(" " + "".join(map(folded_word, written[max(0, index - 2) : index]))):
                 return "consumer"
-        elif _SELLER.search(word) or (written[index].lstrip('"“«([')[:1].isupper() and not _OPENER.search(word)):
+        elif _SELLER.search(word) or (
+            not written[index].islower() and word[1:2].isalpha() and not _OPENER.search(word)
+        ):
             return "seller"
     return None

@@ -10,9 +10,11 @@ from analysis.statute.passage import Passage
 
 # The wording is what the statute forbids.
 PLAIN = 0.95
+# The wording is what the statute forbids, but ordinary sentences come close to it: likely if the model leans so.
+BROAD = 0.8
 # The wording is suspect, but context that we cannot see may make it lawful.
 ARGUABLE = 0.65
-# The wording is as often lawful as not: reported only when the model suspects the clause too.
+# The wording is as often lawful as not: reported only if the model leans so.
 SUGGESTIVE = 0.35
 
 

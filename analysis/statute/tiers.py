@@ -2,8 +2,8 @@
 
 from domain.findings import Tier
 
-# A rule's plain reading passes this alone; an arguable one, only when the model agrees.
-LIKELY_FROM = 0.85
+# A rule's plain reading passes this alone; a broad or an arguable one, only as far as the model agrees.
+LIKELY_FROM = 0.87
 
 
 def tier_of(confidence: float) -> Tier:

@@ -2,7 +2,7 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 _PROVE = "(?:probar|demostrar|acreditar|comprobar)"
 REVERSED = Phrase(
@@ -23,7 +23,7 @@ def check(passage: Passage) -> Answer:
     if passage.says(PROOF_OF_PURCHASE) or passage.affirms(ON_THE_PROVIDER):
         return LAWFUL
     if match := passage.affirms(REVERSED):
-        return Breach("burden-of-proof.general", match)
+        return Breach("burden-of-proof.general", match, BROAD)
     match = passage.says(OWN_RECORDS)
     return Breach("burden-of-proof.own-records", match, ARGUABLE) if match else None
 

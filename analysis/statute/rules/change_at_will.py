@@ -6,9 +6,12 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 CHANGES_TERMS = Phrase("<may> ~16 (?:<change>|reformar) ~12 <terms>")
+RESERVED_BY_ANYONE = Phrase(
+    "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 (?:est[oa]s|l[oa]s presentes) <terms>"
+)
 CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
 TERMS_CHANGE = Phrase(
-    "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
+    "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificar|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
     "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
 )
 TERMS = Phrase("<terms>")
@@ -19,7 +22,7 @@ AT_WILL = Phrase("<at_will>")
 NO_NOTICE = Phrase("<no_notice>")
 SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
 WITHOUT_CONSENT = Phrase(
-    "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun|inclusive|retroactivamente"
+    "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun|inclusive|retroactivamente|sin requerir"
 )
 NOTICE = Phrase(
     "notificar*|avisar*|informar*|comunicar*|notificad*|informad*|comunicad*|anticipacion|previo aviso|aviso previo"
@@ -29,6 +32,7 @@ NOTICE = Phrase(
 def check(passage: Passage) -> Answer:
     match = (
         sellers_power(passage, CHANGES_TERMS)
+        or passage.says(RESERVED_BY_ANYONE)
         or passage.says(TERMS_CHANGE)
         or (passage.is_about(TERMS) and sellers_power(passage, CHANGES_THEM))
     )
@@ -51,8 +55,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "modifi cambi actualiz alter enm vari reemplaz sustitu corregi reform",
-        "podr pued podemos podamos pudiendo reserv guard facult derecho autorizad sujet",
+        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform",
+        "posib libertad podr pued podemos podamos pudiendo reserv guard facult derecho autorizad sujet",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
 )

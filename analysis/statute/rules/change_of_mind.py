@@ -4,7 +4,7 @@ from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
-from analysis.statute.rule import ARGUABLE, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, Answer, Breach, Rule
 from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW, SERVING
 
 _RETURN = "(?:devoluci*|devolver*|<refund>)"
@@ -43,7 +43,7 @@ def check(passage: Passage) -> Answer:
         return Breach("withdrawal-right.fee", match, ARGUABLE)
     windows = [period for period in periods(passage.words) if not SERVING.precedes(period.match, 12)]
     if windows and max(period.days for period in windows) < DAYS_TO_WITHDRAW and passage.affirms(MAY_RETURN):
-        confidence = PLAIN if passage.says(NO_CAUSE_NEEDED) else ARGUABLE
+        confidence = BROAD if passage.says(NO_CAUSE_NEEDED) else ARGUABLE
         return Breach("withdrawal-right.short", windows[0].match, confidence, {"period": windows[0].wording})
     return None
 

@@ -11,13 +11,13 @@ TOO_SHORT_DAYS = 5
 
 MUST_REPORT = Phrase("(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*")
 NOT_DELIVERED = Phrase(
-    "reclam*|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|no ~2 (?:recib|lleg|correspond)*|disconformidad"
+    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|no ~2 (?:recib|lleg|correspond)*|disconformidad"
 )
 PERISHABLE = Phrase("<perishable>")
 SERVING = Phrase("respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
-    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit)* ~3 reclam*",
-    "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*|no (?:podra|podras) reclamar",
+    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|podr)* ~3 (?:reclam*|quejas?)",
+    "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*|(?:reclam*|quejas?) ~40 (?:pierde|perdera|perderas) ~3 derecho|reclamos? posterior* ~2 rechazad*",
 )
 SERNAC = Phrase(
     "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~9 (?:sernac|servicio nacional del consumidor|contracargos?)"
@@ -48,7 +48,7 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("reclam sernac nacional contracargo notific report avis informar comunicar",),
+    cues=("reclam queja sernac nacional contracargo notific report avis informar comunicar",),
     clears=("rights-obstacle", "internal-dispute"),
     since=PRO_CONSUMER_ACT,
 )

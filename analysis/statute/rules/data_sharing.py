@@ -2,7 +2,7 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _SHARE = "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a)|transf(?:er|ier)*|comunic*|entreg*|transmit*|traspas*|comercializ*|divulg*|revel*)"
 _OTHERS = "(?:tercer[oa]s|(?:empresas|sociedades) (?:relacionadas|asociadas|aliadas|del grupo|coligadas)|filiales|socios comerciales|aliados|anunciantes|partners|auspiciadores)"
@@ -11,11 +11,14 @@ SHARES = Phrase(
 )
 NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
 NEEDED = Phrase(
-    "<with_consent>|<only>|necesari*|para ~4 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?)|judicial|autoridad*|casilla|revoc*|anonim*|legales|siguientes|salvo|excepto"
+    "<with_consent>|<only>|necesari*|para ~6 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?|prest*|gestion*|oper*)|casilla|anonim*|siguientes|salvo|excepto"
 )
+BY_LAW = Phrase("judicial*|autoridad*|legal*|ley")
+COMPANIES = Phrase("filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas")
 FOR_PROFIT = Phrase(
     "publici*|marketing|comerciales|promocion*|vend*|cualquier (?:fin|finalidad|proposito)|sin (?:restriccion|limitacion)*|libremente"
 )
+AUTHORISES = Phrase("autoriz(?:o|a|as)|facultas?")
 WITHOUT_ASKING = Phrase("sin ~4 (?:consentimiento|autorizacion|aviso)|irrevocabl*")
 
 
@@ -26,11 +29,14 @@ def check(passage: Passage) -> Answer:
     if not match:
         return None
     unasked = passage.says(WITHOUT_ASKING)
-    if passage.says(NEEDED) and not unasked:
+    companies = passage.says(COMPANIES)
+    if not unasked and (passage.says(NEEDED) or (passage.says(BY_LAW) and not companies)):
         return LAWFUL
     if passage.says(FOR_PROFIT):
-        return Breach("data-sharing.marketing", match, PLAIN if unasked else ARGUABLE)
-    return Breach("data-sharing.general", match, PLAIN if unasked else SUGGESTIVE)
+        return Breach("data-sharing.marketing", match, BROAD if unasked else ARGUABLE)
+    return Breach(
+        "data-sharing.general", match, ARGUABLE if unasked or companies or passage.says(AUTHORISES) else SUGGESTIVE
+    )
 
 
 RULE = Rule(

@@ -4,7 +4,7 @@ from analysis.statute.dates import SIX_MONTH_GUARANTEE
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, words_after, words_before
 from analysis.statute.quantities import Period, periods
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 # In days, with the words for it.
 SIX_MONTHS = 180, ("6 meses", "6 months")
@@ -66,7 +66,8 @@ def check(passage: Passage) -> Answer:
             if passage.clause_says(KEEPS_RIGHTS) or any(other.days >= days for other in periods(passage.clause)):
                 return LAWFUL
             plain = passage.says(INHERENT) or (named and not passage.says(IN_TRANSIT))
-            return Breach("legal-guarantee.short", period.match, PLAIN if plain else ARGUABLE, details)
+            unsure = ARGUABLE if named or continues else SUGGESTIVE
+            return Breach("legal-guarantee.short", period.match, PLAIN if plain else unsure, details)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 
 FAULTY = Phrase("<fault>|<guarantee>")
 REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
@@ -61,7 +61,7 @@ def check(passage: Passage) -> Answer:
     if chooses:
         return LAWFUL
     if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or passage.says(ONLY_EXCHANGE):
-        return Breach("legal-guarantee.seller-chooses", match)
+        return Breach("legal-guarantee.seller-chooses", match, BROAD)
     return None
 
 

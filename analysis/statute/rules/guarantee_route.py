@@ -2,7 +2,7 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 FAULTY = Phrase("<fault>|<guarantee>")
 TO_THE_MAKER = Phrase(
@@ -34,12 +34,12 @@ def check(passage: Passage) -> Answer:
     if not passage.is_about(FAULTY):
         return None
     if match := passage.affirms(TO_THE_MAKER):
-        return LAWFUL if passage.clause_says(ALSO_THE_SELLER) else Breach("legal-guarantee.manufacturer", match)
+        return LAWFUL if passage.clause_says(ALSO_THE_SELLER) else Breach("legal-guarantee.manufacturer", match, BROAD)
     if match := passage.says(COSTS):
         named = passage.says(FAULTY)
         if passage.says(NO_FAULT) or passage.clause_says(SELLER_PAYS) or (not named and passage.is_about(NO_FAULT)):
             return LAWFUL
-        return Breach("legal-guarantee.freight", match, PLAIN if named else ARGUABLE)
+        return Breach("legal-guarantee.freight", match, BROAD if named else ARGUABLE)
     return None
 
 

@@ -3,7 +3,7 @@
 from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
 
 _CONTRACT = "(?:contrato|plan|suscripcion|membresia|servicios?|cuenta|tarjeta|seguro|poliza|inscripcion|afiliacion)"
 LEAVING = Phrase(
@@ -31,9 +31,9 @@ def check(passage: Passage) -> Answer:
     if passage.says(EASY):
         return LAWFUL
     if match := passage.says(DEBTS):
-        return Breach("rights-obstacle.exit-debts", match)
+        return Breach("rights-obstacle.exit-debts", match, BROAD)
     match = passage.says(BURDEN)
-    return Breach("rights-obstacle.hard-exit", match) if match else None
+    return Breach("rights-obstacle.hard-exit", match, BROAD) if match else None
 
 
 RULE = Rule(

@@ -6,7 +6,7 @@ from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 
 HOLDS_HARMLESS = Phrase(
     "(?:manten|mantendr|mantien|dej|sac)* ~8 (?:indemnes?|libres? de (?:todo )?(?:dano|reclam|perjuicio)*|a salvo)",
-    "indemnizar* ~2 (?:defender*|eximir|liberar)|defender* ~2 indemnizar*|indemnizarnos|defendernos",
+    "indemnizar* ~2 (?:defender*|eximir|liberar)|defender* ~2 indemnizar*|indemnizarnos|defendernos|nos indemnizaras?",
     "(?:<consumer> ~4 |aceptas |te comprometes a |deberas )(?:indemnizar*|resarcir*|defender*) ~25 (?:cualquier|todo|toda|todos|honorarios)",
     "<consumer> ~4 (?:pag|asum|reembols|cubr|solvent)* ~10 (?:(?:honorarios|gastos) de (?:los |sus )?abogados?|costas (?:judiciales|procesales|personales))",
 )

@@ -6,7 +6,7 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, 
 
 CAP = Phrase(
     "(?:responsabilidad|indemnizacion*|compensacion) ~25 (?:se limita*|limitad[oa] al?|no (?:podra )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 (?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
-    "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad|limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
+    "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad|(?:monto maximo|limite|tope) de ~1 responsabilidad ~4 (?:es|sera|asciende)|limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
 )
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(

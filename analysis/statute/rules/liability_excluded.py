@@ -5,7 +5,7 @@ import re
 from analysis.statute.parties import is_consumers
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
@@ -23,6 +23,7 @@ CONSUMERS_DOING = Phrase(
     "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>|error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
     "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?|(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
     "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
+    "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>|error* ~9 (?:correo|e mail|email|telefono)",
 )
 LINKS = Phrase(
     "enlaces?|links?|hiper*|vinculos?|(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios"
@@ -32,21 +33,21 @@ EXCEPT_OWN_FAULT = Phrase(
     "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)"
 )
 INTERMEDIARY = Phrase(
-    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?|hoteles|organizador*|productora*|operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)"
+    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?|hoteles|organizador*|productora*|anfitrion*|socios comerciales|no (?:realiza ni |es quien )?presta el servicio|operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)"
 )
 OTHER_USERS = Phrase(
     "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios",
     "(?:actos|acciones|omisiones|conductas?) de los usuarios|vendedores",
 )
 ERRORS = Phrase(
-    "error*|inexact*|omision*|equivoca*|exactitud|imprecis*|informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)"
+    "error*|errone*|inexact*|omision*|equivoca*|exactitud|imprecis*|informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)"
 )
 DELIVERY = Phrase(
     "(?:retrasos?|atrasos?|demoras?|<harm>) ~14 <carrier>|<carrier> ~14 (?:retrasos?|atrasos?|demoras?|<harm>)"
 )
 HARM = Phrase("<harm>")
 FAILURE = Phrase(
-    "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*|toda responsabilidad|cualquier responsabilidad|resultados?|consecuencias?"
+    "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*|toda responsabilidad|cualquier responsabilidad|resultados?|responsabilidad alguna|ninguna responsabilidad|suspension|precision|confiabilidad"
 )
 OWN_FAILURE = Phrase("fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad")
 PAYMENT_PROVIDER = Phrase(
@@ -54,14 +55,14 @@ PAYMENT_PROVIDER = Phrase(
 )
 # The first that the sentence names decides.
 SUBJECTS = (
-    (INTERMEDIARY, "intermediary.general", PLAIN),
+    (INTERMEDIARY, "intermediary.general", BROAD),
     (OTHER_USERS, "user-risk.general", ARGUABLE),
     (SWEEPING, "liability-limit.blanket", PLAIN),
-    (DELIVERY, "liability-limit.delivery", PLAIN),
+    (DELIVERY, "liability-limit.delivery", BROAD),
     (PAYMENT_PROVIDER, "external-risk.general", SUGGESTIVE),
-    (HARM, "liability-limit.blanket", PLAIN),
-    (ERRORS, "provider-errors.disowned", PLAIN),
-    (FAILURE, "liability-limit.general", PLAIN),
+    (HARM, "liability-limit.blanket", BROAD),
+    (ERRORS, "provider-errors.disowned", BROAD),
+    (FAILURE, "liability-limit.general", ARGUABLE),
 )
 
 
@@ -80,6 +81,9 @@ def check(passage: Passage) -> Answer:
         if not sweeping:
             return LAWFUL
         return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
+    if match[0].startswith(" sin "):
+        # "... sin responsabilidad" trails a power, which is the fault if there is one.
+        return Breach("liability-limit.general", match, SUGGESTIVE)
     for subject, reason, confidence in SUBJECTS:
         if named := passage.says(subject):
             return Breach(reason, named if passage.lead_in else match, confidence)
@@ -96,6 +100,8 @@ def _is_not_the_providers(passage: Passage) -> bool:
 
 RULE = Rule(
     check,
-    cues=("respons respond cargo indemniz resarc compensar exim deslig desentiend liberad exent exonerad",),
+    cues=(
+        "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liberad exent exonerad",
+    ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
 )

@@ -3,7 +3,7 @@
 from analysis.statute.dates import E_COMMERCE_DECREE
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
@@ -52,7 +52,7 @@ def check(passage: Passage) -> Answer:
     # Before the decree only the general duty of article 12 applied.
     if passage.as_of < E_COMMERCE_DECREE:
         return Breach("unilateral-termination.general", match, ARGUABLE)
-    return Breach("unilateral-termination.no-stock", match, PLAIN)
+    return Breach("unilateral-termination.no-stock", match, BROAD)
 
 
 RULE = Rule(

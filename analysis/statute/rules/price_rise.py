@@ -12,7 +12,7 @@ ADDS = Phrase(
     "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar) ~3 (?:nuev[oa]s (?:cargos|cobros|comisiones|tarifas)|recargos|(?:cargos?|cobros?|comisiones|costos) (?:adicional*|extra*))"
 )
 ONGOING = Phrase(
-    "vigentes|prima|plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*|vigencia|renovacion"
+    "vigentes|prima|plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*|vigencia|renovacion|servicios de pago"
 )
 ALREADY_AGREED = Phrase(
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 (?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?)"

@@ -11,10 +11,8 @@ REFUSES = Phrase(
     "(?:se reserva*|nos reservamos) el derecho de admision",
 )
 NO_REASON = Phrase("<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)")
-FOR_CAUSE = Phrase("<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|requisitos?")
-WHATEVER_THE_REASON = Phrase(
-    "cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)"
-)
+FOR_CAUSE = Phrase("<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|requisitos?|veracidad")
+WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
 
 
 def check(passage: Passage) -> Answer:

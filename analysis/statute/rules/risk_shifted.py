@@ -2,7 +2,7 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Answer, Breach, Rule
 
 IN_TRANSIT = Phrase(
     "(?:viaj|despach|envi|transport)* ~6 (?:riesgo|bajo (?:la )?(?:exclusiva )?responsabilidad) (?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
@@ -27,7 +27,7 @@ UNAUTHORISED = Phrase(
 
 def check(passage: Passage) -> Answer:
     if (match := passage.says(IN_TRANSIT)) and not passage.says(CONSUMERS_CHOICE):
-        return Breach("external-risk.transit", match)
+        return Breach("external-risk.transit", match, BROAD)
     if match := passage.says(FORCE_MAJEURE):
         return Breach("external-risk.force-majeure", match, ARGUABLE)
     if match := passage.says(UNAUTHORISED):

@@ -2,11 +2,11 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
 
 INACTION = Phrase(
     "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
-    "(?:no|sin) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)|nada dice",
+    "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)|nada dice",
     "(?:salvo|a menos) que ~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
@@ -33,7 +33,7 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if passage.is_about(CHANGES):
         return Breach("terms-change.silence", match)
-    return Breach("tacit-acceptance.silence", match) if inaction else None
+    return Breach("tacit-acceptance.silence", match, BROAD) if inaction else None
 
 
 RULE = Rule(

@@ -3,13 +3,13 @@
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear|cerrar|eliminar|desactivar"
     "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|poner (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
 )
-_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|[st]u (?:uso|derecho))"
+_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|[st]u (?:uso|derecho))"
 ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
     f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|cerrad)*(?! por (?:el|la) <consumer>)"
@@ -34,12 +34,12 @@ def check(passage: Passage) -> Answer:
     for_cause = passage.says(FOR_CAUSE)
     if passage.says(NO_REASON):
         return Breach(
-            "unilateral-termination.at-will", match, ARGUABLE if for_cause and not passage.says(NO_NOTICE) else PLAIN
+            "unilateral-termination.at-will", match, ARGUABLE if for_cause and not passage.says(NO_NOTICE) else BROAD
         )
     if for_cause:
         return LAWFUL
     if passage.says(AT_WILL):
-        return Breach("unilateral-termination.at-will", match)
+        return Breach("unilateral-termination.at-will", match, BROAD)
     return None if passage.says(CONDITION) else Breach("unilateral-termination.general", match, SUGGESTIVE)
 
 

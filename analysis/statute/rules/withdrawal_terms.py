@@ -4,7 +4,7 @@ from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import Period, periods
-from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 DAYS_TO_WITHDRAW = 10
 DAYS_TO_REFUND = 45
@@ -50,9 +50,9 @@ def check(passage: Passage) -> Answer:
     if windows and (named or passage.heading_says(WITHDRAWAL)) and _is_short(passage, windows[0]):
         return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
-        return Breach("withdrawal-right.fee", fee)
+        return Breach("withdrawal-right.fee", fee, BROAD)
     if (credit := passage.says(CREDIT)) and named and not passage.clause_says(OPTIONAL):
-        return Breach("withdrawal-right.credit", credit)
+        return Breach("withdrawal-right.credit", credit, BROAD)
     early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
     if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
         return Breach("withdrawal-right.early-start", early, ARGUABLE)
