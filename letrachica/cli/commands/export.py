@@ -1,0 +1,81 @@
+"""`export`."""
+
+import sys
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from domain.errors import BadInput
+from letrachica.cli.options import RESEARCH, Db, progress_for, settings_for
+from letrachica.cli.output import notice
+
+app, export = typer.Typer(), typer.Typer(no_args_is_help=True)
+app.add_typer(export, name="export", help="Take data out of the archive.", rich_help_panel=RESEARCH)
+
+TABLES = {
+    "merchants": "Each company, with its grade and the address of its terms.",
+    "versions": "Each stored version, with the hash of its evidence.",
+    "changes": "What differs between each pair of consecutive versions.",
+    "clauses": "The clauses of current versions.",
+    "findings": "The potentially abusive clauses of current versions.",
+    "checks": "Each attempt to read a document, and what it came to.",
+    "reviews": "Reviewed clauses, as rows for `train --clauses`.",
+}
+DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSONL = "jsonl"
+    PARQUET = "parquet"
+
+
+def export_table(
+    context: typer.Context,
+    format: Annotated[
+        Format | None, typer.Option(case_sensitive=False, help="By default, the file's extension, or jsonl.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+    company: Annotated[str | None, typer.Option(help="Only this one: its slug, name or address.")] = None,
+    since: Annotated[datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="The first day.")] = None,
+    until: Annotated[datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="The last day.")] = None,
+    history: Annotated[bool, typer.Option("--history", help="Clauses and findings of earlier versions too.")] = False,
+    withheld: Annotated[bool, typer.Option("--withheld", help="Include withheld merchants.")] = False,
+    db: Db = None,
+) -> None:
+    from letrachica import exporting
+    from reports.exports.spreadsheet import MAX_ROWS
+
+    target = sys.stdout.buffer if out is None or str(out) == "-" else out
+    chosen = exporting.format_for(target, format)
+    if chosen == Format.PARQUET and target is not out and sys.stdout.isatty():
+        raise BadInput("Parquet is binary; give a file with --out")
+    only = exporting.ExportFilter(company, since and since.date(), until and until.date(), history, withheld)
+    count = exporting.export_table(settings_for(db=db), str(context.info_name), target, chosen, only)
+    sys.stdout.flush()
+    if target is out:
+        notice(f"Wrote {count:,} {context.info_name} to {out}.")
+    if chosen == Format.CSV and count >= MAX_ROWS:
+        notice(f"warning: Excel loads only {MAX_ROWS:,} rows; narrow the export, or use Parquet")
+
+
+for name, summary in TABLES.items():
+    export.command(name, help=summary)(export_table)
+
+
+@export.command()
+def dataset(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A folder for the dated file, or a .zip name.")] = Path(),
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="Of the tables inside.")] = Format.PARQUET,
+    db: Db = None,
+) -> None:
+    """Every table with its whole history, a data dictionary and checksums, in one dated ZIP to publish."""
+    from letrachica.exporting import export_dataset
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        file = export_dataset(settings, out, format, progress)
+    print(file)

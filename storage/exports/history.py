@@ -1,0 +1,112 @@
+"""Merchants, their checks, their versions and what changed between them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, aliased
+
+from domain.changes import Change, ChangeKind
+from domain.documents import Clause, DocumentKind
+from domain.outcomes import READ
+from storage.assessments import active_analyzer
+from storage.bulk import batches
+from storage.exports.scope import WHOSE, Record, Scope, streamed
+from storage.models import (
+    AssessmentRow,
+    CaptureRow,
+    ChangeRow,
+    CheckRow,
+    ClauseRow,
+    ClauseTextRow,
+    DocumentRow,
+    MerchantRow,
+    RunRow,
+    VersionRow,
+)
+from storage.models.summaries import EffectRow, SummaryRow
+
+VERSIONS_AT_ONCE = 40  # their clauses are held together, and the longest terms have a thousand
+_Previous = aliased(VersionRow)
+
+
+def merchants(session: Session, scope: Scope) -> Iterator[Record]:
+    query = (
+        select(
+            *(MerchantRow.name.label("merchant"), MerchantRow.slug, MerchantRow.sector, MerchantRow.url),
+            *(MerchantRow.legal_name, MerchantRow.rut, DocumentRow.url.label("terms_url"), DocumentRow.found_by),
+            *(MerchantRow.paused, MerchantRow.added_at, DocumentRow.last_outcome, DocumentRow.last_read_at),
+            *(SummaryRow.grade, SummaryRow.points),
+        )
+        .join_from(MerchantRow, DocumentRow)
+        .outerjoin(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
+        .where(DocumentRow.kind == DocumentKind.TERMS.value, scope.merchants(session))
+        .where(scope.covers(MerchantRow.added_at))
+    )
+    return streamed(session, query.order_by(MerchantRow.slug))
+
+
+def checks(session: Session, scope: Scope) -> Iterator[Record]:
+    query = (
+        select(*WHOSE, RunRow.night, CheckRow.checked_at, CheckRow.outcome, CheckRow.detail)
+        .join_from(CheckRow, RunRow)
+        .join(DocumentRow, DocumentRow.id == CheckRow.document_id)
+        .join(MerchantRow)
+        .where(scope.merchants(session), scope.covers(CheckRow.checked_at))
+    )
+    for record in streamed(session, query.order_by(CheckRow.run_id, CheckRow.document_id)):
+        yield record | {"was_read": record["outcome"] in READ}
+
+
+def versions(session: Session, scope: Scope) -> Iterator[Record]:
+    query = scope.versions(
+        session,
+        *(*WHOSE, VersionRow.public_id.label("version"), _Previous.public_id.label("previous_version")),
+        *(VersionRow.url, VersionRow.fetched_at, VersionRow.last_seen_before, VersionRow.valid_until),
+        *(VersionRow.source, VersionRow.technical, VersionRow.material, VersionRow.title, VersionRow.language),
+        *(VersionRow.length.label("characters"), VersionRow.extractor, CaptureRow.sha256.label("snapshot_sha256")),
+        AssessmentRow.status.label("analysis"),
+    )
+    assessed = (AssessmentRow.version_id == VersionRow.id) & (AssessmentRow.analyzer_id == active_analyzer())
+    query = (
+        query.outerjoin(_Previous, _Previous.id == VersionRow.previous_id)
+        .outerjoin(CaptureRow, (CaptureRow.version_id == VersionRow.id) & (CaptureRow.position == 0))
+        .outerjoin(AssessmentRow, assessed)
+    )
+    for record in streamed(session, query):
+        yield record | {"analysis": record["analysis"] or "pending"}
+
+
+def changes(session: Session, scope: Scope) -> Iterator[Record]:
+    query = scope.versions(
+        session,
+        *(*WHOSE, VersionRow.id, VersionRow.previous_id),
+        *(VersionRow.public_id.label("version"), _Previous.public_id.label("previous_version")),
+        *(VersionRow.fetched_at, VersionRow.last_seen_before, VersionRow.source),
+        *(VersionRow.technical, VersionRow.material, EffectRow.effect),
+    )
+    query = query.join(_Previous, _Previous.id == VersionRow.previous_id)
+    query = query.outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
+    for pairs in batches(streamed(session, query), VERSIONS_AT_ONCE):
+        stored = _changes_of(session, [pair["id"] for pair in pairs])
+        clauses = _clauses_of(session, {pair[side] for pair in pairs for side in ("id", "previous_id")})
+        for pair in pairs:
+            new, old = pair.pop("id"), pair.pop("previous_id")
+            yield pair | {"changes": [change.described(clauses[old], clauses[new]) for change in stored[new]]}
+
+
+def _changes_of(session: Session, version_ids: Collection[int]) -> dict[int, list[Change]]:
+    query = select(ChangeRow.__table__).where(ChangeRow.version_id.in_(version_ids))
+    found = defaultdict(list)
+    for row in session.connection().execute(query.order_by(ChangeRow.version_id, ChangeRow.position)):
+        found[row.version_id].append(Change(ChangeKind(row.kind), tuple(row.before), tuple(row.after), row.material))
+    return found
+
+
+def _clauses_of(session: Session, version_ids: Collection[int]) -> dict[int, list[Clause]]:
+    query = select(ClauseRow.version_id, ClauseTextRow.text, ClauseRow.heading).join_from(ClauseRow, ClauseTextRow)
+    query = query.where(ClauseRow.version_id.in_(version_ids)).order_by(ClauseRow.version_id, ClauseRow.position)
+    found = defaultdict(list)
+    for version_id, text, heading in session.connection().execute(query).all():
+        found[version_id].append(Clause(text, tuple(heading)))
+    return found
