@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from crawler.ledger import Ledger
 from crawler.visiting.tools import Tools
@@ -34,13 +34,18 @@ class Night:
         recording = asyncio.create_task(self._record_all())
         visiting = asyncio.create_task(self._visit_all())
         stopping = asyncio.create_task(stop.wait())
+        ends: list[asyncio.Future[Any]] = [recording, visiting, stopping]
+        if held := self._tools.web.held:
+            ends.append(held.failure)
         try:
-            await asyncio.wait([recording, visiting, stopping], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         finally:
             visiting.cancel()
             stopping.cancel()
             await asyncio.wait([visiting])
             await self._finish(recording)
+        if held and held.failure.done():
+            raise held.failure.result()
         if not visiting.cancelled():
             visiting.result()
         return not visiting.cancelled()

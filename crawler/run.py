@@ -12,6 +12,7 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 
 from crawler.ledger import Ledger
+from crawler.network.claims import Claims
 from crawler.network.resolver import Resolve
 from crawler.options import CrawlOptions
 from crawler.spiders.terms import TermsSpider
@@ -19,19 +20,21 @@ from crawler.spiders.terms import TermsSpider
 _OPEN_FILES = 10_240  # a socket for each visit and the idle ones beside them; also the most that macOS grants
 
 
-def crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve = socket.getaddrinfo) -> bool:
+def crawl(
+    ledger: Ledger, options: CrawlOptions, resolve: Resolve = socket.getaddrinfo, claims: Claims | None = None
+) -> bool:
     """Visit each of the ledger's targets, and record each visit. False if SIGTERM or SIGINT ended it early.
 
-    Raises NoNetwork if the network drops, and whatever the ledger raises.
+    Raises NoNetwork if the network drops, and whatever the ledger or the claims raise.
     """
     _allow_more_files()
     for name in ("scrapy", "asyncio"):  # they warn of each faulty site, whose outcome already tells it
         if logging.getLogger(name).level == logging.NOTSET:
             logging.getLogger(name).setLevel(logging.ERROR)
-    return asyncio.run(_crawl(ledger, options, resolve))
+    return asyncio.run(_crawl(ledger, options, resolve, claims))
 
 
-async def _crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve) -> bool:
+async def _crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve, claims: Claims | None) -> bool:
     stop = asyncio.Event()
     if threading.current_thread() is threading.main_thread() and sys.platform != "win32":
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -40,7 +43,7 @@ async def _crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve) -> boo
     settings.setmodule("crawler.settings", priority="project")
     runner = AsyncCrawlerRunner(settings)
     crawler = runner.create_crawler(TermsSpider)
-    await runner.crawl(crawler, ledger=ledger, options=options, resolve=resolve, stop=stop)
+    await runner.crawl(crawler, ledger=ledger, options=options, resolve=resolve, claims=claims, stop=stop)
     spider = crawler.spider
     assert isinstance(spider, TermsSpider)
     if spider.error:

@@ -15,6 +15,7 @@ from yarl import URL
 from crawler.failures import Interrupted, NoAnswer, NotRead
 from crawler.network.allowance import Allowance
 from crawler.network.answers import failure_for, header, page_of, parse_address
+from crawler.network.claims import Claims, HeldHosts
 from crawler.network.outage import OutageWatch
 from crawler.network.resolver import Resolver
 from crawler.network.robots import Robots, Rules
@@ -36,10 +37,15 @@ class Web:
     """What all the visits of a crawl share."""
 
     def __init__(
-        self, options: CrawlOptions, resolver: Resolver, download: Callable[[Request], Awaitable[Response]]
+        self,
+        options: CrawlOptions,
+        resolver: Resolver,
+        download: Callable[[Request], Awaitable[Response]],
+        claims: Claims | None,
     ) -> None:
         self.options, self.resolver, self.download = options, resolver, download
-        self.throttle = Throttle(options.delay)
+        self.held = None if claims is None else HeldHosts(claims)
+        self.throttle = Throttle(options.delay, self.held)
         self.robots = Robots(size=_ROBOTS_PER_VISIT * max(options.concurrency, 32))
         self.outage = OutageWatch(options, resolver)
 
@@ -112,7 +118,7 @@ class Fetcher:
     async def _send(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
         try:
             async with self.turn(url, rules):
-                response = await self._first_try(url, headers, rules)
+                response = await self._try_twice(url, headers, rules)
                 if until := _asked_to_wait(response):
                     self._web.throttle.close(url.raw_authority, until)
                     raise _backed_off(url, until)
@@ -121,7 +127,7 @@ class Fetcher:
             self._note(url, failure)
             raise
 
-    async def _first_try(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
+    async def _try_twice(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
         """A passing fault earns one more try. The turn is kept meanwhile, so that no other visit gets in."""
         wait = timedelta()
         try:
@@ -153,6 +159,8 @@ class Fetcher:
             except Exception as error:  # each decompressor has errors of its own
                 raise NotRead(Outcome.UNREADABLE, f"{url} cannot be decoded ({type(error).__name__})") from None
         self._web.outage.answered(url.raw_host or "", url.port or 0)
+        if header(response, "cf-mitigated") == "challenge":
+            return response.replace(status=403)  # whatever its own status, it must not be retried
         # Some sites redirect until their cookie comes back. Any other cookie could only vary the page.
         if b"Set-Cookie" in response.headers and response.status in _PERMANENT | _TEMPORARY:
             self._cookies = self._cookies or CookieJar()

@@ -55,8 +55,7 @@ class OutageWatch:
 
     async def _is_online(self, patience: float = _PATIENCE) -> bool:
         asked = time.monotonic()
-        if self._witnesses:
-            await asyncio.sleep(patience)
+        await asyncio.sleep(patience)
         async with self._probing:
             if max(self._last_answer, self._last_probe) < asked:
                 await asyncio.gather(*(self._probe(*witness) for witness in self._witnesses))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 
+from crawler.network.claims import HeldHosts
 from domain.clock import now
 
 # A platform's address serves thousands of shops: it gets the load of this many hosts, however many it has.
@@ -20,14 +21,14 @@ class _Gate:
     places: asyncio.Semaphore
     users: int = 0
     last_use: float = float("-inf")
-    pause: float = 0.0
+    claimed: asyncio.Task[None] | None = None
 
 
 class _Gates:
     """A gate for each key in use. Idle ones are forgotten, so a long night holds no more than a short one."""
 
-    def __init__(self, places: int, memory: float) -> None:
-        self._places, self._memory = places, memory
+    def __init__(self, places: int, memory: float, held: HeldHosts | None = None) -> None:
+        self._places, self._memory, self._held = places, memory, held
         self._gates: dict[str, _Gate] = {}
 
     def __len__(self) -> int:
@@ -38,8 +39,10 @@ class _Gates:
         gate = self._gates.get(key) or self._gates.setdefault(key, _Gate(asyncio.Semaphore(self._places)))
         gate.users += 1
         try:
+            if self._held:
+                gate.claimed = gate.claimed or self._held.take(key)
+                await asyncio.shield(gate.claimed)
             async with gate.places:
-                gate.pause = pause
                 while (wait := gate.last_use + pause - time.monotonic()) > 0:
                     await asyncio.sleep(wait)
                 gate.last_use = time.monotonic()
@@ -52,13 +55,15 @@ class _Gates:
     def _forget(self, key: str, gate: _Gate, last_use: float) -> None:
         if not gate.users and gate.last_use == last_use and self._gates.get(key) is gate:
             del self._gates[key]
+            if self._held:
+                self._held.let_go(key)
 
 
 class Throttle:
-    def __init__(self, delay: float) -> None:
+    def __init__(self, delay: float, held: HeldHosts | None = None) -> None:
         self._delay = delay
         # A host is remembered a moment longer, for a Crawl-delay that its robots.txt is about to reveal.
-        self._hosts = _Gates(places=1, memory=1.0)
+        self._hosts = _Gates(places=1, memory=1.0, held=held)
         self._addresses = _Gates(places=HOSTS_PER_ADDRESS, memory=0.0)
         self._closed_until: dict[str, datetime] = {}
 

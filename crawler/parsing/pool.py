@@ -127,7 +127,6 @@ def _start_process() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-m", "crawler.parsing.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
         env=environment,
         start_new_session=True,
         pipesize=2**20,  # a whole page, so that it goes in one write

@@ -23,6 +23,7 @@ def main() -> None:
     os.dup2(nowhere, 1)
     while calls.peek(1):
         seconds, function, arguments = pickle.load(calls)
+        os.dup2(nowhere, 2)  # only now, so that a broken installation shows its import error
         # This watchdog works inside C code too, and after the crawl itself was killed.
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         answer: tuple[Any, tuple[Outcome, str] | None]

@@ -10,6 +10,7 @@ from typing import Any
 from scrapy import Spider
 
 from crawler.ledger import Ledger, MemoryLedger
+from crawler.network.claims import Claims
 from crawler.network.fetcher import Web
 from crawler.network.resolver import Resolve, Resolver
 from crawler.night import Night
@@ -30,6 +31,7 @@ class TermsSpider(Spider):
         ledger: Ledger | None = None,
         options: CrawlOptions | None = None,
         resolve: Resolve = socket.getaddrinfo,
+        claims: Claims | None = None,
         stop: asyncio.Event | None = None,
         url: str | None = None,
         terms_url: str | None = None,
@@ -46,11 +48,11 @@ class TermsSpider(Spider):
                 self.logger.error("%s", error)
         self.resolver = Resolver(self.options.network, resolve)
         self._ledger = self._single if ledger is None else ledger
-        self._stop = stop or asyncio.Event()
+        self._claims, self._stop = claims, stop or asyncio.Event()
 
     async def start(self) -> AsyncIterator[Any]:
         assert self.crawler.engine
-        tools = Tools(Web(self.options, self.resolver, self.crawler.engine.download_async))
+        tools = Tools(Web(self.options, self.resolver, self.crawler.engine.download_async, self._claims))
         try:
             self.finished = await Night(self._ledger, tools).run(self._stop)
         except Exception as error:

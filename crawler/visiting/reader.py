@@ -9,7 +9,7 @@ from crawler.network.fetcher import Fetched, Fetcher
 from crawler.parsing.jobs import Examined, examine
 from crawler.visiting.shortcuts import conditional_headers, raw_hash, with_validators
 from crawler.visiting.tools import Tools
-from domain.documents import Extraction, Page
+from domain.documents import DocumentKind, Extraction, Page, PageKind
 from domain.outcomes import Outcome
 from domain.text import clean
 from domain.visits import Hints, KnownDocument
@@ -73,8 +73,17 @@ class Reader:
         if hints.raw_hash != raw_hash(fetched.page) and (
             examined := await self._tools.parsers.run(examine, [fetched.page], self._known, hints.fingerprint)
         ):
+            if fetched.redirected and self._is_another_policy(examined):
+                raise NotRead(Outcome.NOT_TERMS, f"{address} now leads to another policy, {fetched.page.url}")
             return await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS)
         return Same(fetched.address, with_validators(hints, fetched))
+
+    def _is_another_policy(self, examined: Examined) -> bool:
+        """At its own address a borderline page gets the benefit of the doubt. Behind a redirect it does not."""
+        known = self._known
+        if (known.location and known.location.pinned) or examined.wording_hash == known.wording_hash:
+            return False
+        return known.kind is DocumentKind.TERMS and examined.extraction.kind in (PageKind.OTHER_LEGAL, PageKind.RETURNS)
 
     async def _fetch(self, address: str, headers: dict[str, str] | None = None) -> Fetched:
         file = download_address(address)
@@ -97,8 +106,10 @@ class Reader:
     ) -> Document:
         page = fetched.page
         _stop_at_block(examined, page)
-        if needs_browser:
-            return await self._render(fetched.address, page.url, detours)
+        if needs_browser and has_scripts(page):
+            document = await self._render(fetched.address, page.url, detours)
+            still_needed = examined.refusal is not None or document.wording_hash != examined.wording_hash
+            return replace(document, hints=replace(document.hints, needs_browser=still_needed))
         try:
             document = await self._assemble(fetched.address, page, examined, detours)
         except NotRead as failure:

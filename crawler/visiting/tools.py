@@ -35,3 +35,5 @@ class Tools:
         self.parsers.close()
         if renderer := vars(self).get("renderer"):
             await renderer.close()
+        if self.web.held:
+            await self.web.held.close()

@@ -147,4 +147,5 @@ class Visitor:
 
 
 def _at_a_new_address(known: KnownDocument) -> KnownDocument:
-    return replace(known, hints=Hints())
+    """A shorter text there is a new document, not a half-loaded one."""
+    return replace(known, hints=Hints(), length=0)

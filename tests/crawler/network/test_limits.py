@@ -32,6 +32,7 @@ def test_each_fault_has_its_outcome_and_the_night_goes_on(shop):
         "redirect loop": (redirect("/t"), Outcome.TOO_MANY_REDIRECTS),
         "cut short": (Answer(TERMS, headers={"Content-Length": "900000"}), Outcome.INCOMPLETE),
         "forbidden": (Answer(TERMS, 403), Outcome.BLOCKED),
+        "challenge": (in_turn(Answer(b"", 503, {"cf-mitigated": "challenge"}), TERMS), Outcome.BLOCKED),
         "gone": (Answer(TERMS, 410), Outcome.NOT_FOUND),
         "broken": (Answer(TERMS, 500), Outcome.UNREACHABLE),
         "304 unasked": (Answer(status=304), Outcome.UNREACHABLE),
