@@ -18,10 +18,10 @@ ADVERSE = Phrase(
 )
 RESTATES_RIGHTS = Phrase(
     "<keeps_rights>|(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 (?:compr|desist|eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
-    "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*)|derechos? ~3 irrenunciables?",
+    "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*|ejercer)|derechos? ~3 irrenunciables?",
 )
 PROMISES = Phrase(
-    "nos comprometemos|(?<!no )(?:respondemos|responderemos|nos (?:hacemos|haremos) (?:cargo|responsables?))|<seller> se (?:compromete|obliga) a"
+    "no tiene* (?:ningun )?costo|tambien tienen? garantia|nos comprometemos|(?<!no )(?:respondemos|responderemos|asumimos|nos (?:hacemos|haremos) (?:cargo|responsables?))|<seller> se (?:compromete|obliga) a"
 )
 TAKES_BACK = Phrase("<not_liable>|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>")
 ARBITRATION = Phrase("arbitraj*|arbitros?|arbitral*|mediacion")

@@ -20,7 +20,7 @@ HIGHEST_CONFIDENCE = 0.98
 # More likely right than wrong.
 LEAST_FROM_A_RULE = 0.5
 # Below this, a finding that only the model makes is wrong more often than right.
-LEAST_FROM_THE_MODEL = 0.3
+LEAST_FROM_THE_MODEL = 0.4
 # A clause that a rule already explains gains little from a further, doubtful category.
 LEAST_BESIDE_A_RULE = 0.5
 

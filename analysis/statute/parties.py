@@ -8,7 +8,8 @@ from analysis.statute.phrases import Phrase, folded_word
 # A subject stands at most this many words before its verb.
 SUBJECT_REACH = 14
 
-_CONSUMER = Phrase("<consumer>", "partes", "tu", "ud", "quien*")
+_CONSUMER = Phrase("<consumer>", "tu", "ud", "quien*")
+_EITHER_PARTY = Phrase("(?:cualquiera de las|ambas|las|cada una de las) partes|cada parte")
 _SELLER = Phrase("<seller>", "cl", "com", "spa", "ltda")
 _SPEAKS_FOR_ITSELF = Phrase("*mos", "nos")
 _RESERVES = Phrase("se reserva*|es posible")
@@ -39,6 +40,8 @@ def is_consumers(passage: Passage, verb: re.Match[str]) -> bool:
 
 def _subject(passage: Passage, verb: re.Match[str]) -> str | None:
     written = passage.written_before(verb)[-SUBJECT_REACH:]
+    if _EITHER_PARTY.precedes(verb, SUBJECT_REACH):
+        return "consumer"
     for index in reversed(range(len(written))):
         word = " " + folded_word(written[index])
         if _CONSUMER.search(word):

@@ -15,7 +15,7 @@ OWN_RECORDS = Phrase(
     "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente|irrefutable|definitiva|unica)|unica prueba)",
     "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha (?:cumplido|dado (?:\\w+ )?cumplimiento)",
 )
-PROOF_OF_PURCHASE = Phrase(f"{_PROVE} ~2 (?:compra|identidad|edad|acto o contrato)")
+PROOF_OF_PURCHASE = Phrase(f"{_PROVE} ~2 (?:compra|identidad|edad|acto o contrato)|foto*|imagen*")
 ON_THE_PROVIDER = Phrase("(?:corresponde*|recae*|cargo) (?:a|al|en|de|del) (?:la |el )?<seller>")
 
 

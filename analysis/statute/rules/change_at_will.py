@@ -5,19 +5,23 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
-CHANGES_TERMS = Phrase("<may> ~16 (?:<change>|reformar) ~12 <terms>")
+PRODUCT_EXCHANGE = Phrase("cambi* ~2 (?:<goods>|talla)|(?:el|un) cambio(?! de (?:est|l[oa]s))")
+CHANGES_TERMS = Phrase(
+    "<may> ~16 (?:<change>|reformar) ~12 <terms>", "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <no_notice>"
+)
 RESERVED_BY_ANYONE = Phrase(
     "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 (?:est[oa]s|l[oa]s presentes) <terms>"
 )
 CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
 TERMS_CHANGE = Phrase(
-    "<terms> ~12 (?:podran?|pueden?|podrian?) ~5 (?:ser |sufrir |verse )?(?:modificad*|modificar|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
-    "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
+    "<terms> ~16 (?:podran?|pueden?|podrian?) ~5 (?:modificad*|modificar|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
+    "(?:actualizaremos|modificaremos) ~2 <terms>|<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
 )
 TERMS = Phrase("<terms>")
 SUBSTITUTES = Phrase(
     "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar) ~4 (?:productos? ~8 (?:similar*|equivalente*|otro)|itinerarios?|hoteles|fechas?|artistas?|planes|plan|prestaciones|coberturas?)"
 )
+DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
 AT_WILL = Phrase("<at_will>")
 NO_NOTICE = Phrase("<no_notice>")
 SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
@@ -39,9 +43,11 @@ def check(passage: Passage) -> Answer:
     substitution = None if match else sellers_power(passage, SUBSTITUTES)
     if passage.clause_says(SPARES_THE_CONSUMER) and not passage.says(WITHOUT_CONSENT):
         return LAWFUL
-    if substitution and passage.says(AT_WILL):
-        return Breach("unilateral-change.substitution", substitution, ARGUABLE)
-    if not match or " no " in match[0] or passage.words.startswith(" ningun"):
+    if substitution and not passage.clause_says(NOTICE):
+        return Breach("unilateral-change.substitution", substitution, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
+    if not match or " no " in match[0] or passage.words.startswith(" ningun") or DEPENDS.follows(match, 2):
+        return None
+    if PRODUCT_EXCHANGE.search(match[0] + " ") and not passage.says(AT_WILL):
         return None
     if passage.says(NO_NOTICE):
         return Breach("unilateral-change.without-notice", match)
@@ -55,8 +61,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform",
-        "posib libertad podr pued podemos podamos pudiendo reserv guard facult derecho autorizad sujet",
+        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar",
+        "posib actualizaremos modificaremos libertad podr pued podemos podamos pudiendo reserv guard facult derecho autorizad sujet",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
 )

@@ -15,6 +15,9 @@ REFUSED = Phrase(
     "no (?:podra|puede|tendra derecho a) (?:poner termino unilateral*|dejar sin efecto) ~3 (?:compra*|contrato)",
 )
 ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 <fault>")
+NO_WAY_BACK = Phrase(
+    "una vez (?:realizad|confirmad|pagad|efectuad)* ~2 (?:compra|pago|pedido) ~1 no ~5 (?:anul|cancel)* ~3 (?:<refund>|devol*)"
+)
 MAY_RETURN = Phrase(
     "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 (?:devolver*|devolucion*)"
 )
@@ -35,7 +38,7 @@ def check(passage: Passage) -> Answer:
         return None
     if match := passage.says(REFUSED):
         return Breach("withdrawal-right.excluded", match)
-    if match := passage.says(ONLY_IF_FAULTY):
+    if match := passage.says(ONLY_IF_FAULTY) or passage.says(NO_WAY_BACK):
         return Breach("withdrawal-right.excluded", match, ARGUABLE)
     if passage.is_about(OTHER_CAUSE) and not passage.says(NOT_FAULTY):
         return None

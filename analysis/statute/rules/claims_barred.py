@@ -9,7 +9,10 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 # The shortest time to claim that the statute knows is seven days, for perishables.
 TOO_SHORT_DAYS = 5
 
-MUST_REPORT = Phrase("(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*")
+MUST_REPORT = Phrase(
+    "(?:reclam*|quejas?) ~4 <must>",
+    "(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*",
+)
 NOT_DELIVERED = Phrase(
     "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|no ~2 (?:recib|lleg|correspond)*|disconformidad"
 )

@@ -19,4 +19,4 @@ def check(passage: Passage) -> Answer:
     return Breach("court-jurisdiction.excluded-court", match) if match else None
 
 
-RULE = Rule(check, cues=("tribunal juzgado juez jueces justicia policia",))
+RULE = Rule(check, cues=("tribunal corte juzgado juez jueces justicia policia",))

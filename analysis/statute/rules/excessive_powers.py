@@ -9,7 +9,7 @@ MANDATE = Phrase("(?:mandato|poder) ~6 irrevocable|irrevocablemente ~8 (?:su nom
 LICENCE = Phrase(
     f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
     "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?propiedad",
-    "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
+    "podra* ser ~1 (?:usad|utilizad)* (?:libremente|sin (?:restriccion|limit|compensacion)*)|(?:otorga*|conced*) ~4 licencia ~10 (?:sublicenciable|mundial)|sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
 )
 CONSUMERS_OWN = Phrase(
     "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos|publi[cq]*"
@@ -26,4 +26,9 @@ def check(passage: Passage) -> Answer:
     return None
 
 
-RULE = Rule(check, cues=("perpetu irrevocabl indefinid siempre permanente limit restriccion cede transfier propiedad",))
+RULE = Rule(
+    check,
+    cues=(
+        "perpetu irrevocabl indefinid siempre permanente limit restriccion cede libremente compensacion licencia transfier propiedad",
+    ),
+)

@@ -4,7 +4,7 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 
-_LAW = "(?:ley|leyes|legislacion|derecho|normativa|normas|ordenamiento)"
+_LAW = "(?:ley|leyes|legislacion|derecho|normativa|normas(?! de (?:seguridad|calidad))|ordenamiento)"
 GOVERNED = Phrase("rig(?:e|en)|regi(?:r*|d*)|somet*|sujet*|interpret*|aplica*|gobern*|regul*")
 FOREIGN = Phrase(
     f"{_LAW} ~10 <abroad>|{_LAW} ~2 del estado de(?! chile)|{_LAW} del pais ~8 (?:sede|matriz|constituid*)"
@@ -12,7 +12,7 @@ FOREIGN = Phrase(
 CHILEAN = Phrase(f"{_LAW} ~6 chile*|19[.]?496")
 DISPLACED = Phrase("exclu[iys](?!iv)*|renunci*|no ~3 aplica*")
 OTHER_SUBJECT = Phrase(
-    "local y extranjera|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor|propiedad intelectual|migra*|visas?"
+    "local y extranjera|servidores|importad*|fabricad*|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor|propiedad intelectual|migra*|visas?"
 )
 
 

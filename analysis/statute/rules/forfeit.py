@@ -14,6 +14,7 @@ NEVER_REFUNDS = Phrase(
     "(?:no|sin) ~5 (?:<refund>|devolucion*) ~10 (?:ningun (?:motivo|caso|concepto)|ninguna circunstancia|cualquiera sea|(?:aun|incluso|aunque) ~8 (?:cancel*|suspend*|no se (?:preste|realice)))",
     "(?:ningun (?:motivo|caso|concepto)|ninguna circunstancia) ~5 <refund>",
 )
+KEEPS_BOTH = Phrase("no ~2 retir* ~16 (?:abandonad* ~5 (?:no|sin) ~3 <refund>|perdera* ~4 (?:dinero|pagado))")
 OWN_READING = Phrase(
     "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a|resuelt[oa] por) (?:la |el )?<seller>",
     "ambig* ~14 no ~2 interpret* (?:en )?contra",
@@ -26,6 +27,8 @@ def check(passage: Passage) -> Answer:
         for period in periods(passage.words):
             if period.days < DAYS_TO_ABANDON:
                 return Breach("consumer-law.abandoned-goods", period.match, details={"period": period.wording})
+    if match := passage.says(KEEPS_BOTH):
+        return Breach("bad-faith.forfeit", match, ARGUABLE)
     if (match := passage.says(NEVER_REFUNDS)) and not passage.clause_says(EXCEPTED):
         return Breach("consumer-law.no-refunds", match, ARGUABLE)
     match = passage.says(OWN_READING)
@@ -35,6 +38,6 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "abandon propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda ambig interpretacion",
+        "abandon perdera restitu propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda ambig interpretacion",
     ),
 )

@@ -1,8 +1,13 @@
 """Articles 14 and 20: every new product has the guarantee, on sale or not, in its box or not."""
 
+import re
+
 from analysis.statute.passage import Passage
-from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.phrases import Phrase, words_after
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+
+# "... ni devoluciones de dinero" is the longest tail that adds no condition.
+BARE_TAIL = 4
 
 _LACKS = "(?:no|ni) (?:se |le |les )?(?:tien|tendr|cuent|pose|inclu|aplic|acept|admit|ofrec|otorg|hay|hab|da|goz|esta|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|podr)*"
 NO_GUARANTEE = Phrase(
@@ -10,10 +15,11 @@ NO_GUARANTEE = Phrase(
     "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>|<guarantee> ~2 no (?:se )?(?:aplica|cubre|rige|es valida|procede)*",
 )
 NO_RETURNS = Phrase(
-    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto) ){{0,4}}(?:cambios?|devolucion*|cambiad*|devuelt*|cambiarse|devolverse)",
+    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto|cancelaciones|anulaciones|ni) ){{0,4}}(?:cambios?|devolucion*|cambiad*|devuelt*|cambiarse|devolverse)",
     "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)|ventas? (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
 )
 ON_SALE = Phrase("<on_sale>")
+COUPONS = Phrase("acumulables?|canjeables?|cupon*|gift ?cards?")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
 GUARANTEE = Phrase("<guarantee>")
@@ -25,41 +31,55 @@ CONSUMERS_DOING = Phrase(
     "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
 )
 NOT_RETURNABLE = Phrase("<not_returnable>")
+# An exclusion of some damage, not of a product.
+KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de")
 CONDITIONAL = Phrase(
-    "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|etiqueta*|embalaje|caja)|posterior*|plazo|contrario|tiendas?|sucursal*|direccion|fecha"
+    "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)|posterior*|plazo|contrario|talla|color|sabor|tiendas?|sucursal*|direccion|fecha"
 )
 WEBSITE = Phrase("sitio|web|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>")
 PACKAGING = Phrase(
     "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 (?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
 )
+NO_BOX_NO_GUARANTEE = Phrase("sin (?:su |la |el )?(?:caja|embalaje|empaque) ~3 no ~3 <guarantee>")
 CLAIM = Phrase(
     "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>|<guarantee> ~3 (?:<only>|requiere|exige)|<fault>"
 )
 OPTIONAL = Phrase(
-    "<change_of_mind>|idealmente|posible|preferen*|recomend*|no es (?:necesario|requisito)|no (?:se )?(?:exig|requier|necesit)*"
+    "<change_of_mind>|no aplica|idealmente|posible|preferen*|recomend*|no es (?:necesario|requisito)|no (?:se )?(?:exig|requier|necesit)*"
 )
 
 
 def check(passage: Passage) -> Answer:
     no_guarantee, no_returns = passage.says(NO_GUARANTEE), passage.says(NO_RETURNS)
     denial = no_guarantee or no_returns
+    if (box := passage.says(NO_BOX_NO_GUARANTEE)) and not passage.says(SPARED):
+        return Breach("legal-guarantee.packaging", box, BROAD)
     if not denial:
         return _packaging(passage)
     if passage.says(EVEN_FAULTY) and passage.says(FAULT) and not passage.says(SPARED):
         return Breach("legal-guarantee.excluded", denial)
     if passage.clause_says(SPARED):
         return LAWFUL
+    if passage.says(COUPONS):
+        return None
     if on_sale := passage.says(ON_SALE):
         if no_returns and not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.says(NOT_RETURNABLE)):
             return LAWFUL
         return Breach("legal-guarantee.sale-items", on_sale, PLAIN if no_guarantee else ARGUABLE)
     if passage.is_about(CONSUMERS_DOING) or (not no_guarantee and passage.is_about(NOT_RETURNABLE)):
         return LAWFUL
-    if no_guarantee and not (passage.says(WEBSITE) or passage.says(CONDITIONAL)):
+    if no_guarantee and not (
+        passage.says(KINDS_OF_DAMAGE) or passage.lead_in or passage.says(WEBSITE) or passage.says(CONDITIONAL)
+    ):
         return Breach("legal-guarantee.excluded", no_guarantee, ARGUABLE)
-    if no_returns and not (passage.says(CONDITIONAL) or passage.says(WEBSITE)) and passage.is_about(GOODS):
+    if no_returns and not (passage.says(CONDITIONAL) or passage.says(WEBSITE)) and _is_unqualified(passage, no_returns):
         return Breach("legal-guarantee.excluded", no_returns, PLAIN if passage.says(EVEN_FAULTY) else ARGUABLE)
     return None
+
+
+def _is_unqualified(passage: Passage, denial: re.Match[str]) -> bool:
+    """About goods at large, or so short that it names nothing else."""
+    return passage.is_about(GOODS) or len(words_after(denial, BARE_TAIL + 1).split()) <= BARE_TAIL
 
 
 def _packaging(passage: Passage) -> Answer:

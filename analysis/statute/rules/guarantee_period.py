@@ -11,6 +11,7 @@ SIX_MONTHS = 180, ("6 meses", "6 months")
 THREE_MONTHS = 90, ("3 meses", "3 months")
 
 GUARANTEE = Phrase("<guarantee>")
+FLAWLESS = Phrase("sin ~2 (?:fallas?|defectos?)")
 FAULT = Phrase("<fault>")
 OTHER_REGIME = Phrase(
     "<perishable>|<second_hand>",
@@ -19,7 +20,7 @@ OTHER_REGIME = Phrase(
     "(?:reparacion*|trabajos?|mano de obra|instalacion*|servicios?) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
     "(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
-VOLUNTARY = Phrase("<change_of_mind>")
+VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|preferente*")
 KEEPS_RIGHTS = Phrase("<keeps_rights>|(?:excepto|salvo) ~3 (?:garantia|<fault>)")
 # What stands just before or after a period makes it the guarantee's length, a time to claim, or a time to be served.
 LENGTH_BEFORE = Phrase(
@@ -38,7 +39,7 @@ WINDOW_AFTER = Phrase(
     "para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present)*",
 )
 SERVING = Phrase(
-    "demor*|tard*|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*|proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
+    "estimad*|aproximad*|horarios?|lunes|atencion|demor*|tard*|tom(?:a|ar|ara)|se (?:realiza|efectua|hace|procesa|entrega)n? en|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*|proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
     "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin|reemplaz)*(?:emos|amos|ara|aran|era)|se hara|recibiras?|(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad|notificad)*",
     "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
 )
@@ -49,7 +50,7 @@ IN_TRANSIT = Phrase("danad*|rot[oa]s?|quebrad*|incomplet*|transporte|golpead*")
 
 def check(passage: Passage) -> Answer:
     found = periods(passage.words)
-    named = passage.says(GUARANTEE) or passage.affirms(FAULT)
+    named = passage.says(GUARANTEE) or (passage.affirms(FAULT) and not passage.says(FLAWLESS))
     continues = passage.says(THIS_RIGHT) and passage.clause_says(FAULT) and not passage.clause_says(VOLUNTARY)
     if not found or not (named or continues or passage.heading_says(GUARANTEE) or FAULT.search(passage.previous)):
         return None

@@ -15,6 +15,8 @@ NO_REFUND = Phrase(
 ONLY_EXCHANGE = Phrase(
     f"(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos |realizamos |hacemos |contempla |comprende ){{0,5}}{REMEDY}"
 )
+# "Solo se cambia por falla" limits the reason, not the remedy.
+ONLY_FOR_FAULTS = Phrase("<only> ~3 cambi* ~3 (?:por|si|caso de|cuando|con|que) ~3 <fault>")
 SELLER_CHOOSES = Phrase(
     f"a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) de(?! l[oa]s? <consumer>)) ~12 {REMEDY}",
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
@@ -60,7 +62,8 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE if chooses else PLAIN)
     if chooses:
         return LAWFUL
-    if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or passage.says(ONLY_EXCHANGE):
+    only_exchange = not passage.says(ONLY_FOR_FAULTS) and passage.says(ONLY_EXCHANGE)
+    if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or only_exchange:
         return Breach("legal-guarantee.seller-chooses", match, BROAD)
     return None
 

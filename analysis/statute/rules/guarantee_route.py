@@ -4,11 +4,11 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
-FAULTY = Phrase("<fault>|<guarantee>")
+FAULTY = Phrase("<fault>|<guarantee>|al servicio tecnico")
 TO_THE_MAKER = Phrase(
     "(?:<must>|<only>|directamente) ~6 (?:dirig|contact|acud|comunic|reclam|gestion|tramit|recurr|solicit|hacerse|hacer|exig|entender|llev)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial|del fabricante|de la marca))",
     "(?:dirijase|dirigete|contacte|contacta|acuda|acude|comuniquese|comunicate) ~5 (?:fabricantes?|importador*|marca)",
-    "(?:directamente|<only>) (?:con|ante|al|a|por|en|del?) (?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
+    "(?<!compramos )(?<!otorgada )(?<!respaldada )(?<!importamos )(?:directamente|<only>) (?:con|ante|al|a|por|en) (?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
     "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) (?:fabricantes?|marcas?|importador*)",
     "garantia ~3 responsabilidad del servicio tecnico",
 )

@@ -20,7 +20,7 @@ DEBTS = Phrase(
     "no (?:se )?(?:pod|pued|proced|acept|curs|tramit|dar)* ~12 (?:deudas?|adeudad*|moros*|impag*|pendientes?|no se devuelva*)",
 )
 EASY = Phrase(
-    "mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien|no (?:\\w+ ){0,2}(?:necesari*|requisito|condicion*|depend*|impid*|imped*|exig*)",
+    "retir* en tienda|mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien|no (?:\\w+ ){0,2}(?:necesari*|requisito|condicion*|depend*|impid*|imped*|exig*)",
     "sin (?:necesidad|que)|aunque|aun (?:cuando|si|con)|o (?:por|en|a traves|desde|mediante) ~3 (?:correo|web|sitio|telefono|app|internet|linea)",
 )
 

@@ -5,8 +5,9 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 CAP = Phrase(
-    "(?:responsabilidad|indemnizacion*|compensacion) ~25 (?:se limita*|limitad[oa] al?|no (?:podra )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 (?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
+    "(?<!sociedad de )(?<!individual de )(?:responsabilidad|indemnizacion*|compensacion) ~25 (?:se limita*|limitad[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 (?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
     "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad|(?:monto maximo|limite|tope) de ~1 responsabilidad ~4 (?:es|sera|asciende)|limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
+    "ningun caso ~2 responsabilidad ~6 (?:sera|podra ser) (?:mayor|superior)|(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*) ~3 (?:reposicion|devolucion|devolver|reembols*|reempla*|repar*)",
 )
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
@@ -45,6 +46,8 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("responsabilidad respond indemniza compensacion resarci tal estado garanti asegur recurso remedio",),
+    cues=(
+        "responsabilidad obligacion respond indemniza compensacion resarci tal como estado garanti asegur recurso remedio",
+    ),
     clears=("liability-limit", "civil-liability"),
 )

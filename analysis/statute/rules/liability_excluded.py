@@ -24,6 +24,7 @@ CONSUMERS_DOING = Phrase(
     "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?|(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
     "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
     "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>|error* ~9 (?:correo|e mail|email|telefono)",
+    "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*",
 )
 LINKS = Phrase(
     "enlaces?|links?|hiper*|vinculos?|(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios"
@@ -49,7 +50,11 @@ HARM = Phrase("<harm>")
 FAILURE = Phrase(
     "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*|toda responsabilidad|cualquier responsabilidad|resultados?|responsabilidad alguna|ninguna responsabilidad|suspension|precision|confiabilidad"
 )
-OWN_FAILURE = Phrase("fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad")
+CARD_CONTRACT = Phrase("tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)")
+OWN_FAILURE = Phrase(
+    "fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad|funcionamiento"
+)
+ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
 )
@@ -78,9 +83,11 @@ def check(passage: Passage) -> Answer:
     if passage.says(OWN_FAULT) and not sweeping:
         return Breach("civil-liability.own-fault", match)
     if _is_not_the_providers(passage):
-        if not sweeping:
+        if not (sweeping or passage.says(ALSO_HARM)):
             return LAWFUL
         return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
+    if passage.says(CARD_CONTRACT):
+        return LAWFUL
     if match[0].startswith(" sin "):
         # "... sin responsabilidad" trails a power, which is the fault if there is one.
         return Breach("liability-limit.general", match, SUGGESTIVE)

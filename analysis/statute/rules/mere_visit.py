@@ -4,16 +4,19 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
-_VISIT = "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia|explorar|consultar)"
+_VISIT = (
+    "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia|explorar|consultar)"
+    "(?! (?:[a-z]+ )?(?:datos|cupon*|codigos?|tarjetas?|claves?|correo|formulario|pedido|gift) )"
+)
 _ACCEPTS = (
     "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
-    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga|se somete)"
+    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no)|se somete)"
 )
 BINDS = Phrase(
     f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} ~30 {_ACCEPTS}",
-    f"(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?{_VISIT} ~25 (?:implic|constitu|supon|signific|conllev|import|atribuy|equival|entend|entiend|indic|consider|expres|confirm|presum|manifiest)* ~12 {_ACCEPTS}",
+    f"(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?{_VISIT} ~25 (?:implic|constitu|supon|signific|conllev|import|atribuy|equival|entend|entiend|indic|consider|expres|confirm|presum|manifiest)* ~12 {_ACCEPTS}",
     f"(?:navegando|accediendo|usando|utilizando|visitando|ingresando) ~20 {_ACCEPTS}",
-    f"{_ACCEPTS} ~14 (?:por el (?:solo|mero|simple) hecho de|al|desde que|con solo|por el|con el) {_VISIT}",
+    f"{_ACCEPTS} ~14 (?:por el (?:solo|mero|simple) hecho del?|al|desde ~3 que(?: el <consumer>)?|con solo|por el|con el) (?:registro y o )?{_VISIT}",
 )
 SITE = Phrase("sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
 TERMS = Phrase("<terms>|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s")
@@ -26,7 +29,11 @@ SIGNING_UP = Phrase(
     "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)|al (?:registrar*|crear|comprar|contratar)(?! o | y )"
 )
 AND_BUYING = Phrase("y (?:realizar una compra|comprar|registrar*|contratar)(?! o )")
-MERELY = Phrase("naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
+OTHER_ACT = Phrase(
+    "al (?:crear|registrar*|comprar|contratar|pagar|confirmar|completar|finalizar|realizar|suscribir*|inscribir*|reservar|enviar)|al ingresar ~1 (?:datos|cupon|codigo)"
+)
+NOT_THE_TERMS = Phrase("no|entregar|proporcionar|recibir|cookies")
+MERELY = Phrase("sol[oa] hecho|naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
 RESTATED = Phrase(
     "no (?:le |te )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import)*|ninguna obligacion|obligacion alguna"
 )
@@ -39,10 +46,12 @@ def check(passage: Passage) -> Answer:
     if passage.says(RESTATED) or passage.says(EXPLICIT):
         return LAWFUL
     match = passage.says(BINDS)
+    if passage.says(OTHER_ACT) and not passage.says(MERELY) and not (match and passage.says(BROWSING)):
+        return LAWFUL
     if not match or not (passage.says(SITE) and passage.says(TERMS)) or passage.says(ABOUT_CHANGES):
         return None
-    if passage.says(SIGNING_UP) and not passage.says(MERELY):
-        return None
+    if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not passage.says(MERELY)):
+        return LAWFUL
     return Breach(
         "tacit-acceptance.visit", match, PLAIN if passage.says(BROWSING) and not passage.says(AND_BUYING) else ARGUABLE
     )

@@ -7,8 +7,8 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
-    "(?:dej*|qued*) sin efecto|cancelarl[oa]s?|anularl[oa]s?|no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
-    "cobr* ~2 (?:diferencia|precio correcto)|pagar la diferencia",
+    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|cancelarl[oa]s?|anularl[oa]s?|no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
+    "cobr* ~2 (?:diferencia|(?:precio|valor) (?:correcto|real))|pagar la diferencia",
     "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*|liberad* de entregar*",
     "no ~2 (?:considerar*|ser(?:a|an) validas?) ~2 (?:<order>|validas?)",
 )
@@ -28,6 +28,7 @@ HONOURED = Phrase(
     "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*|(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)"
 )
 LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
+UNPAID = Phrase("(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
 NOT_BINDING = Phrase(
     "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?)",
@@ -42,7 +43,7 @@ def check(passage: Passage) -> Answer:
     cause = error or passage.says(NO_STOCK)
     if not cause:
         return None
-    if passage.says(HONOURED) or passage.clause_says(CONSUMER_DECIDES):
+    if passage.says(HONOURED) or passage.says(UNPAID) or passage.clause_says(CONSUMER_DECIDES):
         return LAWFUL
     match = passage.says(ANNULS) or (passage.clause_says(LISTS_CAUSES) and cause)
     if not match:
@@ -58,7 +59,7 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "error errone equivoc incorrect irrisori inexact precio stock inventario existencia disponib agot indisponib",
+        "error errone equivoc incorrect irrisori inexact falla precio stock inventario existencia disponib agot indisponib",
     ),
     clears=("provider-errors", "unilateral-termination", "consumer-law", "refusal-to-sell"),
 )

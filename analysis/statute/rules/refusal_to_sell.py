@@ -10,14 +10,17 @@ REFUSES = Phrase(
     "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 personas?",
     "(?:se reserva*|nos reservamos) el derecho de admision",
 )
+COURIER = Phrase("[a-z]{0,12}repartidor*|conductor*")
 NO_REASON = Phrase("<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)")
-FOR_CAUSE = Phrase("<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|requisitos?|veracidad")
+FOR_CAUSE = Phrase(
+    "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?|veracidad"
+)
 WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
 
 
 def check(passage: Passage) -> Answer:
     match = sellers_power(passage, REFUSES)
-    if not match or " aceptar o " in match[0]:
+    if not match or passage.says(COURIER):
         return None
     if passage.says(FOR_CAUSE) and not passage.says(WHATEVER_THE_REASON):
         return LAWFUL

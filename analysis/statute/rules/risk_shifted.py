@@ -9,12 +9,14 @@ IN_TRANSIT = Phrase(
     "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodegas?)",
     "(?:nuestra )?responsabilidad ~5 (?:termina|cesa|finaliza|concluye|llega hasta)* ~10 (?:transportista|courier|transporte|bodega|correos)",
     "(?:transportista|courier|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
+    "(?:entregad|despachad|enviad)* ~12 responsabilidad (?:es|sera|pasa a ser|recae) ~5 (?:transport*|courier|<consumer>)",
+    "<harm> ~14 reclam* ~5 directamente ~5 <carrier>",
 )
 CONSUMERS_CHOICE = Phrase(
     "direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)"
 )
 OWN_RISK = Phrase(
-    "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo|asum* ~2 (?:todos los riesgos|todo (?:el )?riesgo)"
+    "bajo (?:el )?exclusivo riesgo|(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo|asum* ~2 (?:todos los riesgos|todo (?:el )?riesgo)"
 )
 FORCE_MAJEURE = Phrase(
     "<force_majeure> ~25 (?:(?:no|sin) ~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>)",
@@ -36,4 +38,6 @@ def check(passage: Passage) -> Answer:
     return Breach("external-risk.general", match, SUGGESTIVE) if match else None
 
 
-RULE = Rule(check, cues=("riesgo respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto",))
+RULE = Rule(
+    check, cues=("riesgo huelga respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto",)
+)

@@ -1,33 +1,37 @@
 """Article 16 a: the provider may not end or suspend the contract on its own."""
 
-from analysis.statute.parties import sellers_power
+from analysis.statute.parties import is_consumers, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear|cerrar|eliminar|desactivar"
-    "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|poner (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
+    "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|(?:poner|dar) (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
 )
-_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|[st]u (?:uso|derecho))"
+_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|[st]u (?:uso|derecho))"
 ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
     f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|cerrad)*(?! por (?:el|la) <consumer>)"
 )
+# In Chile "cancelar" also means to pay.
+PAYING = Phrase("cancelar ~12 (?:con|mediante|via|por) (?:tarjetas?|transferencia|efectivo|webpay)")
 OTHER_OBJECT = Phrase("cantidades|contenidos?|comentarios?|publicaciones")
+BY_THE_SELLER = Phrase("por (?:la |el )?<seller>|<no_notice>|nuestr[oa] ~2 (?:criterio|discrecion)")
 NO_REASON = Phrase("<no_reason>")
 NO_NOTICE = Phrase("<no_notice>")
 AT_WILL = Phrase("<no_notice>|<any_time>")
 WHATEVER_THE_REASON = Phrase("cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*)")
+KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")
 CONDITION = Phrase("si|cuando|caso|que")
-FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad")
+FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion) del")
 
 
 def check(passage: Passage) -> Answer:
-    match = sellers_power(passage, ENDS) or passage.says(IS_ENDED)
+    match = sellers_power(passage, ENDS) or (passage.says(BY_THE_SELLER) and passage.says(IS_ENDED))
     if not match:
-        return None
-    if OTHER_OBJECT.search(match[0] + " "):
+        return LAWFUL if any(is_consumers(passage, verb) for verb in ENDS.finditer(passage.words)) else None
+    if OTHER_OBJECT.search(match[0] + " ") or passage.says(PAYING):
         return None
     if passage.says(WHATEVER_THE_REASON):
         return Breach("unilateral-termination.at-will", match)
@@ -40,6 +44,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if passage.says(AT_WILL):
         return Breach("unilateral-termination.at-will", match, BROAD)
+    if passage.says(KEEPS_THE_MONEY):
+        return Breach("unilateral-termination.general", match, ARGUABLE)
     return None if passage.says(CONDITION) else Breach("unilateral-termination.general", match, SUGGESTIVE)
 
 

@@ -14,7 +14,7 @@ LONGEST_REFUND_DAYS = 179
 EXTENDED_DAYS = 90
 
 WITHDRAWAL = Phrase("<withdrawal>")
-RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*")
+RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*|ademas del? ~2 retracto")
 REFUND = Phrase("<refund>|abon*|revers*")
 SERVING = Phrase(
     "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*|despach*|anticipacion"
@@ -51,7 +51,7 @@ def check(passage: Passage) -> Answer:
         return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
         return Breach("withdrawal-right.fee", fee, BROAD)
-    if (credit := passage.says(CREDIT)) and named and not passage.clause_says(OPTIONAL):
+    if (credit := passage.says(CREDIT)) and named and not (passage.clause_says(OPTIONAL) or passage.says(RIGHT_KEPT)):
         return Breach("withdrawal-right.credit", credit, BROAD)
     early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
     if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
@@ -76,7 +76,7 @@ def _is_late_refund(passage: Passage, period: Period) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr menos reembols devol devuel cambi gift vale cupon credito saldo",
+        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr menos reembols restitu devol devuel cambi gift vale cupon credito saldo",
     ),
     clears=("withdrawal-right",),
     since=PRO_CONSUMER_ACT,
