@@ -1,7 +1,19 @@
-from crawler.visiting import visit
+from crawler.visiting import reader, visit
 from domain.outcomes import Outcome
+from tests.crawler.extraction.samples import pdf
 from tests.support.crawling import Watched, text_of
-from tests.support.web import CHALLENGE, CLAUSES, Answer, html, in_turn, terms_markup, terms_page
+from tests.support.web import (
+    CHALLENGE,
+    CLAUSES,
+    TERMS_LINK,
+    Answer,
+    home_page,
+    html,
+    in_turn,
+    redirect,
+    terms_markup,
+    terms_page,
+)
 
 TERMS = terms_page()
 
@@ -98,3 +110,24 @@ def test_terms_over_several_pages_are_one_document(shop):
 def test_an_unexpected_error_still_gives_a_visit(shop, monkeypatch):
     monkeypatch.setattr(visit.Reader, "read_again", None)
     assert Watched(shop({"/t": TERMS}), pin="/t").check().outcome is Outcome.UNREADABLE
+
+
+def test_a_pdf_is_read_whatever_its_content_type_and_keeps_its_share_link(shop, monkeypatch):
+    monkeypatch.setattr(reader, "download_address", lambda url: url.replace("/t", "/file"))
+    watched, own = watching(shop, html("Visor de archivos"), file=pdf([[text for _, text in CLAUSES]]))
+    assert watched.target.documents[0].location.url == f"{own.url}/t"
+    own.pages["/file"] = pdf([[]])
+    assert watched.check().outcome is Outcome.SCANNED_PDF
+
+
+def test_a_redirect_to_another_policy_is_no_change(shop):
+    watched = Watched(own := shop({"/": home_page(TERMS_LINK), "/terminos": TERMS}))
+    watched.check()
+    prose = "".join(
+        f"<p>El titular de los datos personales podrá pedir al responsable del tratamiento el acceso número {n} a sus "
+        "datos, conforme a esta política de privacidad.</p>"
+        for n in range(8)
+    )
+    privacy = html(f"<main><h1>Política de privacidad</h1>{prose}</main>", "Política de privacidad")
+    own.pages |= {"/terminos": redirect("/privacidad"), "/privacidad": privacy}
+    assert watched.check().outcome is Outcome.NOT_TERMS
