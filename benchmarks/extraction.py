@@ -3,7 +3,8 @@
     python -m benchmarks.extraction FOLDER
 
 FOLDER holds saved pages (.html, .html.gz or .html.xz, at any depth). For the peer, run
-`pip install --no-deps changedetection.io inscriptis loguru beautifulsoup4 soupsieve`; without it, trafilatura stands in.
+`pip install --no-deps changedetection.io inscriptis loguru beautifulsoup4 soupsieve`.
+Without it, trafilatura stands in.
 """
 
 import argparse
@@ -46,14 +47,9 @@ def load(folder: Path) -> list[Page]:
 
 
 def peers() -> dict[str, Callable[[str], object]]:
-    package = importlib.util.find_spec("changedetectionio")
-    if package is None or package.origin is None:
+    if importlib.util.find_spec("changedetectionio") is None:
         return {"trafilatura (changedetection.io is not installed)": importlib.import_module("trafilatura").extract}
-    # Importing the package would start its whole application, so load the one module.
-    spec = importlib.util.spec_from_file_location("html_tools", Path(package.origin).with_name("html_tools.py"))
-    assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    module = importlib.import_module("changedetectionio.html_tools")
     return {
         f"changedetection.io {importlib.metadata.version('changedetection.io')} html_to_text": module.html_to_text,
         "inscriptis alone, the last part of that step": importlib.import_module("inscriptis").get_text,

@@ -14,6 +14,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”»)]?\s+(?=[¿¡\"“«(]?[A-ZÁÉÍÓÚÑ])|\n+")
 _ABBREVIATION = re.compile(r"(?:\b(?:arts?|av|avda|dr|ej|inc|ltda?|n[°º]|nro|núm|sra?|uds?|[a-z]|\d{1,2}))\.$", re.I)
 
+# After a figure, these make it a quantity.
 _UNIT = (
     r"(?i:uf|utm|usd|us|clp|eur|euros?|pesos?|d[oó]lar(?:es)?|mill[oó]n(?:es)?|kg|km|[gm]b|cuotas?|d[ií]as?|horas?|hrs"
     r"|semanas?|mes(?:es)?|años?|days?|hours?|weeks?|months?|years?|tagen?|stunden|wochen|monaten?|jahren?|de|[ap]m)\b"
@@ -25,6 +26,7 @@ _ORDINAL = (
 )
 _DIGITS = r"\d{1,2}(?:\.\d{1,2}){0,4}"  # two at a time, so that "1.500" stays an amount
 _CAPITAL = '[A-ZÁÉÍÓÚÑÄÖÜ¿¡"“«]'
+# In order: "Artículo 3", "TERCERO:", "(b)", "3.-", "3 - Pago", "IV.", "3.1 Pago", "3.1.2", and bullets.
 _NUMBER = re.compile(
     rf"""(?:(?i:art[ií]culo|article|artikel|cl[aá]usula|clause|secci[oó]n|section|cap[ií]tulo|t[ií]tulo|§)
               \ ?(?:{_DIGITS}[°º]?|{_ROMAN}|(?i:{_ORDINAL}))(?:\ ?[.:)–—-]+(?!\d)|$|(?=\ {_CAPITAL}))
@@ -33,12 +35,13 @@ _NUMBER = re.compile(
           |{_DIGITS}[°º]?\ ?(?:\.\ ?-|[.°º])(?!\d)
           |{_DIGITS}\ ?[-–—](?=\ ?{_CAPITAL})
           |(?:{_ROMAN}|[a-zA-Z](?:\.\d{{1,2}})*)(?:\.-|\.(?=\s|$))
-          |\d{{1,2}}(?:\.(?:\d{{1,2}}|[a-z]\b)){{1,4}}(?=\ (?!{_UNIT}){_CAPITAL})
-          |\d{{1,2}}(?=\ (?!{_UNIT}){_CAPITAL}\D{{1,70}}$)
+          |\d{{1,2}}(?:\.(?:\d{{1,2}}|[a-z]\b)){{1,4}}(?=\ ?(?!{_UNIT}){_CAPITAL})
+          |\d{{1,2}}(?:\.\d){{2,4}}\d?(?=\ )
           |[•·▪▫●○◦■□‣►➢➤✓✔\uf0a7\uf0b7]|[-–—*](?=\s|[^\W\d])
         )\s*""",
     re.X,
 )
+_BARE_NUMBER = re.compile(rf"(\d{{1,2}}) (?!{_UNIT})(?={_CAPITAL}\D{{1,70}}$)")
 
 
 def clean(text: str) -> str:
@@ -68,6 +71,12 @@ def split_number(line: str) -> tuple[str, str]:
     """A line's own number or bullet ("4.2", "b)", "TERCERO:"), if any, and the rest. An amount is not a number."""
     found = _NUMBER.match(line)
     return (found[0].strip(), line[found.end() :]) if found else ("", line)
+
+
+def split_bare_number(heading: str) -> tuple[str, str]:
+    """As in "4 Despacho". Only for a heading: in any other line, such a figure is a quantity."""
+    found = _BARE_NUMBER.match(heading)
+    return (found[1], heading[found.end() :]) if found else ("", heading)
 
 
 def without_number(line: str) -> str:

@@ -69,7 +69,9 @@ def _reworded(
         if switched or "".join(lost) != "".join(gained):
             reworded[0].extend(left)
             reworded[1].extend(right)
-    if reworded != ([], []) and _wording(old, range(len(old))) == _wording(new, range(len(new))):
+    # A repeated line may have been paired with the wrong copy, which only reading both whole can tell.
+    same_letters = Counter(_wording(old, unpaired[0])) == Counter(_wording(new, unpaired[1]))
+    if same_letters and _wording(old, range(len(old))) == _wording(new, range(len(new))):
         return [], []
     return reworded
 

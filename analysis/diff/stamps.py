@@ -10,9 +10,12 @@ _MONTH = (
 )
 _DAY = r"\d{1,2}(?:st|nd|rd|th|er|[°o.])?"
 _DATE = (
-    r"(?:(?:lunes|martes|miércoles|jueves|viernes|sábado|domingo|[a-z]{3,6}day),? )?(?:(?<!\w)|(?<=[a-z])(?=\d))"
+    r"(?:(?:lunes|martes|miércoles|jueves|viernes|sábado|domingo|[a-z]{3,6}day),? )?"
+    r"(?:(?<!\w)|(?<=[a-z])(?=\d)|(?<=ed))"
     rf"(?:(?:{_DAY} ?(?:de |of |[/-])?)?{_MONTH}[ /-]?(?:{_DAY} ?)?,? ?(?:del? )?(?:año )?\d{{4}}"
-    r"|\d{1,2} ?[./-] ?\d{1,2} ?[./-] ?(?:\d{4}|\d\d)|\d{4} ?[./年-]\d\d?[./月-]\d\d?日?|\d\d?[./]\d{4}|(?<![$.])20\d\d)"
+    r"|\d{1,2} ?[./-] ?\d{1,2} ?[./-] ?(?:\d{4}|\d\d)|\d{4} ?[./年-]\d\d?[./月-]\d\d?日?"
+    rf"|\d\d?-{_MONTH}-\d\d"
+    r"|\d\d?[./]\d{4}|(?<![$.])20\d\d)"
     r"(?:[ ,t]+(?:at |a las )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m| hrs)?(?: ?utc|z)?)?(?![\d%])"
 )
 _AGO = (
@@ -27,11 +30,12 @@ _IN_FORCE = r"vigentes?|vigencia|rigen?|v[aá]lid[oa]s?|valid|fecha|effect|force
 _DOCUMENT = r"términos|condiciones|documento|contrato|política|terms|conditions|agreement|policy|agb|cgu"
 _FILLER = (
     r"[uú]ltim[ao]|vez|de|del|el|en|la|al?|los|las|por|desde|partir|contar|entrada|entran?|día|est[eoa]s?|presentes?|y"
-    r"|fue|fueron|se|página|servicio|uso|generales|last|latest|of|on|as|from|since|the|th[ie]se?|and|service|use|page|were"
+    r"|fue|fueron|se|página|servicio|uso|generales"
+    r"|last|latest|of|on|as|from|since|the|th[ie]se?|and|service|use|page|were"
     r"|was|are|is|most|recently|starting|current|new|in|zuletzt|letzte|am|ab|vom|dernière|le|du|entrée"
 )
 _GAP = r"[\s:,.()|·•*'–-]*"
-_LABEL = rf"(?:(?:{_UPDATE}|{_IN_FORCE}|{_DOCUMENT}|{_FILLER})(?![^\W\d]){_GAP})"
+_LABEL = rf"(?:(?:{_UPDATE}|{_IN_FORCE}|{_DOCUMENT}|{_FILLER})(?:(?![^\W\d])|(?<=ed)){_GAP})"
 _VERSION = re.compile(r"\b(?:versi[oó]n:? ?v?|v\.? ?)\d{1,2}(?:\.\d{1,2}){0,2}(?![\w/-]|\.\d| de | [a-z]{3,9},? \d{4})")
 _STAMP = re.compile(rf"\W*(?P<label>{_LABEL}{{0,14}}?)(?:{_DATE}|{_AGO})")
 _LONE_LABEL = re.compile(rf"\W*{_LABEL}{{1,8}}")
@@ -43,10 +47,14 @@ _LAST_UPDATE = re.compile(
     rf"(?:{_GAP}{_LABEL}{{0,6}}?|(?P<kept>{_WORDS_BETWEEN})){_DATE}"
 )
 _DOCUMENTS_DATE = re.compile(
-    rf"(?P<kept>(?:^\W*(?:{_UPDATE})(?: date| on| el)?:|\b(?:{_DOCUMENT})\b[^.,;]{{0,50}}?\b(?:{_UPDATE}|{_IN_FORCE})\b)"
+    rf"(?P<kept>(?:^\W*(?:{_UPDATE})(?: date| on| el)?:"
+    rf"|\b(?:{_DOCUMENT})\b[^.,;]{{0,50}}?\b(?:{_UPDATE}|{_IN_FORCE})\b"
+    rf"|\b(?:{_UPDATE}|actualizamos) (?:these|this|our|est[eoa]s?) (?:{_DOCUMENT})\b)"
     rf"{_WORDS_BETWEEN}){_DATE}"
 )
+_A_CAPTION = 25  # characters after a date, such as "ver versión anterior"; more make a sentence
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)(?: ?©)? ?(?:\d{4} ?- ?)?20\d\d")
+_PLACE_AND_DATE = re.compile(rf"(?P<kept>[^\W\d]+(?: de [^\W\d]+)?, )(?:a )?{_DATE}\W*")
 _HINTS_AT_A_DATE = re.compile(r"\d|\bago\b|hace |day|hoy|ayer|week|semana")
 
 
@@ -63,11 +71,13 @@ def without_stamps(form: str, at_edge: bool) -> str:
         return form
     if at_edge and len(form) < 120:
         form = _VERSION.sub("", form)
+        if not _STAMP.match(form) and (signed := _PLACE_AND_DATE.fullmatch(form)):
+            return signed["kept"]
     while stamp := _STAMP.match(form):
         label, rest = stamp["label"], form[stamp.end() :]
         alone = not any(map(str.isalnum, rest))
         # "Vigente desde el 1 de marzo, la comisión sube" dates a rule, not the document.
-        goes_on = rest[:2] == ", " or (rest[:1] == " " and rest[1:2].isalpha() and not _STAMP.match(rest))
+        goes_on = rest[:2] == ", " or (len(rest) > _A_CAPTION and rest[1].isalpha() and not _STAMP.match(rest))
         if not (alone and (at_edge or _SAYS_UPDATE.search(label))) and (
             goes_on or not _SAYS_WHEN.search(label) or not at_edge
         ):

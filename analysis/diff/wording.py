@@ -5,7 +5,11 @@ import re
 from analysis.diff.stamps import without_stamps
 from domain.text import normal_form, sentences, without_number
 
-_INLINE_NUMBER = re.compile(r"(?:(?<=[:;,.] )|(?<=[;,] [yo] )|(?<=[;,] or )|(?<=[;,] and ))\(?(?:[a-z]|[ivx]{2,4})\) ")
+# The letters of a list written in one line, and a clause's number after a full stop that is not an abbreviation's.
+_INLINE_NUMBER = re.compile(
+    r"(?:(?<=[:;,.] )|(?<=[;,] [yo] )|(?<=[;,] or )|(?<=[;,] and ))\(?(?:[a-z]|[ivx]{2,4})\) "
+    r"|(?<=[^\W\d]{5}\. )\d{1,2}(?:\.\d{1,2})*[.)]-? "
+)
 # Punctuation counts only where it changes a value: inside a figure or an address, or as a sign.
 _WORD = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d+(?:[.,:/-]\d+)*|[^\W\d_]+|[%$€£<>=+≤≥]")
 

@@ -7,7 +7,7 @@ that read as part of the same document, so no share of the page's text decides a
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from lxml import etree
 
@@ -24,6 +24,8 @@ _MOST_OF_THE_PAGE = 0.7
 _A_MAJOR_PART = 0.25  # of what has been found so far; a footer's disclaimer weighs less
 _PLAINLY_LEGAL = 3  # legal words; a banner that mentions the "términos y condiciones" has two
 _A_FOOTER = 5  # menu entries
+_FEWEST_PARAGRAPHS = 5  # an introduction alone has fewer
+_A_CAPTION = 80  # characters
 _TITLE_LINES = 3  # how far into the body its title may stand
 
 
@@ -82,7 +84,11 @@ class _Level:
         is_titled = bool(blocks[0].level or blocks[0].emphasised)
         is_numbered = is_titled and split_number(blocks[0].text)[0][:1].isalnum() and bool(weight)
         is_section = shape(box) in self.section_shapes
-        if is_numbered or (is_section and legal and is_titled):
+        if is_numbered:
+            return True
+        if self._is_whole and _is_an_advert(blocks, page.menu_entries(box), legal):
+            return False
+        if is_section and legal and is_titled:
             return True
         if box.element is not None and weight < A_DOCUMENT and is_a_prompt(box.element, blocks):
             return False
@@ -90,7 +96,17 @@ class _Level:
             return legal >= _PLAINLY_LEGAL and (is_section or is_titled) and "." in shape(box)
         if self.beyond:
             return legal >= _PLAINLY_LEGAL or (bool(legal) and (is_titled or shape(box) == shape(self.child)))
+        among_text = is_text(self.child) or bool(self.section_shapes)
+        if among_text and weight and not page.menu_entries(box):
+            return True
         return bool(legal) or is_section or tag(box) in HEADING_LEVELS
+
+    @cached_property
+    def _is_whole(self) -> bool:
+        """Whether the child alone is a document, with its title and its sections."""
+        blocks, title = self.page.blocks[self.child.start : self.child.end], self.page.title
+        has_title = title is not None and self.child.start <= title < self.child.end
+        return has_title and sum(bool(block.prose) for block in blocks) >= _FEWEST_PARAGRAPHS
 
     def _is_fenced_off(self, box: Box) -> bool:
         """Whether the document's title or a menu of the site stands between the box and what has been found."""
@@ -100,6 +116,14 @@ class _Level:
         if title is not None and box.start <= title < self.found.start + _TITLE_LINES:
             return box.end <= title
         return self.page.has_menu_between(box.end, self.found.start)
+
+
+def _is_an_advert(blocks: list[Block], menu_entries: int, legal_words: int) -> bool:
+    """A call to action, or a row of cards such as "Despacho gratis" and "Compra segura"."""
+    if menu_entries and legal_words < _PLAINLY_LEGAL:
+        return True
+    titles = sum(bool(block.level or block.emphasised) for block in blocks)
+    return titles > 1 and all(len(block.text) < _A_CAPTION for block in blocks)
 
 
 def _section_shapes(page: Layout, siblings: list[Box], child: Box, found: Box) -> set[str]:

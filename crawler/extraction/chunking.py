@@ -8,7 +8,7 @@ from crawler.extraction.blocks import BULLET, Block
 from crawler.extraction.headings import heading_rank
 from crawler.extraction.plain_text import runs_on
 from domain.documents import Clause
-from domain.text import sentences, split_number
+from domain.text import sentences, split_bare_number, split_number
 
 LONGEST_CLAUSE = 2000  # characters; about what a reader takes in as one provision
 _NAMED_NUMBER = re.compile(r"[^\W\d]{5}|§")  # "Artículo 3" and "TERCERO" are run-in headings
@@ -94,7 +94,10 @@ def _rejoined(blocks: Sequence[Block]) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
         last = joined[-1] if joined else None
-        if last and len(last.text) < 16 and _is_only_a_number(last.text) and not block.is_row:
+        stands_out = bool(block.level or block.emphasised)
+        if stands_out and not block.marker and (bare := split_bare_number(block.text))[0]:
+            block = replace(block, marker=f"{bare[0]}.", text=bare[1])
+        if last and (stands_out or block.prose) and not block.is_row and _is_only_a_number(last.text):
             joined[-1] = replace(block, marker=last.text, continues=last.continues)
         elif last and _is_broken_off(last, block):
             joined[-1] = replace(last, text=f"{last.text} {block.text}", emphasised=False)

@@ -54,13 +54,17 @@ _BY_NAME = [
     )
 ]
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_HAS_A_CONTROL = XPath("boolean(.//button | .//input[not(@type='hidden')] | .//*[@role='button'])")
+_HAS_A_CONTROL = XPath("boolean(.//button | .//input[@type='submit'] | .//*[@role='button'])")
 _HAS_A_FIELD = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
 _CONTROL_LABELS = XPath(".//button//text() | .//a//text() | .//*[@role='button']//text() | .//input/@value")
 _ACCEPTS = re.compile(
-    r"\W*(?:s[ií], )?(?:i |yo |alle )?(?:ac+ept(?:ar|o|er)?|agree|allow|permitir|entendido|entiendo|de acuerdo|got it|ok(?:ay)?"
-    r"|understand|rechazar|reject|decline|confirm|akzeptieren|zustimmen|continuar|cerrar|close|dismiss)\b.{0,25}\s*",
+    r"\W*(?:s[ií], )?(?:i |yo |alle )?(?:ac+ept(?:ar|o|er)?|agree|allow|permitir|entendido|entiendo|de acuerdo"
+    r"|got it|ok(?:ay)?|close|dismiss"
+    r"|understand|rechazar|reject|decline|confirm|akzeptieren|zustimmen|continuar|cerrar)\b.{0,25}\s*",
     re.I,
+)
+_CLOSES_A_TEXT = XPath(
+    "(ancestor::article or ancestor::main) and count(.//a) < 3 and not(contains(., '©') or @role='contentinfo')"
 )
 # Accordions call the whole of themselves a list of tabs.
 _HOLDS_PANELS = XPath("boolean(.//*[@role='tabpanel' or @role='region']) or string-length(normalize-space()) > 500")
@@ -70,13 +74,15 @@ _A_SECTION = 600  # characters of running text; a widget has less
 def role_of(element: _Element, tag: str) -> Role | None:
     if tag in ("main", "body"):
         return None
+    if (tag == "footer" or "footer" in element.get("class", "")) and _CLOSES_A_TEXT(element):
+        return Role.SUSPECT
     stated = element.get("role")
     if stated == "tablist" and _HOLDS_PANELS(element):
         return None
     declared = _BY_TAG.get(stated or tag) or _BY_TAG.get(tag)
     if declared in (Role.FURNITURE, Role.TOGGLE):
         return declared
-    named = role_by_name(element.get("class"))
+    named = role_by_name(tag if "-" in tag else element.get("class"))
     # A heading's or a section's id is often made from its own words, so only a box's id counts.
     if named is None and tag == "div":
         named = role_by_name(element.get("id"))

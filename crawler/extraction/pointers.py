@@ -59,11 +59,12 @@ def frames(page: Page) -> list[str]:
 
 def next_page(page: Page) -> str | None:
     """The same address with the next page number. A "next" link to any other address is another document."""
-    if sniff(page) is not Format.HTML:
+    document, number = _numbered(page.url)
+    if not _may_link_to(page, number + 1) or sniff(page) is not Format.HTML:
         return None
     tree = parse_html(page)
-    base, (document, number) = base_url(page, tree), _numbered(page.url)
-    for link in tree.iter("a", "link"):
+    base = base_url(page, tree)
+    for link in tree.xpath("(//a | //link)[contains(@href, $number)]", number=str(number + 1)):
         label = link.text_content().strip(" \n\t»›>→")
         says_next = "next" in link.get("rel", "").lower() or (len(label) < 20 and _NEXT.fullmatch(fold(label)))
         if says_next or label == str(number + 1):
@@ -71,6 +72,12 @@ def next_page(page: Page) -> str | None:
             if address and _numbered(address) == (document, number + 1):
                 return address
     return None
+
+
+def _may_link_to(page: Page, number: int) -> bool:
+    """A look at the bytes, which spares nearly every page the parsing."""
+    link = rb"""href=["']?(?:[^"'\s>]{0,300}[=/_a-z-])?%d(?:[/&#"'\s>]|\.(?:html?|php|aspx?|jsp))""" % number
+    return re.search(link, page.body) is not None
 
 
 def _numbered(url: str) -> tuple[str, int]:

@@ -17,7 +17,8 @@ _EXPECTED = {DocumentKind.TERMS: PageKind.TERMS, DocumentKind.RETURNS: PageKind.
 SUSPECT_SHRINK = 0.5  # an edit seldom removes half of a document; a failed load usually does
 CHECKS_TO_BELIEVE_A_SHRINK = 3  # a loading fault is gone by the third night
 _SAME_SIZE = 0.8  # within this ratio of the known length, a borderline page is still the known document
-_LONG_TEXT = 2000  # characters; more running text than a notice or a home page has
+_A_PARAGRAPH = 120  # characters; longer than a caption
+_LONG_TEXT = 2000  # characters in paragraphs; more than a notice has, or most home pages
 
 
 def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str] | None:
@@ -45,7 +46,8 @@ def _is_the_document(extraction: Extraction, known: KnownDocument) -> bool:
     if extraction.kind in _LEGAL:
         return pinned or same_size
     # The operator may know better than our vocabulary, which covers few languages.
-    return pinned and (same_size if known.length else extraction.length >= _LONG_TEXT)
+    paragraphs = sum(len(clause.text) for clause in extraction.clauses if len(clause.text) >= _A_PARAGRAPH)
+    return pinned and paragraphs >= _LONG_TEXT and (same_size or not known.length)
 
 
 def _ends_mid_sentence(extraction: Extraction) -> bool:

@@ -17,6 +17,8 @@ _AS_A_SUBJECT = re.compile(
 )
 _CONTACT = re.compile(r"\w@\w|^(?:https?://|www\.)\S+$|^[\w-]+\.\w{2,4}$|^\+?[\d ()-]{8,}$")
 _INDEX = re.compile(r"[ií]ndice|conten|this (?:page|article)|esta página|inhalt", re.I)
+_COPYRIGHT = re.compile(r"^(?:©|copyright\W+20)|20\d\d.*(?:derechos reservados|rights reserved)\W*$", re.I)
+_LINK_HINT = re.compile(r" ?\((?:link )?(?:opens|se abre|s'ouvre) (?:in|en|dans) [^)]{3,25}\)", re.I)
 _COUNTED = r"(?:(?:post|page|total) )?(?:views|hits|visitors|vistas|visitas|visto|visitantes|comments|comentarios)"
 _COUNTER = re.compile(
     rf"\W*(?:[\d.,]+k? {_COUNTED}|{_COUNTED}\W*[\d.,]+k?(?: veces)?|\d+ min\w*\.? (?:read|de lectura)"
@@ -29,6 +31,9 @@ _COPIED_SHARE = 0.4  # of the text; terms repeat a paragraph now and then, but n
 
 def without_page_parts(blocks: list[Block]) -> list[Block]:
     """For a web page, whose body still holds links and labels that change with the site and not with the terms."""
+    for block in blocks:
+        if "(" in block.text:
+            block.text = _LINK_HINT.sub("", block.text)
     blocks = _without_index(_without_copies([block for block in blocks if not _is_control(block)]))
     start = next((n for n, block in enumerate(blocks) if block.prose), None)
     if start is None:
@@ -102,9 +107,7 @@ def _may_head_a_section(block: Block) -> bool:
 
 
 def _is_trailing(block: Block, previous: Block) -> bool:
-    if (block.text.startswith(("©", "Copyright ©")) and len(block.text) < _LONGEST_TITLE) or is_interface_label(
-        block.text
-    ):
+    if (_COPYRIGHT.search(block.text) and len(block.text) < _LONGEST_TITLE) or is_interface_label(block.text):
         return True
     if _CONTACT.search(block.text) or previous.text.endswith(":"):
         return False

@@ -17,8 +17,9 @@ from crawler.extraction.plain_text import text_blocks
 from domain.text import clean, split_number
 
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
-TEXT_TAGS = frozenset(("p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "blockquote", "pre", "address", "details",
-                       *HEADING_LEVELS))  # fmt: skip
+TEXT_TAGS = {
+    "p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "blockquote", "pre", "address", "details", *HEADING_LEVELS,
+}  # fmt: skip
 _BOX_TAGS = TEXT_TAGS | {
     "html", "body", "div", "section", "article", "main", "header", "footer", "nav", "aside", "form", "fieldset", "hr",
     "summary", "figure", "figcaption", "caption", "center", "dialog", "menu", "legend", "textarea", "td", "th",
@@ -26,8 +27,10 @@ _BOX_TAGS = TEXT_TAGS | {
 UNREAD_TAGS = ("script", "style", "noscript", "template", "svg", "select", "iframe", "video", "audio", "canvas")
 _TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
 _IS_AN_INDEX = XPath("count(.//a[contains(@href, '#')]) * 2 > count(.//a) or @role = 'tablist'")
+_STAYS = re.compile(r"#.|^(?:mailto|tel):|email-protection")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
+_MOST_PARTS_OF_A_LINK = 3  # a product card has a name, a price and a caption
 _LONGEST_CELL = 600  # characters; a table with longer cells is there for layout
 _LONGEST_CONTROL = 60  # characters; a link or a button with more is a passage
 
@@ -65,7 +68,7 @@ class Walk:
             self._add(text)
         for element in parent:
             tag = element.tag
-            if tag in _BOX_TAGS:
+            if tag in _BOX_TAGS or ("-" in str(tag) and role_by_name(tag)):
                 self._box(element, str(tag))
             elif tag == "br":
                 self._continues = self._flush()
@@ -112,9 +115,11 @@ class Walk:
                 return None
             if tag == "button" and not (self._level or self._in_toggle or self._parts):
                 return self._button(element, role)
-            if tag == "a":
+            if tag == "a" and not _is_left_open(element):
+                if self._level and (element.text or "").strip() in ("#", "¶", "🔗"):
+                    return None
                 self._in_link = not (role is Role.TOGGLE or self._level or _opens_a_panel(element))
-                self._leads_away = self._leads_away or "#" not in element.get("href", "#")[:-1]
+                self._leads_away = self._leads_away or not _STAYS.search(element.get("href", ""))
             self._in_bold = in_bold or bool(style and _BOLD.search(style))
         self._contents(element)
         self._in_link, self._in_bold = in_link, in_bold
@@ -189,10 +194,21 @@ class Walk:
         texts = [" ".join(block.text for block in self.blocks[cell.start : cell.end]) for cell in cells]
         if len(cells) < 2 or sum(cell.end - cell.start for cell in cells) != len(blocks):
             return False
+        if len(cells) == 2 and _is_a_clause_number(texts[0]) and (blocks[-1].prose or blocks[-1].emphasised):
+            return False
         if max(map(len, texts)) > _LONGEST_CELL or any(block.is_row or block.level for block in blocks):
             return False
         self.blocks[start:] = [Block(" | ".join(texts), linked=sum(block.linked for block in blocks), is_row=True)]
         return True
+
+
+def _is_a_clause_number(text: str) -> bool:
+    return not text.isdigit() and split_number(f"{text} A")[0] == text
+
+
+def _is_left_open(link: _Element) -> bool:
+    """A link that was never closed swallows the paragraphs after it."""
+    return len(link) > _MOST_PARTS_OF_A_LINK and len(link.findall("p")) > _MOST_PARTS_OF_A_LINK
 
 
 def _opens_a_panel(element: _Element) -> bool:

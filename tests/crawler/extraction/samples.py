@@ -8,7 +8,7 @@ from domain.documents import Page
 
 INTRO = "Estos términos regulan las compras en Tienda Copihue. Al comprar, el cliente acepta cada una de sus reglas."
 SECTIONS = [
-    ("Precios", "Los precios incluyen IVA y la tienda se reserva el derecho de corregirlos antes de confirmar el pedido."),
+    ("Precios", "Los precios incluyen IVA y la tienda se reserva el derecho de corregirlos antes del pedido."),
     ("Despacho", "El despacho demora hasta 5 días hábiles, y el plazo corre desde que se confirma el pago del pedido."),
     ("Garantía", "El consumidor podrá pedir la devolución de un producto fallado dentro de 6 meses desde su entrega."),
     ("Responsabilidad", "La tienda será responsable de la mercadería hasta que llegue al domicilio del comprador."),

@@ -12,6 +12,7 @@ WIDGET = '<section class="builder-section s{n}"><div class="column"><div class="
 DESIGNS = {
     "plain": TERMS,
     "numbered": OPENING + sections("<h2>{n}. {title}</h2><p>{text}</p>"),
+    "bare numbers": OPENING + sections("<h2>{n} {title}</h2><p>{text}</p>"),
     "bold headings": OPENING + sections("<p><strong>{n}.- {title}</strong></p><p>{text}</p>"),
     "styled headings": OPENING + sections('<p><span style="font-weight: 700">{title}</span></p><p>{text}</p>'),
     "bare headings": OPENING + sections("<div>{title}</div><div>{text}</div>"),
@@ -40,6 +41,14 @@ DESIGNS = {
     "numbers apart": OPENING + sections("<div><div>0{n}</div><div><h2>{title}</h2><p>{text}</p></div></div>"),
     "ordered list": f"{OPENING}<ol>{sections('<li><b>{title}</b><p>{text}</p></li>')}</ol>",
     "layout table": f"<table><tr><td><ul>{MENU}</ul></td><td>{TERMS}</td></tr></table>",
+    "fold-outs by checkbox": OPENING
+    + sections('<div><input type="checkbox"><label>{title}</label><p>{text}</p></div>'),
+    "link left open": f'<a href="/">{TERMS}</a>',
+    "custom elements": f"<app-terms>{TERMS}</app-terms><app-footer><p>{INTRO}</p></app-footer>",
+    "call to action": f"<section>{TERMS}</section><section><h2>¿Listo?</h2>"
+    '<p>Únete a miles de usuarios que ya confían en nosotros.</p><a href="/alta">Crear cuenta</a></section>',
+    "row of cards": f"<div>{TERMS}</div><div><h3>Envío gratis</h3><p>Recibe tu compra en 2 días hábiles.</p>"
+    "<h3>Compra segura</h3><p>Todo lo nuestro tiene garantía legal.</p></div>",
     "one copy a screen size": f'<div class="wide">{TERMS}</div><div class="narrow">{TERMS}</div>',
     "form around it all": f'<form><input name="q">{TERMS}</form>',
     "misleading wrapper": f'<div class="sticky-footer">{TERMS}</div>',
@@ -49,7 +58,7 @@ NOISE = [
     "<div><p>Solo por hoy, despacho gratis en toda la tienda. Aplican términos y condiciones.</p></div>",
     "<div><p>Usamos cookies de terceros, conforme a la ley vigente.</p><button>Aceptar</button></div>",
     '<div><h3>Boletín</h3><p>Al suscribirte aceptas los términos y condiciones.</p><input type="email"></div>',
-    f'<div class="modal"><h2>Privacidad</h2>{"<p>El titular podrá pedir que borremos sus datos personales.</p>" * 90}</div>',
+    f'<div class="modal"><h2>Privacidad</h2>{"<p>El titular podrá borrar sus datos personales.</p>" * 90}</div>',
     "<footer><p>La empresa no será responsable de los sitios de terceros, conforme a la ley.</p></footer>",
     "<p>Visitas: 10.482</p>",
 ]
@@ -90,6 +99,12 @@ def test_a_section_added_beside_the_remembered_container_is_seen():
     added = "No habrá reembolso de los productos en liquidación."
     new = read(shop(f"{body}<div><h2>Saldos</h2><p>{added}</p></div>"), container=read(shop(body)).container)
     assert texts(new) == [*TEXTS, added]
+
+
+@pytest.mark.parametrize("box", ['<div class="box">{}</div>', "<footer>{}</footer>"])
+def test_a_closing_box_in_another_style_is_part_of_the_terms(box):
+    closing = "Si tienes dudas, escríbenos y te ayudaremos con gusto."
+    assert texts(read(shop(f"<article>{TERMS}{box.format(closing)}</article>"))) == [*TEXTS, closing]
 
 
 def test_the_remembered_container_keeps_out_a_doubtful_neighbour():

@@ -75,7 +75,8 @@ def joomla_script(address, key):
 
 
 def joomla_element(address, key):
-    return f'<joomla-hidden-mail id="{key}" text="{base64.b64encode(address.encode()).decode()}">Oculta</joomla-hidden-mail>'
+    code = base64.b64encode(address.encode()).decode()
+    return f'<joomla-hidden-mail id="{key}" text="{code}">Oculta</joomla-hidden-mail>'
 
 
 @pytest.mark.parametrize("hide", [cloudflare, joomla_script, joomla_element])

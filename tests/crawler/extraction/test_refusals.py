@@ -17,9 +17,10 @@ RETURNS = (
 )
 PAGES = {
     "short terms": (
-        "<h1>Términos y condiciones</h1><p>Los precios incluyen IVA y valen solo para las compras hechas en este sitio.</p>"
+        "<h1>Términos y condiciones</h1><p>Los precios incluyen IVA y valen solo para compras en este sitio.</p>"
         "<p>El despacho demora tres días hábiles en Santiago y hasta siete en las demás regiones del país.</p>"
-        "<p>Si un producto no está disponible, haremos la devolución de lo pagado en una semana.</p>",
+        "<p>Si un producto no está disponible, haremos la devolución de lo pagado en una semana.</p>"
+        "<p>Atendemos de lunes a viernes.</p>",
         PageKind.TERMS,
     ),
     "untitled terms": (TERMS.partition("</h1>")[2], PageKind.TERMS),
@@ -40,10 +41,10 @@ PAGES = {
     "privacy called terms": (f"<h1>Términos y condiciones</h1>{PRIVACY}", PageKind.OTHER_LEGAL),
     "raffle": (
         "<h1>Bases del concurso</h1>"
-        + "".join(f"<p>El ganador {n} deberá retirar su premio en el plazo de un mes, o lo perderá.</p>" for n in range(9)),
+        + "".join(f"<p>El ganador {n} deberá retirar su premio en el plazo de un mes, sin más.</p>" for n in range(9)),
         PageKind.OTHER_LEGAL,
     ),
-    "story": ("".join(f"<p>En {n} abrimos otro local, con más lana y más colores.</p>" for n in range(2001, 2020)), PageKind.OTHER),
+    "story": ("".join(f"<p>En 200{n} abrimos otro local, con más lana.</p>" for n in range(9)), PageKind.OTHER),
     "challenge": ("<h1>Un momento…</h1><p>Estamos comprobando que eres humano.</p>", PageKind.CHALLENGE),
     "login": ('<h1>Iniciar sesión</h1><form><input type="password"></form>', PageKind.LOGIN),
     "soft 404": ("<h1>Página no encontrada</h1><p>Prueba con el buscador de la tienda.</p>", PageKind.ERROR),
