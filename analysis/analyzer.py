@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from analysis.classifiers import Case, Classifier, Label
-from analysis.languages import clause_language
+from analysis.languages import clause_language, is_short
 from analysis.rationales import RATIONALES_VERSION, rank_rationales
 from analysis.retrieval import Retriever
 from analysis.statute import RULES_VERSION, apply_statute
@@ -21,6 +21,7 @@ from domain.taxonomy import category
 
 METHOD = 1  # raise it when the same models would give other verdicts, so that stored ones are made again
 SURE_OF_CATEGORY = 0.5  # a likely finding's category is right more often than not
+SUSPECTED = 0.3  # the chance from which a category's sentence joins the search for similar examples
 LANGUAGE_SAMPLE = 200  # clauses, spread over a document, that tell its language
 
 
@@ -74,7 +75,10 @@ class Analyzer:
         """The models' verdicts. Each depends on its text and `language` alone, so it can be cached."""
         by_language = defaultdict(list)
         for text in dict.fromkeys(texts):
-            by_language[self._language(text, language)].append(text)
+            spoken = self._language(text, language)
+            if assume_abusive and spoken not in self.models and is_short(text):
+                spoken = next(iter(self.models))  # a category is owed, and so few words may well be misread
+            by_language[spoken].append(text)
         verdicts = dict.fromkeys(texts, Verdict(0.0, status=VerdictStatus.UNSUPPORTED_LANGUAGE))
         for spoken in by_language.keys() & self.models.keys():
             group = by_language[spoken]
@@ -95,7 +99,7 @@ def _judge(models: Models, texts: Sequence[str], language: str, assume_abusive: 
     everything = assume_abusive or not models.gated
     detections = models.detector.detect(texts, name_all=everything)
     passed = [place for place, detection in enumerate(detections) if everything or detection.flagged]
-    queries = [texts[place] for place in passed]
+    queries = [_suspect_part(detections[place]) for place in passed]
     similar = models.retriever.similar(queries) if models.retriever and queries else [()] * len(queries)
     cases = [
         Case(texts[place], detections[place].score, detections[place].chances, examples, language, assume_abusive)
@@ -112,6 +116,12 @@ def _judge(models: Models, texts: Sequence[str], language: str, assume_abusive: 
         findings = (_finding(label, case, detections[place], abusive, likely) for label in labels)
         verdicts[place] = Verdict(score, tuple(findings))
     return _with_triggers(models.detector, verdicts)
+
+
+def _suspect_part(detection: Detection) -> str:
+    """Examples should resemble the sentences at fault, and not the harmless text around them."""
+    least = min(SUSPECTED, max(detection.chances.values()))
+    return " ".join({detection.evidence[slug]: None for slug, chance in detection.chances.items() if chance >= least})
 
 
 def _finding(label: Label, case: Case, detection: Detection, abusive: float, likely: bool) -> Finding:

@@ -1,22 +1,29 @@
 """Which language's models should read a clause."""
 
 import re
+from functools import lru_cache
 
 from domain.language import detect_language
 
 UNDETERMINED = "und"
 TELLING_WORDS = 20  # a shorter clause is too easily taken for a neighbouring language
+REMEMBERED = 4096  # clauses; each is asked about twice, for the models and for the rules
 _LATIN = re.compile("[a-zA-Z\u00c0-\u024f]")
 
 
+@lru_cache(maxsize=REMEMBERED)
 def clause_language(text: str, document: str, default: str) -> str:
     """The document's, unless the clause is plainly in another. "und" is one that we cannot even name."""
-    long = len(text.split(maxsplit=TELLING_WORDS)) > TELLING_WORDS
+    long = not is_short(text)
     if document in (UNDETERMINED, ""):
         own = detect_language(text)
         return default if own == UNDETERMINED and not long and not _in_other_script(text) else own
     own = detect_language(text) if long else UNDETERMINED
     return document if own == UNDETERMINED and not _in_other_script(text) else own
+
+
+def is_short(text: str) -> bool:
+    return len(text.split(maxsplit=TELLING_WORDS)) <= TELLING_WORDS
 
 
 def _in_other_script(text: str) -> bool:

@@ -28,7 +28,7 @@ class Calibration:
     naming: tuple[float, ...] = (4.5, -1.0, -2.5)  # of a category's standing, of the best one's, and of 1
     flag_at: float = 0.4
     likely_at: float = 0.85
-    name_at: float = 0.4  # the chance from which a category other than the best is named too
+    name_at: float = 0.45  # the chance from which a category other than the best is named too
 
     def scores(self, signals: Floats) -> Floats:
         """The probability of being potentially abusive."""
@@ -71,12 +71,7 @@ def fit_naming(calibration: Calibration, outputs: Floats, truth: NDArray[np.bool
     calibration = replace(calibration, misses=_plain(misses), hits=_plain(hits))
     inputs = _standings(outputs, calibration)
     naming = _logistic(inputs.reshape(-1, inputs.shape[-1]), truth.ravel(), calibration.naming)
-    if naming[0] <= 0:
-        return calibration
-    logits = inputs @ naming
-    best = logits == logits.max(axis=1, keepdims=True)
-    name_at = max(THRESHOLDS, key=lambda threshold: _f1(truth, np.maximum(_softly(logits, threshold), best)))
-    return replace(calibration, naming=naming, name_at=round(float(name_at), 2))
+    return replace(calibration, naming=naming) if naming[0] > 0 else calibration
 
 
 def _standings(outputs: Floats, calibration: Calibration) -> Floats:
@@ -102,8 +97,7 @@ def _softly(logits: Floats, threshold: float) -> Floats:
 
 
 def _f1(truth: NDArray[np.bool_], said: Floats) -> float:
-    """The mean over columns."""
-    return float(np.mean(2 * (truth * said).sum(axis=0) / (truth.sum(axis=0) + said.sum(axis=0))))
+    return float(2 * said[truth].sum() / (truth.sum() + said.sum()))
 
 
 def _plain(values: Floats) -> tuple[float, ...]:

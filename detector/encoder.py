@@ -31,7 +31,7 @@ class Encoder:
 
     def __init__(self, name: str = DEFAULT_ENCODER, cache: Path | None = None) -> None:
         if not find_spec("sentence_transformers"):
-            raise MissingDependency("sentence embeddings need the semantic extra: pip install 'letrachica[semantic]'")
+            raise MissingDependency("sentence embeddings need the semantic extra: pip install '.[semantic]'")
         self.name = name
         self.computed = 0  # texts that went through the model
         self.version = _identity(name)
@@ -73,10 +73,15 @@ class Encoder:
     def _recall(self, texts: set[str]) -> dict[str, bytes]:
         found = {}
         # A cache that cannot be read or written costs time, never an answer.
-        with suppress(sqlite3.Error, OSError), closing(self._connect()) as database:
-            for text in texts:
-                if row := database.execute("SELECT vector FROM vectors WHERE key = ?", (_key(text),)).fetchone():
-                    found[text] = row[0]
+        with suppress(sqlite3.Error, OSError):
+            try:
+                with closing(self._connect()) as database:
+                    for text in texts:
+                        for (vector,) in database.execute("SELECT vector FROM vectors WHERE key = ?", (_key(text),)):
+                            found[text] = vector
+            except sqlite3.DatabaseError as error:
+                if self._file and error.sqlite_errorname in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+                    self._file.unlink()
         return found
 
     def _remember(self, vectors: dict[str, bytes]) -> None:

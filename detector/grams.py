@@ -21,7 +21,7 @@ STEM = 5  # letters; enough to join "modificar" with "modificaciones"
 CONTENT_WORD = 4  # letters; shorter words are articles and prepositions, unless the lexicon lists them
 CHARACTER_SIZES = (3, 4, 5)
 PAIR_REACH = 4  # content words between which a pair still says something
-CONCEPT_REACH = 6
+CONCEPT_REACH = 10  # classed words; a Chilean sentence often holds that many between its verb and its condition
 FAMILY_SHIFT = 29  # the top three bits of an id name its family
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-spread bits: Knuth's multiplicative hash
 

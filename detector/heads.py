@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from detector.calibration import Calibration
 from detector.features import Floats, Passages, Sparse
 
-CATEGORY_SHARE = 0.7  # of the strongest category head in the signal; a clause need only be abusive in one way
-SENTENCE_DISCOUNT = 0.1  # the best of several sentences is higher than one sentence by chance alone
+# The first head's part in the signal, and that of the category heads, which are sharper: each knows one wording.
+SHARES = (0.7, 1.0)
+SENTENCE_DISCOUNT = 0.15  # the best of several sentences is higher than one sentence by chance alone
 SHORTEST_SENTENCE = 5  # words; a shorter one inside a clause is a title or a number
 STEP = 0.004  # weights are kept as multiples of this, which makes most of them 0 and moves no figure
 
@@ -54,7 +55,7 @@ class Outputs:
 
 
 def signal(outputs: Floats) -> Floats:
-    signals: Floats = outputs[:, 0] + CATEGORY_SHARE * outputs[:, 1:].max(axis=1)
+    signals: Floats = SHARES[0] * outputs[:, 0] + SHARES[1] * np.linalg.norm(np.maximum(outputs[:, 1:], 0), axis=1)
     return signals
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import expit, logit
 
 from detector.calibration import Calibration
 from detector.encoder import Encoder
@@ -14,8 +15,8 @@ from detector.lexicon import Lexicon
 
 BATCH = 500  # clauses; a few tens of MB of n-grams
 LONGEST_SENTENCE = 80  # words; the encoder reads no further, so a longer sentence weighs no more in the mean
-# Embeddings move a score little. Outside this range of lexical scores they change too few answers to be worth it.
-DOUBTFUL = (0.15, 0.9)
+# Embeddings move a score little. Further than this from the threshold, in logits, they almost never move it across.
+DOUBT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class Detector:
     with_builtin: bool = False  # the built-in examples were among its training rows
     version: str = "unsaved"
     encoder: Encoder | None = field(default=None, compare=False)  # without it, `semantic` is not used
-    doubtful: tuple[float, float] = DOUBTFUL
+    doubt: float = DOUBT
 
     @property
     def calibration(self) -> Calibration:
@@ -63,7 +64,7 @@ class Detector:
             batch = texts[start : start + BATCH]
             detections = self._detect(batch, self.heads, None, name_all)
             if self.semantic and self.encoder:
-                low, high = self.doubtful
+                low, high = expit(logit(self.heads.calibration.flag_at) + np.array([-self.doubt, self.doubt]))
                 places = [place for place, seen in enumerate(detections) if name_all or low <= seen.score <= high]
                 again = self._detect([batch[place] for place in places], self.semantic.heads, self.encoder, name_all)
                 for place, detection in zip(places, again, strict=True):

@@ -1,37 +1,28 @@
 """Rebuild the shipped models."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from analysis.evaluation.chilean_tos import read_examples
-from analysis.training.shipped import train_shipped
+from analysis.training.shipped import train_english, train_spanish
 from detector.files import save_detector
 from domain.errors import BadInput
-from domain.findings import LabelledClause
 from letrachica.analyzers import load_encoder
 from letrachica.corpus import find_corpus
+from letrachica.evaluation.datasets import UNFAIR_FILE, read_unfair_tos
 from letrachica.settings import Settings
-from letrachica.tables import read_json_lines
 from letrachica.training import replacing_model
 
 
 def rebuild(settings: Settings, corpus: Path, out: Path, progress: Callable[[str], object] = print) -> None:
-    chilean = find_corpus(corpus)
+    """Write `out/es` and `out/en`. The Spanish model reads embeddings too when `semantic` is on."""
+    chilean, unfair = find_corpus(corpus), corpus / "unfair_tos" / UNFAIR_FILE
     if not chilean:
-        raise BadInput(f"{corpus} does not hold the Chilean corpus")
-    for language, rows in {"es": read_examples(chilean), "en": _unfair(corpus)}.items():
-        with replacing_model(out / language) as folder:
-            progress(f"Training {language} on {len(rows)} corpus rows and the built-in examples.")
-            save_detector(train_shipped(language, rows, load_encoder(settings) if language == "es" else None), folder)
-
-
-def _unfair(corpus: Path) -> list[LabelledClause]:
-    slugs = {
-        "a": "access-to-justice", "ch": "unilateral-change", "cr": "discretion", "j": "forum-choice",
-        "law": "foreign-law", "ltd": "liability-limit", "ter": "unilateral-termination", "use": "tacit-acceptance",
-    }  # fmt: skip
-    return [
-        LabelledClause(re.sub("-[lr][rsc]b-", " ", row["text"]), tuple(slugs[x] for x in row["labels"]), row["company"])
-        for _, row in read_json_lines(corpus / "unfair_tos" / "sentences.jsonl")
-    ]
+        raise BadInput(f"{corpus} does not hold the Chilean corpus (detection/ and classification/)")
+    spanish, english = read_examples(chilean), read_unfair_tos(unfair)
+    encoder = load_encoder(settings)
+    with replacing_model(out / "es") as es, replacing_model(out / "en") as en:
+        progress(f"Training the Spanish model on the built-in examples and {len(spanish):,} corpus clauses.")
+        save_detector(train_spanish(spanish, encoder), es)
+        progress(f"Training the English model on the built-in examples and {len(english):,} UNFAIR-ToS sentences.")
+        save_detector(train_english(english), en)
