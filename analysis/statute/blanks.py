@@ -4,7 +4,8 @@ import re
 
 _FIELD = (
     r"nombre|raz[oó]n social|rut\b|direcci[oó]n|domicilio|correo|e-?mail|tel[eé]fono|fecha|ciudad|comuna|monto|plazo"
-    r"|empresa|tienda|n[uú]mero|insert|ingres[ae]|complet[ae]|indi[cq]|agreg|por definir|tu (?:empresa|tienda|negocio|marca)|your (?:company|store)|company|store|shop|x{1,9}\b"
+    r"|empresa|tienda|n[uú]mero|insert|ingres[ae]|complet[ae]|indi[cq]"
+    r"|agreg|por definir|tu (?:empresa|tienda|negocio|marca)|your (?:company|store)|company|store|shop|x{1,9}\b"
 )
 _PLACEHOLDER = re.compile(
     # "[email protected]" is a mail obfuscator's doing, and "[text](address)" is a link.
@@ -17,14 +18,14 @@ _PLACEHOLDER = re.compile(
 )
 # A run of underscores inside a sentence; on a line of its own it is a divider or a place to sign.
 _RULED_BLANK = re.compile(r"(?<=[\w$,:] )_{4,80}(?!_)|(?<=\$)_{4,80}(?!_)")
-_SIGNS = ("[", "{", "(insertar", "(completar", "(nombre", "XX", "____")
+_SIGN = re.compile(r"[\[{(X_](?:(?<=[\[{])|X|___|(?i:insertar|completar|nombre))")
 # A model message or form, whose blanks are for the consumer to fill.
 _FOR_THE_CONSUMER = re.compile(r"\b(?:asunto|formulario|formato|ejemplo|firma)\b", re.IGNORECASE)
 
 
 def find_blank(text: str) -> str | None:
     """The first unfilled blank, verbatim."""
-    if not any(sign in text for sign in _SIGNS) or _FOR_THE_CONSUMER.search(text):
+    if not _SIGN.search(text) or _FOR_THE_CONSUMER.search(text):
         return None
     found = _PLACEHOLDER.search(text) or _RULED_BLANK.search(text)
     return found[0] if found else None

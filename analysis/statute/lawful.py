@@ -13,15 +13,21 @@ from analysis.statute.phrases import Phrase
 ADVERSE = Phrase(
     "no|ni|sin|nunca|ningun*|nada|<only>|<must>|<may>|<consumer_pays>|<at_will>|sujet*|acept*|renunci*|autoriz*|otorg*",
     "conced*|ced*|exim*|exoner*|liber*|exclu*|limit*|oblig*|somet*|riesgos?|responsab*|indemn*|perder*|pierd*|caduc*",
-    "entend*|entiend*|presum*|consider*|cobr*|multas?|recargos?|retendr*|reten*|descont*|anul*|cancel*|suspend*|elimin*",
+    "entend*|entiend*|presum*|consider*|cobr*|multas?|recargos?|retendr*|reten*|descont*|anul*|cancel*|suspend*",
+    "elimin*",
     "<court>|rig*|regi*|arbitr*|compart*|transf*|<change>|automatica*|maxim*|plazo|dias|horas|meses|blanco|irrevocabl*",
 )
 RESTATES_RIGHTS = Phrase(
-    "<keeps_rights>|(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 (?:compr|desist|eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
-    "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*|ejercer)|derechos? ~3 irrenunciables?",
+    "<keeps_rights>",
+    "(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 "
+    "(?:compr|desist|eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
+    "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*|ejercer)",
+    "derechos? ~3 irrenunciables?",
 )
 PROMISES = Phrase(
-    "no tiene* (?:ningun )?costo|tambien tienen? garantia|nos comprometemos|(?<!no )(?:respondemos|responderemos|asumimos|nos (?:hacemos|haremos) (?:cargo|responsables?))|<seller> se (?:compromete|obliga) a"
+    "no tiene* (?:ningun )?costo|tambien tienen? garantia|nos comprometemos",
+    "(?<!no )(?:respondemos|responderemos|asumimos|nos (?:hacemos|haremos) (?:cargo|responsables?))",
+    "<seller> se (?:compromete|obliga) a",
 )
 TAKES_BACK = Phrase("<not_liable>|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>")
 ARBITRATION = Phrase("arbitraj*|arbitros?|arbitral*|mediacion")

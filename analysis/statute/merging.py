@@ -8,7 +8,7 @@ from analysis.statute.lawful import is_harmless, lacks_the_makings, predates_the
 from analysis.statute.passage import passages
 from analysis.statute.phrases import spaced
 from analysis.statute.reading import Reading, read
-from analysis.statute.rule import SUGGESTIVE
+from analysis.statute.rule import BROAD, SUGGESTIVE
 from analysis.statute.tiers import tier_of
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
@@ -34,6 +34,8 @@ def apply_statute(verdict: Verdict, clause: Clause, as_of: date, language: str =
         kept = [f for f in verdict.findings if not any(predates_the_rule(f.category, each) for each in found)]
         return _verdict(verdict, kept)
     readings = [read(passage) for passage in found]
+    if not verdict.findings and not any(reading.findings for reading in readings):
+        return verdict
     ruled = _weighed([finding for reading in readings for finding in _clearest(reading)], verdict)
     modelled = [finding for finding in verdict.findings if _stands(finding, readings, ruled)]
     return _verdict(verdict, _one_per_category([*ruled, *modelled]))
@@ -53,7 +55,8 @@ def _weighed(findings: Sequence[Finding], verdict: Verdict) -> list[Finding]:
 
 def _seconded(finding: Finding, verdict: Verdict) -> Finding:
     """Rule and model are taken as independent witnesses: the finding is wrong only if both are."""
-    confidence = round(min(1 - (1 - finding.confidence) * (1 - verdict.score), HIGHEST_CONFIDENCE), 3)
+    ceiling = HIGHEST_CONFIDENCE if finding.confidence > SUGGESTIVE else BROAD
+    confidence = round(min(1 - (1 - finding.confidence) * (1 - verdict.score), ceiling), 3)
     similar = next((other.similar for other in verdict.findings if other.category == finding.category), ())
     return replace(finding, confidence=confidence, tier=tier_of(confidence), similar=similar)
 

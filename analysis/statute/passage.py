@@ -1,12 +1,13 @@
 """A sentence as the rules read it, with its clause, heading and date around it."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from datetime import date
+from itertools import accumulate
 
 from analysis.statute.phrases import Phrase, folded_word, spaced
-from domain.documents import Clause
+from domain.documents import HEADING_SEPARATOR, Clause
 from domain.text import sentences
 
 # Past this many characters a "sentence" is unpunctuated text, whose far ends have nothing to do with each other.
@@ -15,7 +16,6 @@ LONGEST_SENTENCE = 2_000
 REACH = 8
 
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE}}}(?!\S)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
-_WRITTEN_WORD = re.compile(r"\S+")
 _NEGATION = Phrase("no", "ni", "nunca", "jamas", "tampoco", "ningun*", "nada", "sin que")
 
 _NEGATED_MODAL = Phrase("no (?:se |le |te )?(?:pued|podr|deb|es|sera)*(?= (?:[a-z]+ )?$)")
@@ -50,19 +50,23 @@ class Passage:
 
     def written_before(self, match: re.Match[str]) -> list[str]:
         """The words before a match, with their capitals and punctuation."""
-        return [word[0] for offset, word in self._written(f"{self.lead_in} {self.text}", 0) if offset < match.start()]
+        written = f"{self.lead_in} {self.text}".split()
+        return written[: bisect_left(_offsets(written, 0), match.start())]
 
     def quote(self, match: re.Match[str]) -> str:
-        """The matched words as the clause writes them."""
-        start = len(spaced(self.lead_in)) - 1
-        words = [word for offset, word in self._written(self.text, start) if match.start() <= offset < match.end()]
-        return self.text[words[0].start() : words[-1].end()].strip(".,;:") if words else ""
+        """The matched words as the sentence writes them; empty if they all lie in the lead-in."""
+        offsets = _offsets(self.text.split(), len(spaced(self.lead_in)) - 1)
+        first, end = max(0, bisect_right(offsets, match.start()) - 1), bisect_left(offsets, match.end())
+        if end <= first:
+            return ""
+        rest = self.text.split(None, first)[-1]
+        after = rest.split(None, end - first)[end - first :]
+        return rest.removesuffix("".join(after)).strip().strip(".,;:")
 
-    @staticmethod
-    def _written(text: str, offset: int) -> Iterator[tuple[int, re.Match[str]]]:
-        for word in _WRITTEN_WORD.finditer(text):
-            yield offset, word
-            offset += len(folded_word(word[0]))
+
+def _offsets(written: list[str], start: int) -> list[int]:
+    """Where each written word begins in the folded text."""
+    return list(accumulate(map(len, map(folded_word, written)), initial=start))
 
 
 def negated(match: re.Match[str]) -> bool:
@@ -72,11 +76,11 @@ def negated(match: re.Match[str]) -> bool:
 def passages(clause: Clause, as_of: date) -> list[Passage]:
     texts = [piece for sentence in sentences(clause.text) for piece in _pieces(sentence)]
     own = [spaced(text) for text in texts]
-    # Only the nearest headings: the outermost is the document's title, which names every subject at once.
-    heading = spaced(" ".join(clause.heading[-2:]).rpartition("›")[2][-LONGEST_SENTENCE:])
+    # Only the nearest heading: an outer one may be a title that names every subject at once.
+    heading = spaced(clause.heading_path.rpartition(HEADING_SEPARATOR)[2][-LONGEST_SENTENCE:])
     found, lead_in, lead_words = [], "", " "
     for index, text in enumerate(texts):
-        around = "".join(words[:-1] for words in own[max(0, index - REACH) : index + REACH + 1]) + " "
+        around = "".join(own[max(0, index - REACH) : index + REACH + 1]).replace("  ", " ")
         previous = own[index - 1] if index else " "
         found.append(Passage(text, lead_in, lead_words[:-1] + own[index], previous, around, heading, as_of))
         if text.endswith(":"):

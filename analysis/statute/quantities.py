@@ -16,7 +16,13 @@ _NUMBERS: dict[str, float] = {
     **{word: value for value, word in enumerate(_UP_TO_THIRTY.split(), 1)},
     **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
     **{word: value * 10 for value, word in enumerate(_TENS.split(), 4)},
-    **{"una": 1, "primera": 1, "veintiuna": 21, "ciento": 100, "doscientos": 200, "trescientos": 300, "medio": 0.5},
+    "una": 1,
+    "primera": 1,
+    "veintiuna": 21,
+    "ciento": 100,
+    "doscientos": 200,
+    "trescientos": 300,
+    "medio": 0.5,
 }
 # By a unit's first letter: its length in days, and its names in Spanish and English, singular and plural.
 _UNITS = {

@@ -34,17 +34,22 @@ class Reading:
 
 
 def read(passage: Passage) -> Reading:
-    present = reduce(operator.or_, map(_bits_of, passage.words.split()), 0)
+    present = reduce(operator.or_, set(map(_bits_of, passage.words.split())), 0)
     findings: list[Finding] = []
     cleared: set[str] = set()
-    for needed, rule in _GATES:
-        if present & needed == needed and (answer := rule.check(passage)):
+    for rule in _cued_by(present):
+        if answer := rule.check(passage):
             if isinstance(answer, Breach) and passage.as_of >= rule.since and not passage.says(_DISCLAIMED):
                 findings.append(_finding(rule, answer, passage))
             else:
                 cleared.update(rule.clears)
     # A finding with no words of its own repeats one on the line that introduces the list.
     return Reading(passage, tuple(finding for finding in findings if finding.triggers), frozenset(cleared))
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _cued_by(present: int) -> list[Rule]:
+    return [rule for needed, rule in _GATES if present & needed == needed]
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

@@ -8,12 +8,15 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 _ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
 IMPOSED = Phrase(
     f"(?:somet|resuel|resolv|dirim|conoc|decid|sujet|solucion|zanj|fallad|design|acept)* ~14 {_ARBITRATION}",
-    f"(?:{_ARBITRATION}|mediacion) ~2 (?:obligatori*|vinculante|forzos*)|(?:<must>|obligad*) ~8 (?:{_ARBITRATION}|mediacion)",
+    f"(?:{_ARBITRATION}|mediacion) ~2 (?:obligatori*|vinculante|forzos*)",
+    f"(?:<must>|obligad*) ~8 (?:{_ARBITRATION}|mediacion)",
     f"{_ARBITRATION} ~8 (?:resolvera|conocera|fallara|sin ulterior recurso|unica instancia)",
 )
 VOLUNTARY = Phrase(
-    "voluntari*|una vez (?:surgid|producid|ocurrid)*|despues de surgid*|si ~5 (?:desea|acuerda|quiere|prefiere|acepta)*|opcional*|voluntad expresa",
-    "(?:podra|podran|puede|pueden|puedes|podras) ~3 (?:somet*|acordar|optar|recurrir|acudir|solicitar)|no (?:esta*|queda*) obligad*",
+    "voluntari*|una vez (?:surgid|producid|ocurrid)*|despues de surgid*",
+    "si ~5 (?:desea|acuerda|quiere|prefiere|acepta)*|opcional*|voluntad expresa",
+    "(?:podra|podran|puede|pueden|puedes|podras) ~3 (?:somet*|acordar|optar|recurrir|acudir|solicitar)",
+    "no (?:esta*|queda*) obligad*",
 )
 COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
 COMPULSORY = Phrase("obligatori*|renunci*|forzos*|exclusiva*")

@@ -7,13 +7,16 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 _PROVE = "(?:probar|demostrar|acreditar|comprobar)"
 REVERSED = Phrase(
     "(?:carga|peso) (?:de la prueba|probatoria) ~10 <consumer>|<consumer> ~5 carga de la prueba",
-    f"(?:<consumer> ~2 <must>|(?:corresponde*|cargo|responsabilidad|incumbe) ~2 <consumer>|debes|deberas|tienes que) ~5 {_PROVE} ~9 (?:no|<fault>|culpa|negligencia|error*|responsabilidad|origen|dano)",
+    "(?:<consumer> ~2 <must>|(?:corresponde*|cargo|responsabilidad|incumbe) ~2 <consumer>|debes|deberas|tienes que) "
+    f"~5 {_PROVE} ~9 (?:no|<fault>|culpa|negligencia|error*|responsabilidad|origen|dano)",
     "presum* ~18 (?:salvo|a menos|mientras) ~4 <consumer> ~2 (?:prueb|demuestr|acredit)*",
     "(?:se )?presum* ~10 (?:mal uso|culpa del|imputable al|causad* por el)",
 )
 OWN_RECORDS = Phrase(
-    "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente|irrefutable|definitiva|unica)|unica prueba)",
-    "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha (?:cumplido|dado (?:\\w+ )?cumplimiento)",
+    "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente"
+    "|irrefutable|definitiva|unica)|unica prueba)",
+    "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha "
+    "(?:cumplido|dado (?:\\w+ )?cumplimiento)",
 )
 PROOF_OF_PURCHASE = Phrase(f"{_PROVE} ~2 (?:compra|identidad|edad|acto o contrato)|foto*|imagen*")
 ON_THE_PROVIDER = Phrase("(?:corresponde*|recae*|cargo) (?:a|al|en|de|del) (?:la |el )?<seller>")

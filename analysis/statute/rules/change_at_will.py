@@ -10,16 +10,21 @@ CHANGES_TERMS = Phrase(
     "<may> ~16 (?:<change>|reformar) ~12 <terms>", "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <no_notice>"
 )
 RESERVED_BY_ANYONE = Phrase(
-    "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 (?:est[oa]s|l[oa]s presentes) <terms>"
+    "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 "
+    "(?:est[oa]s|l[oa]s presentes) <terms>"
 )
 CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
 TERMS_CHANGE = Phrase(
-    "<terms> ~16 (?:podran?|pueden?|podrian?) ~5 (?:modificad*|modificar|modificarse|modificaciones|actualizad*|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
-    "(?:actualizaremos|modificaremos) ~2 <terms>|<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
+    "<terms> ~16 (?:podran?|pueden?|podrian?) ~5 (?:modificad*|modificar|modificarse|modificaciones|actualizad*"
+    "|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
+    "(?:actualizaremos|modificaremos|decid* (?:modificar|cambiar)) ~2 <terms>",
+    "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
 )
 TERMS = Phrase("<terms>")
 SUBSTITUTES = Phrase(
-    "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar) ~4 (?:productos? ~8 (?:similar*|equivalente*|otro)|itinerarios?|hoteles|fechas?|artistas?|planes|plan|prestaciones|coberturas?)"
+    "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar) ~4 "
+    "(?:productos? ~8 (?:similar*|equivalente*|otro)|itinerarios?|hoteles|fechas?|artistas?|planes|plan"
+    "|prestaciones|coberturas?)"
 )
 DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
 AT_WILL = Phrase("<at_will>")
@@ -41,7 +46,8 @@ def check(passage: Passage) -> Answer:
         or (passage.is_about(TERMS) and sellers_power(passage, CHANGES_THEM))
     )
     substitution = None if match else sellers_power(passage, SUBSTITUTES)
-    if passage.clause_says(SPARES_THE_CONSUMER) and not passage.says(WITHOUT_CONSENT):
+    spared = passage.clause_says(SPARES_THE_CONSUMER) if match or substitution else passage.says(SPARES_THE_CONSUMER)
+    if spared and not passage.says(WITHOUT_CONSENT):
         return LAWFUL
     if substitution and not passage.clause_says(NOTICE):
         return Breach("unilateral-change.substitution", substitution, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
@@ -62,7 +68,8 @@ RULE = Rule(
     check,
     cues=(
         "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar",
-        "posib actualizaremos modificaremos libertad podr pued podemos podamos pudiendo reserv guard facult derecho autorizad sujet",
+        "posib decid actualizaremos modificaremos libertad podr pued podemos podamos pudiendo reserv guard facult "
+        "derecho autorizad sujet",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
 )

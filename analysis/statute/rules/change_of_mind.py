@@ -8,7 +8,10 @@ from analysis.statute.rule import ARGUABLE, BROAD, Answer, Breach, Rule
 from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW, SERVING
 
 _RETURN = "(?:devoluci*|devolver*|<refund>)"
-_DISLIKE = "(?:gust*|opinion|parecer|arrepent*|disconformidad|insatisfaccion|preferencia|equivoc*|no (?:lo|la) quier*|expectativas)"
+_DISLIKE = (
+    "(?:gust*|opinion|parecer|arrepent*|disconformidad|insatisfaccion|preferencia|equivoc*|no (?:lo|la) quier*"
+    "|expectativas)"
+)
 REFUSED = Phrase(
     f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|podr|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
     f"{_RETURN} ~2 no (?:se )?(?:acept|realiz|admit|proced|aplic)* ~12 {_DISLIKE}",
@@ -16,10 +19,12 @@ REFUSED = Phrase(
 )
 ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 <fault>")
 NO_WAY_BACK = Phrase(
-    "una vez (?:realizad|confirmad|pagad|efectuad)* ~2 (?:compra|pago|pedido) ~1 no ~5 (?:anul|cancel)* ~3 (?:<refund>|devol*)"
+    "una vez (?:realizad|confirmad|pagad|efectuad)* ~2 (?:compra|pago|pedido) ~1 no ~5 (?:anul|cancel)* ~3 "
+    "(?:<refund>|devol*)"
 )
 MAY_RETURN = Phrase(
-    "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 (?:devolver*|devolucion*)"
+    "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 "
+    "(?:devolver*|devolucion*)"
 )
 NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|causa)|satisf*|gust*|conforme")
 SHIPPING_KEPT = Phrase(
@@ -34,8 +39,11 @@ OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (
 
 
 def check(passage: Passage) -> Answer:
-    if passage.clause_says(RIGHT_KEPT) or passage.is_about(SPARED):
-        return None
+    breach = _narrowing(passage)
+    return None if breach and (passage.clause_says(RIGHT_KEPT) or passage.is_about(SPARED)) else breach
+
+
+def _narrowing(passage: Passage) -> Breach | None:
     if match := passage.says(REFUSED):
         return Breach("withdrawal-right.excluded", match)
     if match := passage.says(ONLY_IF_FAULTY) or passage.says(NO_WAY_BACK):
@@ -51,4 +59,4 @@ def check(passage: Passage) -> Answer:
     return None
 
 
-RULE = Rule(check, cues=("devol devuel reembols rembols reintegr unilateral efecto",), since=PRO_CONSUMER_ACT)
+RULE = Rule(check, cues=("devol devuel reembols rembols reintegr unilateralmente efecto",), since=PRO_CONSUMER_ACT)

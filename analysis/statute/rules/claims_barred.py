@@ -14,31 +14,40 @@ MUST_REPORT = Phrase(
     "(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*",
 )
 NOT_DELIVERED = Phrase(
-    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|no ~2 (?:recib|lleg|correspond)*|disconformidad"
+    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*",
+    "no ~2 (?:recib|lleg|correspond)*|disconformidad",
 )
 PERISHABLE = Phrase("<perishable>")
 SERVING = Phrase("respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
-    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|podr)* ~3 (?:reclam*|quejas?)",
-    "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*|(?:reclam*|quejas?) ~40 (?:pierde|perdera|perderas) ~3 derecho|reclamos? posterior* ~2 rechazad*",
+    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|podr)* "
+    "~3 (?:reclam*|quejas?)",
+    "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*",
+    "(?:reclam*|quejas?) ~40 (?:pierde|perdera|perderas) ~3 derecho|reclamos? posterior* ~2 rechazad*",
 )
 SERNAC = Phrase(
-    "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~9 (?:sernac|servicio nacional del consumidor|contracargos?)"
+    "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~9 "
+    "(?:sernac|servicio nacional del consumidor|contracargos?)"
 )
 ONE_CHANNEL = Phrase(
     "reclam* ~9 <only> ~7 (?:por escrito|carta|presencial*|en persona|correo|formulario|oficinas?|telefon*)",
-    "<only> ~4 reclam* ~7 (?:por escrito|carta|presencial*|en persona|correo|formulario|oficinas?)|unic[oa] (?:canal|medio|via) ~6 reclam*",
+    "<only> ~4 reclam* ~7 (?:por escrito|carta|presencial*|en persona|correo|formulario|oficinas?)",
+    "unic[oa] (?:canal|medio|via) ~6 reclam*",
 )
 ROUTES_OPEN = Phrase(
-    "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)|<misuse>"
+    "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)",
+    "<misuse>",
 )
 
 
 def check(passage: Passage) -> Answer:
     if match := passage.says(SERNAC):
         return Breach("rights-obstacle.claims-barred", match)
-    if passage.clause_says(ROUTES_OPEN):
-        return LAWFUL
+    breach = _narrowing(passage)
+    return LAWFUL if passage.says(ROUTES_OPEN) or (breach and passage.clause_says(ROUTES_OPEN)) else breach
+
+
+def _narrowing(passage: Passage) -> Breach | None:
     if match := passage.says(BARRED):
         return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
     if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(PERISHABLE):
@@ -51,7 +60,7 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("reclam queja sernac nacional contracargo notific report avis informar comunicar",),
+    cues=("reclam queja sernac nacional contracargo notific report avisar avisarn informar comunicar",),
     clears=("rights-obstacle", "internal-dispute"),
     since=PRO_CONSUMER_ACT,
 )

@@ -4,20 +4,30 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
-_SHARE = "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a)|transf(?:er|ier)*|comunic*|entreg*|transmit*|traspas*|comercializ*|divulg*|revel*)"
-_OTHERS = "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo|coligadas)|filiales|socios comerciales|aliados|anunciantes|partners|auspiciadores)"
+_SHARE = (
+    "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a)|transf(?:er|ier)*|comunic*|entreg*|transmit*"
+    "|traspas*|comercializ*|divulg*|revel*)"
+)
+_OTHERS = (
+    "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo"
+    "|coligadas)|filiales|socios comerciales|aliados|anunciantes|partners|auspiciadores)"
+)
 SHARES = Phrase(
-    f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}|(?:datos|informacion personal) ~16 {_SHARE} ~8 {_OTHERS}"
+    f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}",
+    f"(?:datos|informacion personal) ~16 {_SHARE} ~8 {_OTHERS}",
 )
 NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
 NEEDED = Phrase(
-    "<with_consent>|<only>|necesari*|para ~6 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?|prest*|gestion*|oper*)|casilla|couriers?|pasarelas?|transport*|anonim*|siguientes|salvo|excepto"
+    "<with_consent>|<only>|necesari*",
+    "para ~6 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?|prest*|gestion*|oper*)|casilla|couriers?|pasarelas?",
+    "transport*|anonim*|siguientes|a quien*|salvo|excepto",
 )
 BY_LAW = Phrase("judicial*|autoridad*|legal*|ley")
 COMPANIES = Phrase("filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas")
 CREDIT_BUREAU = Phrase("autoriz* ~40 (?:dicom|equifax|boletin comercial|sistema de morosidad*)")
 FOR_PROFIT = Phrase(
-    "publici*|marketing|comerciales|promocion*|vend*|cualquier (?:fin|finalidad|proposito)|sin (?:restriccion|limitacion)*|libremente"
+    "publici*|marketing|comerciales|promocion*|vend*|cualquier (?:fin|finalidad|proposito)",
+    "sin (?:restriccion|limitacion)*|libremente",
 )
 AUTHORISES = Phrase("autoriz(?:o|a|as)|facultas?")
 WITHOUT_ASKING = Phrase("sin ~4 (?:consentimiento|autorizacion|aviso)|irrevocabl*")
@@ -46,7 +56,8 @@ RULE = Rule(
     check,
     cues=(
         "datos informacion antecedentes",
-        "tercer companias empresas sociedades filiales socios aliados anunciantes partners auspiciadores dicom equifax boletin morosidad",
+        "tercer companias empresas sociedades filiales socios aliados anunciantes partners auspiciadores dicom "
+        "equifax boletin morosidad",
     ),
     clears=("data-sharing",),
 )

@@ -5,11 +5,15 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
-_REMOVES = "(?:elimin|retir|suprim|limit|restring|quit|remov|borr|suspend|discontinu|descontinu|modific|cambi|cancel|anul|caduc|reduc)(?:ar|er|ir)"
+_REMOVES = (
+    "(?:elimin|retir|suprim|limit|restring|quit|remov|borr|suspend|discontinu|descontinu|modific|cambi|cancel|anul"
+    "|caduc|reduc)(?:ar|er|ir)"
+)
 BENEFITS = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:puntos|beneficios?|saldos?|millas|promocion*|cupon*|descuentos?)")
 SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales|senales|cursos)")
 CONTENT = Phrase(
-    "<may> ~14 (?:eliminar|borrar|retirar|ocultar) ~5 (?:contenidos? ~3 usuarios?|[st]us (?:contenidos?|resenas|publicaciones)|cualquier (?:contenido|publicacion))"
+    "<may> ~14 (?:eliminar|borrar|retirar|ocultar) ~5 (?:contenidos? ~3 usuarios?|[st]us (?:contenidos?|resenas"
+    "|publicaciones)|cualquier (?:contenido|publicacion))"
 )
 AT_WILL = Phrase("<no_reason>|<no_notice>")
 SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*")
@@ -30,9 +34,11 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "contenido resena publicacion puntos beneficio saldo millas promocion cupon descuento servicio funcion prestaciones clases canales senales cursos",
+        "contenido resena publicacion puntos beneficio saldo millas promocion cupon descuento servicio funcion "
+        "prestaciones clases canales senales cursos",
         "podr pued podemos podamos pudiendo reserv facult",
-        "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul caduc reduc ocult",
+        "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul "
+        "caduc reduc ocult",
     ),
     clears=("discretion",),
 )

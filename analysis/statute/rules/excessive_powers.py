@@ -9,10 +9,13 @@ MANDATE = Phrase("(?:mandato|poder) ~6 irrevocable|irrevocablemente ~8 (?:su nom
 LICENCE = Phrase(
     f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
     "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?propiedad",
-    "podra* ser ~1 (?:usad|utilizad)* (?:libremente|sin (?:restriccion|limit|compensacion)*)|(?:otorga*|conced*) ~4 licencia ~10 (?:sublicenciable|mundial)|sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
+    "podra* ser ~1 (?:usad|utilizad)* (?:libremente|sin (?:restriccion|limit|compensacion)*)",
+    "(?:otorga*|conced*) ~4 licencia ~10 (?:sublicenciable|mundial)",
+    "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
 )
 CONSUMERS_OWN = Phrase(
-    "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos|publi[cq]*"
+    "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos",
+    "publi[cq]*",
 )
 TO_THE_CONSUMER = Phrase("(?:te|le) (?:otorgamos|concedemos)|(?:otorga|concede) al <consumer>")
 
@@ -29,6 +32,7 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "perpetu irrevocabl indefinid siempre permanente limit restriccion cede libremente compensacion licencia transfier propiedad",
+        "perpetu irrevocabl indefinid siempre permanente limit restriccion cede libremente compensacion licencia "
+        "transfier propiedad",
     ),
 )

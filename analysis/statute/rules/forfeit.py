@@ -11,12 +11,14 @@ DAYS_TO_ABANDON = 360
 ABANDONED = Phrase("abandon*|(?:pasara*|quedara*) a ~2 (?:propiedad|beneficio)|desechad*|rematad*")
 REPAIR = Phrase("repara*|servicio tecnico|taller")
 NEVER_REFUNDS = Phrase(
-    "(?:no|sin) ~5 (?:<refund>|devolucion*) ~10 (?:ningun (?:motivo|caso|concepto)|ninguna circunstancia|cualquiera sea|(?:aun|incluso|aunque) ~8 (?:cancel*|suspend*|no se (?:preste|realice)))",
+    "(?:no|sin) ~5 (?:<refund>|devolucion*) ~10 (?:ningun (?:motivo|caso|concepto)|ninguna circunstancia"
+    "|cualquiera sea|(?:aun|incluso|aunque) ~8 (?:cancel*|suspend*|no se (?:preste|realice)))",
     "(?:ningun (?:motivo|caso|concepto)|ninguna circunstancia) ~5 <refund>",
 )
 KEEPS_BOTH = Phrase("no ~2 retir* ~16 (?:abandonad* ~5 (?:no|sin) ~3 <refund>|perdera* ~4 (?:dinero|pagado))")
 OWN_READING = Phrase(
-    "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a|resuelt[oa] por) (?:la |el )?<seller>",
+    "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a"
+    "|resuelt[oa] por) (?:la |el )?<seller>",
     "ambig* ~14 no ~2 interpret* (?:en )?contra",
 )
 EXCEPTED = Phrase("salvo|excepto|<keeps_rights>|<not_returnable>|<freight>")
@@ -38,6 +40,7 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "abandon perdera restitu propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda ambig interpretacion",
+        "abandon perdera restitu propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda "
+        "ambig interpretacion",
     ),
 )

@@ -9,14 +9,21 @@ from analysis.statute.rule import LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _CITY = (
     "santiago|valparaiso|vina del mar|concepcion|antofagasta|temuco|la serena|coquimbo|rancagua|talca|chillan|iquique"
-    "|arica|copiapo|calama|valdivia|osorno|puerto montt|puerto varas|punta arenas|coyhaique|curico|los angeles|providencia"
-    "|la capital|las condes|vitacura|nunoa|region metropolitana|(?:ciudad|comuna|provincia|condado) de|(?:dicha|esa|esta|misma) (?:ciudad|comuna)"
+    "|arica|copiapo|calama|valdivia|osorno|puerto montt|puerto varas|punta arenas|coyhaique|curico|los angeles"
+    "|providencia"
+    "|la capital|las condes|vitacura|nunoa|region metropolitana|(?:ciudad|comuna|provincia|condado) de"
+    "|(?:dicha|esa|esta|misma) (?:ciudad|comuna)"
 )
-_COURT = "(?:tribunal*|juzgados?|cortes|corte (?:suprema|de apelaciones)|jueces|juez|jurisdiccion|justicia|litigar|demandad[oa])"
+_COURT = (
+    "(?:tribunal*|juzgados?|cortes|corte (?:suprema|de apelaciones)|jueces|juez|jurisdiccion|justicia|litigar"
+    "|demandad[oa])"
+)
 NAMED_PLACE = Phrase(
     f"{_COURT} ~12 (?:{_CITY})",
     f"(?:fij|constitu|establec)* ~3 domicilio ~8 (?:{_CITY}) ~16 (?:{_COURT}|competencia)",
-    f"{_COURT} ~5 (?:domicilio|sede|casa matriz) ~1 (?:de la|del) <seller>|{_COURT} del domicilio de(?! (?:la |los |cada )?<consumer>)|{_COURT} ~9 (?:casa matriz|sede principal)|{_COURT} ~4 nuestro domicilio",
+    f"{_COURT} ~5 (?:domicilio|sede|casa matriz) ~1 (?:de la|del) <seller>",
+    f"{_COURT} del domicilio de(?! (?:la |los |cada )?(?:<consumer>|est[ea]))",
+    f"{_COURT} ~9 (?:casa matriz|sede principal)|{_COURT} ~4 nuestro domicilio",
     "prorrog* ~3 competencia|renunci* ~6 (?:fuero|otra jurisdiccion)",
 )
 COURT_OF = Phrase(
@@ -26,8 +33,10 @@ COURT_OF = Phrase(
 AGREED_DOMICILE = Phrase(f"partes (?:fij|constitu)* ~3 domicilio ~6 (?:{_CITY})")
 ABROAD = Phrase(f"{_COURT} ~12 <abroad>")
 CHOICE_KEPT = Phrase(
-    "domicilio (?:del|de el|de la|de los) <consumer>|(?:su|tu) (?:propi[oa] )?(?:domicilio|comuna) o|(?:juzgado|tribunal)* ~7 (?:su|tu) (?:propi[oa] )?(?:domicilio|comuna)(?! en)",
-    "eleccion del <consumer>|a (?:su|tu) eleccion|<consumer> ~3 (?:elija|elegir|escoja)|50 [ah]|(?:no es admisible|prohib*) ~2 prorroga|(?:puede*|podra*) ~5 tribunales chilenos|<keeps_rights>",
+    "domicilio (?:del|de el|de la|de los) <consumer>|(?:su|tu) (?:propi[oa] )?(?:domicilio|comuna) o",
+    "(?:juzgado|tribunal)* ~7 (?:su|tu) (?:propi[oa] )?(?:domicilio|comuna)(?! en)",
+    "eleccion del <consumer>|a (?:su|tu) eleccion|<consumer> ~3 (?:elija|elegir|escoja)|50 [ah]",
+    "(?:no es admisible|prohib*) ~2 prorroga|(?:puede*|podra*) ~5 tribunales chilenos|<keeps_rights>",
 )
 CHOICE_WAIVED = Phrase("prescindencia|renunci*|cualquiera sea|sin importar|independiente*|con exclusion")
 CHILEAN_COURTS = Phrase(f"{_COURT} ~6 (?:chile*|competentes?|policia local|de justicia)")

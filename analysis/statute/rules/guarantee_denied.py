@@ -9,22 +9,29 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, An
 # "... ni devoluciones de dinero" is the longest tail that adds no condition.
 BARE_TAIL = 4
 
-_LACKS = "(?:no|ni) (?:se |le |les )?(?:tien|tendr|cuent|pose|inclu|aplic|acept|admit|ofrec|otorg|hay|hab|da|goz|esta|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|podr)*"
+_LACKS = (
+    "(?:no|ni) (?:se |le |les )?(?:tien|tendr|cuent|pose|inclu|aplic|acept|admit|ofrec|otorg|hay|hab|da|goz|esta"
+    "|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|podr)*"
+)
 NO_GUARANTEE = Phrase(
-    f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) ){{0,6}}<guarantee>",
-    "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>|<guarantee> ~2 no (?:se )?(?:aplica|cubre|rige|es valida|procede)*",
+    f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) "
+    "){0,6}<guarantee>",
+    "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>",
+    "<guarantee> ~2 no (?:se )?(?:aplica|cubre|rige|es valida|procede)*",
 )
 NO_RETURNS = Phrase(
-    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto|cancelaciones|anulaciones|ni) ){{0,4}}(?:cambios?|devolucion*|cambiad*|devuelt*|cambiarse|devolverse)",
-    "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)|ventas? (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
+    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto|cancelaciones|anulaciones|ni) "
+    "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|cambiarse|devolverse)",
+    "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)",
+    "ventas? (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
 )
 ON_SALE = Phrase("<on_sale>")
 COUPONS = Phrase("acumulables?|canjeables?|cupon*|gift ?cards?")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
-GUARANTEE = Phrase("<guarantee>")
 EVEN_FAULTY = Phrase(
-    "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 (?:<fault>|danad*)|(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*"
+    "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 (?:<fault>|danad*)",
+    "(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*",
 )
 SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>")
 CONSUMERS_DOING = Phrase(
@@ -34,18 +41,22 @@ NOT_RETURNABLE = Phrase("<not_returnable>")
 # An exclusion of some damage, not of a product.
 KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de")
 CONDITIONAL = Phrase(
-    "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)|posterior*|plazo|contrario|talla|color|sabor|tiendas?|sucursal*|direccion|fecha"
+    "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)",
+    "posterior*|plazo|contrario|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
 )
 WEBSITE = Phrase("sitio|web|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>")
 PACKAGING = Phrase(
-    "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 (?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
+    "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 "
+    "(?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
 )
 NO_BOX_NO_GUARANTEE = Phrase("sin (?:su |la |el )?(?:caja|embalaje|empaque) ~3 no ~3 <guarantee>")
 CLAIM = Phrase(
-    "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>|<guarantee> ~3 (?:<only>|requiere|exige)|<fault>"
+    "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>",
+    "<guarantee> ~3 (?:<only>|requiere|exige)|<fault>",
 )
 OPTIONAL = Phrase(
-    "<change_of_mind>|no aplica|idealmente|posible|preferen*|recomend*|no es (?:necesario|requisito)|no (?:se )?(?:exig|requier|necesit)*"
+    "<change_of_mind>|no aplica|idealmente|posible|preferen*|recomend*|no es (?:necesario|requisito)",
+    "no (?:se )?(?:exig|requier|necesit)*",
 )
 
 
@@ -93,5 +104,10 @@ def _packaging(passage: Passage) -> Answer:
 
 
 RULE = Rule(
-    check, cues=("garantia cambi devol devuel final definitiv original sellad uso usar",), clears=("legal-guarantee",)
+    check,
+    cues=(
+        "garantia cambi devol devuel final definitiv original sellad",
+        "no ni sin carec exclu exent fuera venta original sellad",
+    ),
+    clears=("legal-guarantee",),
 )

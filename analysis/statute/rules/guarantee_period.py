@@ -16,7 +16,8 @@ FAULT = Phrase("<fault>")
 OTHER_REGIME = Phrase(
     "<perishable>|<second_hand>",
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
-    "garantia (?:de|del|por|sobre) (?:la |el |las |los |nuestr[oa]s? )?(?:reparacion*|servicios?|mano de obra|instalacion*|trabajos?)",
+    "garantia (?:de|del|por|sobre) (?:la |el |las |los |nuestr[oa]s? )?(?:reparacion*|servicios?|mano de obra"
+    "|instalacion*|trabajos?)",
     "(?:reparacion*|trabajos?|mano de obra|instalacion*|servicios?) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
     "(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
@@ -29,18 +30,27 @@ LENGTH_BEFORE = Phrase(
 )
 LENGTH_AFTER = Phrase("(?<=^ )(?:corridos )?de garantia")
 WINDOW_BEFORE = Phrase(
-    "(?:tien|tendr|dispon|cuent)* ~5 (?:de|con|hasta)(?= $)|(?:tien|tendr)*(?= $)|primer[oa]s|pasad[oa]s?|transcurrid[oa]s?",
-    "(?:inform|report|notific|avis|reclam|comunic|contact|solicit|present|denunci|escrib|acept|cambi|devol|hac)* ~18 (?:dentro|plazo|antes|maximo|hasta|en)",
+    "(?:tien|tendr|dispon|cuent)* ~5 (?:de|con|hasta)(?= $)|(?:tien|tendr)*(?= $)|primer[oa]s|pasad[oa]s?",
+    "transcurrid[oa]s?",
+    "(?:inform|report|notific|avis|reclam|comunic|contact|solicit|present|denunci|escrib|acept|cambi|devol|hac)* "
+    "~18 (?:dentro|plazo|antes|maximo|hasta|en)",
     "plazo ~9 (?:es|sera) de",
     "(?:plazo ~6 (?:fallas?|defectos?)|maximo|hasta)(?= $)",
 )
 WINDOW_AFTER = Phrase(
-    "(?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 (?:compra*|recep*|recib*|entrega*|boleta|factura)",
+    "(?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
+    "(?:compra*|recep*|recib*|entrega*|boleta|factura)",
     "para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present)*",
 )
 SERVING = Phrase(
-    "estimad*|aproximad*|horarios?|lunes|atencion|demor*|tard*|tom(?:a|ar|ara)|se (?:realiza|efectua|hace|procesa|entrega)n? en|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*|proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
-    "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin|reemplaz)*(?:emos|amos|ara|aran|era)|se hara|recibiras?|(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad|notificad)*",
+    "estimad*|aproximad*|horarios?|lunes|atencion|demor*|tard*|tom(?:a|ar|ara)",
+    "se (?:realiza|efectua|hace|procesa|entrega)n? en|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*",
+    "proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
+    "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin"
+    "|reemplaz)*(?:emos|amos|ara|aran|era)",
+    "se hara|recibiras?",
+    "(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad"
+    "|notificad)*",
     "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
 )
 THIS_RIGHT = Phrase("(?:este|dicho|estos|ese) (?:derechos?|plazo)")

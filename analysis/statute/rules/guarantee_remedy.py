@@ -7,33 +7,42 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach
 FAULTY = Phrase("<fault>|<guarantee>")
 REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
 NO_REFUND = Phrase(
-    "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl|otorg|inclu|da|consider|corresponde|emit|tendr)* ~4 <refund>",
-    "(?:no|ningun caso|nunca|sin) (?:se |le |te |derecho a |opcion (?:a|de) |posibilidad de |a |la |el |en )?(?:la )?<refund>",
+    "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl"
+    "|otorg|inclu|da|consider|corresponde|emit|tendr)* ~4 <refund>",
+    "(?:no|ningun caso|nunca|sin) (?:se |le |te |derecho a |opcion (?:a|de) |posibilidad de |a |la |el "
+    "|en )?(?:la )?<refund>",
     "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
     "<refund> ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
 )
 ONLY_EXCHANGE = Phrase(
-    f"(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos |realizamos |hacemos |contempla |comprende ){{0,5}}{REMEDY}"
+    "(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos "
+    f"|realizamos |hacemos |contempla |comprende ){{0,5}}{REMEDY}"
 )
 # "Solo se cambia por falla" limits the reason, not the remedy.
 ONLY_FOR_FAULTS = Phrase("<only> ~3 cambi* ~3 (?:por|si|caso de|cuando|con|que) ~3 <fault>")
 SELLER_CHOOSES = Phrase(
-    f"a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) de(?! l[oa]s? <consumer>)) ~12 {REMEDY}",
-    f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
+    "a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) "
+    f"de(?! l[oa]s? <consumer>)) ~12 {REMEDY}",
+    f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)"
+    "|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
-    "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 (?:repar|reempla)*",
+    "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 "
+    "(?:repar|reempla)*",
 )
 REPAIR_FIRST = Phrase(
-    "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 repar(?:ar*|ad*|acion)|repar* ~2 (?:primero|en primera instancia)",
+    "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 repar(?:ar*|ad*|acion)",
+    "repar* ~2 (?:primero|en primera instancia)",
     "(?:si|caso de|cuando|caso que) ~5 no ~4 (?:repar*|arregl*) ~14 (?:cambi*|reempla*|devol*|reembols*|repo[ns]*)",
     "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~5 no ~4 (?:repar*|arregl*)",
     "(?:tras|despues de|luego de) ~3 (?:reparaciones|intentos|ingresos)|(?:segunda|tercera) (?:reparacion|falla)",
-    "(?:<refund> ~6 <only>|<only> ~3 <refund>) ~10 (?:stock|reemplaz*|reponer*|repar*)|<only> ~6 (?:stock|reponer*) ~8 <refund>",
+    "(?:<refund> ~6 <only>|<only> ~3 <refund>) ~10 (?:stock|reemplaz*|reponer*|repar*)",
+    "<only> ~6 (?:stock|reponer*) ~8 <refund>",
     "repar* ~6 antes de ~6 (?:cambi*|reempla*|devol*|reembols*)",
 )
 CONSUMER_CHOOSES = Phrase(
-    "(?:<consumer>|puedes|podras|puede|podra|derecho a) ~5 (?:eleg*|elig*|opt(?:ar|a|e)|escog*)|a (?:su|tu) (?:libre )?(?:eleccion|arbitrio)",
+    "(?:<consumer>|puedes|podras|puede|podra|derecho a) ~5 (?:eleg*|elig*|opt(?:ar|a|e)|escog*)",
+    "a (?:su|tu) (?:libre )?(?:eleccion|arbitrio)",
     "eleccion del <consumer>|(?:eliges|elijas|prefieras|prefiera)|triple opcion|6 x 3",
 )
 SPARED = Phrase("<keeps_rights>|<misuse>|<second_hand>|garantia (?:extendida|adicional|voluntaria|comercial)")

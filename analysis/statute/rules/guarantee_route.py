@@ -6,15 +6,21 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 FAULTY = Phrase("<fault>|<guarantee>|al servicio tecnico")
 TO_THE_MAKER = Phrase(
-    "(?:<must>|<only>|directamente) ~6 (?:dirig|contact|acud|comunic|reclam|gestion|tramit|recurr|solicit|hacerse|hacer|exig|entender|llev)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial|del fabricante|de la marca))",
+    "(?:<must>|<only>|directamente) ~6 (?:dirig|contact|acud|comunic|reclam|gestion|tramit|recurr|solicit|hacerse"
+    "|hacer|exig|entender|llev)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial"
+    "|del fabricante|de la marca))",
     "(?:dirijase|dirigete|contacte|contacta|acuda|acude|comuniquese|comunicate) ~5 (?:fabricantes?|importador*|marca)",
-    "(?<!compramos )(?<!otorgada )(?<!respaldada )(?<!importamos )(?:directamente|<only>) (?:con|ante|al|a|por|en) (?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
-    "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) (?:fabricantes?|marcas?|importador*)",
+    "(?<!compramos )(?<!otorgada )(?<!respaldada )(?<!importamos )(?:directamente|<only>) (?:con|ante|al|a|por|en) "
+    "(?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
+    "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) "
+    "(?:fabricantes?|marcas?|importador*)",
     "garantia ~3 responsabilidad del servicio tecnico",
 )
 ALSO_THE_SELLER = Phrase(
     "<keeps_rights>|tambien|ademas|indistinta*|si (?:lo )?prefier*|alternativa*|opcional*|a (?:su|tu) eleccion",
-    "garantia (?:extendida|adicional|voluntaria)|(?:despues|pasad*|transcurrid*|vencid*|posterior*|luego) ~5 (?:6|seis|garantia legal)|(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
+    "garantia (?:extendida|adicional|voluntaria)",
+    "(?:despues|pasad*|transcurrid*|vencid*|posterior*|luego) ~5 (?:6|seis|garantia legal)",
+    "(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
 )
 COSTS = Phrase(
     "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra) ~16 <consumer_pays>",
@@ -22,7 +28,8 @@ COSTS = Phrase(
     "<guarantee> no (?:cubre|incluye) ~5 <freight>",
 )
 SELLER_PAYS = Phrase(
-    "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)|(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
+    "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)",
+    "(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
     "(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)|reembols* ~4 <freight>",
 )
 NO_FAULT = Phrase(
@@ -46,7 +53,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio encomienda revision diagnostico evaluacion obra",
+        "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio "
+        "encomienda revision diagnostico evaluacion obra",
     ),
     clears=("legal-guarantee",),
 )

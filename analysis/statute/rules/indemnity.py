@@ -5,10 +5,13 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 
 HOLDS_HARMLESS = Phrase(
-    "(?:manten|mantendr|mantien|dej|sac)* ~8 (?:indemnes?|libres? de (?:tod[oa] |cualquier )?(?:dano|reclam|perjuicio)*|a salvo (?:al?|de (?:tod|cualquier)*))",
+    "(?:manten|mantendr|mantien|dej|sac)* ~8 (?:indemnes?|libres? de (?:tod[oa] |cualquier )?(?:dano|reclam"
+    "|perjuicio)*|a salvo (?:al?|de (?:tod|cualquier)*))",
     "indemnizar* ~2 (?:defender*|eximir|liberar)|defender* ~2 indemnizar*|indemnizarnos|defendernos|nos indemnizaras?",
-    "(?:<consumer> ~4 |aceptas |te comprometes a |deberas )(?:indemnizar*|resarcir*|defender*) ~25 (?:cualquier|todo|toda|todos|honorarios)",
-    "<consumer> ~4 (?:pag|asum|reembols|cubr|solvent|respond)* ~10 (?:gastos legales|(?:honorarios|gastos) de (?:los |sus )?abogados?|costas (?:judiciales|procesales|personales))",
+    "(?:<consumer> ~4 |aceptas |te comprometes a |deberas )(?:indemnizar*|resarcir*|defender*) ~25 "
+    "(?:cualquier|todo|toda|todos|honorarios)",
+    "<consumer> ~4 (?:pag|asum|reembols|cubr|solvent|respond)* ~10 "
+    "(?:gastos legales|(?:honorarios|gastos) de (?:los |sus )?abogados?|costas (?:judiciales|procesales|personales))",
 )
 OF_THE_CONSUMER = Phrase(
     "(?:indemnes?|indemnizar*) (?:al|a los|a la|a sus) <consumer>|derecho a ~2 indemniz*|te (?:indemnizar|mantendr)*"

@@ -5,10 +5,12 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
 ROLE = Phrase(
-    "intermediari*|intermediacion|mandatari[oa]|(?:<only>|mer[oa]|simple) ~4 (?:conecta*|(?:pone* en|de) contacto|vitrina|canal de venta|agente|facilita*)"
+    "intermediari*|intermediacion|mandatari[oa]",
+    "(?:<only>|mer[oa]|simple) ~4 (?:conecta*|(?:pone* en|de) contacto|vitrina|canal de venta|agente|facilita*)",
 )
 DISOWNS = Phrase(
-    "<not_liable>|(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica)|(?:unic|exclusiv)* responsables?",
+    "<not_liable>|(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica)",
+    "(?:unic|exclusiv)* responsables?",
     "(?:reclam*|accion*) ~7 (?:directamente|<only>) (?:al?|ante|contra|con)",
 )
 _SUPPLIER = "(?:organizador*|productora*|prestador*|aerolinea*|linea aerea|hotel|anfitrion|restaurante?)"

@@ -9,8 +9,10 @@ FIRST_STEP = Phrase(
     "<must> ~20 antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*)|<must> ~2 agotar",
 )
 LAST_WORD = Phrase(
-    "(?:decision*|resolucion*|dictamen|determinacion|veredicto|informe) ~12 (?:inapelables?|definitiva y|final y|sin (?:derecho a )?apelacion|no admit* (?:apelacion|recurso))",
-    "(?:tom|tendr|tien|adopt)* (?:la )?(?:decision final|ultima palabra)|(?:disputas?|conflictos?|controversias?) ~14 (?:decision es definitiva|sin apelacion)",
+    "(?:decision*|resolucion*|dictamen|determinacion|veredicto|informe) ~12 "
+    "(?:inapelables?|definitiva y|final y|sin (?:derecho a )?apelacion|no admit* (?:apelacion|recurso))",
+    "(?:tom|tendr|tien|adopt)* (?:la )?(?:decision final|ultima palabra)",
+    "(?:disputas?|conflictos?|controversias?) ~14 (?:decision es definitiva|sin apelacion)",
 )
 ARBITRATION = Phrase("arbitra*|arbitro*|concurso|sorteo|jurado")
 

@@ -12,18 +12,27 @@ SUBJECT = Phrase("<consumer>")
 RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*")
 KEPT = Phrase("(?:no|nada|ningun*) ~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad|<keeps_rights>")
 OWN_FAULT = Phrase(
-    "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)|(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra"
+    "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)",
+    "(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra",
 )
 SWEEPING = Phrase(
-    "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?<harm>|<harm> ~3 (?:alguno|de (?:cualquier|ninguna|ningun|toda))",
+    "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?<harm>",
+    "<harm> ~3 (?:alguno|de (?:cualquier|ninguna|ningun|toda))",
     "(?:in)?direct[oa]s|lucro cesante|consecuen(?:tes|cial*)|incidentales|punitivos|dano (?:moral|emergente)",
 )
 CONSUMERS_DOING = Phrase(
-    "<misuse>|(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
-    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>|error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
-    "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?|(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
-    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
-    "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>|error* ~9 (?:correo|e mail|email|telefono)",
+    "<misuse>",
+    "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
+    "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 "
+    "(?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
+    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>",
+    "error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
+    "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?",
+    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
+    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia",
+    "no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
+    "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>",
+    "error* ~9 (?:correo|e mail|email|telefono)",
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*",
 )
 LINKS = Phrase(
@@ -34,21 +43,27 @@ EXCEPT_OWN_FAULT = Phrase(
     "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)"
 )
 INTERMEDIARY = Phrase(
-    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?|hoteles|organizador*|productora*|anfitrion*|socios comerciales|no (?:realiza ni |es quien )?presta el servicio|operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)"
+    "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?",
+    "hoteles|organizador*|productora*|anfitrion*|socios comerciales|no (?:realiza ni |es quien )?presta el servicio",
+    "operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)",
 )
 OTHER_USERS = Phrase(
-    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios",
+    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios",
+    "(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios",
     "(?:actos|acciones|omisiones|conductas?) de los usuarios|vendedores",
 )
 ERRORS = Phrase(
-    "error*|errone*|inexact*|omision*|equivoca*|exactitud|imprecis*|informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)"
+    "error*|errone*|inexact*|omision*|equivoca*|exactitud|imprecis*",
+    "informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)",
 )
 DELIVERY = Phrase(
     "(?:retrasos?|atrasos?|demoras?|<harm>) ~14 <carrier>|<carrier> ~14 (?:retrasos?|atrasos?|demoras?|<harm>)"
 )
 HARM = Phrase("<harm>")
 FAILURE = Phrase(
-    "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*|toda responsabilidad|cualquier responsabilidad|resultados?|responsabilidad alguna|ninguna responsabilidad|suspension|precision|confiabilidad"
+    "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*",
+    "toda responsabilidad|cualquier responsabilidad|resultados?|responsabilidad alguna|ninguna responsabilidad",
+    "suspension|precision|confiabilidad",
 )
 CARD_CONTRACT = Phrase("tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)")
 OWN_FAILURE = Phrase(
@@ -108,7 +123,8 @@ def _is_not_the_providers(passage: Passage) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liberad exent exonerad",
+        "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liberad "
+        "exent exonerad",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
 )

@@ -5,18 +5,26 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 _VISIT = (
-    "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia|explorar|consultar)"
+    "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia"
+    "|explorar|consultar)"
     "(?! (?:[a-z]+ )?(?:datos|cupon*|codigos?|tarjetas?|claves?|correo|formulario|pedido|gift) )"
 )
 _ACCEPTS = (
-    "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
-    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no)|se somete)"
+    "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo"
+    "|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
+    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere"
+    "|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no)|se "
+    "somete)"
 )
 BINDS = Phrase(
-    f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} ~30 {_ACCEPTS}",
-    f"(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?{_VISIT} ~25 (?:implic|constitu|supon|signific|conllev|import|atribuy|equival|entend|entiend|indic|consider|expres|confirm|presum|manifiest)* ~12 {_ACCEPTS}",
+    f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} "
+    f"~30 {_ACCEPTS}",
+    f"(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?{_VISIT} ~25 "
+    "(?:implic|constitu|supon|signific|conllev|import|atribuy|equival|entend|entiend|indic|consider|expres|confirm"
+    f"|presum|manifiest)* ~12 {_ACCEPTS}",
     f"(?:navegando|accediendo|usando|utilizando|visitando|ingresando) ~20 {_ACCEPTS}",
-    f"{_ACCEPTS} ~14 (?:por el (?:solo|mero|simple) hecho del?|al|desde ~3 que(?: el <consumer>)?|con solo|por el|con el) (?:registro y o )?{_VISIT}",
+    f"{_ACCEPTS} ~14 (?:por el (?:solo|mero|simple) hecho del?|al|desde ~3 que(?: el <consumer>)?|con solo|por el"
+    f"|con el) (?:registro y o )?{_VISIT}",
 )
 SITE = Phrase("sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
 TERMS = Phrase("<terms>|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s")
@@ -26,19 +34,24 @@ EXPLICIT = Phrase(
     "(?:debe|debera|debes|deberas|deberan|necesario|requisito|pedira|solicitara|pediremos) ~6 acept*|previa aceptacion",
 )
 SIGNING_UP = Phrase(
-    "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)|al (?:registrar*|crear|comprar|contratar)(?! o | y )"
+    "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)",
+    "al (?:registrar*|crear|comprar|contratar)(?! o | y )",
 )
 AND_BUYING = Phrase("y (?:realizar una compra|comprar|registrar*|contratar)(?! o )")
 OTHER_ACT = Phrase(
-    "al (?:crear|registrar*|comprar|contratar|pagar|confirmar|completar|finalizar|realizar|suscribir*|inscribir*|reservar|enviar)|al ingresar ~1 (?:datos|cupon|codigo)"
+    "al (?:crear|registrar*|comprar|contratar|pagar|confirmar|completar|finalizar|realizar|suscribir*|inscribir*"
+    "|reservar|enviar)",
+    "al ingresar ~1 (?:datos|cupon|codigo)",
 )
 NOT_THE_TERMS = Phrase("no|entregar|proporcionar|recibir|cookies")
 MERELY = Phrase("sol[oa] hecho|naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
 RESTATED = Phrase(
-    "no (?:le |te )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import)*|ninguna obligacion|obligacion alguna"
+    "no (?:le |te )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import)*|ninguna obligacion",
+    "obligacion alguna",
 )
 ABOUT_CHANGES = Phrase(
-    "(?:continu*|sig[au]*|segui*) ~40 (?:cambios|modifica*|actualiza*)|(?:cambios|modifica*|actualiza*) ~30 (?:continu*|sig[au]e*|segui*)"
+    "(?:continu*|sig[au]*|segui*) ~40 (?:cambios|modifica*|actualiza*)",
+    "(?:cambios|modifica*|actualiza*) ~30 (?:continu*|sig[au]e*|segui*)",
 )
 
 

@@ -7,32 +7,40 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
-    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|cancelarl[oa]s?|anularl[oa]s?|no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
+    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|cancelarl[oa]s?|anularl[oa]s?",
+    "no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|(?:precio|valor) (?:correcto|real))|pagar la diferencia",
-    "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*|liberad* de entregar*",
+    "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*",
+    "liberad* de entregar*",
     "no ~2 (?:considerar*|ser(?:a|an) validas?) ~2 (?:<order>|validas?)",
 )
 PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?) ~7 (?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
-    "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)|informacion ~14 (?:inexacta|erronea|incorrecta)",
+    "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)",
+    "informacion ~14 (?:inexacta|erronea|incorrecta)",
 )
 NO_STOCK = Phrase(
-    "(?:falta|quiebres?|sin|no|agot*|problemas?|error*|insuficien*|inexistencia|diferencias?) ~5 (?:stock|inventario|existencias|disponibilidad|disponibles?)",
+    "(?:falta|quiebres?|sin|no|agot*|problemas?|error*|insuficien*|inexistencia|diferencias?) ~5 "
+    "(?:stock|inventario|existencias|disponibilidad|disponibles?)",
     "agotad*|agote|indisponibilidad|stock insuficiente",
 )
 CONSUMER_DECIDES = Phrase(
-    "(?:<consumer>|puedes|podras) ~4 (?:eleg*|elig*|opt*|decid*|escog*)|(?:puedes|podras|<consumer> (?:podra|puede)) ~2 (?:anular|cancelar)",
-    "a (?:su|tu) eleccion|eleccion del <consumer>|prefier*|(?:ofrec|dar)* ~4 (?:opcion*|alternativas?)|(?:elija|elijas|decida|decidas)",
+    "(?:<consumer>|puedes|podras) ~4 (?:eleg*|elig*|opt*|decid*|escog*)",
+    "(?:puedes|podras|<consumer> (?:podra|puede)) ~2 (?:anular|cancelar)",
+    "a (?:su|tu) eleccion|eleccion del <consumer>|prefier*|(?:ofrec|dar)* ~4 (?:opcion*|alternativas?)",
+    "(?:elija|elijas|decida|decidas)",
 )
 HONOURED = Phrase(
-    "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*|(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)"
+    "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*",
+    "(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)",
 )
 LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
 UNPAID = Phrase("(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
 NOT_BINDING = Phrase(
     "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?)",
-    "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)|en caja|del sistema)",
+    "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
+    "|en caja|del sistema)",
 )
 
 
@@ -59,7 +67,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "error errone equivoc incorrect irrisori inexact falla precio stock inventario existencia disponib agot indisponib",
+        "error errone equivoc incorrect irrisori inexact falla precio stock inventario existencia disponib agot "
+        "indisponib",
     ),
     clears=("provider-errors", "unilateral-termination", "consumer-law", "refusal-to-sell"),
 )

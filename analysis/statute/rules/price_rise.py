@@ -9,13 +9,17 @@ _RAISE = "(?:<change>|aument*|reajust*|ajust*|increment*|subir|elevar|alzas?)"
 RAISES = Phrase(f"<may> ~10 {_RAISE} ~6 <price>")
 RISES = Phrase(f"<price> ~12 (?:podran?|pueden?|sujet[oa]s?) ~3 {_RAISE}")
 ADDS = Phrase(
-    "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar) ~3 (?:nuev[oa]s (?:cargos|cobros|comisiones|tarifas)|recargos|(?:cargos?|cobros?|comisiones|costos) (?:adicional*|extra*))"
+    "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar) ~3 "
+    "(?:nuev[oa]s (?:cargos|cobros|comisiones|tarifas)|recargos|(?:cargos?|cobros?|comisiones|costos) "
+    "(?:adicional*|extra*))"
 )
 ONGOING = Phrase(
-    "vigentes|prima|plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*|vigencia|renovacion|servicios de pago"
+    "vigentes|prima|plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*",
+    "vigencia|renovacion|servicios de pago",
 )
 ALREADY_AGREED = Phrase(
-    "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 (?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?)"
+    "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
+    "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?)"
 )
 AGREED = Phrase("confirmad*|pagad*|ya")
 AT_WILL = Phrase("<at_will>")

@@ -6,14 +6,17 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 REFUSES = Phrase(
-    "<may> ~12 (?:rechazar|negar*|denegar|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 (?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion|<consumer>)",
+    "<may> ~12 (?:rechazar|negar*|denegar|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 "
+    "(?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion"
+    "|<consumer>)",
     "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 personas?",
     "(?:se reserva*|nos reservamos) el derecho de admision",
 )
 COURIER = Phrase("[a-z]{0,12}repartidor*|conductor*")
 NO_REASON = Phrase("<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)")
 FOR_CAUSE = Phrase(
-    "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?|veracidad"
+    "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?",
+    "veracidad",
 )
 WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
 
@@ -32,7 +35,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar restringir",
+        "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar "
+        "restringir",
         "podr pued podemos podamos pudiendo reserv guard facult derecho",
     ),
     clears=("refusal-to-sell",),

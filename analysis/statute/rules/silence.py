@@ -6,21 +6,26 @@ from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
 
 INACTION = Phrase(
     "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
-    "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)|nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo",
+    "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)"
+    "|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)",
+    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo",
     "(?:salvo|a menos) que ~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
-    "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|ingres*|utiliz*|naveg*|acced*|compr*)|(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)",
+    "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|ingres*|utiliz*|naveg*|acced*|compr*)",
+    "(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)",
     "(?:cambios|modificaciones) ~14 (?:el|su|tu) uso",
 )
 DEEMED = Phrase(
-    "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum|interpret|confirm|indic)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
+    "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum"
+    "|interpret|confirm|indic)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
     "aceptas?|aceptando|aceptacion tacita",
 )
 CHANGES = Phrase("cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza")
 RESTATED = Phrase(
     "que no aceptas?",
-    "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*|(?:ningun caso|nunca) ~8 acept*",
+    "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*",
+    "(?:ningun caso|nunca) ~8 acept*",
 )
 FUTURE_ONLY = Phrase("<future_only>")
 

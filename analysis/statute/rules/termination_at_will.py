@@ -6,13 +6,19 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _ENDS = (
-    "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear|cerrar|eliminar|desactivar"
-    "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|(?:poner|dar) (?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
+    "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear"
+    "|cerrar|eliminar|desactivar"
+    "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|(?:poner|dar) "
+    "(?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
 )
-_CONTRACT = "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|[st]u (?:uso|derecho))"
+_CONTRACT = (
+    "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>"
+    "|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|[st]u (?:uso|derecho))"
+)
 ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
-    f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|cerrad)*(?! por (?:el|la) <consumer>)"
+    f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead"
+    "|cerrad)*(?! por (?:el|la) <consumer>)"
 )
 # In Chile "cancelar" also means to pay.
 PAYING = Phrase("cancelar ~12 (?:con|mediante|via|por) (?:tarjetas?|transferencia|efectivo|webpay)")
@@ -52,7 +58,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "termina termino cancel suspend anul rescind resolver revocar bloque cerra elimina desactiv inhabilit deshabilit interrump fin discontinu descontinu cesar caducar baja efecto",
+        "termina termino cancel suspend anul rescind resolver revocar bloque cerra elimina desactiv inhabilit "
+        "deshabilit interrump fin discontinu descontinu cesar caducar baja efecto",
         "podr pued podemos podamos pudiendo reserv facult derecho autorizad",
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),

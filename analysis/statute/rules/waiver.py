@@ -13,24 +13,30 @@ _WAIVES = "renunci(?:a|as|an|o|ando|ar|ara)"
 COLLECTIVE = Phrase(f"{_GIVES_UP} ~12 (?:accion*|demandas?|juicios?|procedimientos?) (?:colectiv*|de clase)")
 ACTIONS = Phrase(
     f"{_WAIVES} ~9 (?:acciones|accion|demand*|tribunal*|juicio|denunci*|recursos?)",
-    f"{_GIVES_UP} ~3 (?:demandar|denunciar|(?:iniciar|ejercer|interponer|entablar|deducir) ~2 (?:accion* (?:legal*|judicial*|alguna|en contra|contra)|demandas?))",
+    f"{_GIVES_UP} ~3 (?:demandar|denunciar|(?:iniciar|ejercer|interponer|entablar|deducir) ~2 "
+    "(?:accion* (?:legal*|judicial*|alguna|en contra|contra)|demandas?))",
 )
 RIGHTS = Phrase(f"{_WAIVES} ~9 (?:reclam*|derechos?|indemniza*|compensacion*|garantias?|reembols*|19[.]?496|exigir)")
 LAW_EXCLUDED = Phrase(
-    "no (?:(?:se|le|sera|es|seran|son) ){0,2}(?:aplica|rig|regi)* ~5 (?:19[.]?496|ley del consumidor)|(?:prevalec|prim)* ~4 sobre ~6 (?:19[.]?496|(?:ley del|proteccion al) consumidor)"
+    "no (?:(?:se|le|sera|es|seran|son) ){0,2}(?:aplica|rig|regi)* ~5 (?:19[.]?496|ley del consumidor)",
+    "(?:prevalec|prim)* ~4 sobre ~6 (?:19[.]?496|(?:ley del|proteccion al) consumidor)",
 )
 NO_WAIVER = Phrase(
-    "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* ~4 renuncia",
-    "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia|la renuncia (?:a un|de|anticipada)",
+    "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* "
+    "~4 renuncia",
+    "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia",
+    "la renuncia (?:a un|de|anticipada)",
 )
 OTHER_RULE = Phrase(
     "<withdrawal>|fuero|morales|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa|club|servicio|curso)"
 )
 TIME_BAR = Phrase(
-    "prescripcion ~8 se reduc*|(?:accion*|demandas?) ~14 (?:prescri*|caduc*|(?:interpon|inici|present|entabl|ejerc)* ~3 (?:dentro|plazo))"
+    "prescripcion ~8 se reduc*",
+    "(?:accion*|demandas?) ~14 (?:prescri*|caduc*|(?:interpon|inici|present|entabl|ejerc)* ~3 (?:dentro|plazo))",
 )
 NO_CLAIM = Phrase(
-    "sin (?:derecho|lugar) a ~2 reclam*|no (?:tendra|tendras|habra) (?:derecho|lugar) a ~2 reclam*|nada (?:tendra )?que reclamar"
+    "sin (?:derecho|lugar) a ~2 reclam*|no (?:tendra|tendras|habra) (?:derecho|lugar) a ~2 reclam*",
+    "nada (?:tendra )?que reclamar",
 )
 
 

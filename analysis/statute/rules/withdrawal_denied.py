@@ -6,17 +6,25 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 DENIED = Phrase(
-    "(?<!si )(?<!que )(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit|consider|asist|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
-    "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid|podra|corresponde)*",
-    "(?:exclu[iy]*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente)",
+    "(?<!si )(?<!que )(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay"
+    "|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit"
+    "|consider|asist|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
+    "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid"
+    "|podra|corresponde)*",
+    "(?:exclu[iy]*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
+    "<withdrawal> ~4 (?:excluid*|improcedente)",
 )
 DECLARED = Phrase("(?:declar|dispon|inform|establec|constancia|acept|entiend|reconoc)* ~6 que no ~8 <withdrawal>")
 EXCEPTED = Phrase(
-    "<not_returnable>|<misuse>|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*|consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*|tiendas? fisicas?|cortad*",
-    "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid)* ~3 (?:plazo|dias)|siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
+    "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
+    "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
+    "tiendas? fisicas?|cortad*",
+    "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid)* ~3 (?:plazo|dias)",
+    "siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
 )
 NOT_A_DENIAL = Phrase(
-    "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)|no ~3 (?:costo|cobr*|necesari*)|irrenunciable"
+    "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
+    "no ~3 (?:costo|cobr*|necesari*)|irrenunciable",
 )
 SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")

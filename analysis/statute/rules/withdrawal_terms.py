@@ -17,22 +17,28 @@ WITHDRAWAL = Phrase("<withdrawal>")
 RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*|ademas del? ~2 retracto")
 REFUND = Phrase("<refund>|abon*|revers*")
 SERVING = Phrase(
-    "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*|despach*|anticipacion"
+    "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*",
+    "despach*|instalar*|anticipacion",
 )
 FEE = Phrase(
-    "(?:descont|descuent|reten|retien|deduc|cobr)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:de |por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
-    "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)|menos ~3 (?:%|gastos|comision)",
+    "(?:descont|descuent|reten|retien|deduc|cobr)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:de "
+    "|por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
+    "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)",
+    "menos ~3 (?:%|gastos|comision)",
     "(?:envio|despacho) ~2 no (?:es |sera |se )?reembols*",
 )
 NO_FEE = Phrase(
-    "sin (?:ningun* )?(?:reten|descont|descuent|deduc|cobr|cost|multa|carg)*|embalaje|empaque|ya prestad*|proporcional*|matricula"
+    "sin (?:ningun* )?(?:reten|descont|descuent|deduc|cobr|cost|multa|carg)*|embalaje|empaque|ya prestad*",
+    "proporcional*|matricula",
 )
 CREDIT = Phrase(
-    "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>(?<!reembolsable)|<only> ~3 cambi*"
+    "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>(?<!reembolsable)",
+    "<only> ~3 cambi*",
 )
 OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
 FROM_PURCHASE = Phrase(
-    "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta|facturacion|despacho)"
+    "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta"
+    "|facturacion|despacho)"
 )
 GOODS = Phrase("<goods>")
 RECEIPT = Phrase("recep*|recib*|entrega*|<services>")
@@ -76,7 +82,8 @@ def _is_late_refund(passage: Passage, period: Period) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr menos reembols restitu devol devuel cambi gift vale cupon credito saldo",
+        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr menos reembols restitu devol "
+        "devuel cambi gift vale cupon credito saldo",
     ),
     clears=("withdrawal-right",),
     since=PRO_CONSUMER_ACT,
