@@ -2,6 +2,7 @@
 
 from storage.models import summaries
 from storage.models.base import Base
+from storage.models.deliveries import DeliveryRow
 from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, ReviewRow, VerdictRow
 from storage.models.merchants import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
 from storage.models.runs import CheckRow, RunRow
@@ -16,6 +17,7 @@ __all__ = [
     "CheckRow",
     "ClauseRow",
     "ClauseTextRow",
+    "DeliveryRow",
     "DocumentAddressRow",
     "DocumentRow",
     "ExplanationRow",

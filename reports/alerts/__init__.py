@@ -1,0 +1,1 @@
+"""Telling people what changed: Atom feeds and the nightly digest."""

@@ -1,0 +1,63 @@
+"""A change in words, the same in feeds and digests."""
+
+import textwrap
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from domain.clock import local_date
+from reports.pages.wording import Wording
+from storage.news import News
+from storage.queries.versions import Version
+
+LONGEST_QUOTE = 400  # characters; the link leads to the rest
+
+
+@cache
+def _phrases() -> dict[str, Any]:
+    return tomllib.loads(files("reports.alerts").joinpath("phrases.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True, slots=True)
+class Teller:
+    words: Wording
+    base_url: str = ""  # of the published site, or the way to its root from the page that holds the link
+
+    def say(self, key: str, **values: object) -> str:
+        table, _, name = key.rpartition(".")
+        spanish, english = (_phrases()[table] if table else _phrases())[name]
+        return self.words.pick(spanish, english).format(**values)
+
+    def headline(self, version: Version) -> str:
+        return self.say("headline", company=version.company.name, document=self.say(version.kind))
+
+    def when(self, version: Version) -> str:
+        before, after = local_date(version.fetched_at), local_date(version.changed_after or version.fetched_at)
+        return self.say(
+            "within_day" if after == before else "between", after=self.words.day(after), before=self.words.day(before)
+        )
+
+    def reasons(self, news: News) -> Iterator[str]:
+        """Never an accusation without its article, the words at fault and the reason."""
+        for finding in news.gained:
+            standing = self.say("confirmed" if finding.review else finding.tier.value)
+            yield self.say(
+                "finding", category=self.words.category(finding.category), article=finding.article, standing=standing
+            )
+            if quote := finding.evidence or (news.version.quote if finding is news.gained[0] else ""):
+                yield f"«{textwrap.shorten(quote, LONGEST_QUOTE, placeholder=' …')}»"
+            yield self.words.pick(finding.reason_es, finding.reason_en)
+        if news.version.lost:
+            yield self.say("lost", categories="; ".join(map(self.words.category, news.version.lost)))
+
+    def address(self, path: str) -> str:
+        """A site that is opened from disk has no server to find a folder's index."""
+        base = self.base_url.removesuffix("/") + "/" if self.base_url else ""
+        served = base.startswith(("http://", "https://", "/"))
+        return base + path + ("index.html" if not served and (not path or path.endswith("/")) else "")
+
+    def change_address(self, version: Version) -> str:
+        return self.address(f"cambios/{version.previous}/{version.id}/")

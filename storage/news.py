@@ -1,0 +1,95 @@
+"""The changes worth an alert: a merchant's own, and seen by our crawler rather than imported."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Select, String, case, cast, exists, func, or_, select
+from sqlalchemy.orm import Session
+
+from domain.versions import Source
+from storage.assessments import active_analyzer
+from storage.models import AssessmentRow, ChangeRow, DocumentRow, MerchantRow, VersionRow
+from storage.models.summaries import EffectRow
+from storage.queries.marked import ShownFinding, findings_by_clause
+from storage.queries.scope import published
+from storage.queries.versions import Version, versions_named
+from storage.summaries.effects import Effect
+
+_EFFECT = func.coalesce(EffectRow.effect, Effect.PENDING.value)
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    version: Version
+    passages: int  # how many differ in wording
+    gained: tuple[ShownFinding, ...]  # one for each category that the change brought
+
+
+def latest_news(session: Session, limit: int, merchant_id: int | None, category: str | None) -> list[News]:
+    """Newest first. A category's news are the changes that brought or took away a clause of it."""
+    query = _changes(session)
+    if merchant_id:
+        query = query.where(DocumentRow.merchant_id == merchant_id)
+    if category:
+        named = (cast(names, String).contains(f'"{category}"') for names in (EffectRow.gained, EffectRow.lost))
+        query = query.where(or_(*named))
+    query = query.order_by(VersionRow.fetched_at.desc(), VersionRow.id.desc())
+    return _news(session, session.scalars(query.limit(limit)).all())
+
+
+def gravest_news(session: Session, after_id: int, last_id: int, limit: int) -> list[News]:
+    gravity = case({effect.value: rank for rank, effect in enumerate(Effect)}, value=_EFFECT)
+    query = _changes(session).where(_between(after_id, last_id)).order_by(gravity, MerchantRow.slug, VersionRow.id)
+    return _news(session, session.scalars(query.limit(limit)).all())
+
+
+def count_news(session: Session, after_id: int, last_id: int) -> Counter[Effect]:
+    query = _changes(session).where(_between(after_id, last_id)).with_only_columns(_EFFECT)
+    return Counter(map(Effect, session.scalars(query)))
+
+
+def awaits_analysis(session: Session, after_id: int, last_id: int) -> bool:
+    assessed = exists().where(AssessmentRow.analyzer_id == active_analyzer(), AssessmentRow.version_id == VersionRow.id)
+    return session.scalar(_changes(session).where(_between(after_id, last_id), ~assessed).limit(1)) is not None
+
+
+def _between(after_id: int, last_id: int) -> ColumnElement[bool]:
+    return VersionRow.id.between(after_id + 1, last_id)
+
+
+def _changes(session: Session) -> Select[int]:
+    return (
+        select(VersionRow.id)
+        .select_from(VersionRow)
+        .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
+        .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
+        .outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
+        .where(VersionRow.material, VersionRow.source == Source.CRAWL.value, published(session))
+    )
+
+
+def _news(session: Session, ids: Sequence[int]) -> list[News]:
+    if not ids:
+        return []
+    versions = versions_named(session, ids)
+    changed = defaultdict(list)
+    query = select(ChangeRow.version_id, ChangeRow.after).where(ChangeRow.version_id.in_(ids), ChangeRow.material)
+    for id, positions in session.execute(query.order_by(ChangeRow.version_id, ChangeRow.position)):
+        changed[id].append(positions)
+    worse = [id for id in ids if versions[id].gained]
+    by_clause = findings_by_clause(session, worse) if worse else {}
+    standing = {finding.id: finding for findings in by_clause.values() for finding in findings if finding.stands}
+    return [News(versions[id], len(changed[id]), _gained(versions[id], changed[id], standing)) for id in ids]
+
+
+def _gained(
+    version: Version, changed: Sequence[Sequence[int]], standing: dict[str, ShownFinding]
+) -> tuple[ShownFinding, ...]:
+    """Of several in one category, the one that the pages quote, or else one that counts."""
+    gained = []
+    for category in version.gained:
+        ids = (f"{version.id}-{position}-{category}" for positions in changed for position in positions)
+        if found := [standing[id] for id in ids if id in standing]:
+            gained.append(max(found, key=lambda finding: (finding.evidence == version.quote, finding.counted)))
+    return tuple(gained)
