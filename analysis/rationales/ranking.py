@@ -22,10 +22,16 @@ def rank_rationales(category: str, evidence: str, language: str = "es") -> tuple
     Cues are listed in Spanish and English together, so `language` does not change the ranking.
     """
     words = f" {' '.join(_WORD.findall(fold(evidence)))} "
-    weighed = [(_weight(reason, words), reason) for reason in _reasons_of(taxonomy.category(category).slug)]
-    total = sum(weight for weight, _ in weighed)
-    best = sorted(weighed, key=lambda pair: -pair[0])[:MOST_SHOWN]
-    return tuple(reason.worded(round(weight / total, 3)) for weight, reason in best if weight)
+    ranked = rank_reasons(taxonomy.category(category).slug, words)
+    return tuple(reason.worded(round(share, 3)) for reason, share in ranked)
+
+
+def rank_reasons(slug: str, words: str) -> list[tuple[Reason, float]]:
+    """The same ranking, of text that is already folded words between spaces."""
+    weighed = [(reason, _weight(reason, words)) for reason in _reasons_of(slug)]
+    total = sum(weight for _, weight in weighed)
+    best = sorted(weighed, key=lambda pair: -pair[1])[:MOST_SHOWN]
+    return [(reason, weight / total) for reason, weight in best if weight]
 
 
 def _weight(reason: Reason, words: str) -> float:

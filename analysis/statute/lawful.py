@@ -2,12 +2,14 @@
 
 import tomllib
 from collections.abc import Sequence
+from datetime import date
 from functools import cache
 from importlib.resources import files
 
 from analysis.statute.dates import CHOICE_OF_COURT, PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
-from analysis.statute.phrases import Phrase
+from analysis.statute.phrases import Phrase, spaced
+from domain.findings import Finding
 
 # A sentence with none of these neither denies, demands nor reserves anything: it informs, or promises.
 ADVERSE = Phrase(
@@ -30,7 +32,7 @@ PROMISES = Phrase(
     "<seller> se (?:compromete|obliga) a",
 )
 TAKES_BACK = Phrase("<not_liable>|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>")
-ARBITRATION = Phrase("arbitraj*|arbitros?|arbitral*|mediacion")
+ARBITRATION = Phrase("arbitra[jlt]*|arbitros?|mediacion|mediation")
 
 _SINCE = {
     "forum-choice": CHOICE_OF_COURT,
@@ -56,7 +58,9 @@ def is_harmless(passage: Passage) -> bool:
     return bool(passage.says(RESTATES_RIGHTS) or passage.says(PROMISES)) and not passage.says(TAKES_BACK)
 
 
-def predates_the_rule(category: str, passage: Passage) -> bool:
-    if category == "access-to-justice" and passage.says(ARBITRATION):
-        return passage.as_of < PRO_CONSUMER_ACT
-    return category in _SINCE and passage.as_of < _SINCE[category]
+def predates_the_rule(finding: Finding, as_of: date) -> bool:
+    if as_of >= PRO_CONSUMER_ACT:
+        return False
+    if finding.category == "access-to-justice":
+        return bool(ARBITRATION.search(spaced(finding.evidence)))
+    return as_of < _SINCE.get(finding.category, date.min)

@@ -40,7 +40,8 @@ class Passage:
 
     def is_about(self, phrase: Phrase) -> bool:
         """Whether the sentence, the one before it or the heading names the subject."""
-        return any(map(phrase.pattern.search, (self.words, self.previous, self.heading)))
+        search = phrase.pattern.search
+        return bool(search(self.words) or search(self.previous) or search(self.heading))
 
     def clause_says(self, phrase: Phrase) -> bool:
         return bool(phrase.pattern.search(self.clause))

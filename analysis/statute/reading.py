@@ -1,16 +1,13 @@
-"""Run the rules over a clause, each only on the sentences that hold its cues."""
+"""Run the rules over a sentence, each only if the sentence holds its cues."""
 
 import operator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from analysis.rationales import rank_rationales, reasons
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import REMEMBERED_WORDS, Phrase
 from analysis.statute.rule import Breach, Rule
 from analysis.statute.rules import RULES
-from analysis.statute.tiers import tier_of
-from domain.findings import Finding
 
 # Each distinct list of cues has a bit. A word's bits are worked out once, so gating costs one look-up a word.
 _BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
@@ -24,27 +21,39 @@ _DISCLAIMED = Phrase(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
+class Hit:
+    rule: Rule
+    breach: Breach
+    passage: Passage
+    trigger: str  # verbatim
+
+    @property
+    def category(self) -> str:
+        return self.breach.reason.partition(".")[0]
+
+
+@dataclass(slots=True)
 class Reading:
     """What the rules make of one sentence."""
 
     passage: Passage
-    findings: tuple[Finding, ...]
-    cleared: frozenset[str]  # the categories for which it is a lawful near miss
+    hits: list[Hit]
+    cleared: list[str]  # the categories for which it is a lawful near miss
 
 
 def read(passage: Passage) -> Reading:
-    present = reduce(operator.or_, set(map(_bits_of, passage.words.split())), 0)
-    findings: list[Finding] = []
-    cleared: set[str] = set()
-    for rule in _cued_by(present):
-        if answer := rule.check(passage):
-            if isinstance(answer, Breach) and passage.as_of >= rule.since and not passage.says(_DISCLAIMED):
-                findings.append(_finding(rule, answer, passage))
-            else:
-                cleared.update(rule.clears)
-    # A finding with no words of its own repeats one on the line that introduces the list.
-    return Reading(passage, tuple(finding for finding in findings if finding.triggers), frozenset(cleared))
+    reading = Reading(passage, [], [])
+    for rule in _cued_by(reduce(operator.or_, set(map(_bits_of, passage.words.split())), 0)):
+        answer = rule.check(passage)
+        if answer is None:
+            continue
+        if not isinstance(answer, Breach) or passage.as_of < rule.since or passage.says(_DISCLAIMED):
+            reading.cleared += rule.clears
+        # With no words of its own, an item would only repeat the fault of the line that introduces its list.
+        elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
+            reading.hits.append(Hit(rule, answer, passage, trigger))
+    return reading
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
@@ -55,25 +64,3 @@ def _cued_by(present: int) -> list[Rule]:
 @lru_cache(maxsize=REMEMBERED_WORDS)
 def _bits_of(word: str) -> int:
     return sum(bit for stems, bit in _STEMS if word.startswith(stems))
-
-
-def _finding(rule: Rule, breach: Breach, passage: Passage) -> Finding:
-    reason = reasons()[breach.reason]
-    own = reason.worded(breach.confidence, **breach.details)
-    # The other reasons that fit share what doubt the rule leaves.
-    others = [
-        replace(other, confidence=round(other.confidence * (1 - breach.confidence), 3))
-        for other in rank_rationales(reason.category, passage.text)
-        if other.spanish != own.spanish
-    ]
-    words = breach.match if isinstance(breach.match, str) else passage.quote(breach.match)
-    return Finding(
-        reason.category,
-        breach.confidence,
-        tier_of(breach.confidence),
-        reason.article,
-        (own, *others),
-        evidence=passage.text,
-        triggers=(words,) if words else (),
-        source=f"rule:{rule.name}",
-    )

@@ -123,8 +123,8 @@ def _is_not_the_providers(passage: Passage) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liberad "
-        "exent exonerad",
+        "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liber "
+        "exent exoner",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
 )

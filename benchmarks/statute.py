@@ -1,0 +1,65 @@
+"""The statute rules' speed on one core, beside hashing the same clauses' words.
+
+    python -m benchmarks.statute [DOCUMENT...]
+
+Times are CPU time, after a first pass. Without documents, the clauses are pairs of built-in examples, one in five
+of them abusive.
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from sklearn.feature_extraction.text import HashingVectorizer
+
+from analysis.examples import builtin_examples
+from analysis.statute import apply_statute
+from crawler.extraction import extract
+from domain.clock import local_date, now
+from domain.documents import Clause, Page
+from domain.findings import Verdict
+
+TARGET = 5000  # clauses a second: the rules run on every occurrence, where the models run once for each text
+CLAUSES = 3000
+ABUSIVE_EVERY = 5  # as in the public corpus
+REPEATS = 7
+
+
+def clauses_of(documents: Sequence[Path]) -> list[Clause]:
+    if documents:
+        return [clause for path in documents for clause in extract([Page(path.name, path.read_bytes())]).clauses]
+    draw = random.Random(0)
+    fair = [row.text for row in builtin_examples() if not row.categories]
+    abusive = [row.text for row in builtin_examples() if row.categories]
+    return [
+        Clause(f"{draw.choice(fair if number % ABUSIVE_EVERY else abusive)} {draw.choice(fair)}")
+        for number in range(CLAUSES)
+    ]
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("documents", nargs="*", type=Path)
+    clauses = clauses_of(parser.parse_args().documents)
+    texts, today = [clause.text for clause in clauses], local_date(now())
+    rules = cpu_seconds(lambda: [apply_statute(Verdict(0.0), clause, today) for clause in clauses])
+    hashing = cpu_seconds(lambda: HashingVectorizer(ngram_range=(1, 2)).transform(texts))
+    print(f"{len(texts)} clauses of {sum(map(len, texts)) / len(texts):.0f} characters on average")
+    print(f"word hashing   {len(texts) / hashing:8.0f} clauses/s")
+    print(f"statute rules  {len(texts) / rules:8.0f} clauses/s, {rules / hashing:.1f} times the time (target {TARGET})")
+    return int(len(texts) / rules < TARGET)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
