@@ -1,17 +1,18 @@
 """Locks that keep two runs, or two workers, apart. The system frees them when their holder dies."""
 
+import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 
 from filelock import FileLock, Timeout
-from sqlalchemy import text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, text
 
-from domain.errors import LetraChicaError
+from domain.errors import ArchiveError, LetraChicaError
 from storage.archive import Archive
 
-RUN_LOCKS, BATCH_LOCKS = 19496, 19497  # any numbers that no other PostgreSQL advisory lock uses
 KEEPALIVE_SECONDS = 60  # by default, the server takes two hours to notice that a holder's machine is gone
+HOST_POLL_SECONDS = 0.5
 
 
 class AlreadyRunning(LetraChicaError):
@@ -21,15 +22,61 @@ class AlreadyRunning(LetraChicaError):
 
 @contextmanager
 def run_lock(archive: Archive) -> Iterator[None]:
-    with _file_lock(archive) if archive.path else _advisory_lock(archive, RUN_LOCKS, 0, wait=False):
+    with _file_lock(archive) if archive.path else _server_lock(archive):
         yield
 
 
-@contextmanager
-def batch_lock(archive: Archive, batch: int) -> Iterator[None]:
-    """Waits, in case the worker that was given up for dead is still at this batch."""
-    with _advisory_lock(archive, BATCH_LOCKS, batch, wait=True):
-        yield
+class HostClaims:
+    """The hosts that this process is crawling, as every worker on the same PostgreSQL sees them."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._locks, self._thread = _AdvisoryLocks(archive), ThreadPoolExecutor(1)
+
+    async def claim(self, host: str) -> None:
+        while not await asyncio.wrap_future(self._thread.submit(self._locks.take, f"host {host}")):
+            await asyncio.sleep(HOST_POLL_SECONDS)
+
+    async def release(self, host: str) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._locks.free, f"host {host}"))
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._locks.close()
+
+
+class _AdvisoryLocks:
+    """Named locks on one connection. If it drops they are lost, and the next one is taken on a new connection."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._connection: Connection | None = None
+
+    def take(self, name: str) -> bool:
+        with suppress(ArchiveError):
+            return self._call("pg_try_advisory_lock", name)
+        return self._call("pg_try_advisory_lock", name)
+
+    def free(self, name: str) -> None:
+        with suppress(ArchiveError):
+            self._call("pg_advisory_unlock", name)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.invalidate()  # back in the pool, it would keep its locks
+            self._connection.close()
+            self._connection = None
+
+    def _call(self, function: str, name: str) -> bool:
+        try:
+            with self._archive.named_errors("lock"):
+                if self._connection is None:
+                    self._connection = self._archive.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+                    self._connection.execute(text(f"SET tcp_keepalives_idle = {KEEPALIVE_SECONDS}"))
+                query = text(f"SELECT {function}(hashtextextended(:name, 0))")
+                return bool(self._connection.scalar(query, {"name": f"letrachica {name}"}))
+        except ArchiveError:
+            self.close()
+            raise
 
 
 @contextmanager
@@ -46,18 +93,11 @@ def _file_lock(archive: Archive) -> Iterator[None]:
 
 
 @contextmanager
-def _advisory_lock(archive: Archive, family: int, key: int, *, wait: bool) -> Iterator[None]:
-    name = "(CAST(:family AS integer), CAST(:key AS integer))"
-    values = {"family": family, "key": key}
-    with archive.named_errors("lock"), archive.engine.connect() as connection:
-        connection.execution_options(isolation_level="AUTOCOMMIT")
-        connection.execute(text(f"SET tcp_keepalives_idle = {KEEPALIVE_SECONDS}"))
-        if not connection.scalar(text(f"SELECT pg_try_advisory_lock{name}"), values):
-            if not wait:
-                raise AlreadyRunning(archive)
-            connection.execute(text(f"SELECT pg_advisory_lock{name}"), values)
+def _server_lock(archive: Archive) -> Iterator[None]:
+    with closing(_AdvisoryLocks(archive)) as locks:
+        if not locks.take("run"):
+            raise AlreadyRunning(archive)
         try:
             yield
         finally:
-            with suppress(DBAPIError):  # a dropped connection has freed it already
-                connection.execute(text(f"SELECT pg_advisory_unlock{name}"), values)
+            locks.free("run")  # closing frees it too, but not before the next run may ask

@@ -25,7 +25,7 @@ def register(session: Session, merchants: Sequence[Merchant], origin: Origin, wh
         known = dict(session.execute(query).all())
         for key, merchant in zip(keys, batch, strict=True):
             if key not in known:
-                known[key] = add_merchant(session, merchant, origin, when)
+                known[key] = _adopt(session, merchant, origin, when) or add_merchant(session, merchant, origin, when)
             elif origin in (Origin.LIST, Origin.ADDED):
                 _update(known[key], merchant, key, origin)
             if origin is Origin.LIST or merchant.terms_url:
@@ -153,6 +153,15 @@ def address_history(session: Session, merchant_id: int) -> list[dict[str, Any]]:
     query = select(DocumentAddressRow.since, DocumentRow.kind, DocumentAddressRow.url, DocumentAddressRow.found_by)
     rows += map(dict, session.execute(query.join(DocumentRow).where(DocumentRow.merchant_id == merchant_id)).mappings())
     return sorted(rows, key=lambda row: row["since"])
+
+
+def _adopt(session: Session, merchant: Merchant, origin: Origin, when: datetime) -> MerchantRow | None:
+    """History is often imported first, under a name alone. The first site listed by that name continues it."""
+    row = session.scalar(select(MerchantRow).filter_by(slug=slugify(merchant.name), url=""))
+    if row:
+        move(session, row, merchant.url, when)
+        row.sector, row.origin = row.sector or merchant.sector, origin
+    return row
 
 
 def _free_slug(session: Session, name: str) -> str:

@@ -1,43 +1,65 @@
-"""The crawl step: one check of each merchant, in a process of its own."""
+"""The crawl step: one check of each merchant."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
-from crawler.options import CrawlOptions
-from domain.errors import LetraChicaError
-from letrachica.night.ledger import ArchiveLedger, CrawlJob
-from letrachica.progress import Progress
+from domain.clock import now
+from domain.documents import DocumentKind
+from domain.outcomes import Outcome
+from letrachica.night.crawl_process import crawl_merchants
+from letrachica.night.ledger import CrawlJob
+from letrachica.night.opening import open_night
+from letrachica.night.plausibility import doubts
+from letrachica.night.reextraction import reextract
+from letrachica.night.selection import Selection
+from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
-from letrachica.subprocesses import Tell, call_in_subprocess
+from storage import runs
 from storage.archive import Archive
-from storage.runs import outcome_counts
 
 
-class Tally:
+@dataclass(frozen=True, slots=True)
+class CrawlSummary:
+    terms: dict[Outcome, int]
+    returns: dict[Outcome, int]
+
+
+def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) -> CrawlSummary:
+    with open_night(settings, selection, progress, resume_crawled=False) as (archive, job):
+        return check_merchants(settings, archive, job, progress)
+
+
+def check_merchants(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
+    reextract(archive, progress)
+    tally = _Tally(archive, job, progress)
+    if tally.done:
+        progress.say(f"Resuming a run that was cut short after {tally.done} merchants.")
+    if settings.workers:
+        from letrachica.workers.dispatch import crawl_on_workers  # it imports the models, which a crawl can spare
+
+        crawl_on_workers(settings, archive, job, tally.recount)
+    if tally.done < len(job.merchant_ids):
+        crawl_merchants(settings, job, tally.add)
+    with archive.write() as session:
+        outcomes = runs.close_crawl(session, job.run_id, now() + job.shift)
+        summary = CrawlSummary(*(dict(runs.outcome_counts(session, job.run_id, kind)) for kind in DocumentKind))
+    for doubt in doubts(outcomes):
+        progress.warn(doubt)
+    return summary
+
+
+class _Tally:
     """How many of a run's merchants are checked."""
 
     def __init__(self, archive: Archive, job: CrawlJob, progress: Progress) -> None:
         self._archive, self._job, self._progress = archive, job, progress
-        self.done = -1
+        self.done = -1  # so that the first count is shown even if it is zero
         self.recount()
 
     def recount(self) -> None:
         with self._archive.read() as session:
-            self.add(outcome_counts(session, self._job.run_id).total() - self.done)
+            self.add(runs.outcome_counts(session, self._job.run_id).total() - self.done)
 
     def add(self, merchants: int) -> None:
         if merchants:
             self.done += merchants
             self._progress.advance("Crawling", self.done, len(self._job.merchant_ids))
-
-
-def crawl_merchants(settings: Settings, job: CrawlJob, on_recorded: Callable[[int], None] | None = None) -> None:
-    """Check those merchants of the job that its run has not checked yet."""
-    call_in_subprocess(_crawl, settings.database, CrawlOptions.from_settings(settings), job, on_message=on_recorded)
-
-
-def _crawl(tell: Tell, database: str, options: CrawlOptions, job: CrawlJob) -> None:
-    from crawler.run import crawl
-
-    with Archive(database, create=False) as archive:
-        if not crawl(ArchiveLedger(archive, job, tell), options):
-            raise LetraChicaError("the crawl was stopped; the next run resumes it")

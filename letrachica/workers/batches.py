@@ -1,4 +1,4 @@
-"""Dividing merchants among jobs so that no two jobs share a host."""
+"""Dividing merchants among jobs so that workers do not wait for one another's hosts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -64,7 +64,7 @@ async def _dispatch(
 
     try:
         async with queue.open_async():
-            # A killed run's jobs may hold the same hosts as ours, so they end first.
+            # A killed run's jobs hold the same merchants as ours, so they end first.
             with archive.write() as session:
                 jobs.drop_idle_jobs(session)
             if work and await _wait(queue, settings, archive, on_poll):

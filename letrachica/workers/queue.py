@@ -9,12 +9,11 @@ from crawler.extraction import EXTRACTOR_VERSION
 from domain.errors import BadInput, LetraChicaError, MissingDependency
 from letrachica.analyzers import load_analyzer
 from letrachica.night.assessing import assess_versions
-from letrachica.night.crawling import crawl_merchants
+from letrachica.night.crawl_process import crawl_merchants
 from letrachica.night.ledger import CrawlJob
 from letrachica.settings import Settings
 from storage.archive import Archive
 from storage.jobs import create_queue
-from storage.locks import batch_lock
 
 if TYPE_CHECKING:
     import procrastinate
@@ -47,9 +46,8 @@ def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
     @queue.task(name="crawl", queue="crawl", retry=retry)
     def crawl(run_id: int, ids: list[int], asked_for: bool, extractor: str, manners: dict[str, Any]) -> None:
         _require_same("extractor", extractor, EXTRACTOR_VERSION)
-        with batch_lock(archive, min(ids)):
-            log.info("Crawling %d merchants.", len(ids))
-            crawl_merchants(settings.model_copy(update=manners), CrawlJob(run_id, ids, asked_for))
+        log.info("Crawling %d merchants.", len(ids))
+        crawl_merchants(settings.model_copy(update={**manners, "workers": True}), CrawlJob(run_id, ids, asked_for))
 
     @queue.task(name="assess", queue="assess", retry=retry)
     def assess(analyzer_id: int, version: str, ids: list[int]) -> None:

@@ -7,11 +7,11 @@ import pytest
 from crawler.connectivity import ensure_online
 from domain.errors import BadInput, NoNetwork
 from domain.merchants import Merchant, Origin
-from letrachica import pipeline
 from letrachica.archives import open_archive
 from letrachica.demonstration.server import serving
 from letrachica.demonstration.shops import Street
 from letrachica.merchants import list_merchants, pause_merchant
+from letrachica.night import crawling, opening
 from letrachica.night.selection import Candidate, Selection, default_merchants, enrol, narrow
 from letrachica.progress import QUIET
 from letrachica.settings import load_settings
@@ -57,7 +57,7 @@ def test_three_nights_from_a_list_to_a_report(street, cli, database, tmp_path):
 
 def test_a_paused_merchant_is_left_out_and_a_later_run_keeps_to_the_users_list(street):
     settings = load_settings(network="loopback", browser="never", delay=0)
-    assert pipeline.crawl(settings, Selection(street.file, limit=2)).terms == {"new": 2}
+    assert crawling.crawl(settings, Selection(street.file, limit=2)).terms == {"new": 2}
     pause_merchant(settings, "electro pudu")
     with open_archive(settings) as archive:
         assert len(enrol(archive, default_merchants(archive, QUIET))) == 1
@@ -85,9 +85,9 @@ def test_with_no_network_nobody_is_recorded_as_down(tmp_path, monkeypatch):
     def offline(*arguments, **options):
         raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
 
-    monkeypatch.setattr(pipeline, "ensure_online", partial(ensure_online, resolve=offline))
-    monkeypatch.setattr(pipeline, "crawl_merchants", lambda *arguments: pytest.fail("the crawl started"))
+    monkeypatch.setattr(opening, "ensure_online", partial(ensure_online, resolve=offline))
+    monkeypatch.setattr(crawling, "crawl_merchants", lambda *arguments: pytest.fail("the crawl started"))
     (tmp_path / "list.csv").write_text("url\n" + "".join(f"tienda{n}.example\n" for n in range(300)))
     with pytest.raises(NoNetwork, match="no network"):
-        pipeline.crawl(load_settings(), Selection(tmp_path / "list.csv"))
+        crawling.crawl(load_settings(), Selection(tmp_path / "list.csv"))
     assert list_merchants(load_settings()) == []

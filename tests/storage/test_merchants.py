@@ -3,7 +3,7 @@ import pytest
 from domain.documents import DocumentKind
 from domain.errors import BadInput, NotInArchive
 from domain.merchants import Merchant, Origin
-from storage.merchants import address_history, document_of, find_merchant, move, pin, register
+from storage.merchants import add_merchant, address_history, document_of, find_merchant, move, pin, register
 from tests.support.nights import START
 
 
@@ -37,6 +37,12 @@ def test_a_moved_merchant_is_known_by_both_addresses(session):
     assert listed(session, ("Pudú", "https://pudu.example/")) == ids
     assert find_merchant(session, "pudu.example").url == "https://nuevo.example/"
     assert len(address_history(session, ids[0])) == 2
+
+
+def test_a_listed_site_continues_the_history_imported_under_its_name(session):
+    imported = add_merchant(session, Merchant("Pudú", ""), Origin.IMPORT, START)
+    first, second = listed(session, ("Pudú", "https://pudu.example/"), ("Pudú", "https://otro.example/"))
+    assert first == imported.id != second
 
 
 def test_a_list_pins_and_unpins_but_does_not_undo_the_operator(session):

@@ -22,7 +22,7 @@ from letrachica.cli.output import print_json
 
 if TYPE_CHECKING:
     from letrachica.night.assessing import AssessSummary
-    from letrachica.pipeline import CrawlSummary
+    from letrachica.night.crawling import CrawlSummary
 
 app = typer.Typer()
 
@@ -46,17 +46,23 @@ def run(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Crawl, assess and write the report. By default, for the shipped list of Chilean merchants."""
+    """Crawl, assess, write the report and send the alerts. By default, for the shipped list of Chilean merchants."""
     from letrachica import pipeline
     from letrachica.night.selection import Selection
 
-    settings = settings_for(network=network, browser=browser, delay=delay, model=model, workers=workers, db=db)
+    settings = settings_for(
+        network=network, browser=browser, delay=delay, model=model, report_dir=out, workers=workers, db=db
+    )
     with progress_for(settings) as progress:
-        summary = pipeline.run(settings, Selection(merchants, only or (), limit), out, progress)
+        summary = pipeline.run(settings, Selection(merchants, only or (), limit), progress)
     if as_json:
         print_json([summary])
     else:
         print(describe_crawl(summary.crawl), describe_assessment(summary.assess), f"Report: {summary.report}", sep="\n")
+    if settings.alert_urls:
+        from letrachica.alerting import send_digest
+
+        send_digest(settings)
 
 
 @app.command(rich_help_panel=MONITOR)
@@ -72,12 +78,12 @@ def crawl(
     as_json: Json = False,
 ) -> None:
     """Check each merchant once, and store what changed."""
-    from letrachica import pipeline
+    from letrachica.night import crawling
     from letrachica.night.selection import Selection
 
     settings = settings_for(network=network, browser=browser, delay=delay, workers=workers, db=db)
     with progress_for(settings) as progress:
-        summary = pipeline.crawl(settings, Selection(merchants, only or (), limit), progress)
+        summary = crawling.crawl(settings, Selection(merchants, only or (), limit), progress)
     if as_json:
         print_json([summary])
     else:

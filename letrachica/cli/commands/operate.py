@@ -58,8 +58,14 @@ def status(db: Db = None, as_json: Json = False) -> None:
     from letrachica.archives import open_archive
     from letrachica.operations.status import status_of
 
-    with open_archive(settings_for(db=db)) as archive:
+    settings = settings_for(db=db)
+    with open_archive(settings) as archive:
         found = status_of(archive)
+    if settings.alert_urls:
+        from letrachica.alerting import delivery_status
+
+        failed = [row for row in delivery_status(settings) if row["error"]]
+        found.problems.extend(f"the digest did not reach {row['destination']}: {row['error']}" for row in failed)
     if as_json:
         print_json([found])
     else:

@@ -1,0 +1,63 @@
+import json
+import signal
+from datetime import UTC, datetime, time, timedelta
+
+import pytest
+from sqlalchemy import select
+
+from domain.clock import SANTIAGO, now
+from letrachica.archives import open_archive
+from letrachica.operations import scheduling
+from letrachica.settings import load_settings
+from storage.locks import run_lock
+from storage.models import RunRow
+from tests.support.processes import LOOPBACK, started, wait_until
+from tests.support.web import Shop, home_page, terms_page
+
+
+@pytest.fixture
+def merchants(tmp_path):
+    with Shop({"/": home_page(), "/terminos": terms_page()}) as shop:
+        (tmp_path / "list.csv").write_text(f"name,url,terms_url\nPudú,{shop.url},/terminos\n")
+        yield tmp_path / "list.csv"
+
+
+def finished_nights():
+    with open_archive(load_settings()) as archive, archive.read() as session:
+        return session.scalars(select(RunRow.started_at).where(RunRow.finished_at.is_not(None))).all()
+
+
+@pytest.mark.parametrize(
+    ("moment", "due"),
+    [
+        ("2026-01-15T05:59", "2026-01-14T06:00"),
+        ("2026-01-15T06:00", "2026-01-15T06:00"),
+        ("2026-09-06T05:00", "2026-09-05T07:00"),  # Santiago's clocks went forward an hour before
+    ],
+)
+def test_the_night_is_due_by_santiagos_clock(moment, due):
+    moment, due = (datetime.fromisoformat(text).replace(tzinfo=UTC) for text in (moment, due))
+    assert scheduling.last_due(time(3), moment) == due
+
+
+def test_a_missed_night_runs_once_and_waits_for_another_run(merchants, caplog):
+    settings = load_settings(merchants=merchants, network="loopback", browser="never", delay=0)
+    with open_archive(settings) as archive, run_lock(archive):
+        scheduling.catch_up(settings)
+    assert "another run is in progress" in caplog.text
+    scheduling.catch_up(settings)
+    scheduling.catch_up(settings)
+    assert len(finished_nights()) == 1
+
+
+def test_the_timer_starts_the_night_and_sigterm_stops_cleanly(merchants, cli, tmp_path, monkeypatch):
+    cli("crawl", "--merchants", merchants, *LOOPBACK)
+    monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "json")
+    due = (now() + timedelta(seconds=12)).replace(microsecond=0)
+    at = due.astimezone(SANTIAGO).time()
+    with started("schedule", "--at", at, "--merchants", merchants, *LOOPBACK, log=tmp_path / "log") as process:
+        wait_until(lambda: "Night finished" in (tmp_path / "log").read_text())
+        process.send_signal(signal.SIGTERM)
+        assert process.wait() == 0
+    assert [start >= due for start in finished_nights()] == [False, True]
+    assert json.loads((tmp_path / "log").read_text().splitlines()[-1])["message"] == "Stopped."

@@ -1,0 +1,85 @@
+import json
+import logging
+from datetime import timedelta
+
+import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+from sqlalchemy import text
+
+from domain.clock import local_date, now
+from domain.outcomes import Outcome
+from letrachica.logs import Formatter
+from letrachica.operations.doctor import diagnose
+from letrachica.operations.monitoring import monitoring_routes
+from letrachica.operations.status import status_of
+from letrachica.settings import load_settings
+from storage.models import RunRow
+from tests.support.nights import GUARANTEE, PAYMENT, Watch
+
+
+def add_night(archive, hours_ago, partial=False, **outcomes):
+    when = now() - timedelta(hours=hours_ago)
+    times = dict.fromkeys(["started_at", "crawled_at", "finished_at"], when)
+    with archive.write() as session:
+        session.add(
+            RunRow(night=local_date(when), selection="", merchants=100, partial=partial, outcomes=outcomes, **times)
+        )
+
+
+@pytest.mark.parametrize(
+    ("hours_ago", "night", "problem"),
+    [
+        (2, {"unchanged": 85, "changed": 3, "blocked": 12}, None),
+        (40, {"unchanged": 100}, "missing"),
+        (2, {"partial": True, "unchanged": 1}, "missing"),
+        (2, {"changed": 60, "unchanged": 40}, "implausible"),
+        (2, {"unchanged": 20, "unreachable": 80}, "only 20%"),
+        (2, {"timeout": 100}, "none of the 100"),
+    ],
+)
+def test_a_missing_or_implausible_night_is_a_problem(archive, hours_ago, night, problem):
+    add_night(archive, 50, unchanged=90, blocked=10)
+    add_night(archive, hours_ago, **night)
+    assert [problem in found for found in status_of(archive).problems] == ([True] if problem else [])
+
+
+def test_status_names_failing_merchants_and_pending_work(archive, database, cli):
+    watch = Watch(archive)
+    watch.sees(PAYMENT, GUARANTEE)
+    watch.fails(Outcome.BLOCKED)
+    assert "electro-pudu" in cli("status", "--db", database, status=1).stdout
+    add_night(archive, 1, unchanged=1)
+    totals = json.loads(cli("status", "--db", database, "--json").stdout)["totals"]
+    assert (totals["merchants_failing"], totals["versions_pending"]) == (1, 1)
+
+
+def test_health_and_metrics_follow_the_archive(archive):
+    app = FastAPI()
+    app.include_router(monitoring_routes(archive))
+    client = TestClient(app)
+    assert client.get("/health").json()["status"] == "degraded"
+    add_night(archive, 1, unchanged=7)
+    assert client.get("/health").json() == {"status": "ok", "problems": []}
+    assert 'letrachica_last_night_checks{outcome="unchanged"} 7.0' in client.get("/metrics").text
+    with archive.write() as session:
+        session.execute(text("ALTER TABLE runs RENAME TO lost"))
+    assert client.get("/health").status_code == 503
+    assert "letrachica_database_up 0.0" in client.get("/metrics").text
+
+
+def test_doctor_tells_what_is_needed_from_what_is_optional(tmp_path):
+    assert "missing" not in {found.state for found in diagnose(load_settings())}
+    broken = load_settings(model=tmp_path / "none", chromium="no-such-browser", merchants=tmp_path / "none.csv")
+    assert {found.check for found in diagnose(broken) if found.state == "missing"} == {
+        "model",
+        "browser",
+        "merchant list",
+    }
+
+
+def test_logs_are_one_json_object_with_no_password():
+    record = logging.makeLogRecord({"msg": "postgresql://me:hun@ter2@db.example/x?password=hunter3\nfailed"})
+    record.levelname = "ERROR"
+    line = Formatter(load_settings(log_format="json"), timed=False).format(record)
+    assert json.loads(line)["message"] == "postgresql://me:***@db.example/x?password=***\nfailed"
