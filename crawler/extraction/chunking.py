@@ -98,7 +98,9 @@ def _rejoined(blocks: Sequence[Block]) -> list[Block]:
         if stands_out and not block.marker and (bare := split_bare_number(block.text))[0]:
             block = replace(block, marker=f"{bare[0]}.", text=bare[1])
         if last and (stands_out or block.prose) and not block.is_row and _is_only_a_number(last.text):
-            joined[-1] = replace(block, marker=last.text, continues=last.continues)
+            joined[-1] = replace(
+                block, marker=f"{last.text}." if last.text[-1].isdigit() else last.text, continues=last.continues
+            )
         elif last and _is_broken_off(last, block):
             joined[-1] = replace(last, text=f"{last.text} {block.text}", emphasised=False)
         else:

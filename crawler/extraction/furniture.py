@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import islice
 
 from lxml.etree import XPath, _Element
 
@@ -54,9 +55,9 @@ _BY_NAME = [
     )
 ]
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_HAS_A_CONTROL = XPath("boolean(.//button | .//input[@type='submit'] | .//*[@role='button'])")
+_HAS_A_CONTROL = XPath(".//button or .//input[@type='submit'] or .//*[@role='button']")
 _HAS_A_FIELD = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
-_CONTROL_LABELS = XPath(".//button//text() | .//a//text() | .//*[@role='button']//text() | .//input/@value")
+_MOST_CONTROLS = 200  # looked at in one element; a consent dialog has its buttons before its list of vendors ends
 _ACCEPTS = re.compile(
     r"\W*(?:s[ií], )?(?:i |yo |alle )?(?:ac+ept(?:ar|o|er)?|agree|allow|permitir|entendido|entiendo|de acuerdo"
     r"|got it|ok(?:ay)?|close|dismiss"
@@ -100,7 +101,9 @@ def role_by_name(names: str | None) -> Role | None:
 
 
 def asks_for_consent(element: _Element) -> bool:
-    return any(_ACCEPTS.fullmatch(label) for label in _CONTROL_LABELS(element))
+    controls = islice(element.iter("button", "a", "input"), _MOST_CONTROLS)
+    labels = (control.get("value") or "".join(map(str, control.itertext())).strip() for control in controls)
+    return any(_ACCEPTS.fullmatch(label) for label in labels)
 
 
 def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from crawler.extraction.blocks import Block
+from crawler.extraction.limits import MAX_LINES, check_limit
 from domain.text import clean, split_number
 
 _RULE = re.compile(r"([-=_*~─═] ?){3,}")
@@ -12,7 +13,9 @@ _FULL_LINE = 0.85  # of the width; in proportional type a full line varies this 
 
 
 def text_blocks(text: str) -> list[Block]:
-    lines = [clean(line) for line in text.splitlines()]
+    raw_lines = text.splitlines()
+    check_limit(len(raw_lines), MAX_LINES, "lines")
+    lines = [clean(line) for line in raw_lines]
     width = _wrap_width(lines)
     paragraphs: list[tuple[list[str], bool]] = []
     underlined, previous = set(), ""

@@ -64,7 +64,7 @@ def next_page(page: Page) -> str | None:
         return None
     tree = parse_html(page)
     base = base_url(page, tree)
-    for link in tree.xpath("(//a | //link)[contains(@href, $number)]", number=str(number + 1)):
+    for link in tree.xpath("//*[self::a or self::link][contains(@href, $number)]", number=str(number + 1)):
         label = link.text_content().strip(" \n\t»›>→")
         says_next = "next" in link.get("rel", "").lower() or (len(label) < 20 and _NEXT.fullmatch(fold(label)))
         if says_next or label == str(number + 1):

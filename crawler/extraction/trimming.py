@@ -10,6 +10,7 @@ from crawler.extraction.vocabulary import is_interface_label, named_kinds
 from domain.text import split_number, without_number
 
 _LONGEST_TITLE = 120
+_LINES_ABOVE_A_TITLE = 40  # breadcrumbs and a menu of legal pages, at most
 _LONGEST_BLURB = 300  # characters of running text that a page may put above the document's title
 # "Aceptación de los términos" heads a section.
 _AS_A_SUBJECT = re.compile(
@@ -54,7 +55,7 @@ def split_title(blocks: list[Block]) -> tuple[str, list[Block]]:
     one_top_heading = sum(block.level == 1 for block in blocks) == 1
     titles: list[int] = []
     prose = 0
-    for n, block in enumerate(blocks[:-1]):
+    for n, block in enumerate(blocks[: min(len(blocks) - 1, _LINES_ABOVE_A_TITLE)]):
         if prose > _LONGEST_BLURB or (prose and any(named_kinds(blocks[title].text) for title in titles)):
             break
         if not _may_be_a_title(block):

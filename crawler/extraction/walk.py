@@ -10,8 +10,10 @@ from lxml.etree import XPath, _Element
 
 from crawler.extraction.blocks import BULLET, Block
 from crawler.extraction.decoding import repair
+from crawler.extraction.elements import heads_a_panel, is_left_open, keeps_line_breaks, opens_a_panel, preformatted
 from crawler.extraction.emails import from_cloudflare
 from crawler.extraction.furniture import Role, asks_for_consent, reads_as_furniture, role_by_name, role_of
+from crawler.extraction.limits import MAX_LINES, check_limit
 from crawler.extraction.list_numbers import markers
 from crawler.extraction.plain_text import text_blocks
 from domain.text import clean, split_number
@@ -25,12 +27,10 @@ _BOX_TAGS = TEXT_TAGS | {
     "summary", "figure", "figcaption", "caption", "center", "dialog", "menu", "legend", "textarea", "td", "th",
 }  # fmt: skip
 UNREAD_TAGS = ("script", "style", "noscript", "template", "svg", "select", "iframe", "video", "audio", "canvas")
-_TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
 _IS_AN_INDEX = XPath("count(.//a[contains(@href, '#')]) * 2 > count(.//a) or @role = 'tablist'")
 _STAYS = re.compile(r"#.|^(?:mailto|tel):|email-protection")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
-_MOST_PARTS_OF_A_LINK = 3  # a product card has a name, a price and a caption
 _LONGEST_CELL = 600  # characters; a table with longer cells is there for layout
 _LONGEST_CONTROL = 60  # characters; a link or a button with more is a passage
 
@@ -99,6 +99,7 @@ class Walk:
             self.blocks.append(Block(text, self._level, emphasised, self._marker, self._depth, self._continues, linked))
             self.blocks[-1].leads_away = self._leads_away
             self._marker = ""
+            check_limit(len(self.blocks), MAX_LINES, "lines")
         self._parts.clear()
         self._linked, self._has_regular, self._continues, self._leads_away = 0, False, False, False
         return bool(text)
@@ -115,10 +116,10 @@ class Walk:
                 return None
             if tag == "button" and not (self._level or self._in_toggle or self._parts):
                 return self._button(element, role)
-            if tag == "a" and not _is_left_open(element):
+            if tag == "a" and not is_left_open(element):
                 if self._level and (element.text or "").strip() in ("#", "¶", "🔗"):
                     return None
-                self._in_link = not (role is Role.TOGGLE or self._level or _opens_a_panel(element))
+                self._in_link = not (role is Role.TOGGLE or self._level or opens_a_panel(element))
                 self._leads_away = self._leads_away or not _STAYS.search(element.get("href", ""))
             self._in_bold = in_bold or bool(style and _BOLD.search(style))
         self._contents(element)
@@ -128,8 +129,8 @@ class Walk:
     def _button(self, element: _Element, role: Role | None) -> None:
         """A button is a control, unless it is the title of a section."""
         text = clean("".join(map(str, element.itertext())))
-        is_title = role is Role.TOGGLE or _opens_a_panel(element) or split_number(text)[0]
-        if is_title or len(text) > _LONGEST_CONTROL or _heads_a_panel(element):
+        is_title = role is Role.TOGGLE or opens_a_panel(element) or split_number(text)[0]
+        if is_title or len(text) > _LONGEST_CONTROL or heads_a_panel(element):
             self._in_toggle = True
             self._contents(element)
             self._flush()
@@ -157,8 +158,8 @@ class Walk:
             self._marker = self._numbers.get(element, BULLET)
         elif tag == "div" and element.get("role") == "tabpanel":
             self._tab_title(element)
-        if tag in ("pre", "textarea") or (not len(element) and _keeps_line_breaks(element)):
-            self.blocks += text_blocks(repair(_preformatted(element)))
+        if tag in ("pre", "textarea") or (not len(element) and keeps_line_breaks(element)):
+            self.blocks += text_blocks(repair(preformatted(element)))
         else:
             self._contents(element)
             self._flush()
@@ -204,43 +205,3 @@ class Walk:
 
 def _is_a_clause_number(text: str) -> bool:
     return not text.isdigit() and split_number(f"{text} A")[0] == text
-
-
-def _is_left_open(link: _Element) -> bool:
-    """A link that was never closed swallows the paragraphs after it."""
-    return len(link) > _MOST_PARTS_OF_A_LINK and len(link.findall("p")) > _MOST_PARTS_OF_A_LINK
-
-
-def _opens_a_panel(element: _Element) -> bool:
-    if element.get("aria-haspopup", "false") != "false" or element.get("role") in ("combobox", "tab"):
-        return False
-    kind = element.get("data-toggle") or element.get("data-bs-toggle") or "collapse"
-    return kind == "collapse" and any(element.get(name) is not None for name in _TOGGLES)
-
-
-def _heads_a_panel(button: _Element) -> bool:
-    """It holds a heading, or has a panel after it as the button of a neighbouring section does."""
-    if next(button.iter("h2", "h3", "h4"), None) is not None:
-        return True
-    panel, section = button.getnext(), button.getparent()
-    if panel is None or section is None or panel.tag not in ("div", "p", "section"):
-        return False
-    cousins = [next(iter(box), None) for box in (section.getprevious(), section.getnext()) if box is not None]
-    earlier = button.getprevious()
-    others = (*cousins, panel.getnext(), None if earlier is None else earlier.getprevious())
-    return any(other is not None and other.tag == "button" and other.getnext() is not None for other in others)
-
-
-def _keeps_line_breaks(element: _Element) -> bool:
-    text = element.text
-    if not text or len(text) < _LONGEST_CELL or "\n" not in text:
-        return False
-    looks = element.get("class", "") + element.get("style", "")
-    return "pre-line" in looks or "pre-wrap" in looks
-
-
-def _preformatted(element: _Element) -> str:
-    parts = ["\n" if element.tag == "br" else from_cloudflare(element.get("data-cfemail", "")) or element.text or ""]
-    for child in element:
-        parts += (_preformatted(child), child.tail or "")
-    return "".join(parts)

@@ -11,7 +11,7 @@ from crawler.extraction.blocks import Block
 from crawler.extraction.body import find_body
 from crawler.extraction.decoding import decode, repair
 from crawler.extraction.kinds import Surroundings
-from crawler.extraction.limits import MAX_CHARACTERS, check_limit
+from crawler.extraction.limits import MAX_LINES, MAX_MARKDOWN, check_limit
 from crawler.extraction.markup import parse_plain, stops_short
 from crawler.extraction.trimming import without_page_parts
 from crawler.extraction.walk import UNREAD_TAGS, Walk
@@ -59,7 +59,8 @@ def read_markdown(page: Page) -> Sheet:
     from markdown_it import MarkdownIt  # a crawl seldom needs it
 
     text = decode(page.body, page.content_type).replace("\r\n", "\n")
-    check_limit(len(text), MAX_CHARACTERS, "characters")
+    check_limit(len(text), MAX_MARKDOWN, "characters of Markdown")
+    check_limit(text.count("\n"), MAX_LINES, "lines")
     markup = MarkdownIt("commonmark").enable("table").render(_FRONT_MATTER.sub("", text))
     root = parse_plain(replace(page, body=markup.encode(errors="replace"), content_type=""))
     etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)

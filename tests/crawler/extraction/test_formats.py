@@ -98,6 +98,7 @@ REFUSED = {
     "bytes": (lambda: b"a" * (limits.MAX_BYTES + 1), Outcome.TOO_LARGE, "bytes"),
     "text": (lambda: b"a " * limits.MAX_CHARACTERS, Outcome.TOO_LARGE, "characters"),
     "tags": (lambda: b"<p>a" * (limits.MAX_TAGS + 1), Outcome.TOO_LARGE, "tags"),
+    "lines": (lambda: b"a\n" * (limits.MAX_LINES + 1), Outcome.TOO_LARGE, "lines"),
     "nesting": (lambda: b"<div>" * 50_000, Outcome.TOO_LARGE, "deep"),
     "zip bomb": (lambda: docx(" " * limits.MAX_BYTES), Outcome.TOO_LARGE, "unpacked"),
 }

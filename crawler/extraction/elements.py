@@ -1,0 +1,49 @@
+"""What a single element does on the page, as far as its markup tells."""
+
+from lxml.etree import _Element
+
+from crawler.extraction.emails import from_cloudflare
+
+_TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
+_MOST_PARTS_OF_A_LINK = 3  # a product card has a name, a price and a caption
+_SEVERAL_PARAGRAPHS = 600  # characters
+
+
+def is_left_open(link: _Element) -> bool:
+    """A link that was never closed swallows the paragraphs after it."""
+    return len(link) > _MOST_PARTS_OF_A_LINK and len(link.findall("p")) > _MOST_PARTS_OF_A_LINK
+
+
+def opens_a_panel(element: _Element) -> bool:
+    if element.get("aria-haspopup", "false") != "false" or element.get("role") in ("combobox", "tab"):
+        return False
+    kind = element.get("data-toggle") or element.get("data-bs-toggle") or "collapse"
+    return kind == "collapse" and any(element.get(name) is not None for name in _TOGGLES)
+
+
+def heads_a_panel(button: _Element) -> bool:
+    """It holds a heading, or has a panel after it as the button of a neighbouring section does."""
+    if next(button.iter("h2", "h3", "h4"), None) is not None:
+        return True
+    panel, section = button.getnext(), button.getparent()
+    if panel is None or section is None or panel.tag not in ("div", "p", "section"):
+        return False
+    cousins = [next(iter(box), None) for box in (section.getprevious(), section.getnext()) if box is not None]
+    earlier = button.getprevious()
+    others = (*cousins, panel.getnext(), None if earlier is None else earlier.getprevious())
+    return any(other is not None and other.tag == "button" and other.getnext() is not None for other in others)
+
+
+def keeps_line_breaks(element: _Element) -> bool:
+    text = element.text
+    if not text or len(text) < _SEVERAL_PARAGRAPHS or "\n" not in text:
+        return False
+    looks = element.get("class", "") + element.get("style", "")
+    return "pre-line" in looks or "pre-wrap" in looks
+
+
+def preformatted(element: _Element) -> str:
+    parts = ["\n" if element.tag == "br" else from_cloudflare(element.get("data-cfemail", "")) or element.text or ""]
+    for child in element:
+        parts += (preformatted(child), child.tail or "")
+    return "".join(parts)
