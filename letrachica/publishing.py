@@ -1,31 +1,58 @@
-"""Publishing the archive as a static site."""
+"""Publishing the archive: the static site, and a company's report in one file."""
 
-from html import escape
 from pathlib import Path
 
-from sqlalchemy import select
+from analysis.diff import compare
+from domain.errors import BadInput
+from letrachica.archives import open_archive
+from letrachica.progress import QUIET, Progress
+from letrachica.settings import Settings, load_settings
+from reports.documents import single
+from reports.documents.pdf import as_pdf
+from reports.pages.links import LANGUAGES
+from reports.pages.rendering import Publisher
+from reports.site.build import build_site
+from reports.site.parts import Parts
+from storage.queries.companies import company_profile
+from storage.queries.scope import include_withheld
+from storage.summaries.refresh import refresh
 
-from letrachica.settings import Settings
-from storage.archive import Archive
-from storage.clauses import clauses_of
-from storage.models import DocumentRow, MerchantRow
+__all__ = ["company_report", "publisher", "refresh", "report", "save_report"]
 
 
-def refresh(archive: Archive) -> None:
-    """Bring the derived tables up to date. There are none yet."""
+def publisher(settings: Settings) -> Publisher:
+    return Publisher(contact=settings.corrections or settings.contact, public_url=settings.public_url)
 
 
-def report(settings: Settings, out: Path | None = None) -> Path:
-    """Write the site, and return its front page."""
-    out = out or settings.home / "report"
-    out.mkdir(parents=True, exist_ok=True)
-    links = []
-    with Archive(settings.database) as archive, archive.read() as session:
-        query = select(MerchantRow, DocumentRow).join(DocumentRow).where(~MerchantRow.withheld)
-        for merchant, document in session.execute(query.where(DocumentRow.kind == "terms")):
-            clauses = clauses_of(session, document.current_version_id or 0)
-            body = "".join(f"<p>{escape(stored.clause.text)}</p>" for stored in clauses)
-            (out / f"empresa-{merchant.slug}.html").write_text(f"<meta charset=utf-8>{body}", "utf-8")
-            links.append(f'<p><a href="empresa-{merchant.slug}.html">{escape(merchant.name)}</a></p>')
-    (out / "index.html").write_text("<meta charset=utf-8>" + "".join(links), "utf-8")
-    return out / "index.html"
+def report(settings: Settings | None = None, out: Path | None = None, progress: Progress = QUIET) -> Path:
+    """Write the static site, by default in the home's `report`, and give its front page."""
+    settings = settings or load_settings()
+    parts = Parts(
+        publisher(settings), LANGUAGES if settings.site_english else LANGUAGES[:1], settings.site_pdfs, compare
+    )
+    with open_archive(settings) as archive:
+        refresh(archive)
+        folder = Path(out or settings.report_dir or settings.home / "report")
+        return build_site(archive, folder, parts, lambda done, total: progress.advance("Publishing", done, total)).index
+
+
+def company_report(company: str, out: Path | str, language: str = "es", settings: Settings | None = None) -> Path:
+    """Write a company's report as one file, HTML or PDF by its name. The operator may report on a withheld company."""
+    settings = settings or load_settings()
+    if language not in LANGUAGES:
+        raise BadInput(f"unknown language {language!r}; the languages are {', '.join(LANGUAGES)}")
+    with open_archive(settings) as archive:
+        refresh(archive)
+        with archive.read() as session:
+            include_withheld(session)
+            profile = company_profile(session, company)
+    return save_report(single.company_report(profile, publisher(settings), language), Path(out))
+
+
+def save_report(html: str, out: Path) -> Path:
+    if out.suffix.lower() not in (".html", ".htm", ".pdf"):
+        raise BadInput(f"{out}: a report's name must end in .html or .pdf")
+    content = as_pdf(html) if out.suffix.lower() == ".pdf" else html.encode()
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(content)
+    return out

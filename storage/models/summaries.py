@@ -3,7 +3,7 @@
 They have no foreign keys, so that they never stand in the way of a change to the archive itself.
 """
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Annotated, Any
 
 from sqlalchemy import BigInteger, Index

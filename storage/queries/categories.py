@@ -84,7 +84,7 @@ def category_profile(session: Session, category: str, page: int = 1) -> Category
 def current_findings(
     session: Session, company: str | None = None, category: str | None = None, unreviewed: bool = False, page: int = 1
 ) -> Paged[CurrentFinding]:
-    """The findings that stand in current texts, those that count first. `unreviewed` keeps those that await a person."""
+    """The findings that stand in current texts, those that count first. `unreviewed` keeps the unchecked."""
     query = select(COMPANY, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
     query = query.join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
     if company:
@@ -123,7 +123,7 @@ def movements(
         MovementRow.at < start_of_day(date(year + 1, 1, 1)),
     )
     companies = select(MovementRow.added, func.count(MovementRow.merchant_id.distinct())).where(*theirs)
-    counts = {added: number for added, number in session.execute(companies.group_by(MovementRow.added))}
+    counts = dict(session.execute(companies.group_by(MovementRow.added)).tuples().all())
     query = select(MovementRow.version_id, MovementRow.added, MovementRow.quote).where(*theirs)
     found = one_page(
         session, query.order_by(MovementRow.added.desc(), MovementRow.at.desc(), MovementRow.version_id), page
@@ -148,7 +148,4 @@ def _companies_with(session: Session, category: str | None) -> dict[str, int]:
         .where(FlagRow.current, FlagRow.counted, published(session), SummaryRow.grade.is_not(None))
         .group_by(FlagRow.category)
     )
-    return {
-        slug: number
-        for slug, number in session.execute(query.where(FlagRow.category == category) if category else query)
-    }
+    return dict(session.execute(query.where(FlagRow.category == category) if category else query).tuples().all())

@@ -1,7 +1,7 @@
 """A text with its findings, whether or not it is in the archive."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -101,14 +101,19 @@ def marked_text(session: Session, version: VersionRow) -> MarkedText:
         )
         for position, stored in enumerate(clauses_of(session, version.id))
     )
+    return replace(assessment_of(session, version.id), clauses=clauses)
+
+
+def assessment_of(session: Session, version_id: int) -> MarkedText:
+    """What the active analyzer says of a version as a whole, without its clauses."""
     assessed = select(AssessmentRow.status, AssessmentRow.formal_checks, AnalyzerRow.version).join(AnalyzerRow)
     row = session.execute(
-        assessed.where(AssessmentRow.version_id == version.id, AnalyzerRow.id == active_analyzer())
+        assessed.where(AssessmentRow.version_id == version_id, AnalyzerRow.id == active_analyzer())
     ).first()
     if row is None:
-        return MarkedText(Status.PENDING, clauses)
+        return MarkedText(Status.PENDING, ())
     checks = tuple(FormalCheck(**check | {"result": CheckResult(check["result"])}) for check in row.formal_checks)
-    return MarkedText(Status(row.status), clauses, checks, row.version)
+    return MarkedText(Status(row.status), (), checks, row.version)
 
 
 def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, MarkedClause]:

@@ -20,8 +20,9 @@ HITS = 20  # on a page
 PLACES_SHOWN = 3  # companies under a text that many share
 LONGEST_SEARCH = 1000  # characters; the rest is ignored
 
-# The ids of the stored texts closest in meaning to a query, best first, among these texts or all.
-Meaning = Callable[[str, Collection[int] | None], Sequence[int]]
+# The ids of the stored texts closest in meaning to a query, best first, among these texts or all; and how many
+# texts are not indexed yet.
+Meaning = Callable[[str, Collection[int] | None], tuple[Sequence[int], int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Results:
     q: str
     by_meaning: bool
     hits: Paged[Hit]
+    not_indexed: int  # texts that a search by meaning could not consider yet
 
 
 def search(
@@ -64,14 +66,14 @@ def search(
 
     Quote a phrase, and put a minus before a word to leave out. The dates keep texts that stood at some time between.
     """
-    q = q[:LONGEST_SEARCH]
+    q, not_indexed = q[:LONGEST_SEARCH], 0
     used = _filters(session, company, sector, category, since, until)
     texts = select(UseRow.text_id).where(*used)
     if by_meaning and meaning is None:
         raise BadInput("search by meaning needs the semantic extra, and the setting semantic turned on")
     if by_meaning and meaning and fulltext.words_of(q):
         filtered = company or sector or category or since or until
-        closest = meaning(q, set(session.scalars(texts)) if filtered else None)
+        closest, not_indexed = meaning(q, set(session.scalars(texts)) if filtered else None)
         allowed = set(session.scalars(texts.where(UseRow.text_id.in_(closest))))
         found = cut([id for id in closest if id in allowed], page, HITS)
     elif terms := fulltext.parse_search(q):
@@ -85,7 +87,7 @@ def search(
         found = rows.of([row[0] for row in rows.rows])
     else:
         found = cut([], page, HITS)
-    return Results(q, by_meaning, Paged(_hits(session, found.items, used), page, found.more, found.total))
+    return Results(q, by_meaning, Paged(_hits(session, found.items, used), page, found.more, found.total), not_indexed)
 
 
 def _filters(
@@ -114,7 +116,7 @@ def _hits(session: Session, text_ids: Sequence[int], used: Sequence[ColumnElemen
         return ()
     theirs = (UseRow.text_id.in_(text_ids), *used)
     counts = select(UseRow.text_id, func.count(UseRow.merchant_id.distinct())).where(*theirs).group_by(UseRow.text_id)
-    companies = {id: number for id, number in session.execute(counts)}
+    companies = dict(session.execute(counts).tuples().all())
     order = func.row_number().over(partition_by=UseRow.text_id, order_by=(UseRow.since, UseRow.clause_id))
     uses = select(UseRow, order.label("place")).where(*theirs).subquery()
     query = (
@@ -139,4 +141,4 @@ def searchable_texts(session: Session) -> Sequence[int]:
 
 def texts_by_id(session: Session, ids: Collection[int]) -> dict[int, str]:
     query = select(ClauseTextRow.id, ClauseTextRow.text).where(ClauseTextRow.id.in_(ids))
-    return {id: text for id, text in session.execute(query)}
+    return dict(session.execute(query).tuples().all())

@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
 from storage.models import ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, VersionRow
-from storage.queries.marked import MarkedClause, marked_clauses
+from storage.queries.marked import MarkedClause, assessment_of, marked_clauses
 from storage.queries.versions import Version, as_version, document_versions, find_version
-from storage.summaries.histories import CHRONOLOGICAL
+from storage.summaries.histories import CHRONOLOGICAL, Status
 
 CLAUSE_ID = re.compile(r"([0-9a-f]{16})-([0-9]{1,7})")
 
@@ -41,6 +41,7 @@ class Step:
 class Timeline:
     steps: tuple[Step, ...]  # oldest first
     latest: MarkedClause  # as it was when we last saw it
+    status: Status  # of the analysis of `latest`
     current: bool  # it is in the latest version
     wording: str  # the hash of `latest`, under which its other users are listed
 
@@ -70,7 +71,8 @@ def clause_history(session: Session, clause: str) -> Timeline:
         Step(event, as_version(row), tuple(clauses[id].text for id in before), tuple(clauses[id] for id in after))
         for event, row, before, after in found
     )
-    return Timeline(steps, clauses[last.id], history[-1].VersionRow.id in places, last.normal_hash)
+    status = assessment_of(session, last.version_id).status
+    return Timeline(steps, clauses[last.id], status, history[-1].VersionRow.id in places, last.normal_hash)
 
 
 def first_places(session: Session, merchant_id: int) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ _FACTORS = np.frombuffer(hashlib.shake_128(b"minhash").digest(8 * DOCUMENT_HASHE
 
 def signature(words: Sequence[str], hashes: int) -> Signature:
     long = [word for word in words if len(word) >= SHORTEST_WORD]
-    pairs = {f"{first} {second}" for first, second in zip(long, long[1:], strict=False)} or {" ".join(words)}
+    pairs = {f"{first} {second}" for first, second in pairwise(long)} or {" ".join(words)}
     values = np.fromiter((zlib.crc32(pair.encode()) for pair in pairs), np.uint64, len(pairs))
     least = [
         (np.multiply.outer(values[start : start + _CHUNK], _FACTORS[:hashes]) >> np.uint64(32)).min(axis=0)

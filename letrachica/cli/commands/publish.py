@@ -1,22 +1,59 @@
 """`report` and `serve`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from letrachica.cli.options import MONITOR, Db
+from domain.errors import BadInput
+from letrachica.cli.options import MONITOR, RESEARCH, Db, settings_for
 
 app = typer.Typer()
 
 
+class Language(StrEnum):
+    ES = "es"
+    EN = "en"
+
+
 @app.command(rich_help_panel=MONITOR)
 def report(
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, `report` in the home.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="The site's folder, by default `report` in the home; or with --company, a .pdf or .html file.",
+        ),
+    ] = None,
+    company: Annotated[str | None, typer.Option(help="Write only this company's report, in one file.")] = None,
+    language: Annotated[Language | None, typer.Option(help="Of a company's report. By default, Spanish.")] = None,
     db: Db = None,
 ) -> None:
-    """Write the archive as a static site, rewriting only what changed."""
+    """Write the archive as a static site, rewriting only what changed; or one company's report."""
+    from domain.merchants import slugify
     from letrachica import publishing
-    from letrachica.settings import load_settings
+    from letrachica.cli.progress import TerminalProgress
 
-    print(publishing.report(load_settings(db=db), out))
+    settings = settings_for(db=db)
+    if company:
+        print(publishing.company_report(company, out or f"{slugify(company)}.pdf", language or Language.ES, settings))
+        return
+    if language:
+        raise BadInput("--language goes with --company; the site is in Spanish, with English under en/")
+    with TerminalProgress() as progress:
+        index = publishing.report(settings, out, progress)
+    print(index)
+
+
+@app.command(rich_help_panel=RESEARCH)
+def serve(
+    host: Annotated[str | None, typer.Option(help="The address to listen on. By default, loopback.")] = None,
+    port: Annotated[int | None, typer.Option(help="By default, 8000.")] = None,
+    db: Db = None,
+) -> None:
+    """Serve the pages, the search and the JSON API."""
+    from letrachica import serving
+    from letrachica.cli.progress import TerminalProgress
+
+    serving.serve(settings_for(db=db, host=host, port=port), TerminalProgress())

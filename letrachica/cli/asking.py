@@ -1,0 +1,55 @@
+"""What the commands that question the archive share."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from domain.clock import SANTIAGO
+from letrachica.cli.options import settings_for
+from letrachica.cli.output import notice, print_json, print_rows, printable
+
+if TYPE_CHECKING:
+    from letrachica.queries import Research
+    from storage.queries.paging import Paged
+
+DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
+
+Page = Annotated[int, typer.Option("--page", help="Which page of a long answer.")]
+Sector = Annotated[str | None, typer.Option("--sector", help="Only this sector.")]
+OnlyCompany = Annotated[str | None, typer.Option("--company", help="Only this company: its slug, name or address.")]
+OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this category, such as legal-guarantee.")]
+
+
+@contextmanager
+def research(db: str | None) -> Iterator["Research"]:
+    from letrachica.cli.progress import TerminalProgress
+    from letrachica.queries import Research
+
+    with TerminalProgress() as progress, Research(settings_for(db=db), progress=progress) as opened:
+        yield opened
+
+
+def print_answer(answer: object) -> None:
+    """The very object that the API gives, on one line."""
+    from letrachica.queries import as_plain
+
+    print_json([as_plain(answer)])
+
+
+def print_table(title: str, rows: Iterable[Mapping[str, Any]], paged: "Paged[Any] | None" = None) -> None:
+    shown = list(rows)
+    say(title)
+    print_rows(shown, list(shown[0]) if shown else [], as_json=False)
+    if paged and paged.more:
+        notice(f"There is more: add --page {paged.page + 1}.")
+
+
+def say(line: str = "") -> None:
+    print(printable(line))
+
+
+def local(moment: datetime | None) -> str:
+    return f"{moment.astimezone(SANTIAGO):%Y-%m-%d %H:%M}" if moment else "never"

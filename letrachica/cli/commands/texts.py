@@ -1,0 +1,177 @@
+"""Questions about texts: `terms`, `history`, `redline`, `who-uses` and `search`."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from domain.clock import local_date, now
+from domain.documents import DocumentKind
+from letrachica.cli.asking import (
+    DAY_FORMATS,
+    OnlyCategory,
+    OnlyCompany,
+    Page,
+    Sector,
+    local,
+    print_answer,
+    print_table,
+    research,
+    say,
+)
+from letrachica.cli.options import RESEARCH, Db, Json
+
+if TYPE_CHECKING:
+    from storage.queries.marked import MarkedClause
+    from storage.queries.versions import Version
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=RESEARCH)
+def terms(
+    company: Annotated[str, typer.Argument(help="Its slug, name or address.")],
+    on: Annotated[datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="By default, today.")] = None,
+    kind: Annotated[DocumentKind, typer.Option(help="Which of its documents.")] = DocumentKind.TERMS,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """What a company's terms said on a day, and the evidence."""
+    with research(db) as archive:
+        answer = archive.terms_on(company, on.date() if on else local_date(now()), kind)
+    if as_json:
+        print_answer(answer)
+        return
+    say(f"{answer.company.name} on {answer.day}: {answer.certainty}")
+    say(f"Last read by then: {local(answer.read_before)}. Next read: {local(answer.read_after)}.")
+    if answer.terms:
+        say(f"Version {answer.terms.version.id}, {answer.terms.text.status}")
+        for page in answer.terms.evidence:
+            say(f"Evidence: {page.url} at {local(page.fetched_at)}, SHA-256 {page.sha256}")
+        for clause in answer.terms.text.clauses:
+            say(f"\n[{clause.id}] {' › '.join(clause.heading)}")
+            _say_clause(clause)
+
+
+@app.command(rich_help_panel=RESEARCH)
+def history(
+    clause: Annotated[str, typer.Argument(help="A clause's id, as `terms` and `search` give it.")],
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """When a clause first appeared, and how it has been reworded since."""
+    with research(db) as archive:
+        answer = archive.clause_history(clause)
+    if as_json:
+        print_answer(answer)
+        return
+    say(f"{answer.steps[0].version.company.name}: {'still' if answer.current else 'no longer'} in its latest version")
+    for step in answer.steps:
+        say(f"\n{step.event}, {_when(step.version)}, version {step.version.id}")
+        for each in step.after:
+            _say_clause(each)
+
+
+@app.command(rich_help_panel=RESEARCH)
+def redline(
+    old: Annotated[str, typer.Argument(help="A version's id.")],
+    new: Annotated[str, typer.Argument(help="Another version of the same document.")],
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """What changed between two stored versions, word by word."""
+    from reports.pages.marking import word_changes
+
+    with research(db) as archive:
+        answer = archive.redline(old, new)
+    if as_json:
+        print_answer(answer)
+        return
+    verdict = "technical, not the company's doing" if answer.technical else answer.effect or "the same wording"
+    say(f"{answer.new.company.name}, {local(answer.old.fetched_at)} to {local(answer.new.fetched_at)}: {verdict}")
+    for change in answer.changes:
+        runs = word_changes(*("\n".join(clause.text for clause in side) for side in (change.before, change.after)))
+        say(
+            f"\n{change.kind}: "
+            + "".join(kept + (gone and f"[-{gone}-]") + (put and f"{{+{put}+}}") for kept, gone, put in runs)
+        )
+
+
+@app.command("who-uses", rich_help_panel=RESEARCH)
+def who_uses(
+    clause: Annotated[str, typer.Argument(help="A clause's id, or its text in quotes.")],
+    page: Page = 1,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Who else uses a clause or one like it, the earliest first."""
+    with research(db) as archive:
+        answer = archive.clause_users(clause, page)
+    if as_json:
+        print_answer(answer)
+        return
+    rows = (
+        {
+            "company": use.company.name,
+            "similarity": use.similarity,
+            "seen": use.since,
+            "already_there": use.already_there,
+            "gone_by": use.until,
+            "clause": use.clause,
+        }
+        for use in answer.uses.items
+    )
+    print_table(answer.text, rows, answer.uses)
+
+
+@app.command(rich_help_panel=RESEARCH)
+def search(
+    words: Annotated[
+        list[str], typer.Argument(help="Words, a '\"quoted phrase\"', and after -- any -word to leave out.")
+    ],
+    company: OnlyCompany = None,
+    sector: Sector = None,
+    category: OnlyCategory = None,
+    since: Annotated[
+        datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="Texts that stood on this day or later.")
+    ] = None,
+    until: Annotated[
+        datetime | None,
+        typer.Option(formats=DAY_FORMATS, metavar="DAY", help="Texts that stood on this day or earlier."),
+    ] = None,
+    meaning: Annotated[
+        bool, typer.Option("--meaning", help="Search by meaning. Needs the setting `semantic`.")
+    ] = False,
+    page: Page = 1,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Search every stored clause, whatever the accents and case."""
+    filters = {"company": company, "sector": sector, "category": category, "since": since, "until": until}
+    with research(db) as archive:
+        answer = archive.search(" ".join(words), by_meaning=meaning, page=page, **filters)
+    if as_json:
+        print_answer(answer)
+        return
+    rows = (
+        {
+            "first_in": f"{hit.places[0].company.name}\n{hit.places[0].clause}",
+            "companies": hit.companies,
+            "text": hit.text,
+        }
+        for hit in answer.hits.items
+    )
+    print_table(f"Clauses for: {answer.q}", rows, answer.hits)
+
+
+def _say_clause(clause: "MarkedClause") -> None:
+    say(f"{clause.number} {clause.text}".strip())
+    for finding in clause.standing:
+        state = "confirmed" if finding.review else f"{finding.tier}, not reviewed"
+        say(f"  ! potentially abusive: {finding.category} ({state}); {finding.article}")
+
+
+def _when(version: "Version") -> str:
+    if version.changed_after is None or version.nature == "technical":
+        return f"copy of {local(version.fetched_at)}"
+    return f"between {local(version.changed_after)} and {local(version.fetched_at)}"

@@ -1,0 +1,127 @@
+"""Setting a one-file report as a PDF, so that the two can never say different things. It needs no browser."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from html import escape
+from io import BytesIO
+from threading import Lock
+from typing import Any
+
+from lxml import html
+from reportlab.lib.pagesizes import LETTER
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Flowable, HRFlowable, Indenter, Paragraph, SimpleDocTemplate, Table
+
+MARGIN = 62  # points, about 22 mm, on the letter paper that Chile uses
+INK, SOFT, RULE, ACCENT = "#1d1b18", "#5d574e", "#cfc8b9", "#9c1f1a"
+_BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=9.5, leading=13.5, spaceAfter=5, textColor=INK)
+_TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold", keepWithNext=True)
+_QUOTE = ParagraphStyle("quote", _BODY, fontName="Times-Roman", fontSize=11, leading=14.5)
+# By class or, failing that, by tag.
+_STYLES = {
+    "kicker": ParagraphStyle("kicker", _BODY, fontName="Helvetica-Bold", fontSize=8.5, textColor=ACCENT),
+    "meta": ParagraphStyle("meta", _BODY, fontSize=8.5, leading=12, textColor=SOFT),
+    "name": ParagraphStyle("name", _TITLE, fontSize=13, leading=17, keepWithNext=False),
+    "notice": ParagraphStyle("notice", _BODY, backColor="#fdf3dc", borderPadding=5, spaceBefore=10, spaceAfter=11),
+    "text": _QUOTE,
+    "h1": ParagraphStyle("h1", _TITLE, fontSize=26, leading=30, spaceAfter=8),
+    "h2": ParagraphStyle("h2", _TITLE, fontSize=16, leading=20, spaceBefore=18),
+    "h3": ParagraphStyle("h3", _TITLE, fontSize=13, leading=16, spaceBefore=12),
+    "blockquote": ParagraphStyle("blockquote", _QUOTE, leftIndent=12, rightIndent=12),
+    "dt": ParagraphStyle("dt", _BODY, fontSize=8, leading=10, spaceAfter=0, textColor=SOFT, keepWithNext=True),
+    "dd": _BODY,
+    "p": _BODY,
+}
+_GRADE = ParagraphStyle("grade", _TITLE, fontSize=40, leading=44, alignment=1, keepWithNext=False)
+_INLINE = {
+    "tag": "<b>[{}]</b>",
+    "strong": "<b>{}</b>",
+    "em": "<i>{}</i>",
+    "mark": '<font backColor="#ffefb0"><u>{}</u></font>',
+    "code": '<font face="Courier">{}</font>',
+    "small": f'<font color="{SOFT}" size="8.5">{{}}</font>',
+}
+_UNUSUAL = re.compile("[^ -~\xa0-\xff\n]")
+_BULLETS = str.maketrans(dict.fromkeys("●▪■◦○►▸➢‣⁃\uf0b7", "•") | dict.fromkeys("‐‑‒−", "-"))
+_ONE_AT_A_TIME = Lock()  # ReportLab keeps its state in modules
+
+
+def as_pdf(report: str) -> bytes:
+    """The same report always gives the same bytes."""
+    page = html.document_fromstring(re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", report))
+    title, output = page.findtext(".//title") or "", BytesIO()
+
+    def footer(canvas: Any, _: Any) -> None:
+        canvas.setFont("Helvetica", 8)
+        canvas.setFillColor(SOFT)
+        canvas.drawString(MARGIN, MARGIN / 2, _printable(title)[:100])
+        canvas.drawRightString(LETTER[0] - MARGIN, MARGIN / 2, str(canvas.getPageNumber()))
+
+    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
+    with _ONE_AT_A_TIME:
+        document = SimpleDocTemplate(
+            output, pagesize=LETTER, title=title, author="Letra Chica", lang=page.get("lang"), invariant=True, **margins
+        )
+        document.build(list(_blocks(page.body)), onFirstPage=footer, onLaterPages=footer)
+    return output.getvalue()
+
+
+def _blocks(parent: html.HtmlElement) -> Iterator[Flowable]:
+    for element in parent:
+        if "screen" in element.classes:
+            continue
+        if element.tag in _STYLES:
+            yield _paragraph(element)
+        elif element.tag == "table":
+            rows = [[_paragraph(cell) for cell in row] for row in element.iterfind("tbody/tr")]
+            yield _table(rows, 100, [("LINEBELOW", (0, 0), (-1, -1), 0.5, RULE)])
+        elif "verdict" in element.classes:
+            letter = Paragraph(escape(element[0].text_content()), _GRADE)
+            yield _table([[letter, list(_blocks(element[1]))]], 62, [("BOX", (0, 0), (-1, -1), 1, INK)])
+        elif "finding" in element.classes:
+            yield from (Indenter(24), *_blocks(element), Indenter(-24))
+        else:
+            if element.tag in ("article", "li"):
+                yield HRFlowable(width="100%", thickness=0.5, color=RULE, spaceBefore=4, spaceAfter=6)
+            yield from _blocks(element)
+
+
+def _table(rows: list[list[Any]], first_column: int, lines: list[Any]) -> Table:
+    style = [
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("TOPPADDING", (0, 0), (-1, -1), 5),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 5),
+        *lines,
+    ]
+    widths = [first_column, LETTER[0] - 2 * MARGIN - 12 - first_column]  # a frame keeps 6 points on each side
+    return Table(rows, widths, style=style, spaceBefore=6, spaceAfter=8, splitInRow=True)
+
+
+def _paragraph(element: html.HtmlElement) -> Paragraph:
+    style = next((_STYLES[name] for name in (*element.classes, element.tag) if name in _STYLES), _BODY)
+    markup = _inline(element).strip()
+    return Paragraph(markup.replace("\n", "<br/>") if style.fontName == _QUOTE.fontName else markup, style)
+
+
+def _inline(element: html.HtmlElement) -> str:
+    parts = [escape(_printable(element.text or ""))]
+    for child in element:
+        shape = next((_INLINE[name] for name in (*child.classes, child.tag) if name in _INLINE), "{}")
+        inner = shape.format(_inline(child))
+        if (address := child.get("href", "")).startswith(("https://", "http://", "mailto:")):
+            inner = f'<a href="{escape(address)}" color="#17497f">{inner}</a>'
+        parts += ["" if "screen" in child.classes else inner, escape(_printable(child.tail or ""))]
+    return "".join(parts)
+
+
+def _printable(text: str) -> str:
+    """The standard fonts have Western letters only. Any other character is named, so that a quotation loses nothing."""
+
+    def spelled(found: re.Match[str]) -> str:
+        for form in (found[0], unicodedata.normalize("NFKC", found[0]).translate(_BULLETS)):
+            if form.encode("cp1252", "ignore").decode("cp1252") == form:
+                return form
+        return f"[U+{ord(found[0]):04X}]"
+
+    return _UNUSUAL.sub(spelled, text)

@@ -1,0 +1,84 @@
+"""Marking words inside a merchant's text, which is escaped piece by piece."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from markupsafe import Markup, escape
+from rapidfuzz.distance import Indel
+
+from storage.queries.marked import ShownFinding
+from storage.summaries.fulltext import WORD, parse_search, words_of
+
+# A word, with a number's separators inside it, or one sign; each with the space that follows.
+_TOKEN = re.compile(r"(?:\w+(?:[.,]\d+)*|[^\w\s])\s*|\s+")
+_SMALL_ISLAND = 4  # characters; an unchanged "de" between two changes would only break them up
+_TAGS = ("{}", "<mark>{}</mark>", "<mark><strong>{}</strong></mark>")
+
+
+def mark_findings(text: str, findings: Iterable[ShownFinding]) -> Markup:
+    """The passages at fault marked, and in them the words that weighed most."""
+    levels = bytearray(len(text))
+    for finding in findings:
+        start = text.find(finding.evidence) if finding.evidence and finding.stands else -1
+        if start >= 0:
+            end = start + len(finding.evidence)
+            levels[start:end] = levels[start:end].replace(b"\0", b"\1")
+            for trigger in filter(None, finding.triggers):
+                if found := re.compile(rf"(?<!\w){re.escape(trigger)}(?!\w)").search(text, start, end):
+                    levels[found.start() : found.end()] = b"\2" * len(trigger)
+    return _tagged(text, levels)
+
+
+def mark_search(text: str, typed: str) -> Markup:
+    wanted = [term for term in parse_search(typed) if not term.excluded]
+    tokens = list(WORD.finditer(text))
+    words = ["".join(words_of(token[0])) for token in tokens] if wanted else []
+    levels = bytearray(len(text))
+    for term in wanted:
+        *leading, last = term.words
+        for place in range(len(leading), len(words)):
+            first = place - len(leading)
+            if (words[place].startswith(last) if term.prefix else words[place] == last) and words[
+                first:place
+            ] == leading:
+                start, end = tokens[first].start(), tokens[place].end()
+                levels[start:end] = b"\1" * (end - start)
+    return _tagged(text, levels)
+
+
+def word_changes(before: str, after: str) -> Iterator[tuple[str, str, str]]:
+    """Runs of (kept, deleted, inserted) text. The kept and inserted parts spell `after`."""
+    old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    steps = Indel.opcodes([token.strip() for token in old], [token.strip() for token in new]).as_list()
+    kept = deleted = inserted = ""
+    for place, (tag, old_start, old_end, new_start, new_end) in enumerate(steps):
+        was, now = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        if tag == "equal" and (len(now) > _SMALL_ISLAND or place in (0, len(steps) - 1)):
+            if deleted or inserted:
+                yield kept, deleted, inserted
+            kept, deleted, inserted = now, "", ""
+        else:
+            deleted, inserted = deleted + was, inserted + now
+    yield kept, deleted, inserted
+
+
+def redline(before: Sequence[str], after: Sequence[str]) -> Markup:
+    parts = []
+    for kept, deleted, inserted in word_changes("\n".join(before), "\n".join(after)):
+        parts += [escape(kept), _wrapped("del", deleted), _wrapped("ins", inserted)]
+    return Markup().join(parts)
+
+
+def _wrapped(tag: str, text: str) -> Markup:
+    words = text.rstrip()
+    return Markup("<{0}>{1}</{0}>{2}").format(tag, words, text[len(words) :]) if words else escape(text)
+
+
+def _tagged(text: str, levels: bytearray) -> Markup:
+    parts, start = [], 0
+    for level, run in groupby(levels) if any(levels) else ():
+        end = start + len(list(run))
+        parts.append(Markup(_TAGS[level]).format(text[start:end]))
+        start = end
+    return Markup().join([*parts, text[start:]])

@@ -1,0 +1,120 @@
+"""Turning an answer into HTML. Every value is escaped unless a function of ours has marked it up."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from markupsafe import Markup
+
+from domain import grades, taxonomy
+from domain.clock import local_date
+from domain.documents import HEADING_SEPARATOR
+from reports.pages import charts, marking
+from reports.pages.links import Links
+from reports.pages.routes import API, ROUTES
+from reports.pages.wording import Wording
+from storage.queries.rankings import FEWEST_TO_RANK
+from storage.queries.scope import sector_key
+
+_EMAIL = re.compile(r"[^\s@:/?]+@[^\s@:/?]+")
+
+
+@dataclass(frozen=True, slots=True)
+class NavEntry:
+    path: str  # from the site's root, such as "analizar/"
+    spanish: str
+    english: str
+
+
+@dataclass(frozen=True, slots=True)
+class Publisher:
+    """What every page says of the site that it belongs to."""
+
+    contact: str | None = None  # for corrections
+    public_url: str | None = None
+    navigation: Sequence[NavEntry] = ()
+    reviews: bool = False  # the pages may offer to review
+    meaning: bool = False  # and to search by meaning
+
+    @property
+    def contact_url(self) -> str | None:
+        return f"mailto:{self.contact}" if _EMAIL.fullmatch(self.contact or "") else web_link(self.contact)
+
+
+def render(template: str, links: Links, publisher: Publisher, **values: Any) -> str:
+    """A template of `reports.pages`, or of another package if named as "check/form" for reports/check/templates."""
+    page = environment(links.language).get_template(f"{template}.html")
+    return page.render(links=links, url=links.page, site=publisher, **values)
+
+
+@cache
+def asset(name: str) -> str:
+    return files("reports.pages").joinpath(name).read_text("utf-8")
+
+
+@cache
+def content_policy() -> str:
+    """Nothing from other hosts and nothing inline, but for the stylesheet inside a report."""
+    digest = base64.b64encode(hashlib.sha256(asset("style.css").encode()).digest()).decode()
+    return (
+        f"default-src 'none'; style-src 'self' 'sha256-{digest}'; img-src 'self'; script-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'"
+    )
+
+
+def web_link(address: str | None) -> str | None:
+    """An address from the archive is a link only if it is a web address: a local file's name is not, nor a script."""
+    return address if address and address.lower().startswith(("https://", "http://")) else None
+
+
+@cache
+def environment(language: str) -> Environment:
+    wording = Wording(language)
+    loaders = [PackageLoader("reports.pages"), PrefixLoader(_other_templates())]
+    jinja = Environment(
+        loader=ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.globals.update(
+        language=language,
+        t=wording.sentence,
+        pick=wording.pick,
+        label=wording.label,
+        count=wording.count,
+        chart=partial(charts.share_chart, wording=wording),
+        highest_share=charts.highest_share,
+        redline=marking.redline,
+        taxonomy=taxonomy.categories(),
+        grades=grades,
+        fewest_to_rank=FEWEST_TO_RANK,
+        routes=ROUTES,
+        api_root=API,
+        stylesheet=Markup(asset("style.css")),
+        content_policy=content_policy(),
+    )
+    for name in ("category", "sector", "number", "percent", "day", "moment", "month"):
+        jinja.filters[name] = getattr(wording, name)
+    jinja.filters.update(
+        marked=marking.mark_findings,
+        found=marking.mark_search,
+        path=HEADING_SEPARATOR.join,
+        sector_key=sector_key,
+        local_date=local_date,
+        web_link=web_link,
+    )
+    return jinja
+
+
+def _other_templates() -> dict[str, PackageLoader]:
+    packages = (folder.name for folder in files("reports").iterdir() if folder.joinpath("templates").is_dir())
+    return {name: PackageLoader(f"reports.{name}") for name in packages}

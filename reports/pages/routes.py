@@ -1,0 +1,76 @@
+"""Every page: its stable address, its address in the API, its template and the query that feeds both."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from storage.queries import (
+    categories,
+    companies,
+    nights,
+    overview,
+    rankings,
+    redlines,
+    reviewing,
+    search,
+    terms,
+    timelines,
+    trends,
+    wordings,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    path: str
+    api: str | None
+    template: str
+    query: Callable[..., Any] | None
+    static: bool = True  # False if it answers a form, which a file host cannot
+
+
+ROUTES = {
+    "home": Route("", "overview", "home", overview.overview),
+    "companies": Route("empresas/", "companies", "companies", rankings.directory),
+    "company": Route("empresas/{company}/", "companies/{company}", "company", companies.company_profile),
+    "on_day": Route("empresas/{company}/fecha/", "companies/{company}/terms", "on_day", terms.terms_on, False),
+    "version": Route("versiones/{version}/", "versions/{version}", "version", terms.version_terms),
+    "changes": Route("cambios/", "changes", "changes", nights.recent_changes),
+    "redline": Route("cambios/{old}/{new}/", "changes/{old}/{new}", "redline", redlines.redline),
+    "clause": Route("clausulas/{clause}/", "clauses/{clause}", "clause", timelines.clause_history),
+    "users": Route("textos/", "wordings", "users", wordings.clause_users, False),
+    "wording": Route("textos/{clause}/", "wordings/{clause}", "users", wordings.clause_users),
+    "categories": Route("categorias/", "categories", "categories", categories.prevalence),
+    "category": Route("categorias/{category}/", "categories/{category}", "category", categories.category_profile),
+    "movements": Route(
+        "categorias/{category}/{year}/", "categories/{category}/{year}", "movements", categories.movements
+    ),
+    "sectors": Route("sectores/", "sectors", "sectors", rankings.sectors),
+    "sector": Route("sectores/{sector}/", "sectors/{sector}", "ranking", rankings.ranking),
+    "ranking": Route("ranking/", "ranking", "ranking", rankings.ranking),
+    "trends": Route("tendencias/", "trends", "trend", trends.trend),
+    "trend": Route("tendencias/{category}/", "trends/{category}", "trend", trends.trend),
+    "families": Route("plantillas/", "families", "families", rankings.families),
+    "family": Route("plantillas/{family}/", "families/{family}", "family", rankings.family_members),
+    "health": Route("noches/", "nights", "health", nights.crawl_health),
+    "last_night": Route("noches/ultima/", "nights/last", "night", nights.night_report),
+    "night": Route("noches/{night}/", "nights/{night}", "night", nights.night_report),
+    "search": Route("buscar/", "search", "search", search.search, False),
+    "queue": Route("revision/", "findings", "queue", categories.current_findings, False),
+    "finding": Route("revision/{finding}/", "findings/{finding}", "finding", reviewing.find_finding, False),
+    "method": Route("metodologia/", None, "method", None),
+    "api": Route("datos/", None, "api", None),
+    "sign_in": Route("entrar/", None, "sign_in", None, False),
+}
+
+# What is not a page. The reports come in each language; the rest are the same for both.
+REPORTS = {"report_html": "empresas/{company}/informe.html", "report_pdf": "empresas/{company}/informe.pdf"}
+FILES = {
+    "style": "estilo.css",
+    "icon": "icono.svg",
+    "evidence": "versiones/{version}/evidencia-{number}.bin",
+    "feed": "feed.xml",
+    "company_feed": "empresas/{company}/feed.xml",
+    "category_feed": "categorias/{category}/feed.xml",
+}
+API = "api/v1/"

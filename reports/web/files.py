@@ -1,0 +1,75 @@
+"""What is not a page: reports, snapshots, feeds and the stylesheet."""
+
+import hashlib
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from domain import taxonomy
+from reports.alerts.feeds import atom_feed
+from reports.documents.pdf import as_pdf
+from reports.documents.single import company_report
+from reports.pages.links import LANGUAGES, prefix
+from reports.pages.rendering import asset
+from reports.pages.routes import FILES, REPORTS
+from reports.web.service import links_of, service_of
+from storage.queries.companies import company_profile
+from storage.queries.scope import find_company
+from storage.queries.versions import snapshot
+
+_KEPT_AN_HOUR = {"Cache-Control": "max-age=3600"}
+
+
+def router() -> APIRouter:
+    routes = APIRouter()
+    add = partial(routes.add_api_route, include_in_schema=False)
+    add(f"/{FILES['style']}", lambda: Response(asset("style.css"), media_type="text/css", headers=_KEPT_AN_HOUR))
+    add(f"/{FILES['icon']}", lambda: Response(asset("icon.svg"), media_type="image/svg+xml", headers=_KEPT_AN_HOUR))
+    add(f"/{FILES['evidence']}", _evidence)
+    for name in ("feed", "company_feed", "category_feed"):
+        add(f"/{FILES[name]}", _feed)
+    for language in LANGUAGES:
+        add(f"/{prefix(language)}{REPORTS['report_html']}", _report_html)
+        add(f"/{prefix(language)}{REPORTS['report_pdf']}", _report_pdf)
+    return routes
+
+
+def _evidence(request: Request, version: str, number: int) -> Response:
+    """A merchant's page must never run as ours, so it is only ever a download."""
+    with service_of(request).archive.read() as session:
+        body = snapshot(session, version, number)
+    headers = {
+        "Content-Disposition": f'attachment; filename="{hashlib.sha256(body).hexdigest()}.bin"',
+        "Content-Security-Policy": "default-src 'none'; sandbox",
+    }
+    return Response(body, media_type="application/octet-stream", headers=headers)
+
+
+def _feed(request: Request, company: str | None = None, category: str | None = None) -> Response:
+    service = service_of(request)
+    with service.archive.read() as session:
+        feed = atom_feed(
+            session,
+            base_url=service.publisher.public_url or str(request.base_url),
+            merchant=find_company(session, company).slug if company else None,
+            category=taxonomy.category(category).slug if category else None,
+        )
+    return Response(feed, media_type="application/atom+xml")
+
+
+def _report_html(request: Request, company: str) -> Response:
+    return HTMLResponse(_report(request, company)[1])
+
+
+def _report_pdf(request: Request, company: str) -> Response:
+    slug, report = _report(request, company)
+    headers = {"Content-Disposition": f'attachment; filename="letra-chica-{slug}.pdf"'}
+    return Response(as_pdf(report), media_type="application/pdf", headers=headers)
+
+
+def _report(request: Request, company: str) -> tuple[str, str]:
+    service = service_of(request)
+    with service.archive.read() as session:
+        profile = company_profile(session, company)
+    return profile.company.slug, company_report(profile, service.publisher, links_of(request).language)
