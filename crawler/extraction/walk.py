@@ -68,7 +68,7 @@ class Walk:
             self._add(text)
         for element in parent:
             tag = element.tag
-            if tag in _BOX_TAGS or ("-" in str(tag) and role_by_name(tag)):
+            if tag in _BOX_TAGS or ("-" in str(tag) and role_by_name(str(tag))):
                 self._box(element, str(tag))
             elif tag == "br":
                 self._continues = self._flush()
