@@ -1,6 +1,7 @@
 """Running a crawl in this process."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -17,6 +18,7 @@ from crawler.network.resolver import Resolve
 from crawler.options import CrawlOptions
 from crawler.spiders.terms import TermsSpider
 
+_OBJECTS_PER_COLLECTION = 20_000  # at Python's default, the collector keeps rescanning the visits in flight
 _OPEN_FILES = 10_240  # a socket for each visit and the idle ones beside them; also the most that macOS grants
 
 
@@ -31,7 +33,12 @@ def crawl(
     for name in ("scrapy", "asyncio"):  # they warn of each faulty site, whose outcome already tells it
         if logging.getLogger(name).level == logging.NOTSET:
             logging.getLogger(name).setLevel(logging.ERROR)
-    return asyncio.run(_crawl(ledger, options, resolve, claims))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        return asyncio.run(_crawl(ledger, options, resolve, claims))
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 async def _crawl(ledger: Ledger, options: CrawlOptions, resolve: Resolve, claims: Claims | None) -> bool:

@@ -1,10 +1,12 @@
 """From one address to a whole document: through refreshes, frames, further pages and, if need be, the browser."""
 
+import re
 from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote
 
 from crawler.failures import NotRead
-from crawler.locating import download_address
+from crawler.locating import download_address, is_terms_link
+from crawler.locating.addresses import site
 from crawler.network.fetcher import Fetched, Fetcher
 from crawler.parsing.jobs import Examined, examine
 from crawler.visiting.shortcuts import conditional_headers, raw_hash, with_validators
@@ -118,7 +120,7 @@ class Reader:
             if promising and failure.outcome in _SCRIPTS_MAY_HELP and has_scripts(page) and self._tools.renderer:
                 return await self._render_or(failure, fetched, detours)
             raise
-        if document.pages != (page,):
+        if document.pages != (page,) or not all(_is_a_widget(frame, page) for frame in examined.frames):
             return document  # its parts can change while this page stays the same, so it has no shortcuts
         hints = replace(document.hints, raw_hash=raw_hash(page), fingerprint=examined.fingerprint)
         return replace(document, hints=with_validators(hints, fetched))
@@ -131,7 +133,8 @@ class Reader:
                 framed = await self._read(frame, False, detours - 1)
             except NotRead as failure:
                 # A wrapper must not pass for the document on a night when its frame fails.
-                if failure.outcome not in ELSEWHERE and examined.wording_hash != self._known.wording_hash:
+                matters = failure.outcome not in ELSEWHERE and not _is_a_widget(frame, page)
+                if matters and examined.wording_hash != self._known.wording_hash:
                     raise
             else:
                 if examined.refusal or framed.extraction.length > examined.extraction.length:
@@ -205,6 +208,12 @@ def _stop_at_block(examined: Examined, page: Page) -> None:
     """A challenge is never followed, and never handed to the browser, which might pass it."""
     if examined.refusal and examined.refusal[0] is Outcome.BLOCKED:
         raise NotRead(Outcome.BLOCKED, f"{page.url}: {examined.refusal[1]}")
+
+
+def _is_a_widget(frame: str, page: Page) -> bool:
+    """Another site's chat or form, as against a frame that may well be the document."""
+    is_a_file = download_address(frame) != frame or re.search(r"\.(?:pdf|docx)\b|download", frame, re.I)
+    return site(frame) != site(page.url) and not is_a_file and not is_terms_link(frame)
 
 
 def _reached_from(address: str, document: Document) -> Document:

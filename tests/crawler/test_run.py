@@ -4,7 +4,6 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -13,10 +12,9 @@ from crawler.night import TARGETS_PER_READ, VISITS_PER_BATCH
 from crawler.options import CrawlOptions
 from crawler.run import crawl
 from letrachica.settings import load_settings
-from tests.support.crawling import OPTIONS, target
+from tests.support.crawling import CHECKOUT, OPTIONS, target
 from tests.support.web import TERMS_LINK, Answer, Shop, home_page, terms_page
 
-CHECKOUT = Path(__file__).parents[2]
 UNTIL_STOPPED = """
 import sys
 from crawler.ledger import MemoryLedger

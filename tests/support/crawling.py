@@ -1,6 +1,7 @@
 """Real crawls of loopback shops, night after night, with the least memory that an archive would keep."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from crawler.ledger import MemoryLedger
 from crawler.options import CrawlOptions
@@ -9,6 +10,7 @@ from domain.documents import DocumentKind
 from domain.text import wording_hash
 from domain.visits import FoundBy, KnownDocument, Location, Target
 
+CHECKOUT = Path(__file__).parents[2]
 OPTIONS = CrawlOptions(network="loopback", browser="never", delay=0)
 
 

@@ -1,7 +1,10 @@
 import datetime
 import gzip
+import os
 import socket
 import ssl
+import subprocess
+import sys
 
 import pytest
 from cryptography import x509
@@ -9,7 +12,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from domain.outcomes import Outcome
-from tests.support.crawling import night, target
+from tests.support.crawling import CHECKOUT, night, target
 from tests.support.web import Answer, Shop, home_page, html, in_turn, redirect, terms_page
 
 TERMS = terms_page().encode()
@@ -76,6 +79,7 @@ def self_signed(tmp_path):
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "localhost")])
     day = datetime.timedelta(days=1)
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, today - day, today + day)
+    certificate = certificate.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
     pem = serialization.Encoding.PEM
     (tmp_path / "shop.pem").write_bytes(
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
@@ -86,11 +90,15 @@ def self_signed(tmp_path):
     return context
 
 
-def test_certificates_are_verified(self_signed):
+def test_certificates_are_verified(self_signed, tmp_path):
     own = Shop({"/": TERMS})
     own.server.socket = self_signed.wrap_socket(own.server.socket, server_side=True)
     with own:
-        [reading] = night(target(f"https://localhost:{own.port}/"))[0].readings
-    assert reading.outcome is Outcome.UNREACHABLE
-    assert "certificate" in reading.detail
-    assert own.seen == []
+        url = f"https://localhost:{own.port}/"
+        [reading] = night(target(url))[0].readings
+        assert (reading.outcome, own.seen) == (Outcome.UNREACHABLE, [])
+        assert "certificate" in reading.detail
+
+        script = f"from tests.support.crawling import *; print(night(target({url!r}))[0].readings[0].outcome)"
+        trusting = {**os.environ, "SSL_CERT_FILE": str(tmp_path / "shop.pem")}
+        assert subprocess.check_output([sys.executable, "-c", script], env=trusting, cwd=CHECKOUT).strip() == b"new"

@@ -92,6 +92,15 @@ def test_a_change_behind_an_unchanged_frame_or_refresh_is_seen(shop):
         assert "9 días" in text_of(watched.check())
 
 
+def test_a_failing_frame_matters_only_if_it_may_be_the_document(shop):
+    own = shop({"/inner": Answer(status=500)})
+    watched = Watched(own, pin="/t")
+    own.pages["/t"] = terms_page(extra='<iframe src="/inner"></iframe>')
+    assert watched.check().outcome is Outcome.UNREACHABLE
+    own.pages["/t"] = terms_page(extra=f'<iframe src="http://chat.localhost:{own.port}/inner"></iframe>')
+    assert watched.check().outcome is Outcome.NEW
+
+
 def test_terms_over_several_pages_are_one_document(shop):
     def part(clauses, days=5, following=""):
         return html(f"<main>{terms_markup(days, clauses)}</main>{following}", "Términos y condiciones")
