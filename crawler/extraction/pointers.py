@@ -1,5 +1,6 @@
 """Where a page says that its content really is: a redirect, a frame or a next page."""
 
+import html
 import re
 from urllib.parse import parse_qs, urldefrag, urljoin, urlsplit
 
@@ -60,7 +61,7 @@ def frames(page: Page) -> list[str]:
 def next_page(page: Page) -> str | None:
     """The same address with the next page number. A "next" link to any other address is another document."""
     document, number = _numbered(page.url)
-    if not _may_link_to(page, number + 1) or sniff(page) is not Format.HTML:
+    if not _may_link_to(page, document, number + 1) or sniff(page) is not Format.HTML:
         return None
     tree = parse_html(page)
     base = base_url(page, tree)
@@ -74,10 +75,14 @@ def next_page(page: Page) -> str | None:
     return None
 
 
-def _may_link_to(page: Page, number: int) -> bool:
+def _may_link_to(page: Page, document: str, number: int) -> bool:
     """A look at the bytes, which spares nearly every page the parsing."""
-    link = rb"""href=["']?(?:[^"'\s>]{0,300}[=/_a-z-])?%d(?:[/&#"'\s>]|\.(?:html?|php|aspx?|jsp))""" % number
-    return re.search(link, page.body) is not None
+    link = rb"""href=["']?((?=[^"'\s>]{0,300}?(?<!\d)%d(?!\d))[^"'\s>]+)""" % number
+    references = {html.unescape(found.decode(errors="replace")) for found in re.findall(link, page.body)}
+    numbered = [reference for reference in references if _numbered("/" + reference.partition("#")[0])[1] == number]
+    if numbered and b"<base" in page.body:
+        return True
+    return any(_numbered(_absolute(page.url, reference) or "") == (document, number) for reference in numbered)
 
 
 def _numbered(url: str) -> tuple[str, int]:

@@ -38,6 +38,8 @@ def test_frames_skip_widgets_and_open_viewers():
     ("here", "link", "following"),
     [
         ("/terminos", '<a href="?page=2">Siguiente »</a>', "/terminos?page=2"),
+        ("/t?id=7", '<a href="t?id=7&amp;page=2#top">2</a>', "/t?id=7&page=2"),
+        ("/legal/terminos", '<base href="/"><a href="legal/terminos/2">2</a>', "/legal/terminos/2"),
         ("/terminos/2/", '<a href="/terminos/3/">3</a>', "/terminos/3/"),
         ("/terminos", '<a rel="next" href="/privacidad">Siguiente</a>', None),
         ("/terminos?page=2", '<a href="?page=1">1</a>', None),
