@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from domain.errors import BadInput
 from letrachica.settings.alerts import AlertSettings
 from letrachica.settings.analysis import AnalysisSettings
+from letrachica.settings.check import CheckSettings
 from letrachica.settings.classifiers import ClassifierSettings
 from letrachica.settings.crawl import CrawlSettings
 from letrachica.settings.operations import OperationsSettings
@@ -24,7 +25,14 @@ CONFIG_FILE = "letrachica.toml"
 
 
 class Settings(
-    OperationsSettings, AlertSettings, WebSettings, ClassifierSettings, AnalysisSettings, CrawlSettings, BaseSettings
+    CheckSettings,
+    OperationsSettings,
+    AlertSettings,
+    WebSettings,
+    ClassifierSettings,
+    AnalysisSettings,
+    CrawlSettings,
+    BaseSettings,
 ):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, extra="forbid", frozen=True)
 
