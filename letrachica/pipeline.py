@@ -33,7 +33,7 @@ def run(
     with open_night(settings, selection, progress, resume_crawled=True, shift=shift) as (archive, job):
         crawled = check_merchants(settings, archive, job, progress)
         assessed = _assess(settings, archive, analyzer, progress)
-        return RunSummary(crawled, assessed, report(settings, settings.report_dir))
+        return RunSummary(crawled, assessed, report(settings, settings.report_dir, progress))
 
 
 def assess(settings: Settings, progress: Progress = QUIET) -> AssessSummary:

@@ -13,6 +13,7 @@ from analysis.diff import compare
 from domain.errors import LetraChicaError
 from letrachica.archives import open_archive
 from letrachica.meaning import meaning_index
+from letrachica.operations.monitoring import monitoring_routes
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing import publisher, refresh
 from letrachica.settings import Settings, load_settings
@@ -32,7 +33,7 @@ def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation
         Service(archive, site, compare, settings.token, index.closest if index else None),
         hosts=[settings.host, *settings.allowed_hosts, *filter(None, [urlsplit(settings.public_url or "").hostname])],
         any_address=not is_loopback(settings.host),
-        routers=routers,
+        routers=[monitoring_routes(archive), *routers],
         chores=[index.update] if index else [],
     )
 

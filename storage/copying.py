@@ -19,8 +19,11 @@ _ORDER = {"versions": ("fetched_at", "reextracted", "id")}
 
 
 def copy_archive(source: Archive, target: Archive, on_table: Callable[[int, int], None]) -> dict[str, int]:
-    """Returns the rows of each table. The target is left empty unless every row arrives and reads back equal."""
-    tables = Base.metadata.sorted_tables
+    """Returns the rows of each table. The target is left empty unless every row arrives and reads back equal.
+
+    Derived tables are left for `refresh` to rebuild, along with the full-text index that differs by database.
+    """
+    tables = [table for table in Base.metadata.sorted_tables if not table.info.get("derived")]
     counts = {}
     with source.read() as reading, target.write() as writing:
         if any(writing.execute(select(table).limit(1)).first() for table in tables):

@@ -23,8 +23,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+# The order of `--help`: what a newcomer needs comes first.
+FIRST = (
+    "monitor",
+    "demo",
+    "merchant",
+    "analyze",
+    "documents",
+    "locate",
+    "texts",
+    "market",
+    "publish",
+    "train",
+    "operate",
+)
+for name in dict.fromkeys([*FIRST, *(module.name for module in pkgutil.iter_modules(commands.__path__))]):
+    app.add_typer(import_module(f"{commands.__name__}.{name}").app)
 
 
 def _print_version(wanted: bool) -> None:

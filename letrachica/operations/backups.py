@@ -17,6 +17,7 @@ from storage import integrity
 from storage.archive import Archive
 from storage.copying import copy_archive
 from storage.locks import run_lock
+from storage.summaries.refresh import refresh
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +65,19 @@ def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[
         if problems:
             raise ArchiveError(f"{file} is damaged, so nothing was restored: {problems[0]}")
         with Archive(working) as source, open_archive(settings, create=True) as target, run_lock(target):
-            return copy_archive(source, target, partial(progress.advance, "Restoring"))
+            return _fill(source, target, progress)
 
 
 def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, int]:
     """Into an empty database of either kind, comparing every row. Returns the rows of each table."""
     with Archive(settings.database, create=False) as source, Archive(to) as target, run_lock(target):
-        return copy_archive(source, target, partial(progress.advance, "Copying"))
+        return _fill(source, target, progress)
+
+
+def _fill(source: Archive, target: Archive, progress: Progress) -> dict[str, int]:
+    rows = copy_archive(source, target, partial(progress.advance, "Copying"))
+    refresh(target)
+    return rows
 
 
 def _verify(archive: Archive, progress: Progress) -> Verification:

@@ -3,6 +3,7 @@ from sqlalchemy import select, update
 
 from domain.errors import ArchiveError, BadInput
 from letrachica.operations import backups
+from letrachica.queries import Research, as_plain
 from letrachica.settings import load_settings
 from storage.archive import Archive
 from storage.models import Base, ClauseTextRow, MerchantRow, SnapshotRow
@@ -18,8 +19,9 @@ def settings(archive, database):
 
 
 def contents(database):
+    tables = [table for table in Base.metadata.sorted_tables if not table.info.get("derived")]
     with Archive(database) as archive, archive.read() as session:
-        return {name: sorted(map(repr, session.execute(select(table)))) for name, table in Base.metadata.tables.items()}
+        return {table.name: sorted(map(repr, session.execute(select(table)))) for table in tables}
 
 
 def test_a_backup_restores_whole(settings, tmp_path):
@@ -42,6 +44,8 @@ def test_a_copy_in_postgresql_equals_the_source_and_goes_on_from_it(settings, po
     target = postgres.new_database()
     backups.copy(settings, target)
     assert contents(target) == contents(settings.database)
+    with Research(db=target) as research:
+        assert "perjuicios" in str(as_plain(research.search("danos")))
     with Archive(target) as archive:
         assert Watch(archive, "Otra", "https://otra.example/").sees(PAYMENT, GUARANTEE) == "new"
 
