@@ -13,7 +13,10 @@ _RUT = re.compile(r"(?<![\d.,])(\d{1,2}(?:[. ]?\d{3}){2}) ?([-‐‑–—−]?)
 _RUT_LABEL = re.compile(r"\b(?:r\.? ?u\.? ?[tn]\b|rol unico)[^\d]{0,30}$")
 _EXAMPLE_LABEL = re.compile(r"\b(?:ej|ejemplo|formato)\b[^\d]{0,20}$")
 _REPRESENTATIVE = re.compile(r"\b(?:representa\w+|don|dona|cedula)\b")
-_COMPANY_FORM = re.compile(r"(?<= )(?:S\.? ?[pP]\.? ?[Aa]|S\. ?A|SA|Ltda|LTDA|Limitada|LIMITADA|E\.?I\.?R\.?L)\b\.?")
+# "Spa", so written, is a company only beside its RUT.
+_COMPANY_FORM = re.compile(
+    r"(?<= )(?!Spa\b(?!.{0,4}R\.?[Uu]))(?:S\.? ?[pP]\.? ?[Aa]|S\. ?A|SA|Ltda|LTDA|Limitada|LIMITADA|E\.?I\.?R\.?L)\b\.?"
+)
 _JOINERS = frozenset({"de", "del", "la", "las", "los", "y", "e", "&", "en"})
 # Capitalised only because they open a sentence or a title.
 _NOT_A_NAME = frozenset(

@@ -16,7 +16,7 @@ from domain.text import fold
 # Legal Spanish has few distinct words: this holds them all in a few megabytes.
 REMEMBERED_WORDS = 50_000
 
-_TOKEN = re.compile(r"[a-z]+|\d+(?:[.,]\d+)*|[%$]")
+_TOKEN = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[%$]")
 _NAME = re.compile(r"(?<!\?P)<([a-z_]+)>")
 _GAP = re.compile(r"~(\d+) ")
 

@@ -38,6 +38,8 @@ DAYS_PER_WORKING_DAY = 7 / 5
 _WORD = "|".join(_NUMBERS)
 _IN_WORDS = rf"(?:{_WORD})(?: (?:y )?(?:{_WORD})){{0,2}}"
 _PERIOD = Phrase(
+    # "a las 18 horas" is a time of day.
+    rf"(?<! a las )(?<! hasta las )"
     rf"(?P<count>\d{{1,4}}(?:[.,]\d)?(?: {_IN_WORDS})?|{_IN_WORDS}(?: \d{{1,4}})?)(?: primer[oa]s)?"
     r" (?P<unit>horas?|hrs?|hs?|dias?|semanas?|mes|meses|anos?)(?P<working> habil*| laboral*| laborable*)?"
 )

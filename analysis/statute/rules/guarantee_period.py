@@ -2,7 +2,7 @@
 
 from analysis.statute.dates import SIX_MONTH_GUARANTEE
 from analysis.statute.passage import Passage
-from analysis.statute.phrases import Phrase, words_after, words_before
+from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import Period, periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
@@ -22,10 +22,13 @@ OTHER_REGIME = Phrase(
     "(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
 VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|preferente*")
+SERVICES = Phrase("<services>")
+GOODS = Phrase("<goods>|fabrica*")
 KEEPS_RIGHTS = Phrase("<keeps_rights>|(?:excepto|salvo) ~3 (?:garantia|<fault>)")
 # What stands just before or after a period makes it the guarantee's length, a time to claim, or a time to be served.
 LENGTH_BEFORE = Phrase(
-    "(?:<guarantee>|garantiza*) ~12 (?:de|es|son|por|dura*|hasta|durante|cubre|a|primer[oa]s)(?= $)",
+    "(?:<guarantee>|garantiza*) ~12 (?:de|es|son|por|dura*|hasta|durante|cubre|a|primer[oa]s|solo|solamente"
+    "|unicamente|apenas)(?= $)",
     "garantia(?: legal)?(?= $)",
 )
 LENGTH_AFTER = Phrase("(?<=^ )(?:corridos )?de garantia")
@@ -42,12 +45,13 @@ WINDOW_AFTER = Phrase(
     "(?:compra*|recep*|recib*|entrega*|boleta|factura)",
     "para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present)*",
 )
+FROM_THE_PURCHASE = Phrase("(?:desde|siguientes|posteriores|despues|partir) ~4 (?:compra|boleta)")
 SERVING = Phrase(
     "estimad*|aproximad*|horarios?|lunes|atencion|demor*|tard*|tom(?:a|ar|ara)",
     "se (?:realiza|efectua|hace|procesa|entrega)n? en|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*",
     "proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
     "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin"
-    "|reemplaz)*(?:emos|amos|ara|aran|era)",
+    "|reemplaz)*(?:emos|amos|ara|aran|era)(?! cambios)",
     "se hara|recibiras?",
     "(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad"
     "|notificad)*",
@@ -60,13 +64,18 @@ IN_TRANSIT = Phrase("danad*|rot[oa]s?|quebrad*|incomplet*|transporte|golpead*")
 
 def check(passage: Passage) -> Answer:
     found = periods(passage.words)
+    if not found:
+        return None
     named = passage.says(GUARANTEE) or (passage.affirms(FAULT) and not passage.says(FLAWLESS))
     continues = passage.says(THIS_RIGHT) and passage.clause_says(FAULT) and not passage.clause_says(VOLUNTARY)
-    if not found or not (named or continues or passage.heading_says(GUARANTEE) or FAULT.search(passage.previous)):
+    implied = continues or passage.heading_says(GUARANTEE)
+    if not (named or implied or FAULT.search(passage.previous)):
         return None
     days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
     if passage.is_about(OTHER_REGIME) or passage.says(KEEPS_RIGHTS) or any(period.days >= days for period in found):
         return LAWFUL
+    if passage.says(SERVICES) and not passage.clause_says(GOODS):
+        return None
     if passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY)):
         return None
     for period in found:
@@ -77,7 +86,7 @@ def check(passage: Passage) -> Answer:
             if passage.clause_says(KEEPS_RIGHTS) or any(other.days >= days for other in periods(passage.clause)):
                 return LAWFUL
             plain = passage.says(INHERENT) or (named and not passage.says(IN_TRANSIT))
-            unsure = ARGUABLE if named or continues else SUGGESTIVE
+            unsure = ARGUABLE if named or implied else SUGGESTIVE
             return Breach("legal-guarantee.short", period.match, PLAIN if plain else unsure, details)
     return None
 
@@ -89,7 +98,9 @@ def _is_length(period: Period) -> bool:
 
 
 def _is_window(period: Period) -> bool:
-    if SERVING.search(words_before(period.match, 10)) or SERVING.search(words_after(period.match, 3)):
+    if FROM_THE_PURCHASE.follows(period.match, 8):
+        return True
+    if SERVING.precedes(period.match, 10) or SERVING.follows(period.match, 3):
         return False
     return WINDOW_AFTER.follows(period.match, 9) or WINDOW_BEFORE.precedes(period.match, 22)
 

@@ -36,7 +36,8 @@ CONSUMERS_DOING = Phrase(
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*",
 )
 LINKS = Phrase(
-    "enlaces?|links?|hiper*|vinculos?|(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios"
+    "enlaces?|links?|hiper(?:vinculo|enlace)s?|vinculos?",
+    "(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios",
 )
 OUTSIDE_EVENT = Phrase("<force_majeure>")
 EXCEPT_OWN_FAULT = Phrase(
@@ -69,6 +70,7 @@ CARD_CONTRACT = Phrase("tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|int
 OWN_FAILURE = Phrase(
     "fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad|funcionamiento"
 )
+OWN_CARRIER = Phrase("couriers?|transportistas?|empresas? de (?:transporte|envios?|despacho|reparto|mensajeria)")
 ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
@@ -92,22 +94,20 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):
         return LAWFUL
-    sweeping = passage.says(SWEEPING)
     if passage.says(EXCEPT_OWN_FAULT):
         return LAWFUL
-    if passage.says(OWN_FAULT) and not sweeping:
+    if passage.says(OWN_FAULT) and not passage.says(SWEEPING):
         return Breach("civil-liability.own-fault", match)
-    if _is_not_the_providers(passage):
-        if not (sweeping or passage.says(ALSO_HARM)):
-            return LAWFUL
-        return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
+    if passage.says(CONSUMERS_DOING) or passage.is_about(LINKS) or passage.says(OUTSIDE_EVENT):
+        return _beyond_a_fair_excuse(passage, match)
     if passage.says(CARD_CONTRACT):
         return LAWFUL
     if match[0].startswith(" sin "):
         # "... sin responsabilidad" trails a power, which is the fault if there is one.
         return Breach("liability-limit.general", match, SUGGESTIVE)
     for subject, reason, confidence in SUBJECTS:
-        if named := passage.says(subject):
+        # "El organizador no responde" names the speaker, not someone else.
+        if (named := passage.says(subject)) and not _names_the_speaker(subject, match):
             return Breach(reason, named if passage.lead_in else match, confidence)
     return Breach("liability-limit.general", match, SUGGESTIVE)
 
@@ -116,8 +116,17 @@ def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:
     return "mos " not in match[0] and SUBJECT.precedes(match, 1) and is_consumers(passage, match)
 
 
-def _is_not_the_providers(passage: Passage) -> bool:
-    return bool(passage.says(CONSUMERS_DOING) or passage.is_about(LINKS) or passage.says(OUTSIDE_EVENT))
+def _names_the_speaker(subject: Phrase, match: re.Match[str]) -> bool:
+    return subject is INTERMEDIARY and (subject.precedes(match, 1) or bool(subject.search(match[0] + " ")))
+
+
+def _beyond_a_fair_excuse(passage: Passage, match: re.Match[str]) -> Answer:
+    """The consumer's own doing, others' pages and force majeure are fair excuses; some sentences add more."""
+    if passage.says(OWN_CARRIER) and passage.says(DELIVERY) and not passage.says(CONSUMERS_DOING):
+        return Breach("liability-limit.delivery", match, ARGUABLE)
+    if passage.says(SWEEPING) or passage.says(ALSO_HARM):
+        return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
+    return LAWFUL
 
 
 RULE = Rule(

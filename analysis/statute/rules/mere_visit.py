@@ -13,8 +13,8 @@ _ACCEPTS = (
     "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo"
     "|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
     "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere"
-    "|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no)|se "
-    "somete)"
+    "|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no)"
+    "|se somete)"
 )
 BINDS = Phrase(
     f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} "
@@ -30,7 +30,7 @@ SITE = Phrase("sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www
 TERMS = Phrase("<terms>|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s")
 BROWSING = Phrase("naveg*|visit*|acced*|acceso|ingres*|sitios?|web|paginas?|portal|plataforma|aplicacion|app")
 EXPLICIT = Phrase(
-    "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a|ando)|boton|presion*|firm(?:ar|a|ando)",
+    "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a la|ando)|boton|presion*|firm(?:ar|a|ando)",
     "(?:debe|debera|debes|deberas|deberan|necesario|requisito|pedira|solicitara|pediremos) ~6 acept*|previa aceptacion",
 )
 SIGNING_UP = Phrase(
@@ -65,9 +65,8 @@ def check(passage: Passage) -> Answer:
         return None
     if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not passage.says(MERELY)):
         return LAWFUL
-    return Breach(
-        "tacit-acceptance.visit", match, PLAIN if passage.says(BROWSING) and not passage.says(AND_BUYING) else ARGUABLE
-    )
+    plain = passage.says(BROWSING) and not passage.says(AND_BUYING)
+    return Breach("tacit-acceptance.visit", match, PLAIN if plain else ARGUABLE)
 
 
 RULE = Rule(

@@ -47,13 +47,13 @@ NOT_BINDING = Phrase(
 def check(passage: Passage) -> Answer:
     if match := passage.says(NOT_BINDING):
         return Breach("consumer-law.offer-not-binding", match, ARGUABLE)
-    error = not passage.says(BUYERS_ERROR) and passage.says(PRICE_ERROR)
+    error = None if passage.says(BUYERS_ERROR) else passage.says(PRICE_ERROR)
     cause = error or passage.says(NO_STOCK)
     if not cause:
         return None
     if passage.says(HONOURED) or passage.says(UNPAID) or passage.clause_says(CONSUMER_DECIDES):
         return LAWFUL
-    match = passage.says(ANNULS) or (passage.clause_says(LISTS_CAUSES) and cause)
+    match = passage.says(ANNULS) or (cause if passage.clause_says(LISTS_CAUSES) else None)
     if not match:
         return None
     if error:

@@ -44,6 +44,10 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("acept aprob consent consient acuerdo conform",),
+    cues=(
+        "acept aprob consent consient acuerdo conform",
+        "silencio tacita falta ausencia obje opon oposi recha manif respond pronunci dice vencido transcurrido "
+        "salvo menos continu sig segui uso utilizacion acceso navegacion",
+    ),
     clears=("terms-change", "tacit-acceptance", "unilateral-change"),
 )

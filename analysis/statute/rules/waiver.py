@@ -47,7 +47,7 @@ def check(passage: Passage) -> Answer:
         return Breach("access-to-justice.collective-actions", match)
     if match := passage.says(ACTIONS):
         return Breach("access-to-justice.waived-actions", match)
-    if match := passage.says(LAW_EXCLUDED) or (not passage.says(OTHER_RULE) and passage.says(RIGHTS)):
+    if match := passage.says(LAW_EXCLUDED) or (None if passage.says(OTHER_RULE) else passage.says(RIGHTS)):
         return Breach("consumer-law.waiver", match)
     if (match := passage.says(TIME_BAR)) and any(period.days < DAYS_TO_SUE for period in periods(passage.words)):
         return Breach("access-to-justice.time-bar", match)
