@@ -74,6 +74,7 @@ class MovementRow(Base):
     added: Mapped[bool]
     at: Mapped[datetime]
     quote: Mapped[str]
+    confirmed: Mapped[bool]  # a person has confirmed the quoted finding
 
 
 class EffectRow(Base):
@@ -89,6 +90,7 @@ class EffectRow(Base):
     gained: Mapped[list[Any]]
     lost: Mapped[list[Any]]
     quote: Mapped[str]
+    confirmed: Mapped[bool]  # a person has confirmed the quoted finding
 
 
 class UseRow(Base):

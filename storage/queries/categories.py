@@ -51,6 +51,7 @@ class Move:
     added: bool  # else dropped
     version: Version
     quote: str
+    confirmed: bool  # by a person
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,12 +125,12 @@ def movements(
     )
     companies = select(MovementRow.added, func.count(MovementRow.merchant_id.distinct())).where(*theirs)
     counts = dict(session.execute(companies.group_by(MovementRow.added)).tuples().all())
-    query = select(MovementRow.version_id, MovementRow.added, MovementRow.quote).where(*theirs)
+    query = select(MovementRow.version_id, MovementRow.added, MovementRow.quote, MovementRow.confirmed).where(*theirs)
     found = one_page(
         session, query.order_by(MovementRow.added.desc(), MovementRow.at.desc(), MovementRow.version_id), page
     )
     versions = versions_named(session, [row.version_id for row in found.rows])
-    moves = found.of([Move(row.added, versions[row.version_id], row.quote) for row in found.rows])
+    moves = found.of([Move(row.added, versions[row.version_id], row.quote, row.confirmed) for row in found.rows])
     return Movements(entry, year, counts.get(True, 0), counts.get(False, 0), moves)
 
 

@@ -42,6 +42,7 @@ class Version:
     gained: tuple[str, ...]
     lost: tuple[str, ...]
     quote: str  # the words that made it worse
+    confirmed: bool  # a person has confirmed the finding on those words
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +92,7 @@ def as_version(row: Row[Any]) -> Version:
         gained=tuple(effect.gained) if effect else (),
         lost=tuple(effect.lost) if effect else (),
         quote=effect.quote if effect else "",
+        confirmed=bool(effect and effect.confirmed),
     )
 
 

@@ -46,6 +46,7 @@ def timeline_rows(history: Sequence[Edition], read_months: Collection[str]) -> I
                 "gained": categories_of(mark for mark in balance.gained if mark.counted == balance.gained[0].counted),
                 "lost": categories_of(balance.lost),
                 "quote": _quote(edition, balance.gained[0]) if balance.gained else "",
+                "confirmed": bool(balance.gained) and balance.gained[0].reviewed,
             }  # fmt: skip
     timeline = list(standings(history, balances))
     for move in (move for standing in timeline for move in standing.movements):
@@ -56,6 +57,7 @@ def timeline_rows(history: Sequence[Edition], read_months: Collection[str]) -> I
             "added": move.added,
             "at": move.edition.at,
             "quote": _quote(quoted, move.mark),
+            "confirmed": move.mark.reviewed,
         }  # fmt: skip
     for category, month, cause, delta in steps(timeline, covered_months(history, read_months)):
         yield StepRow, {"category": category, "month": month, "cause": cause, "delta": delta}

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("gained", sa.JSON(), nullable=False),
         sa.Column("lost", sa.JSON(), nullable=False),
         sa.Column("quote", sa.Text(), nullable=False),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("version_id", name="pk_effects"),
         info={"derived": True},
     )
@@ -64,6 +65,7 @@ def upgrade() -> None:
         sa.Column("added", sa.Boolean(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("quote", sa.Text(), nullable=False),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("version_id", "category", name="pk_movements"),
         info={"derived": True},
     )
