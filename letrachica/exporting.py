@@ -16,6 +16,7 @@ from letrachica.archives import open_archive
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 from reports.exports.dataset import dataset_name, write_dataset
+from reports.exports.declarations import declarations
 from reports.exports.dictionary import Table, tables
 from reports.exports.formats import WRITERS, write_table
 from storage.exports.scope import Scope
@@ -68,6 +69,18 @@ def export_dataset(settings: Settings, out: Path = Path(), format: str = "parque
     with _reading(settings, summarised=True) as session, whole_file(settings, out) as file:
         write_dataset(session, day, format, file, out.parent, lambda *count: progress.advance("Exporting", *count))
     return out
+
+
+def export_declarations(settings: Settings, out: Path) -> int:
+    """Write an Open Terms Archive declaration for each merchant into a folder, and say how many."""
+    count = 0
+    with _reading(settings, summarised=False) as session:
+        out.mkdir(parents=True, exist_ok=True)
+        for declaration in declarations(session):
+            with whole_file(settings, out / declaration.file) as file:
+                file.write(declaration.content)
+            count += 1
+    return count
 
 
 def format_for(out: Path | IO[bytes], format: str | None) -> str:

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from reports.alerts.digest import LISTED
 
@@ -40,14 +40,9 @@ class Destination:
             return "it is not an address that Apprise can use"
         service = sender[0]
         room, wire_format = service.body_maxlen - len(title) - len("\r\n"), service.resolve_format(plain)
-        text = next(
-            (
-                text
-                for text in map(body, range(LISTED, -1, -1))
-                if len(convert_between(plain, wire_format, text)) <= room
-            ),
-            body(0)[: max(room, 1)],
-        )
+        escaped: Callable[[str], str] = partial(convert_between, plain, wire_format)
+        fitting = (text for text in map(body, range(LISTED, -1, -1)) if len(escaped(text)) <= room)
+        text = next(fitting, body(0)[: max(room, 1)])
         # Told that the text is plain, Apprise escapes it for services that read HTML or Markdown.
         with sender.notify(
             text, title, body_format=plain, interpret_escapes=False, timeout=SECONDS_TO_DELIVER

@@ -29,7 +29,7 @@ class Teller:
     def say(self, key: str, **values: object) -> str:
         table, _, name = key.rpartition(".")
         spanish, english = (_phrases()[table] if table else _phrases())[name]
-        return self.words.pick(spanish, english).format(**values)
+        return str(self.words.pick(spanish, english)).format(**values)
 
     def headline(self, version: Version) -> str:
         return self.say("headline", company=version.company.name, document=self.say(version.kind))

@@ -33,7 +33,7 @@ class Scope:
             moment < end_of_day(self.until) if self.until else true(),
         )
 
-    def versions(self, session: Session, *columns: SQLColumnExpression[Any]) -> Select[Any]:
+    def versions(self, session: Session, *columns: SQLColumnExpression[Any]) -> Select[*tuple[Any, ...]]:
         """By merchant and document, oldest first."""
         return (
             select(*columns)
@@ -47,7 +47,7 @@ class Scope:
         )
 
 
-def streamed(session: Session, query: Select[Any]) -> Iterator[Record]:
+def streamed(session: Session, query: Select[*tuple[Any, ...]]) -> Iterator[Record]:
     result = session.connection().execute(query, execution_options={"yield_per": ROWS_AT_ONCE})
     names = list(result.keys())
     for rows in result.partitions(ROWS_AT_ONCE):

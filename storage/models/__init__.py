@@ -6,6 +6,7 @@ from storage.models.deliveries import DeliveryRow
 from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, ReviewRow, VerdictRow
 from storage.models.merchants import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
 from storage.models.runs import CheckRow, RunRow
+from storage.models.services import ServiceRow
 from storage.models.versions import CaptureRow, ChangeRow, ClauseRow, ClauseTextRow, SnapshotRow, VersionRow
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "MerchantRow",
     "ReviewRow",
     "RunRow",
+    "ServiceRow",
     "SnapshotRow",
     "VerdictRow",
     "VersionRow",

@@ -79,3 +79,16 @@ def dataset(
     with progress_for(settings) as progress:
         file = export_dataset(settings, out, format, progress)
     print(file)
+
+
+@export.command()
+def declarations(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Files of the same names are replaced.")] = Path(
+        "declarations"
+    ),
+    db: Db = None,
+) -> None:
+    """An Open Terms Archive declaration for each merchant whose terms have an address."""
+    from letrachica.exporting import export_declarations
+
+    print(f"Wrote {export_declarations(settings_for(db=db), out):,} declarations to {out}.")

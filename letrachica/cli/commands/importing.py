@@ -1,0 +1,132 @@
+"""`import`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from domain.documents import DocumentKind
+from letrachica.cli.commands.export import DAY_FORMATS
+from letrachica.cli.options import RESEARCH, Db, Json, Selector, progress_for, settings_for
+from letrachica.cli.output import notice, print_json
+
+if TYPE_CHECKING:
+    from letrachica.importing import ImportReport
+
+app, imports = typer.Typer(), typer.Typer(no_args_is_help=True)
+app.add_typer(imports, name="import", help="Bring in merchants and history from elsewhere.", rich_help_panel=RESEARCH)
+
+MOST_LINES = 100  # of each kind; --json has them all
+TermsType = Annotated[
+    str | None,
+    typer.Option("--type", help='The terms type to take as the terms. By default, "Terms of Service" or the closest.'),
+]
+
+
+@imports.command()
+def declarations(
+    paths: Annotated[list[Path], typer.Argument(help="JSON files, or folders of them.")],
+    terms_type: TermsType = None,
+    replace_pins: Annotated[bool, typer.Option("--replace-pins", help="Replace differing pins and selectors.")] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Open Terms Archive declarations, as merchants with pinned addresses and selectors."""
+    from letrachica.importing import import_declarations
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        report = import_declarations(settings, paths, terms_type, replace_pins=replace_pins, progress=progress)
+    _tell(report, as_json)
+
+
+@imports.command()
+def repository(
+    folder: Annotated[Path, typer.Argument(help="A local clone.")],
+    terms_type: TermsType = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """The history in an Open Terms Archive versions repository."""
+    from letrachica.importing import import_repository
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        report = import_repository(settings, folder, terms_type, progress)
+    _tell(report, as_json)
+
+
+@imports.command()
+def dataset(
+    path: Annotated[Path, typer.Argument(help="The ZIP file, or its unpacked folder.")],
+    terms_type: TermsType = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """The history in an Open Terms Archive dataset."""
+    from letrachica.importing import import_dataset
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        report = import_dataset(settings, path, terms_type, progress)
+    _tell(report, as_json)
+
+
+@imports.command()
+def warc(
+    files: Annotated[list[Path], typer.Argument(help="WARC files, compressed or not.")],
+    url: Annotated[str | None, typer.Option(help="Take only the captures of this address.")] = None,
+    company: Annotated[str | None, typer.Option(help="Whose terms those are, if the site does not tell.")] = None,
+    selector: Selector = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """The terms pages captured in WARC files."""
+    from letrachica.importing import import_warc
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        report = import_warc(settings, files, company=company, url=url, selector=selector, progress=progress)
+    _tell(report, as_json)
+
+
+@imports.command()
+def file(
+    path: Annotated[Path, typer.Argument(help="HTML, PDF, DOCX, Markdown or text.")],
+    company: Annotated[str, typer.Option(help="Its slug, name or address.")],
+    day: Annotated[datetime, typer.Option("--date", formats=DAY_FORMATS, metavar="DAY", help="When it read so.")],
+    url: Annotated[str | None, typer.Option(help="Where it was published. Needed for a new company.")] = None,
+    kind: Annotated[DocumentKind, typer.Option(help="Which of the company's documents it is.")] = DocumentKind.TERMS,
+    selector: Selector = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """A saved copy of a company's terms, as the version of a given day."""
+    from letrachica.importing import import_file
+
+    _tell(import_file(settings_for(db=db), path, company, day.date(), url=url, kind=kind, selector=selector), as_json)
+
+
+def _tell(report: "ImportReport", as_json: bool) -> None:
+    if as_json:
+        print_json([report])
+    else:
+        for label, lines in (("note", report.notes), ("skipped", report.skipped)):
+            for line in lines[:MOST_LINES]:
+                notice(f"{label}: {line}")
+            if len(lines) > MOST_LINES:
+                notice(f"{label}: and {len(lines) - MOST_LINES} more, which --json lists")
+        counts = {
+            "versions added": report.versions,
+            "merchants added": report.merchants,
+            "pins set": report.pins,
+            "already there": report.known,
+            "same wording as the version before": report.same_wording,
+            "skipped": len(report.skipped),
+        }
+        print(", ".join(f"{what}: {count:,}" for what, count in counts.items() if count).capitalize() + ".")
+    if report.versions:
+        notice("Run `letrachica assess` to analyse the new versions.")
+    elif report.pins:
+        notice("Run `letrachica run` to fetch and assess their terms.")

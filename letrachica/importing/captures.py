@@ -1,0 +1,144 @@
+"""WARC captures as versions: which of a crawl's many pages are whose terms."""
+
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+from urllib.parse import urlsplit
+
+from crawler.extraction import extract
+from crawler.extraction.decoding import decode
+from crawler.locating import is_terms_link
+from domain.clock import now
+from domain.documents import DocumentKind, Page
+from domain.errors import BadInput
+from domain.merchants import Merchant, Origin, address_key, web_address
+from domain.versions import Source
+from domain.visits import FoundBy, Location
+from letrachica.importing.job import ImportReport, Job, check_count, importing
+from letrachica.importing.services import site_of
+from letrachica.importing.slotting import Timeline
+from letrachica.importing.warc import Capture, captures, check_warc
+from letrachica.progress import QUIET, Progress
+from letrachica.settings import Settings
+from storage import imports, merchants
+
+_TITLE = re.compile(rb"<title[^<>]{0,100}>([^<]{1,300})", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A page whose body waits in a temporary file, since captures come in any order."""
+
+    page: Page
+    spool: IO[bytes]
+    offset: int
+    size: int
+
+    def load(self) -> Page:
+        self.spool.seek(self.offset)
+        return replace(self.page, body=self.spool.read(self.size))
+
+
+def import_warc(
+    settings: Settings,
+    files: Sequence[Path],
+    *,
+    company: str | None = None,
+    url: str | None = None,
+    selector: str | None = None,
+    progress: Progress = QUIET,
+) -> ImportReport:
+    """`url` takes only the captures of that address. `company` says whose they are, whatever their site."""
+    if company and not url:
+        raise BadInput("--company needs --url, the address of its terms in the WARC")
+    only = address_key(web_address(url)) if url else None
+    for file in files:
+        check_warc(file)
+    with importing(settings, progress) as job, tempfile.TemporaryFile() as spool:
+        with job.archive.write() as session:
+            known = imports.documents_by_address(session)
+            if company and only:
+                merchant = merchants.find_merchant(session, company)
+                known[only] = {merchants.document_of(session, merchant.id, DocumentKind.TERMS).id}
+        copies = _gather(job, files, spool, {only} if only else set(known), strictly=bool(only))
+        by_document: dict[int, list[Copy]] = defaultdict(list)
+        for key in copies.keys() & known.keys():
+            for document_id in known[key]:
+                by_document[document_id] += copies[key]
+        # The shortest address first: a site's general terms sit above those of its products.
+        for key in sorted(copies.keys() - known.keys(), key=lambda key: (len(key), key)):
+            if only or any(_reads_as_terms(copy, selector) for copy in copies[key]):
+                _adopt(job, key, copies[key], by_document)
+        for done, (document_id, theirs) in enumerate(sorted(by_document.items()), 1):
+            timeline = Timeline(job, document_id, Source.WARC, selector)
+            for copy in sorted(theirs, key=lambda copy: (copy.page.fetched_at, copy.offset)):
+                with job.item(f"{copy.page.url} of {copy.page.fetched_at:%Y-%m-%d}"):
+                    timeline.add(copy.load())
+            progress.advance("Importing", done, len(by_document))
+    return job.report
+
+
+def _gather(
+    job: Job, files: Sequence[Path], spool: IO[bytes], wanted: set[str], strictly: bool
+) -> dict[str, list[Copy]]:
+    """By address: the wanted ones and, unless `strictly`, those that call themselves terms."""
+    copies, by_digest, revisits, count = defaultdict(list), {}, [], 0
+    for capture in _all_captures(job, files):
+        key = address_key(capture.url)
+        if strictly and key not in wanted:
+            continue
+        expected = key in wanted or is_terms_link(capture.url)
+        try:
+            page = capture.read()
+        except BadInput as error:
+            if expected:
+                job.skip(capture.url, error)
+            continue
+        if capture.revisit:
+            revisits.append((key, capture.digest, page))
+        elif expected or ((title := _TITLE.search(page.body)) and is_terms_link(capture.url, decode(title[1]))):
+            by_digest[capture.digest] = Copy(replace(page, body=b""), spool, spool.tell(), spool.write(page.body))
+            copies[key].append(by_digest[capture.digest])
+            check_count(count := count + 1, "the WARC")
+    for key, digest, page in revisits:
+        if digest and key in copies and (original := by_digest.get(digest)):
+            copies[key].append(replace(original, page=replace(original.page, url=page.url, fetched_at=page.fetched_at)))
+    return copies
+
+
+def _all_captures(job: Job, files: Sequence[Path]) -> Iterator[Capture]:
+    for done, file in enumerate(files, 1):
+        with job.item(file):
+            yield from captures(file)
+        job.progress.advance("Reading", done, len(files))
+
+
+def _reads_as_terms(copy: Copy, selector: str | None) -> bool:
+    try:
+        return extract([copy.load()], selector=selector).is_terms
+    except BadInput:
+        return False
+
+
+def _adopt(job: Job, key: str, copies: list[Copy], by_document: dict[int, list[Copy]]) -> None:
+    """Give terms at an address new to us to the merchant of their site, unless it already has other captures."""
+    url = copies[0].page.url
+    with job.archive.write() as session:
+        homes = (url[: found.end()] for found in reversed(list(re.finditer("/", url.partition("?")[0]))[2:]))
+        merchant = next(filter(None, (merchants.merchant_at(session, home) for home in homes)), None)
+        if merchant is None:
+            name = (urlsplit(url).hostname or key).removeprefix("www.")
+            merchant = merchants.add_merchant(session, Merchant(name, site_of(url)), Origin.IMPORT, now())
+            job.report.merchants += 1
+        document = merchants.document_of(session, merchant.id, DocumentKind.TERMS)
+        if document.id in by_document:
+            job.note(f"{url}: left out, since {merchant.slug} has its terms at another address; --url takes it")
+            return
+        if document.url is None:
+            merchants.set_location(session, document, Location(url, FoundBy.IMPORT), now())
+        job.note(f"{url}: taken as the terms of {merchant.slug}")
+        by_document[document.id] = copies

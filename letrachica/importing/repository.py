@@ -1,0 +1,96 @@
+"""An Open Terms Archive versions repository."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from domain.errors import BadInput, MissingDependency
+from letrachica.importing.job import MOST_ITEMS, ImportReport, Job, check_count, importing
+from letrachica.importing.records import Record, check_size, import_records
+from letrachica.progress import QUIET, Progress
+from letrachica.settings import Settings
+
+# A commit's subject is the only mark of its nature. Each has an older spelling.
+RECORDED = ("First record of", "Record new changes of", "Start tracking", "Update")
+TECHNICAL = ("Apply technical or declaration upgrade on", "Refilter")
+_WRITTEN_FILE = re.compile(r"\n?:\d+ 100[0-7]{3} \w+ ([0-9a-f]+) [AMT]")
+_DOCUMENT = re.compile(r"([^/]+)/([^/]+)\.md")
+# A repository's own configuration can name programs to run, and remotes to fetch missing objects from.
+_INERT_GIT = ("--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=false")
+_INERT_LOG = ("--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--no-renames")
+_INERT_ENVIRONMENT = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+
+
+def import_repository(
+    settings: Settings, folder: Path, terms_type: str | None = None, progress: Progress = QUIET
+) -> ImportReport:
+    """Import the history of the checked-out branch of a local clone, bare or not."""
+    if not folder.is_dir():
+        raise BadInput(f"{folder} is not a folder; clone the repository first")
+    git = Git(folder)
+    raw = ("--raw", "--root", "-z", "--no-abbrev", "--encoding=UTF-8", "--format=%at %s")
+    log = git.run("log", *_INERT_LOG, *raw, "--reverse", f"--max-count={MOST_ITEMS + 1}", "HEAD", "--")
+    with importing(settings, progress) as job:
+        if git.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+            job.note("the clone is shallow, so older versions are missing; `git fetch --unshallow` brings them")
+        import_records(job, list(_records(job, git, log.decode(errors="replace"))), terms_type)
+    return job.report
+
+
+class Git:
+    """Nothing from the repository reaches a command line but object ids."""
+
+    def __init__(self, folder: Path) -> None:
+        if not (program := shutil.which("git")):
+            raise MissingDependency("importing a repository needs git, which is not installed")
+        inner = folder / ".git"
+        self._command = (program, f"--git-dir={(inner if inner.exists() else folder).absolute()}", *_INERT_GIT)
+        outer = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        self._environment, self._folder = outer | _INERT_ENVIRONMENT, folder
+
+    def run(self, *arguments: str) -> bytes:
+        done = subprocess.run(
+            [*self._command, *arguments],
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        if done.returncode:
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2].removeprefix("fatal: ")
+            raise BadInput(f"git cannot read {self._folder}: {'it has no commits' if 'HEAD' in cause else cause}")
+        return done.stdout
+
+    def blob(self, id: str) -> bytes:
+        check_size(int(self.run("cat-file", "-s", id)))
+        return self.run("cat-file", "blob", id)
+
+
+def _records(job: Job, git: Git, log: str) -> Iterator[Record]:
+    """The log has a field for each commit's time and subject, then two for each file: its objects and its path."""
+    fields, seconds, subject, commits = iter(log.split("\0")), "", "", 0
+    for field in fields:
+        if not field.lstrip("\n").startswith(":"):
+            (seconds, _, subject), commits = field.partition(" "), commits + bool(field)
+            check_count(commits, "the repository")
+            continue
+        written, document = _WRITTEN_FILE.fullmatch(field), _DOCUMENT.fullmatch(next(fields))
+        if not (written and document) or document[1].startswith("."):
+            continue
+        with job.item(f"{document[0]} in the commit {subject[:60]!r}"):
+            if not subject.startswith(RECORDED + TECHNICAL):
+                raise BadInput("that is not one of Open Terms Archive's records")
+            read = partial(git.blob, written[1])
+            yield Record(document[1], document[2], _time(seconds), subject.startswith(TECHNICAL), read)
+
+
+def _time(seconds: str) -> datetime:
+    try:
+        return datetime.fromtimestamp(int(seconds), UTC)
+    except (ValueError, OverflowError, OSError):
+        raise BadInput("its date is not valid") from None

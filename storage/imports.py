@@ -1,0 +1,63 @@
+"""What an import must know of the archive: whose a thing is, and what is already there."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, func, select, union
+from sqlalchemy.orm import Session
+
+from domain.documents import DocumentKind
+from domain.merchants import address_key, slugify
+from storage.models import (
+    CaptureRow,
+    DocumentAddressRow,
+    DocumentRow,
+    MerchantRow,
+    ServiceRow,
+    VersionRow,
+)
+from storage.queries.scope import published
+
+
+def version_from(session: Session, document_id: int, fetched_at: datetime, sha256: str) -> VersionRow | None:
+    """The first version that these bytes, seen at this time, gave."""
+    query = select(VersionRow).join(CaptureRow).where(CaptureRow.sha256 == sha256, VersionRow.fetched_at == fetched_at)
+    return session.scalar(query.where(VersionRow.document_id == document_id).order_by(VersionRow.id).limit(1))
+
+
+def merchants_by_name(session: Session) -> dict[str, set[int]]:
+    """Under the slug of their name, and under their own."""
+    named = defaultdict(set)
+    for id, slug, name in session.execute(select(MerchantRow.id, MerchantRow.slug, MerchantRow.name)):
+        named[slug].add(id)
+        named[slugify(name)].add(id)
+    return named
+
+
+def is_a_service(session: Session, merchant_id: int) -> bool:
+    return session.scalar(select(ServiceRow.id).filter_by(merchant_id=merchant_id).limit(1)) is not None
+
+
+def documents_by_address(session: Session) -> dict[str, set[int]]:
+    """Every web address at which a document has been, by host and path. Shops of one owner may share one."""
+    located = select(DocumentAddressRow.url, DocumentAddressRow.document_id)
+    documents = defaultdict(set)
+    for url, id in session.execute(union(located, select(VersionRow.url, VersionRow.document_id))):
+        if url.startswith(("http://", "https://")) and "#modal=" not in url:
+            documents[address_key(url)].add(id)
+    return documents
+
+
+def located_terms(session: Session) -> Iterator[Row[*tuple[Any, ...]]]:
+    """Published merchants' terms that have an address, with the service if they came from one."""
+    first = select(func.min(ServiceRow.id)).where(ServiceRow.merchant_id == MerchantRow.id).correlate(MerchantRow)
+    query = (
+        select(MerchantRow.slug, MerchantRow.name, ServiceRow.id.label("service"), ServiceRow.terms_type)
+        .add_columns(DocumentRow.url, DocumentRow.selector, DocumentRow.hints)
+        .join_from(MerchantRow, DocumentRow)
+        .outerjoin(ServiceRow, ServiceRow.id == first.scalar_subquery())
+        .where(published(session), DocumentRow.kind == DocumentKind.TERMS.value, DocumentRow.url.is_not(None))
+    )
+    yield from session.execute(query.order_by(MerchantRow.slug).execution_options(yield_per=1000))
