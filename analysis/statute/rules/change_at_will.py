@@ -5,7 +5,10 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
-PRODUCT_EXCHANGE = Phrase("cambi* ~2 (?:<goods>|talla)|(?:el|un) cambio(?! de (?:est|l[oa]s))")
+OTHER_OBJECT = Phrase(
+    "(?:conforme|segun|acuerdo|sujet*) ~3 <terms>|enviar*|informar*|avisar*|notificar*|cambi* ~2 (?:<goods>|talla)",
+    "(?:el|un) cambio(?! de (?:est|l[oa]s))",
+)
 CHANGES_TERMS = Phrase(
     "<may> ~16 (?:<change>|reformar) ~12 <terms>", "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <no_notice>"
 )
@@ -53,7 +56,7 @@ def check(passage: Passage) -> Answer:
         return Breach("unilateral-change.substitution", substitution, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
     if not match or " no " in match[0] or passage.words.startswith(" ningun") or DEPENDS.follows(match, 2):
         return None
-    if PRODUCT_EXCHANGE.search(match[0] + " ") and not passage.says(AT_WILL):
+    if OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL):
         return None
     if passage.says(NO_NOTICE):
         return Breach("unilateral-change.without-notice", match)

@@ -14,6 +14,8 @@ NEVER_REFUNDS = Phrase(
     "(?:no|sin) ~5 (?:<refund>|devolucion*) ~10 (?:ningun (?:motivo|caso|concepto)|ninguna circunstancia"
     "|cualquiera sea|(?:aun|incluso|aunque) ~8 (?:cancel*|suspend*|no se (?:preste|realice)))",
     "(?:ningun (?:motivo|caso|concepto)|ninguna circunstancia) ~5 <refund>",
+    "(?:tod[oa]s (?:los|las) (?:pagos|compras|tarifas)|ningun pago) ~5 (?:no (?:son )?|es )reembolsables?",
+    "no ~3 <refund> ~1 (?:aunque|incluso|aun)",
 )
 KEEPS_BOTH = Phrase("no ~2 retir* ~16 (?:abandonad* ~5 (?:no|sin) ~3 <refund>|perdera* ~4 (?:dinero|pagado))")
 OWN_READING = Phrase(

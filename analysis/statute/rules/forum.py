@@ -11,7 +11,7 @@ _CITY = (
     "santiago|valparaiso|vina del mar|concepcion|antofagasta|temuco|la serena|coquimbo|rancagua|talca|chillan|iquique"
     "|arica|copiapo|calama|valdivia|osorno|puerto montt|puerto varas|punta arenas|coyhaique|curico|los angeles"
     "|providencia"
-    "|la capital|las condes|vitacura|nunoa|region metropolitana|(?:ciudad|comuna|provincia|condado) de"
+    "|la capital|las condes|vitacura|nunoa|region metropolitana|(?:ciudad|comuna|provincia|condado|region) del?"
     "|(?:dicha|esa|esta|misma) (?:ciudad|comuna)"
 )
 _COURT = (

@@ -21,7 +21,7 @@ NO_GUARANTEE = Phrase(
 )
 NO_RETURNS = Phrase(
     f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto|cancelaciones|anulaciones|ni) "
-    "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|cambiarse|devolverse)",
+    "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|reembolsad*|cambiarse|devolverse)",
     "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)",
     "ventas? (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
 )
@@ -50,6 +50,7 @@ PACKAGING = Phrase(
     "(?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
 )
 NO_BOX_NO_GUARANTEE = Phrase("sin (?:su |la |el )?(?:caja|embalaje|empaque) ~3 no ~3 <guarantee>")
+SIX_MONTHS = Phrase("(?:6|seis) meses|garantia legal")
 CLAIM = Phrase(
     "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>",
     "<guarantee> ~3 (?:<only>|requiere|exige)|<fault>",
@@ -99,14 +100,14 @@ def _packaging(passage: Passage) -> Answer:
         return None
     if passage.says(CLAIM):
         return Breach("legal-guarantee.packaging", match, ARGUABLE)
-    for_faults = passage.clause_says(FAULT) and not passage.clause_says(OPTIONAL)
+    for_faults = passage.clause_says(FAULT) and not (passage.clause_says(OPTIONAL) or passage.clause_says(SIX_MONTHS))
     return Breach("legal-guarantee.packaging", match, SUGGESTIVE) if for_faults else None
 
 
 RULE = Rule(
     check,
     cues=(
-        "garantia cambi devol devuel final definitiv original sellad",
+        "garantia cambi reembolsad devol devuel final definitiv original sellad",
         "no ni sin carec exclu exent fuera venta original sellad",
     ),
     clears=("legal-guarantee",),

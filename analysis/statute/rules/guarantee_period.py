@@ -57,6 +57,7 @@ SERVING = Phrase(
     "|notificad)*",
     "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
 )
+FOR_SOME_GOODS = Phrase("(?:para|en) (?:l[oa]s )?(?:<goods>|baterias?|cables?)")
 THIS_RIGHT = Phrase("(?:este|dicho|estos|ese) (?:derechos?|plazo)")
 INHERENT = Phrase("fallas?|defect*|<guarantee>")
 IN_TRANSIT = Phrase("danad*|rot[oa]s?|quebrad*|incomplet*|transporte|golpead*")
@@ -72,8 +73,12 @@ def check(passage: Passage) -> Answer:
     if not (named or implied or FAULT.search(passage.previous)):
         return None
     days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
-    if passage.is_about(OTHER_REGIME) or passage.says(KEEPS_RIGHTS) or any(period.days >= days for period in found):
+    if passage.is_about(OTHER_REGIME) or passage.says(KEEPS_RIGHTS):
         return LAWFUL
+    if any(period.days >= days for period in found):
+        found = [period for period in found if period.days < days and FOR_SOME_GOODS.follows(period.match, 3)]
+        if not found:
+            return LAWFUL
     if passage.says(SERVICES) and not passage.clause_says(GOODS):
         return None
     if passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY)):

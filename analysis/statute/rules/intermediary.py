@@ -2,15 +2,15 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 ROLE = Phrase(
     "intermediari*|intermediacion|mandatari[oa]",
     "(?:<only>|mer[oa]|simple) ~4 (?:conecta*|(?:pone* en|de) contacto|vitrina|canal de venta|agente|facilita*)",
 )
 DISOWNS = Phrase(
-    "<not_liable>|(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica)",
-    "(?:unic|exclusiv)* responsables?",
+    "<not_liable>|(?:(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica))(?! del <consumer>)",
+    "(?<!usuario es el )(?<!cliente es el )(?<!eres el )(?:unic|exclusiv)* responsables?",
     "(?:reclam*|accion*) ~7 (?:directamente|<only>) (?:al?|ante|contra|con)",
 )
 _SUPPLIER = "(?:organizador*|productora*|prestador*|aerolinea*|linea aerea|hotel|anfitrion|restaurante?)"
@@ -29,7 +29,7 @@ def check(passage: Passage) -> Answer:
     if passage.clause_says(ANSWERS):
         return LAWFUL
     match = passage.says(DISOWNS)
-    return Breach("intermediary.only-intermediary", match) if match else None
+    return Breach("intermediary.only-intermediary", match, BROAD) if match else None
 
 
 RULE = Rule(check, cues=("respons respond reclam reembols devolucion",), clears=("intermediary", "liability-limit"))

@@ -25,7 +25,7 @@ CONSUMERS_DOING = Phrase(
     "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
     "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 "
     "(?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
-    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~5 (?:del|por el) <consumer>",
+    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~3 (?:del|por el) <consumer>",
     "error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
     "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?",
     "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
@@ -71,6 +71,9 @@ OWN_FAILURE = Phrase(
     "fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad|funcionamiento"
 )
 OWN_CARRIER = Phrase("couriers?|transportistas?|empresas? de (?:transporte|envios?|despacho|reparto|mensajeria)")
+OWN_SERVICE = Phrase(
+    "(?:interrupcion*|fallas?|caidas?) (?:del|en el) (?:servicio|sistema|sitio|servidor)|perdida de datos"
+)
 ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
@@ -126,7 +129,7 @@ def _beyond_a_fair_excuse(passage: Passage, match: re.Match[str]) -> Answer:
         return Breach("liability-limit.delivery", match, ARGUABLE)
     if passage.says(SWEEPING) or passage.says(ALSO_HARM):
         return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
-    return LAWFUL
+    return Breach("liability-limit.general", match, SUGGESTIVE) if passage.says(OWN_SERVICE) else LAWFUL
 
 
 RULE = Rule(

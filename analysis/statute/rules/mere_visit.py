@@ -27,6 +27,7 @@ BINDS = Phrase(
     f"|con el) (?:registro y o )?{_VISIT}",
 )
 SITE = Phrase("sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
+USING_IT = Phrase("al (?:usar|utilizar|acceder a) ~3 aceptas? est[oa]s <terms>")
 TERMS = Phrase("<terms>|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s")
 BROWSING = Phrase("naveg*|visit*|acced*|acceso|ingres*|sitios?|web|paginas?|portal|plataforma|aplicacion|app")
 EXPLICIT = Phrase(
@@ -35,7 +36,7 @@ EXPLICIT = Phrase(
 )
 SIGNING_UP = Phrase(
     "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)",
-    "al (?:registrar*|crear|comprar|contratar)(?! o | y )",
+    "al (?:registrar*|crear|comprar|contratar)(?! o | y | acced| us| utiliz)",
 )
 AND_BUYING = Phrase("y (?:realizar una compra|comprar|registrar*|contratar)(?! o )")
 OTHER_ACT = Phrase(
@@ -61,7 +62,8 @@ def check(passage: Passage) -> Answer:
     match = passage.says(BINDS)
     if passage.says(OTHER_ACT) and not passage.says(MERELY) and not (match and passage.says(BROWSING)):
         return LAWFUL
-    if not match or not (passage.says(SITE) and passage.says(TERMS)) or passage.says(ABOUT_CHANGES):
+    site = passage.says(SITE) or passage.says(USING_IT)
+    if not (match and site and passage.says(TERMS)) or passage.says(ABOUT_CHANGES):
         return None
     if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not passage.says(MERELY)):
         return LAWFUL

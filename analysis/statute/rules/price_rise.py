@@ -19,7 +19,7 @@ ONGOING = Phrase(
 )
 ALREADY_AGREED = Phrase(
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
-    "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?)"
+    "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?|pedido|orden)"
 )
 AGREED = Phrase("confirmad*|pagad*|ya")
 AT_WILL = Phrase("<at_will>")
