@@ -68,7 +68,7 @@ def fit_detector(
 
 def _fit_heads(problem: _Problem, matrices: Sequence[Sparse], grams: int) -> Heads:
     clauses, sentences = matrices
-    abusive = problem.truth.any(axis=1)
+    abusive = np.asarray(problem.truth.any(axis=1))
     targets = np.column_stack([abusive, problem.truth]).astype(np.float32)
     fits = fit_ridge(clauses, targets, problem.penalties, problem.folds)
     weights = next(fits)

@@ -60,4 +60,4 @@ def signal(outputs: Floats) -> Floats:
 
 
 def to_steps(weights: Floats) -> NDArray[np.int16]:
-    return np.rint(weights / STEP).astype(np.int16)
+    return np.asarray(np.rint(weights / STEP), np.int16)

@@ -59,4 +59,6 @@ def _phrases(text: str, words: list[str], weights: list[float], detector: Detect
             runs[-1][1] = place
         else:
             runs.append([place, place])
-    return tuple(dict.fromkeys(text[spans[first][0] : spans[last][1]] for first, last in runs))
+    # A lone "no" or "si" would be marked wherever it stands, and explains nothing.
+    telling = [(first, last) for first, last in runs if first < last or len(words[first]) >= CONTENT_WORD]
+    return tuple(dict.fromkeys(text[spans[first][0] : spans[last][1]] for first, last in telling))
