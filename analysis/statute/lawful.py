@@ -28,10 +28,13 @@ RESTATES_RIGHTS = Phrase(
 )
 PROMISES = Phrase(
     "no tiene* (?:ningun )?costo|tambien tienen? garantia|nos comprometemos",
-    "(?<!no )(?:respondemos|responderemos|asumimos|nos (?:hacemos|haremos) (?:cargo|responsables?))",
+    "(?<!no )(?:respondemos|responderemos|asumimos|compensaremos|devolveremos|se devolvera|nos (?:hacemos|haremos) "
+    "(?:cargo|responsables?))",
     "<seller> se (?:compromete|obliga) a",
 )
-TAKES_BACK = Phrase("<not_liable>|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>")
+TAKES_BACK = Phrase(
+    "<not_liable>|pero|anul*|cancel*|<only>|descont*|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>"
+)
 ARBITRATION = Phrase("arbitra[jlt]*|arbitros?|mediacion|mediation")
 
 _SINCE = {
@@ -41,9 +44,10 @@ _SINCE = {
 }
 
 
-def lacks_the_makings(category: str, passages: Sequence[Passage]) -> bool:
-    """Whether the sentences are plainly about something other than the category."""
-    return not all(any(passage.says(phrase) for passage in passages) for phrase in _subjects()[category])
+def has_the_makings(category: str, passages: Sequence[Passage]) -> bool:
+    """Whether the sentences take something from the consumer, on the category's subject."""
+    adverse = [passage for passage in passages if passage.says(ADVERSE)]
+    return all(any(passage.says(phrase) for passage in adverse) for phrase in _subjects()[category])
 
 
 @cache
@@ -52,9 +56,8 @@ def _subjects() -> dict[str, list[Phrase]]:
     return {category: [Phrase(line) for line in lines] for category, lines in data.items()}
 
 
-def is_harmless(passage: Passage) -> bool:
-    if not passage.says(ADVERSE):
-        return True
+def reassures(passage: Passage) -> bool:
+    """Whether the sentence only restates the consumer's rights or gives the seller's promise."""
     return bool(passage.says(RESTATES_RIGHTS) or passage.says(PROMISES)) and not passage.says(TAKES_BACK)
 
 

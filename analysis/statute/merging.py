@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from analysis.statute.lawful import is_harmless, lacks_the_makings, predates_the_rule
+from analysis.statute.lawful import has_the_makings, predates_the_rule, reassures
 from analysis.statute.passage import passages
 from analysis.statute.phrases import spaced
 from analysis.statute.reading import Reading, read
@@ -12,8 +12,8 @@ from analysis.statute.weighing import rule_findings
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
 
-# On real shops' clauses, a finding that only the model makes is mostly wrong below this.
-LEAST_FROM_THE_MODEL = 0.4
+# Below this the model suspects the clause but cannot say of what, and an accusation needs its reason.
+LEAST_FROM_THE_MODEL = 0.35
 # A clause that a rule already explains gains little from a further, doubtful category.
 LEAST_BESIDE_A_RULE = 0.5
 
@@ -45,8 +45,9 @@ def _stands(finding: Finding, readings: Sequence[Reading], ruled: Sequence[Findi
     about = about or list(readings)
     if any((ruled and each.hits) or finding.category in each.cleared for each in about):
         return False
-    suspect = [each.passage for each in about if not is_harmless(each.passage)]
-    return not lacks_the_makings(finding.category, suspect)
+    suspect = [each.passage for each in about if not reassures(each.passage)]
+    # No list holds every wording, so a sure model need not show the usual words.
+    return bool(suspect) and (finding.tier is Tier.LIKELY or has_the_makings(finding.category, suspect))
 
 
 def _verdict(model: Verdict, findings: Sequence[Finding]) -> Verdict:

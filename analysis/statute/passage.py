@@ -14,6 +14,8 @@ from domain.text import sentences
 LONGEST_SENTENCE = 2_000
 # A rule looks this many sentences to each side for an exception, which keeps a huge clause linear in time.
 REACH = 8
+# Each item of a list is read again with this much of the line that introduces it.
+LONGEST_LEAD_IN = 400
 
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE}}}(?!\S)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
 _NEGATION = Phrase("no", "ni", "nunca", "jamas", "tampoco", "ningun*", "nada", "sin que")
@@ -85,7 +87,8 @@ def passages(clause: Clause, as_of: date) -> list[Passage]:
         previous = own[index - 1] if index else " "
         found.append(Passage(text, lead_in, lead_words[:-1] + own[index], previous, around, heading, as_of))
         if text.endswith(":"):
-            lead_in, lead_words = text, own[index]
+            lead_in = text[-LONGEST_LEAD_IN:]
+            lead_words = spaced(lead_in)
     return found
 
 

@@ -15,6 +15,7 @@ _DISLIKE = (
 REFUSED = Phrase(
     f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|podr|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
     f"{_RETURN} ~2 no (?:se )?(?:acept|realiz|admit|proced|aplic)* ~12 {_DISLIKE}",
+    "(?:compra*|contratos?) ~12 no (?:podran?|pueden?) ser terminad* unilateralmente",
     "no (?:podra|puede|tendra derecho a) (?:poner termino unilateral*|dejar sin efecto) ~3 (?:compra*|contrato)",
 )
 ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 <fault>")
@@ -31,6 +32,7 @@ SHIPPING_KEPT = Phrase(
     "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos)",
     "(?:costos?|gastos?|valor) de (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
 )
+PURCHASE = Phrase("<goods>|<order>")
 RETURNING = Phrase(_RETURN)
 SPARED = Phrase("<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*")
 NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~2 (?:satisfaccion|gusto)")
@@ -50,7 +52,7 @@ def _narrowing(passage: Passage) -> Breach | None:
         return Breach("withdrawal-right.excluded", match, ARGUABLE)
     if passage.is_about(OTHER_CAUSE) and not passage.says(NOT_FAULTY):
         return None
-    if (match := passage.affirms(SHIPPING_KEPT)) and passage.says(RETURNING):
+    if (match := passage.affirms(SHIPPING_KEPT)) and passage.says(RETURNING) and passage.clause_says(PURCHASE):
         return Breach("withdrawal-right.fee", match, ARGUABLE)
     windows = [period for period in periods(passage.words) if not SERVING.precedes(period.match, 12)]
     if windows and max(period.days for period in windows) < DAYS_TO_WITHDRAW and passage.affirms(MAY_RETURN):

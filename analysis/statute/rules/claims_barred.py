@@ -18,7 +18,7 @@ NOT_DELIVERED = Phrase(
     "no ~2 (?:recib|lleg|correspond)*|disconformidad",
 )
 PERISHABLE = Phrase("<perishable>")
-SERVING = Phrase("respuesta|respond*|resol*|contactar*|*remos")
+SERVING = Phrase("disponible|horario|respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
     "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|podr)* "
     "~3 (?:reclam*|quejas?)",

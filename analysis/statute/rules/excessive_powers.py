@@ -10,14 +10,14 @@ LICENCE = Phrase(
     f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
     "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?propiedad",
     "podra* ser ~1 (?:usad|utilizad)* (?:libremente|sin (?:restriccion|limit|compensacion)*)",
-    "(?:otorga*|conced*) ~4 licencia ~10 (?:sublicenciable|mundial)",
+    "(?:otorga*|conced*) ~4 licencia ~10 (?:(?<!no )sublicenciable|mundial)",
     "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
 )
 CONSUMERS_OWN = Phrase(
     "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos",
     "publi[cq]*",
 )
-TO_THE_CONSUMER = Phrase("(?:te|le) (?:otorgamos|concedemos)|(?:otorga|concede) al <consumer>")
+TO_THE_CONSUMER = Phrase("(?:te|le) (?:otorgamos|concedemos|(?:otorga|concede) una)|(?:otorga|concede) al <consumer>")
 
 
 def check(passage: Passage) -> Answer:

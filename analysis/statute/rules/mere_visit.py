@@ -12,8 +12,9 @@ _VISIT = (
 _ACCEPTS = (
     "(?:acept(?:a|as|an|ando|ado|ados|adas|acion|ar)|(?:esta|estas|estar) de acuerdo"
     "|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
-    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|adhesion|adhiere"
-    "|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no)"
+    "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|compromete[sn]? a "
+    "(?:cumplir|respetar)(?:l[oa]s| ~2 <terms>)|adhesion|adhiere"
+    "|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad)*|se obliga(?! a no| a $)"
     "|se somete)"
 )
 BINDS = Phrase(
@@ -75,7 +76,7 @@ RULE = Rule(
     check,
     cues=(
         "naveg visit acced acceso ingres entrar usa uso utili permanec permanencia explorar consultar",
-        "acept acuerdo conformidad adhe adhier consient consentimiento obliga sujet vincula somete",
+        "acept acuerdo conformidad adhe adhier consient consentimiento obliga sujet vincula somete compromet",
     ),
     clears=("tacit-acceptance",),
 )

@@ -34,6 +34,10 @@ HONOURED = Phrase(
     "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*",
     "(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)",
 )
+IN_THAT_CASE = Phrase(
+    "(?<=^ )(?:en (?:tal|es[et]e?|dicho|estos|esos) (?:casos?|evento|situacion)|de ser asi|(?:si|cuando) "
+    "(?:esto|eso|ello) (?:ocurr|suced|pas)*)"
+)
 LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
 UNPAID = Phrase("(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
@@ -47,13 +51,14 @@ NOT_BINDING = Phrase(
 def check(passage: Passage) -> Answer:
     if match := passage.says(NOT_BINDING):
         return Breach("consumer-law.offer-not-binding", match, ARGUABLE)
-    error = None if passage.says(BUYERS_ERROR) else passage.says(PRICE_ERROR)
-    cause = error or passage.says(NO_STOCK)
+    words = passage.previous if passage.says(IN_THAT_CASE) else passage.words
+    error = None if BUYERS_ERROR.search(words) else PRICE_ERROR.search(words)
+    cause = error or NO_STOCK.search(words)
     if not cause:
         return None
     if passage.says(HONOURED) or passage.says(UNPAID) or passage.clause_says(CONSUMER_DECIDES):
         return LAWFUL
-    match = passage.says(ANNULS) or (cause if passage.clause_says(LISTS_CAUSES) else None)
+    match = passage.says(ANNULS) or (cause if words is passage.words and passage.clause_says(LISTS_CAUSES) else None)
     if not match:
         return None
     if error:
@@ -67,7 +72,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "error errone equivoc incorrect irrisori inexact falla precio stock inventario existencia disponib agot "
+        "error errone equivoc incorrect irrisori inexact anul cancel falla precio stock inventario existencia "
+        "disponib agot "
         "indisponib",
     ),
     clears=("provider-errors", "unilateral-termination", "consumer-law", "refusal-to-sell"),

@@ -16,7 +16,8 @@ SIMILAR = (SimilarClause("Un ejemplo.", ("legal-guarantee",), "model-written", 0
 
 def model_says(category, evidence, score=0.9):
     rationales = rank_rationales(category, evidence)
-    return Verdict(score, (Finding(category, score, Tier.LIKELY, "art.", rationales, evidence, similar=SIMILAR),))
+    tier = Tier.LIKELY if score >= 0.85 else Tier.POSSIBLE
+    return Verdict(score, (Finding(category, score, tier, "art.", rationales, evidence, similar=SIMILAR),))
 
 
 def concluded(category, text, as_of=TODAY, language="es", score=0.9):
@@ -30,6 +31,12 @@ def test_a_finding_that_no_rule_covers_is_kept_as_it_is():
 
 def test_a_doubtful_finding_from_the_model_alone_is_dropped():
     assert not concluded("bad-faith", "El atraso de un día hace perder todas las sesiones pagadas.", score=0.2).abusive
+
+
+@pytest.mark.parametrize("text", ["No despachamos a Isla de Pascua.", "Atendemos junto al mercado."])
+def test_only_a_sure_model_may_name_a_category_whose_words_are_absent(text):
+    assert not concluded("forum-choice", text, score=0.7).abusive
+    assert concluded("forum-choice", text, score=0.9).abusive
 
 
 def test_rule_and_model_make_one_finding_with_the_rules_reason_and_the_models_examples():
@@ -58,9 +65,8 @@ def test_the_models_finding_on_another_sentence_stays():
         ("legal-guarantee", "Los alimentos perecibles con defectos se cambian dentro de 7 días."),
         ("withdrawal-right", "No hay retracto para cortinas hechas a medida."),
         ("unilateral-termination", "El socio podrá cancelar la membresía sin expresar causa."),
-        ("forum-choice", "No despachamos a Isla de Pascua."),
     ],
-    ids=["restates a right", "a promise", "perishable", "made to order", "the consumer's power", "another subject"],
+    ids=["restates a right", "a promise", "perishable", "made to order", "the consumer's power"],
 )
 def test_the_model_is_overruled(category, text):
     assert concluded(category, text) == Verdict(0.0)
