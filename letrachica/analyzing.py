@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
-
-from analysis.analyzer import Analyzer
+from typing import TYPE_CHECKING, Any
 
 from analysis.formal import formal_checks
+from crawler.extraction import refusal
 from domain.clock import local_date, now
-from domain.documents import HEADING_SEPARATOR, Clause, Extraction, Presentation
+from domain.documents import HEADING_SEPARATOR, Clause, DocumentKind, Extraction, Presentation
 from domain.errors import BadInput
 from domain.findings import Verdict
 from domain.language import detect_language
+from domain.visits import KnownDocument
 from letrachica.documents import describe_extraction, describe_verdict
 from letrachica.tables import read_json_lines
+from reports.check.analysed import Analysed
+
+if TYPE_CHECKING:
+    from analysis.analyzer import Analyzer
 
 MAX_CLAUSE = 100_000  # characters; longer than most whole documents
 
@@ -51,9 +55,9 @@ def loose_clause(row: dict[str, Any]) -> LooseClause:
     return LooseClause(Clause(text, tuple(map(str, path))), day)
 
 
-def analyze_clauses(
-    analyzer: Analyzer, clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
-) -> list[dict[str, Any]]:
+def judge_clauses(
+    analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
+) -> list[Verdict]:
     """Loose clauses may come from many documents, so each is judged in its own language and by its own date."""
     groups = defaultdict(list)
     for position, loose in enumerate(clauses):
@@ -63,21 +67,33 @@ def analyze_clauses(
         some = [clauses[position].clause for position in positions]
         judged = analyzer.analyze(some, as_of=as_of, language=found, assume_abusive=assume_abusive)
         verdicts.update(zip(positions, judged, strict=True))
-    return [describe_verdict(verdicts[position]) for position in range(len(clauses))]
+    return [verdicts[position] for position in range(len(clauses))]
 
 
-def analyze_extraction(
-    analyzer: Analyzer,
-    file: str | Path,
-    extraction: Extraction,
-    *,
-    language: str | None = None,
-    assume_abusive: bool = False,
-) -> dict[str, Any]:
-    language = language or extraction.language
-    described = describe_extraction(file, extraction)
-    verdicts = analyzer.analyze(extraction.clauses, language=language, assume_abusive=assume_abusive)
-    for clause, verdict in zip(described["clauses"], verdicts, strict=True):
+def analyze_clauses(
+    analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
+) -> list[dict[str, Any]]:
+    """As `analyze --clauses --json` gives them."""
+    verdicts = judge_clauses(analyzer, clauses, language=language, assume_abusive=assume_abusive)
+    return [describe_verdict(verdict) for verdict in verdicts]
+
+
+def before_verdicts(extraction: Extraction, presentation: Presentation | None = None) -> Analysed:
+    """What can be said of a document without the models. The formal checks ask only of terms."""
+    if not extraction.is_terms:
+        return Analysed(extraction)
+    checks = formal_checks(extraction.clauses, extraction.language, presentation or Presentation(), local_date(now()))
+    cut_off = refusal(extraction, KnownDocument(DocumentKind.TERMS)) is not None
+    return Analysed(extraction, formal_checks=tuple(checks), cut_off=cut_off)
+
+
+def describe_analysed(source: str | Path, analysed: Analysed) -> dict[str, Any]:
+    described = describe_extraction(source, analysed.extraction)
+    for clause, verdict in zip(described["clauses"], analysed.verdicts, strict=True):
         clause |= describe_verdict(verdict)
-    checks = formal_checks(extraction.clauses, language, Presentation(), local_date(now()))
-    return described | {"analyzer": analyzer.version, "formal_checks": [asdict(check) for check in checks]}
+    return described | {
+        "analyzer": analysed.analyzer,
+        "standing": analysed.standing.value,
+        "grade": asdict(analysed.grade) if analysed.grade else None,
+        "formal_checks": [asdict(check) for check in analysed.formal_checks],
+    }

@@ -35,7 +35,8 @@ Network = Annotated[
     typer.Option("--network", help="public (the default) refuses private addresses; loopback refuses all others."),
 ]
 Browser = Annotated[
-    BrowserChoice | None, typer.Option("--browser", help="auto (the default) uses Chromium for pages that need it.")
+    BrowserChoice | None,
+    typer.Option("--browser", help="auto (the default) uses Chromium where needed; never does not."),
 ]
 Delay = Annotated[float | None, typer.Option("--delay", metavar="SECONDS", help="Pause between requests to a host.")]
 Model = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model made by `train`.")]

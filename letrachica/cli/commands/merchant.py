@@ -14,7 +14,7 @@ app.add_typer(merchant, name="merchant", rich_help_panel=MONITOR)
 
 Reference = Annotated[str, typer.Argument(metavar="MERCHANT", help="Its slug, name or address.")]
 Home = Annotated[str, typer.Argument(help="The address of its home page.")]
-Kind = Annotated[DocumentKind, typer.Option(help="Which of its documents.")]
+Kind = Annotated[DocumentKind, typer.Option(help="terms (the default) or returns.")]
 
 
 @merchant.command("list")

@@ -44,7 +44,8 @@ def schedule(
 
 @app.command(rich_help_panel=OPERATE)
 def worker(
-    queue: Annotated[list[Queue] | None, typer.Option(help="Take only this kind of job.")] = None, db: Db = None
+    queue: Annotated[list[Queue] | None, typer.Option(help="Take only crawl or only assess jobs.")] = None,
+    db: Db = None,
 ) -> None:
     """Take crawl and analysis batches from a run with `--workers`, on any machine that reaches its PostgreSQL."""
     from letrachica.workers.worker import work

@@ -1,0 +1,143 @@
+"""The public Python API, reached as `letrachica.NAME`.
+
+Every function with `**settings` takes any setting as a keyword, such as `db=`, `home=` or `network=`. The others come
+from the environment and the settings file, as on the command line.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from domain.errors import BadInput, LetraChicaError
+from letrachica import analyzing, documents, evaluation, exporting, importing, locating, pipeline, publishing, training
+from letrachica.analyzers import load_analyzer
+from letrachica.demonstration import run_demo
+from letrachica.night import crawling
+from letrachica.night.assessing import AssessSummary
+from letrachica.night.crawling import CrawlSummary
+from letrachica.night.selection import Selection
+from letrachica.pipeline import RunSummary
+from letrachica.queries import Research, as_plain
+from letrachica.settings import Settings, load_settings
+
+__all__ = [
+    "BadInput", "LetraChicaError", "Research", "Settings", "analyze", "analyze_clauses", "as_plain", "assess",
+    "company_report", "crawl", "demo", "diff", "evaluate", "export", "extract", "import_file", "load_settings",
+    "locate", "report", "run", "train",
+]  # fmt: skip
+
+File = str | Path
+
+
+def run(
+    merchants: File | None = None,
+    out: File | None = None,
+    *,
+    only: str | Sequence[str] = (),
+    limit: int | None = None,
+    **settings: Any,
+) -> RunSummary:
+    """Crawl, assess and write the report."""
+    return pipeline.run(load_settings(**{"report_dir": out, **settings}), _selection(merchants, only, limit))
+
+
+def crawl(
+    merchants: File | None = None, *, only: str | Sequence[str] = (), limit: int | None = None, **settings: Any
+) -> CrawlSummary:
+    """Check each merchant once, and store what changed."""
+    return crawling.crawl(load_settings(**settings), _selection(merchants, only, limit))
+
+
+def assess(**settings: Any) -> AssessSummary:
+    """Analyse the stored versions that the current analyzer has not seen."""
+    return pipeline.assess(load_settings(**settings))
+
+
+def report(out: File | None = None, **settings: Any) -> Path:
+    """Write the static site, and give its front page."""
+    return publishing.report(load_settings(**settings), Path(out) if out else None)
+
+
+def company_report(company: str, out: File, *, language: str = "es", **settings: Any) -> Path:
+    """Write one company's report, as HTML or PDF by the file's name."""
+    return publishing.company_report(company, out, language, load_settings(**settings))
+
+
+def demo(out: File | None = None) -> Path:
+    """Run the demo in a folder of its own, and give its report. Its archive is `archive.db` in that folder."""
+    return run_demo(Path(out) if out else None)
+
+
+def locate(file: File, url: str) -> dict[str, Any]:
+    """The documents that a saved page links. `url` is where it was saved from, and is never fetched."""
+    return asdict(locating.locate(Path(file), url))
+
+
+def extract(file: File, *, selector: str | None = None) -> dict[str, Any]:
+    """A document's clauses, as `extract --json` gives them."""
+    return documents.describe_extraction(file, documents.extract_file(Path(file), selector))
+
+
+def diff(old: File, new: File) -> dict[str, Any]:
+    """The changes between two documents, as `diff --json` gives them."""
+    return documents.diff_files(Path(old), Path(new))
+
+
+def analyze(file: File, *, rules: bool = True, **settings: Any) -> dict[str, Any]:
+    """A document's clauses with their findings, as `analyze --json` gives them."""
+    analyzer = load_analyzer(load_settings(**settings), rules=rules)
+    return analyzing.analyze_extraction(analyzer, file, documents.extract_file(Path(file)))
+
+
+def analyze_clauses(
+    clauses: Iterable[str | Mapping[str, Any]], *, rules: bool = True, assume_abusive: bool = False, **settings: Any
+) -> list[dict[str, Any]]:
+    """A verdict for each clause: a text, or a row with `text` and optionally `heading` and `as_of`."""
+    rows = [clauses] if isinstance(clauses, str) else clauses
+    loose = [analyzing.loose_clause(dict(row) if isinstance(row, Mapping) else {"text": row}) for row in rows]
+    analyzer = load_analyzer(load_settings(**settings), rules=rules)
+    return analyzing.analyze_clauses(analyzer, loose, assume_abusive=assume_abusive)
+
+
+def train(clauses: File, out: File, *, with_builtin: bool = False, **settings: Any) -> Path:
+    """Train a model on a file of labelled clauses, and give its folder, for `model=`."""
+    rows = training.read_labelled(Path(clauses))
+    training.train(load_settings(**settings), rows, Path(out), with_builtin=with_builtin)
+    return Path(out)
+
+
+def evaluate(
+    clauses: File | None = None,
+    *,
+    data: File | None = None,
+    systems: Sequence[str] = (),
+    tasks: Sequence[str] = (),
+    **settings: Any,
+) -> list[dict[str, Any]]:
+    """Measure systems on the corpora, or the analyzer in force on your own labelled file."""
+    results = evaluation.evaluate(
+        load_settings(**settings),
+        data=Path(data) if data else None,
+        clauses=Path(clauses) if clauses else None,
+        systems=systems,
+        tasks=tasks,
+    )
+    return [asdict(result) for result in results]
+
+
+def export(
+    table: str, *, company: str | None = None, history: bool = False, **settings: Any
+) -> Iterator[dict[str, Any]]:
+    """A table's rows, read as they are asked for: `pandas.DataFrame(letrachica.export("findings"))`."""
+    return exporting.export_rows(load_settings(**settings), table, exporting.ExportFilter(company, history=history))
+
+
+def import_file(file: File, company: str, day: date, **settings: Any) -> importing.ImportReport:
+    """Add a saved copy of a company's terms to its history, at the day on which it was seen."""
+    return importing.import_file(load_settings(**settings), Path(file), company, day)
+
+
+def _selection(merchants: File | None, only: str | Sequence[str], limit: int | None) -> Selection:
+    return Selection(Path(merchants) if merchants else None, [only] if isinstance(only, str) else only, limit)

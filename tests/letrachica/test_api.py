@@ -1,0 +1,66 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import letrachica
+from tests.support.nights import NO_LIABILITY, PAYMENT
+from tests.support.web import Shop, terms_page
+
+
+def python(script, **options):
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False, **options)
+
+
+def test_a_notebook_can_take_each_step(tmp_path):
+    db = str(tmp_path / "notebook.db")
+    with Shop({"/t": terms_page(clauses=[("Responsabilidad", NO_LIABILITY)] + [("Pago", PAYMENT)] * 6)}) as shop:
+        (tmp_path / "list.csv").write_text(f"name,url,terms_url\nPudú,{shop.url},/t\n")
+        crawled = letrachica.crawl(str(tmp_path / "list.csv"), db=db, network="loopback", browser="never", delay=0)
+    assert (crawled.terms, letrachica.assess(db=db).versions) == ({"new": 1}, 1)
+    assert [row["text"] for row in letrachica.export("findings", db=db)] == [NO_LIABILITY]
+    assert "Pudú" in letrachica.report(tmp_path / "site", db=db).read_text("utf-8")
+
+
+def test_documents_give_what_the_command_line_gives(tmp_path, cli):
+    old, new = tmp_path / "old.html", tmp_path / "new.html"
+    old.write_text(terms_page(days=5), "utf-8")
+    new.write_text(terms_page(days=9), "utf-8")
+    assert letrachica.extract(old) == json.loads(cli("extract", old, "--json").stdout)
+    assert letrachica.diff(old, new) == json.loads(cli("diff", old, new, "--json").stdout)
+    assert letrachica.diff(old, new)["material"]
+    assert len(letrachica.analyze(old)["clauses"]) == 12
+    assert [row["abusive"] for row in letrachica.analyze_clauses([PAYMENT, {"text": NO_LIABILITY}])] == [False, True]
+
+
+def test_a_misspelt_setting_is_an_error():
+    with pytest.raises(letrachica.BadInput, match="did you mean 'network'"):
+        letrachica.assess(netwrok="loopback")
+
+
+def test_a_users_module_that_hides_ours_is_named(tmp_path):
+    (tmp_path / "analysis.py").write_text("")
+    assert "analysis.py hides Letra Chica's own package" in python("import letrachica", cwd=tmp_path).stderr
+
+
+def test_help_imports_no_heavy_library():
+    heavy = {"numpy", "sqlalchemy", "scrapy", "lxml", "pydantic", "fastapi", "torch"}
+    assert python(f"import sys, letrachica.cli; print(sys.modules.keys() & {heavy})").stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["crawl", "--merchants", "none.csv"], 2, "none.csv"),
+        (["extract", "none.html"], 2, "none.html"),
+        (["diff", "notes.txt", "none.html"], 2, "none.html"),
+        (["assess", "--db", "notes.txt"], 1, "not a database"),
+        (["analyze", "notes.txt", "--model", "."], 1, "model"),
+    ],
+)
+def test_a_failure_is_one_line_that_names_its_cause(arguments, status, cause, cli, tmp_path):
+    (tmp_path / "notes.txt").write_text(PAYMENT, "utf-8")
+    (line,) = cli(*arguments, status=status, cwd=tmp_path).stderr.splitlines()
+    assert cause in line
+    assert (tmp_path / "notes.txt").read_text("utf-8") == PAYMENT
