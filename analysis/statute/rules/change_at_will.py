@@ -62,9 +62,8 @@ def check(passage: Passage) -> Answer:
         return Breach("unilateral-change.without-notice", match)
     if passage.clause_says(NOTICE):
         return Breach("unilateral-change.general", match, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
-    return Breach(
-        "unilateral-change.general", match, PLAIN if passage.says(AT_WILL) or " reserv" in match[0] else ARGUABLE
-    )
+    plain = passage.says(AT_WILL) or " reserv" in match[0]
+    return Breach("unilateral-change.general", match, PLAIN if plain else ARGUABLE)
 
 
 RULE = Rule(

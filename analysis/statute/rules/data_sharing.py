@@ -47,9 +47,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if passage.says(FOR_PROFIT):
         return Breach("data-sharing.marketing", match, BROAD if unasked else ARGUABLE)
-    return Breach(
-        "data-sharing.general", match, ARGUABLE if unasked or companies or passage.says(AUTHORISES) else SUGGESTIVE
-    )
+    beyond_need = unasked or companies or passage.says(AUTHORISES)
+    return Breach("data-sharing.general", match, ARGUABLE if beyond_need else SUGGESTIVE)
 
 
 RULE = Rule(
