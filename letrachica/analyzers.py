@@ -43,11 +43,11 @@ def load_analyzer(settings: Settings, *, rules: bool = True) -> Analyzer:
 
 
 def load_encoder(settings: Settings) -> Encoder | None:
-    return _encoder(settings.encoder, settings.home / "cache") if settings.semantic else None
+    return _encoder(settings.encoder, settings.text_cache) if settings.semantic else None
 
 
 @cache
-def _encoder(name: str, folder: Path) -> Encoder:
+def _encoder(name: str, folder: Path | None) -> Encoder:
     """One to a process, since it takes seconds to load and half a gigabyte to hold."""
     return Encoder(name, folder)
 

@@ -52,7 +52,7 @@ def build_retriever(
     if method != "dense":
         parts.append(Bm25Retriever(examples, folder))
     if method != "bm25":
-        parts.append(DenseRetriever(examples, encoder or Encoder(settings.encoder, settings.home / "cache"), folder))
+        parts.append(DenseRetriever(examples, encoder or Encoder(settings.encoder, settings.text_cache), folder))
     retriever = HybridRetriever(*parts) if method == "hybrid" else parts[0]
     return Reranker(retriever, settings.reranker) if settings.rerank else retriever
 
@@ -78,7 +78,8 @@ def ollama_classifier(
     from analysis.classifiers.ollama import OllamaClassifier, Prompter
 
     prompter = Prompter(settings.ollama_prompt, examples, shots=settings.ollama_shots, slugs=slugs, seed=seed)
-    return OllamaClassifier(ollama_server(settings), prompter, cache=settings.home / "cache" / "ollama.db", seed=seed)
+    cache = settings.text_cache / "ollama.db" if settings.text_cache else None
+    return OllamaClassifier(ollama_server(settings), prompter, cache=cache, seed=seed)
 
 
 def ollama_server(settings: Settings) -> "Server":

@@ -12,11 +12,13 @@ from fastapi import APIRouter, FastAPI
 from analysis.diff import compare
 from domain.errors import LetraChicaError
 from letrachica.archives import open_archive
+from letrachica.checking.web import check_router
 from letrachica.meaning import meaning_index
 from letrachica.operations.monitoring import monitoring_routes
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing import publisher, refresh
 from letrachica.settings import Settings, load_settings
+from reports.check.routes import MENU_ENTRY
 from reports.pages.rendering import NavEntry
 from reports.web.app import build_app
 from reports.web.guard import is_loopback
@@ -28,12 +30,13 @@ def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation
     archive = open_archive(settings)
     refresh(archive)
     index = meaning_index(settings, archive)
-    site = replace(publisher(settings), navigation=navigation, reviews=bool(settings.token), meaning=bool(index))
+    menu = [MENU_ENTRY, *navigation]
+    site = replace(publisher(settings), navigation=menu, reviews=bool(settings.token), meaning=bool(index))
     return build_app(
         Service(archive, site, compare, settings.token, index.closest if index else None),
         hosts=[settings.host, *settings.allowed_hosts, *filter(None, [urlsplit(settings.public_url or "").hostname])],
         any_address=not is_loopback(settings.host),
-        routers=[monitoring_routes(archive), *routers],
+        routers=[monitoring_routes(archive), check_router(settings), *routers],
         chores=[index.update] if index else [],
     )
 

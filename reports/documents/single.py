@@ -25,6 +25,7 @@ class LooseText:
     origin: str = ""  # its address or file name
     read_at: datetime | None = None
     sha256: str = ""
+    standing: str = ""  # why it has no grade, where the text's status does not say it
 
 
 def loose_text(

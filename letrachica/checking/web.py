@@ -1,0 +1,70 @@
+"""The checker behind the web app.
+
+Parsing and analysis run in other processes: a file may crash or hang its parser, and in a thread of the server the
+analysis would hold the interpreter's lock against every page.
+"""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+from fastapi import APIRouter
+
+from crawler.failures import NotRead
+from crawler.parsing.pool import ParserPool
+from domain.documents import Page
+from domain.errors import LetraChicaError, UnreadableDocument
+from letrachica.checking import jobs
+from letrachica.settings import Settings
+from reports.check.admission import Limits
+from reports.check.analysed import Analysed
+from reports.check.routes import router
+from reports.check.submissions import Submission
+
+# Visitors take turns by the batch. Each size is a fraction of a second, or the least that a slow model can do.
+BATCH, ENCODER_BATCH, SLOW_BATCH = 50, 10, 1
+BATCH_SECONDS = 900  # the first one may have to download an encoder and embed the examples
+
+
+def check_router(settings: Settings) -> APIRouter:
+    limits = Limits(settings.check_max_mb, settings.checks_per_minute, settings.checks_at_once)
+    return router(ProcessChecker(settings), limits)
+
+
+class ProcessChecker:
+    """It starts no process until a text arrives."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings.model_copy(update={"cache_texts": False})
+        # As many as there may be checks, so that a file which hangs keeps nobody else waiting.
+        self._parsers = ParserPool(settings.checks_at_once, settings.check_parse_timeout)
+        self._analyst = ParserPool(1, BATCH_SECONDS + 2 * settings.ollama_timeout)
+
+    async def read(self, submission: Submission) -> tuple[Analysed, str | None]:
+        page = Page(submission.url or submission.name, submission.body, rendered=submission.url is not None)
+        plain = submission.pasted or submission.name.lower().endswith(".txt")
+        try:
+            return await self._parsers.run(jobs.read, page, plain)
+        except NotRead as failure:
+            raise UnreadableDocument(failure.outcome, failure.detail) from None
+
+    async def analyze(self, read: Analysed) -> AsyncIterator[Analysed]:
+        clauses, language, size = read.extraction.clauses, read.extraction.language, _batch_size(self._settings)
+        for start in range(0, len(clauses), size):
+            try:
+                answer = await self._analyst.run(jobs.judge, self._settings, clauses[start : start + size], language)
+            except NotRead as failure:  # its detail may quote the text, which must stay out of the log
+                raise LetraChicaError(f"the analysis process failed ({failure.outcome})") from None
+            if isinstance(answer, LetraChicaError):
+                raise answer
+            read = replace(read, analyzer=answer[0], verdicts=(*read.verdicts, *answer[1]))
+            yield read
+
+    def close(self) -> None:
+        self._parsers.close()
+        self._analyst.close()
+
+
+def _batch_size(settings: Settings) -> int:
+    if settings.classifier == "ollama" or settings.rerank:
+        return SLOW_BATCH
+    return ENCODER_BATCH if settings.semantic or settings.retrieval in ("dense", "hybrid") else BATCH

@@ -1,0 +1,92 @@
+"""One check from the request to the result, the same for the page and the API."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Protocol
+
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+
+from domain.documents import PageKind
+from domain.errors import LetraChicaError, UnreadableDocument
+from domain.outcomes import Outcome
+from reports.check.admission import Admission, Limits, limited_body, refuse_other_sites
+from reports.check.analysed import Analysed
+from reports.check.notices import Refused
+from reports.check.results import Checked, Known, checked, known_merchant
+from reports.check.submissions import Submission, read_submission
+from reports.web.service import Service, service_of
+
+_LEGAL = (PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL)
+
+log = logging.getLogger("letrachica")
+
+
+@dataclass(frozen=True, slots=True)
+class Advance:
+    done: int
+    total: int
+
+
+Steps = AsyncIterator[Advance | Checked | Refused]
+
+
+class Checker(Protocol):
+    """The extraction and the analyzer, which `letrachica` supplies."""
+
+    async def read(self, submission: Submission) -> tuple[Analysed, str | None]:
+        """The document with no verdicts yet, and where a page that is not terms links them.
+
+        Raises `UnreadableDocument`, also for a file that crashes or hangs its parser.
+        """
+
+    def analyze(self, read: Analysed) -> AsyncIterator[Analysed]:
+        """The document with more of its verdicts each time. Raises `LetraChicaError`."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Desk:
+    checker: Checker
+    limits: Limits
+    admission: Admission
+
+    async def start(self, request: Request, held: ExitStack) -> Steps:
+        """Admit and parse now, while a refusal can still have its own status. `held` keeps the visitor's place."""
+        refuse_other_sites(request)
+        held.enter_context(self.admission.place(request.client.host if request.client else ""))
+        body = await limited_body(request, self.limits)
+        submission = await run_in_threadpool(read_submission, body, request.headers.get("content-type", ""))
+        try:
+            read, terms_url = await self.checker.read(submission)
+        except UnreadableDocument as error:
+            raise Refused(413 if error.outcome is Outcome.TOO_LARGE else 422, error.outcome, error) from None
+        if len(read.extraction.clauses) > self.limits.clauses:
+            raise Refused(413, "too-many-clauses", self.limits.clauses)
+        return self._steps(service_of(request), submission, read, terms_url)
+
+    async def _steps(self, service: Service, submission: Submission, read: Analysed, terms_url: str | None) -> Steps:
+        analysed, total = read, len(read.extraction.clauses)
+        if total and (read.extraction.kind in _LEGAL or not submission.only_legal):
+            yield Advance(0, total)
+            try:
+                async for analysed in self.checker.analyze(read):
+                    yield Advance(len(analysed.verdicts), total)
+            except LetraChicaError as error:
+                log.error("a check failed: %s", error)
+                yield Refused(503, "failed")
+                return
+        known = await run_in_threadpool(_in_archive, service, submission.url) if submission.url else None
+        yield await run_in_threadpool(checked, analysed, submission.name, terms_url, known)
+
+
+def _in_archive(service: Service, url: str) -> Known | None:
+    try:
+        with service.archive.read() as session:
+            return known_merchant(session, url, service.compare)
+    except LetraChicaError as error:  # the analysis is worth having without the history
+        log.error("%s", error)
+        return None
