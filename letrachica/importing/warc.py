@@ -58,16 +58,20 @@ def captures(path: Path) -> Iterator[Capture]:
 
 
 class _Whole:
-    """warcio takes the error of a gzip stream that stops short for the end of the file."""
+    """warcio takes a file that stops short for one that has ended."""
 
     def __init__(self, file: io.BufferedIOBase) -> None:
-        self._file = file
+        self._file, self._last = file, b""
 
     def read(self, size: int) -> bytes:
         try:
-            return self._file.read1(size)
+            block = self._file.read1(size)
         except EOFError as error:
-            raise gzip.BadGzipFile from error
+            raise ArchiveLoadFailed(error) from None
+        if not block and not self._last.endswith(b"\n"):
+            raise ArchiveLoadFailed("the last record does not end")
+        self._last = block or self._last
+        return block
 
 
 def _open(path: Path) -> io.BufferedIOBase:

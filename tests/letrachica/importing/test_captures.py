@@ -1,0 +1,121 @@
+import gzip
+import hashlib
+import uuid
+
+import pytest
+
+from crawler.extraction.limits import MAX_BYTES
+from domain.errors import BadInput
+from letrachica.exporting import export_rows
+from letrachica.importing import import_warc
+from letrachica.settings import load_settings
+from tests.support.history import FAIR, rows, settings_of, story
+from tests.support.nights import TERMS_URL, Watch
+from tests.support.web import CHALLENGE, CLAUSES, html, terms_page
+
+
+def record(day, body, url=TERMS_URL, status="200 OK", headers="", kind="response", more=""):
+    body = body if isinstance(body, bytes) else body.encode()
+    head = f"HTTP/1.1 {status}\r\nContent-Type: text/html; charset=utf-8\r\n{headers}\r\n".encode()
+    block = head if kind == "revisit" else head + body
+    fields = (
+        f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <{uuid.uuid4().urn}>\r\nWARC-Target-URI: <{url}>\r\n"
+        f"WARC-Date: 2024-01-{day:02}T12:00:00Z\r\nWARC-Payload-Digest: sha256:{hashlib.sha256(body).hexdigest()}\r\n"
+        f"Content-Type: application/http; msgtype=response\r\n{more}Content-Length: {len(block)}\r\n\r\n"
+    )
+    return fields.encode() + block + b"\r\n\r\n"
+
+
+@pytest.fixture
+def warc(tmp_path):
+    def write(*records, name="crawl.warc"):
+        (tmp_path / name).write_bytes(b"".join(records))
+        return tmp_path / name
+
+    return write
+
+
+def days_stored():
+    return [row["fetched_at"].day for row in export_rows(load_settings(), "versions")]
+
+
+def test_only_whole_terms_become_versions_in_order_and_once(archive, warc):
+    Watch(archive).sees(*FAIR)
+    files = [
+        warc(
+            record(20, terms_page(5), kind="revisit"),
+            record(10, terms_page(9), "http://www.pudu.example/terminos/"),
+            record(3, terms_page(7), status="503 Unavailable"),
+            record(4, CHALLENGE),
+            record(5, html("<h1>Error 404</h1><p>Página no encontrada</p>")),
+            record(6, terms_page(clauses=CLAUSES[:4])),
+            record(7, terms_page(8), more="WARC-Truncated: length\r\n"),
+            record(8, terms_page(8), headers="Content-Length: 99999\r\n"),
+            record(9, gzip.compress(b" " * (MAX_BYTES + 1)), headers="Content-Encoding: gzip\r\n"),
+            record(1, html("<h1>Ofertas</h1>"), "https://pudu.example/"),
+            record(1, terms_page(30), "https://pudu.example/legal/terminos-y-condiciones"),
+        ),
+        warc(record(1, terms_page(5)), record(2, terms_page(5, "<!-- 2 -->")), name="earlier.warc"),
+    ]
+    report = import_warc(settings_of(archive), files)
+    expected = [("2024-01-01", "first"), ("2024-01-10", "material"), ("2024-01-20", "material")]
+    assert story(archive) == [*expected, ("2026-03-02", "technical")]
+    assert (len(report.skipped), report.same_wording, report.merchants) == (7, 1, 0)
+    assert "y-condiciones: left out" in report.notes[0]
+    before = rows(archive, "versions")
+    assert import_warc(settings_of(archive), files).versions == 0
+    assert rows(archive, "versions") == before
+
+
+def chunked(body):
+    return b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (chunked(gzip.compress(terms_page().encode())), "transfer-encoding: Chunked\r\nContent-Encoding: GZIP\r\n"),
+        (terms_page().encode(), "Transfer-Encoding: chunked\r\nContent-Encoding: gzip\r\n"),
+    ],
+    ids=["as sent", "decoded by the recorder"],
+)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_every_packing_gives_the_same_evidence(warc, body, headers, pack):
+    import_warc(load_settings(), [warc(pack(record(1, "", status="301 Moved") + record(2, body, headers=headers)))])
+    (version,) = export_rows(load_settings(), "versions")
+    assert (version["merchant"], version["source"]) == ("pudu.example", "warc")
+    assert version["snapshot_sha256"] == hashlib.sha256(terms_page().encode()).hexdigest()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("kept", [0.05, 0.1, 0.7])
+def test_a_file_cut_short_gives_what_is_whole_and_says_so(warc, pack, kept):
+    last = pack(record(3, terms_page(7)))
+    file = warc(pack(record(1, terms_page(5))), pack(record(2, terms_page(6))), last[: int(kept * len(last))])
+    assert "cut short" in import_warc(load_settings(), [file]).skipped[0]
+    assert days_stored() == [1, 2]
+
+
+def test_a_page_that_stays_short_has_shrunk(warc):
+    short = terms_page(clauses=CLAUSES[:5])
+    file = warc(record(1, terms_page()), *(record(day, short) for day in (2, 3, 4, 5)))
+    for _ in range(2):
+        import_warc(load_settings(), [file])
+        assert days_stored() == [1, 4]
+
+
+def test_an_unrelated_text_at_another_address_is_not_a_change(archive, warc):
+    Watch(archive)
+    other = [(heading, f"En la tarjeta, {text}") for heading, text in CLAUSES]
+    import_warc(settings_of(archive), [warc(record(1, terms_page()))])
+    elsewhere = "https://docs.example/d/123"
+    file = warc(record(2, terms_page(clauses=other), elsewhere), record(3, terms_page(9)))
+    import_warc(settings_of(archive), [file], company="electro-pudu", url=elsewhere)
+    assert story(archive) == [("2024-01-01", "first"), ("2024-01-02", "technical")]
+
+
+def test_what_holds_no_terms_is_an_error(warc):
+    for content, message in [(b"", "not a WARC"), (b"\x1f\x8bxx", "not a WARC"), (record(1, CHALLENGE), "nothing was")]:
+        with pytest.raises(BadInput, match=message):
+            import_warc(load_settings(), [warc(content)])
+    assert list(export_rows(load_settings(), "merchants")) == []

@@ -1,0 +1,60 @@
+import json
+from datetime import date
+
+import pytest
+
+from domain.errors import BadInput
+from letrachica.importing import import_file
+from storage.locks import AlreadyRunning, run_lock
+from tests.support.history import FAIR, rows, settings_of, story
+from tests.support.nights import Watch
+from tests.support.web import CHALLENGE, terms_page
+
+
+@pytest.fixture
+def bring(archive, tmp_path):
+    def bring(content, day, company="Electro Pudú", **more):
+        (tmp_path / "copy.html").write_text(content, "utf-8")
+        return import_file(settings_of(archive), tmp_path / "copy.html", company, date(2024, 1, day), **more)
+
+    return bring
+
+
+def test_copies_slot_in_by_date_whatever_their_order(archive, bring):
+    watch = Watch(archive)
+    watch.sees(*FAIR)
+    current = watch.document.current_version_id
+    for days, day in ((9, 20), (5, 1), (7, 10)):
+        assert bring(terms_page(days), day).versions == 1
+    assert (bring(terms_page(7), 10).known, bring(terms_page(7, "<!-- saved again -->"), 15).same_wording) == (1, 1)
+    assert [nature for _, nature in story(archive)] == ["first", "material", "material", "technical"]
+    assert ["7 días" in pair["changes"][0]["before"] for pair in rows(archive, "changes")[:2]] == [False, True]
+    assert watch.document.current_version_id == current
+
+
+@pytest.mark.parametrize("day", [1, 20])
+def test_our_new_way_of_reading_is_not_the_merchants_change(archive, bring, day):
+    Watch(archive)
+    page = terms_page().replace("<h2>Ley aplicable</h2><p>", '<h2>Ley aplicable</h2><p class="last">')
+    bring(page, 10)
+    bring(page, day, selector="h1, h2, p:not(.last)")
+    assert [nature for _, nature in story(archive)] == ["first", "technical"]
+
+
+def test_refusals_leave_nothing_behind(archive, bring):
+    with pytest.raises(BadInput, match="--url"):
+        bring(terms_page(), 1)
+    with pytest.raises(BadInput, match="challenge"):
+        bring(CHALLENGE, 1, url="pudu.example/terminos")
+    with run_lock(archive), pytest.raises(AlreadyRunning):
+        bring(terms_page(), 1, url="pudu.example/terminos")
+    assert rows(archive, "merchants") == []
+
+
+def test_the_command(cli, tmp_path):
+    (tmp_path / "t.html").write_text(terms_page(), "cp1252")
+    command = ("import", "file", tmp_path / "t.html", "--company", "Nueva", "--url", "nueva.example/t", "--date")
+    first = cli(*command, "03-02-2024")
+    assert first.stdout == "Versions added: 1, merchants added: 1.\n" and "letrachica assess" in first.stderr
+    assert json.loads(cli(*command, "2024-02-03", "--json").stdout)["known"] == 1
+    assert "future" in cli(*command, "2099-01-01", status=2).stderr
