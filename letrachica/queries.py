@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from analysis.diff import compare
 from domain.clock import now
-from domain.errors import BadInput
+from domain.errors import BadInput, NotInArchive
 from letrachica.archives import open_archive
 from letrachica.meaning import MeaningIndex, meaning_index
 from letrachica.progress import QUIET, Progress
@@ -89,6 +89,13 @@ class Research:
                 self._meaning.update(progress=self._progress)
         meaning = self._meaning.closest if self._meaning else None
         return self._ask(search.search, q, by_meaning=by_meaning, meaning=meaning, **filters)
+
+    def clause_with(self, words: str, company: str) -> str:
+        """The id of a company's clause with these words. Of several, the one with the newest wording."""
+        hits = self.search(words, company=company).hits.items
+        if not hits:
+            raise NotInArchive(f"no clause of {company} has the words {words!r}")
+        return hits[0].places[0].clause
 
     def findings(
         self, company: str | None = None, category: str | None = None, unreviewed: bool = False, page: int = 1

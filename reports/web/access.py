@@ -1,7 +1,7 @@
 """Who may write: a program that sends the token, or a browser that signed in with it and is on our own page."""
 
 import hmac
-import time
+from time import time
 
 from fastapi import HTTPException, Request
 
@@ -38,18 +38,14 @@ def require_bearer(request: Request) -> None:
 
 
 def new_session(request: Request) -> str:
-    until = int(time.time()) + SESSION_SECONDS
+    until = int(time()) + SESSION_SECONDS
     return f"{until}.{_signed(request, f'session {until}')}"
 
 
 def form_key(request: Request) -> str | None:
     """What a signed-in browser's forms must carry, and no other site can know. None if it has not signed in."""
     until, _, signature = request.cookies.get(COOKIE, "").partition(".")
-    if (
-        service_of(request).token
-        and _same(signature, _signed(request, f"session {until}"))
-        and int(until) > time.time()
-    ):
+    if service_of(request).token and _same(signature, _signed(request, f"session {until}")) and int(until) > time():
         return _signed(request, f"form {until}")
     return None
 

@@ -25,7 +25,8 @@ def router() -> APIRouter:
     routes = APIRouter()
     add = partial(routes.add_api_route, include_in_schema=False)
     add(f"/{FILES['style']}", lambda: Response(asset("style.css"), media_type="text/css", headers=_KEPT_AN_HOUR))
-    add(f"/{FILES['icon']}", lambda: Response(asset("icon.svg"), media_type="image/svg+xml", headers=_KEPT_AN_HOUR))
+    for icon in (FILES["icon"], "favicon.ico"):  # browsers ask for the second when a one-file report names none
+        add(f"/{icon}", lambda: Response(asset("icon.svg"), media_type="image/svg+xml", headers=_KEPT_AN_HOUR))
     add(f"/{FILES['evidence']}", _evidence)
     for name in ("feed", "company_feed", "category_feed"):
         add(f"/{FILES[name]}", _feed)

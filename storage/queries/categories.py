@@ -124,7 +124,7 @@ def movements(
         MovementRow.at < start_of_day(date(year + 1, 1, 1)),
     )
     companies = select(MovementRow.added, func.count(MovementRow.merchant_id.distinct())).where(*theirs)
-    counts = dict(session.execute(companies.group_by(MovementRow.added)).tuples().all())
+    counts = dict(session.execute(companies.group_by(MovementRow.added)).all())
     query = select(MovementRow.version_id, MovementRow.added, MovementRow.quote, MovementRow.confirmed).where(*theirs)
     found = one_page(
         session, query.order_by(MovementRow.added.desc(), MovementRow.at.desc(), MovementRow.version_id), page
@@ -149,4 +149,4 @@ def _companies_with(session: Session, category: str | None) -> dict[str, int]:
         .where(FlagRow.current, FlagRow.counted, published(session), SummaryRow.grade.is_not(None))
         .group_by(FlagRow.category)
     )
-    return dict(session.execute(query.where(FlagRow.category == category) if category else query).tuples().all())
+    return dict(session.execute(query.where(FlagRow.category == category) if category else query).all())

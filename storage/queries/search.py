@@ -116,7 +116,7 @@ def _hits(session: Session, text_ids: Sequence[int], used: Sequence[ColumnElemen
         return ()
     theirs = (UseRow.text_id.in_(text_ids), *used)
     counts = select(UseRow.text_id, func.count(UseRow.merchant_id.distinct())).where(*theirs).group_by(UseRow.text_id)
-    companies = dict(session.execute(counts).tuples().all())
+    companies = dict(session.execute(counts).all())
     order = func.row_number().over(partition_by=UseRow.text_id, order_by=(UseRow.since, UseRow.clause_id))
     uses = select(UseRow, order.label("place")).where(*theirs).subquery()
     query = (
@@ -141,4 +141,4 @@ def searchable_texts(session: Session) -> Sequence[int]:
 
 def texts_by_id(session: Session, ids: Collection[int]) -> dict[int, str]:
     query = select(ClauseTextRow.id, ClauseTextRow.text).where(ClauseTextRow.id.in_(ids))
-    return dict(session.execute(query).tuples().all())
+    return dict(session.execute(query).all())

@@ -87,7 +87,7 @@ def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int,
     wording = select(ClauseTextRow.id, ClauseTextRow.text).where(
         ClauseTextRow.id.in_(select(ClauseRow.text_id).where(held))
     )
-    texts = dict(connection.execute(wording).tuples().all())
+    texts = dict(connection.execute(wording).all())
     for version_id, clause_id, text_id in places:
         if edition := editions.get(version_id):
             edition.clause_ids.append(clause_id)

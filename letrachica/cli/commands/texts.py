@@ -55,13 +55,14 @@ def terms(
 
 @app.command(rich_help_panel=RESEARCH)
 def history(
-    clause: Annotated[str, typer.Argument(help="A clause's id, as `terms` and `search` give it.")],
+    clause: Annotated[str, typer.Argument(help="A clause's id, as `terms` gives it; or with --company, words in it.")],
+    company: Annotated[str | None, typer.Option(help="Take this company's newest clause with those words.")] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """When a clause first appeared, and how it has been reworded since."""
     with research(db) as archive:
-        answer = archive.clause_history(clause)
+        answer = archive.clause_history(archive.clause_with(clause, company) if company else clause)
     if as_json:
         print_answer(answer)
         return

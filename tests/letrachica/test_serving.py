@@ -1,0 +1,76 @@
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+from urllib.request import Request, urlopen
+
+import pytest
+
+from domain.errors import BadInput
+from letrachica.publishing import company_report
+from letrachica.queries import Research
+from letrachica.settings import load_settings
+from tests.support.models import ENCODER, cached_model, need_semantic
+from tests.support.nights import DELIVERY
+from tests.support.pages import ON_SQLITE
+from tests.support.stories import ARBITRATION, SHARING, market
+
+pytestmark = ON_SQLITE
+
+
+def test_serve_listens_on_loopback_with_a_token_of_its_own(archive, database):
+    finding = market(archive).april["pudu"] + "-3-access-to-justice"
+    command = [sys.executable, "-m", "letrachica", "serve", "--port", "0", "--db", database]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+            headers = {"Authorization": f"Bearer {server.stderr.readline().split()[-1]}"}
+            with urlopen(
+                Request(f"{address}api/v1/findings/{finding}/reviews", b'{"decision": "confirm"}', headers)
+            ) as answer:
+                assert json.load(answer)["finding"]["review"]["decision"] == "confirm"
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()
+
+
+def test_a_busy_port_is_named(archive, database, cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert (
+            f"cannot listen on 127.0.0.1, port {port}"
+            in cli("serve", "--port", port, "--db", database, status=1).stderr
+        )
+
+
+def test_the_operator_can_review_and_report_on_a_withheld_merchant(archive, database, tmp_path):
+    market(archive).set("pudu", withheld=True)
+    with Research(db=database) as research:
+        assert "pudu" not in {each.company.slug for each in research.findings().items}
+        research.review(research.findings("pudu").items[0].finding.id, "dismiss")
+        with pytest.raises(BadInput, match="day"):
+            research.terms_on("huemul", "ayer")
+    settings = load_settings(db=database)
+    assert "Dismissed by a person" in company_report("pudu", tmp_path / "a.HTML", "en", settings).read_text()
+    assert company_report("pudu", tmp_path / "new/a.pdf", settings=settings).read_bytes().startswith(b"%PDF")
+    with pytest.raises(BadInput, match=r"\.html or \.pdf"):
+        company_report("pudu", tmp_path / "a.docx", settings=settings)
+
+
+def test_search_by_meaning_finds_a_clause_that_shares_no_word_with_the_query(archive, database):
+    need_semantic()
+    cached_model(ENCODER)
+    story = market(archive)
+    with Research(load_settings(db=database, semantic=True)) as research:
+
+        def found(query, **filters):
+            return [hit.text for hit in research.search(query, by_meaning=True, **filters).hits.items]
+
+        assert found("ceder información privada publicidad")[0] == SHARING
+        assert found("shipping times")[0] == DELIVERY
+        assert ARBITRATION in found("mandatory arbitration of disputes", company="pudu")
+        assert ARBITRATION not in found("mandatory arbitration of disputes", sector="finance")
+        story.set("loica", withheld=True)
+        assert SHARING not in found("ceder información privada publicidad")

@@ -1,0 +1,54 @@
+"""The tutorial, run on the demo's data: the page, its JSON, the command and Python give one answer."""
+
+import doctest
+import json
+import re
+import shlex
+from pathlib import Path
+from urllib.parse import urljoin
+
+from fastapi.testclient import TestClient
+from lxml import html
+from typer.testing import CliRunner
+
+from letrachica.cli import app
+from letrachica.queries import as_plain
+from letrachica.serving import create_app
+from letrachica.settings import load_settings
+
+TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+
+
+def run_python(section, names):
+    test = doctest.DocTestParser().get_doctest(section, names, TUTORIAL.name, None, 0)
+    assert not doctest.DocTestRunner().run(test, clear_globs=False).failed
+    return test.globs
+
+
+def command(line, *more):
+    result = CliRunner().invoke(app, [*shlex.split(line)[1:], *more], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_the_seven_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
+    cli("demo", "--out", tmp_path / "demo")
+    monkeypatch.setenv("LETRACHICA_DB", str(tmp_path / "demo" / "archive.db"))
+    start, *questions, reviewing = TUTORIAL.read_text("utf-8").split("\n## ")
+    names = run_python(start, {})
+    assert len(questions) == 7
+
+    with names["archive"], TestClient(create_app(load_settings()), base_url="http://localhost") as client:
+        for question in questions:
+            names = run_python(question, names)
+            filled = question.replace("CLAUSE", names.get("CLAUSE", ""))
+            line, page = re.search("```sh\n(.*)", filled)[1], client.get(re.search("`(/.*)`", filled)[1])
+            (link,) = html.fromstring(page.text).xpath("//a[contains(., 'JSON')]/@href")
+
+            assert client.get(urljoin(str(page.url), link)).json() == as_plain(names["answer"]), question
+            assert json.loads(command(line, "--json")) == as_plain(names["answer"]), question
+            assert len(command(line).splitlines()) > 3
+
+        listing, confirming = re.findall("^letrachica .*", reviewing, re.MULTILINE)
+        command(confirming.replace("FINDING", command(listing).split()[0]))
+        assert "El plazo legal es de 6 meses." in client.get("/empresas/electro-pudu/").text

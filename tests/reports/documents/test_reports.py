@@ -1,0 +1,81 @@
+import pypdfium2
+import pytest
+from lxml import html
+
+from domain.documents import Clause
+from domain.findings import Verdict, VerdictStatus
+from reports.documents.pdf import as_pdf
+from reports.documents.single import company_report, loose_text, text_report
+from reports.pages.rendering import Publisher
+from storage.queries.companies import company_profile
+from tests.support.pages import ON_SQLITE, words
+from tests.support.stories import ARBITRATION, SHARING, SHORT_GUARANTEE, findings_in, market
+
+PUBLISHER = Publisher("errores@observatorio.example")
+
+
+def pdf_words(report):
+    return " ".join(
+        " ".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(as_pdf(report))).split()
+    )
+
+
+def judged(*texts):
+    return loose_text("Pegado", [Clause(text) for text in texts], [Verdict(0.9, findings_in(text)) for text in texts])
+
+
+@ON_SQLITE
+def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
+    story = market(archive)
+    story.review(f"{story.april['pudu']}-3-access-to-justice", "confirm", note="Revisado contra la ley.")
+    profile = story.ask(company_profile, "pudu")
+    report = company_report(profile, PUBLISHER)
+
+    for text in (words(report), pdf_words(report)):
+        for wanted in (
+            "Electro Pudú",
+            "Nota C",
+            SHORT_GUARANTEE,
+            "Ley 19.496, arts. 20 y 21",
+            "Potencialmente abusiva. Un motivo en castellano.",
+            "Confianza: 87 %",
+            "Sin revisión humana",
+            "Confirmado por una persona",
+            "Revisado contra la ley.",
+            "Está en castellano.",
+            "Entre el 10 de febrero de 2026 y el 10 de marzo de 2026",
+            "Ya estaba en la primera lectura",
+            "https://pudu.example/terminos",
+            "10 de abril de 2026, 03:00",
+            profile.documents[0].current.evidence[0].sha256,
+            "errores@observatorio.example",
+        ):
+            assert wanted in text
+        assert "17 B" not in text
+    assert all(link.startswith(("https://", "mailto:")) for link in html.fromstring(report).xpath("//@href | //@src"))
+    assert as_pdf(report) == as_pdf(report)
+    assert "financial and insurance contracts" in pdf_words(
+        company_report(story.ask(company_profile, "loica"), PUBLISHER, "en")
+    )
+
+
+def test_a_text_outside_the_archive_is_graded_and_reported_alike():
+    text = judged(ARBITRATION, SHARING)
+    report = text_report(text, PUBLISHER)
+    assert (text.grade.letter, text.grade.categories) == ("C", ("access-to-justice",))
+    assert "Un ejemplo propio." in report
+    assert "sin licencia" not in report
+
+
+@pytest.mark.parametrize("status", [VerdictStatus.PENDING, VerdictStatus.UNSUPPORTED_LANGUAGE])
+def test_a_text_that_was_not_analysed_has_no_grade(status):
+    text = loose_text("Pegado", [Clause("Irgendein Text.")], [Verdict(0, status=status)])
+    assert text.grade is None
+    assert "No hay hallazgos" not in text_report(text, PUBLISHER)
+
+
+def test_markup_odd_characters_and_great_length_stay_text_in_the_pdf():
+    hostile = '<img src="/no/such/file"/> <font size="x"> &amp; “árbitro” ● 中 \x07'
+    text = pdf_words(text_report(judged(hostile, "palabra " * 2000, "x" * 1000), PUBLISHER))
+    assert '<img src="/no/such/file"/> <font size="x"> &amp; “árbitro” • [U+4E2D]' in text
+    assert text.count("palabra") == 2000

@@ -1,0 +1,52 @@
+from sqlalchemy import delete, select, text
+
+from storage.models import Base
+from storage.queries.search import search
+from storage.summaries.refresh import refresh
+from tests.support.stories import FAIR, Story, market
+
+DERIVED = [table for table in Base.metadata.sorted_tables if table.info.get("derived")]
+
+
+def contents(archive):
+    # Which terms found a family depends on the order in which they were met.
+    columns = {table.name: [c for c in table.c if c.name != "family"] for table in DERIVED if "famil" not in table.name}
+    del columns["read_months"], columns["text_bands"]
+    with archive.read() as session:
+        return {name: sorted(map(repr, session.execute(select(*its)))) for name, its in columns.items()}
+
+
+def test_only_changed_merchants_are_summarised_again(archive):
+    story = Story(archive)
+    story.night("2026-01-10", pudu=FAIR, huemul=FAIR)
+    assert (refresh(archive), refresh(archive)) == (2, 0)
+    story.night("2026-01-11", pudu=FAIR, huemul=FAIR)
+    assert refresh(archive) == 0
+    story.night("2026-01-12", pudu=FAIR[:2], huemul=FAIR)
+    assert refresh(archive) == 1
+    story.night("2026-02-01", pudu=FAIR[:2], huemul=FAIR)
+    assert refresh(archive) == 2  # a new month for the trends
+    story.assess("second")
+    assert refresh(archive) == 2
+
+
+def test_refreshing_night_by_night_gives_what_a_rebuild_gives(archive, monkeypatch):
+    assess = Story.assess
+    monkeypatch.setattr(Story, "assess", lambda self: (refresh(archive), assess(self), refresh(archive)))
+    market(archive)
+    incremental = contents(archive)
+    with archive.write() as session:
+        for table in DERIVED:
+            session.execute(delete(table))
+    refresh(archive)
+    assert contents(archive) == incremental
+    assert all(incremental.values())
+
+
+def test_a_copy_without_the_full_text_index_gets_it_back(archive):
+    story = market(archive)
+    refresh(archive)
+    with archive.write() as session:
+        emptying = "INSERT INTO clause_search (clause_search) VALUES ('delete-all')"
+        session.execute(text(emptying if archive.path else "DELETE FROM clause_search"))
+    assert len(story.ask(search, "arbitro").hits.items) == 1
