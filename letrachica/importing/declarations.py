@@ -22,6 +22,7 @@ from reports.exports.declarations import WHOLE_PAGE
 from storage import merchants
 
 MAX_DECLARATION = 1_000_000  # bytes; real ones have a few thousand
+KNOWN_KEYS = frozenset({"fetch", "select", "remove", "filter", "executeClientScripts", "combine"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,3 +144,5 @@ def _dropped(page: dict[str, Any], pages: int, selector: str | None) -> Iterator
         yield "`filter` (it is JavaScript)"
     if page.get("executeClientScripts"):
         yield "`executeClientScripts` (a browser is used when the page needs one)"
+    for key in sorted(page.keys() - KNOWN_KEYS):
+        yield f"`{key}` (we do not know it)"

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from domain.errors import BadInput
+from letrachica.cli.asking import DAY_FORMATS
 from letrachica.cli.options import RESEARCH, Db, progress_for, settings_for
 from letrachica.cli.output import notice
 
@@ -24,7 +25,6 @@ TABLES = {
     "checks": "Each attempt to read a document, and what it came to.",
     "reviews": "Reviewed clauses, as rows for `train --clauses`.",
 }
-DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
 
 
 class Format(StrEnum):

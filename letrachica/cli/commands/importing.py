@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.documents import DocumentKind
-from letrachica.cli.commands.export import DAY_FORMATS
+from letrachica.cli.asking import DAY_FORMATS
 from letrachica.cli.options import RESEARCH, Db, Json, Selector, progress_for, settings_for
 from letrachica.cli.output import notice, print_json
 

@@ -169,7 +169,7 @@ def test_declarations_say_what_they_could_not_carry_over(archive, tmp_path):
     settings, folder = settings_of(archive), tmp_path / "declarations"
     plain = {"fetch": "https://a.example/t", "select": ["main", ".legal"]}
     declare(folder, "A", key="documents", Terms_of_Service=plain, Privacy_Policy=plain)
-    combined = {"select": "main", "remove": ".ad", "filter": ["f"], "executeClientScripts": True}
+    combined = {"select": "main", "remove": ".ad", "filter": ["f"], "executeClientScripts": True, "selct": "p"}
     combined["combine"] = [{"fetch": "https://b.example/1", "select": {"startBefore": "h1", "endBefore": "hr"}}, plain]
     declare(folder, "B", General_Conditions_of_Sale=combined)
     declare(folder, "C", Terms_of_Service={"fetch": "https://b.example/c.pdf"})
@@ -193,6 +193,7 @@ def test_declarations_say_what_they_could_not_carry_over(archive, tmp_path):
         "`select`",
         "`remove`",
         "`filter`",
+        "`selct`",
         "`executeClientScripts`",
     )
     assert all(name in notes for name in lost)
