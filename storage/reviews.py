@@ -6,9 +6,11 @@ has a category twice, whichever of the two a later model finds.
 
 from collections.abc import Collection
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
+    BindParameter,
     Float,
     Select,
     SQLColumnExpression,
@@ -39,7 +41,9 @@ class Decision(StrEnum):
     RELABEL = "relabel"
 
 
-def reviewed_findings(versions: Collection[int] | Select[Any] | None = None, *, set_aside: bool = False) -> Subquery:
+def reviewed_findings(
+    versions: Collection[int] | Select[Any] | BindParameter[Any] | None = None, *, set_aside: bool = False
+) -> Subquery:
     """The active analyzer's findings as reviewed, one row for each clause and category, in these versions or in all.
 
     Those that a person dismissed or relabelled are left out, unless `set_aside`. Those that a person confirmed are
@@ -65,6 +69,7 @@ def add_review(session: Session, review: ReviewRow) -> None:
     session.execute(update(DocumentRow).where(bound).values(revision=DocumentRow.revision + 1))
 
 
+@cache
 def _found() -> Select[Any]:
     verdict = (FindingRow.confidence, FindingRow.tier, FindingRow.article, FindingRow.source, FindingRow.explanation_id)
     return (
@@ -79,6 +84,7 @@ def _found() -> Select[Any]:
     )
 
 
+@cache
 def _missed() -> Select[Any]:
     category = func.coalesce(ReviewRow.new_category, ReviewRow.category)
     article = case({slug: entry.article for slug, entry in categories().items()}, value=category, else_="")

@@ -63,7 +63,7 @@ def as_pdf(report: str) -> bytes:
         document = SimpleDocTemplate(
             output, pagesize=LETTER, title=title, author="Letra Chica", lang=page.get("lang"), invariant=True, **margins
         )
-        document.build(list(_blocks(page.body)), onFirstPage=footer, onLaterPages=footer)
+        document.build(list(_blocks(page)), onFirstPage=footer, onLaterPages=footer)
     return output.getvalue()
 
 

@@ -90,6 +90,7 @@ def environment(language: str) -> Environment:
         t=wording.sentence,
         pick=wording.pick,
         label=wording.label,
+        noun=wording.noun,
         count=wording.count,
         chart=partial(charts.share_chart, wording=wording),
         highest_share=charts.highest_share,

@@ -37,9 +37,11 @@ class Wording:
     def label(self, group: str, key: str) -> str:
         return str(self.pick(*labels()[group].get(key, (key, key))))
 
+    def noun(self, number: int, thing: str) -> str:
+        return str(self.pick(*labels()["things"][thing])[number != 1])
+
     def count(self, number: int, thing: str) -> str:
-        one, many = self.pick(*labels()["things"][thing])
-        return f"{self.number(number)} {one if number == 1 else many}"
+        return f"{self.number(number)} {self.noun(number, thing)}"
 
     def category(self, slug: str) -> str:
         return self.pick(category(slug).name_es, category(slug).name_en)

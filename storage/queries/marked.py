@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from functools import cache
 
-from sqlalchemy import Row, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from domain.findings import CheckResult, FormalCheck, SimilarClause, Tier
@@ -14,6 +14,7 @@ from storage.assessments import active_analyzer
 from storage.clauses import clauses_of
 from storage.models import AnalyzerRow, AssessmentRow, ClauseRow, ClauseTextRow, ExplanationRow, VersionRow
 from storage.reviews import Decision, reviewed_findings
+from storage.shapes import AnyRow, AnySelect
 from storage.summaries.effects import Mark, Side
 from storage.summaries.histories import Status
 
@@ -132,12 +133,9 @@ def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, M
 def findings_by_clause(
     session: Session, version_ids: Collection[int], clause_ids: Collection[int] | None = None
 ) -> dict[int, tuple[ShownFinding, ...]]:
-    found = reviewed_findings(version_ids, set_aside=True)
-    query = select(found, ExplanationRow, VersionRow.public_id).select_from(found)
-    query = query.join(VersionRow, VersionRow.id == found.c.version_id)
-    query = query.outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
     by_clause: dict[int, list[ShownFinding]] = {}
-    for row in session.execute(query if clause_ids is None else query.where(found.c.clause_id.in_(clause_ids))):
+    wanted = {"versions": list(version_ids), "clauses": list(clause_ids or ())}
+    for row in session.execute(_findings_query(of_some_clauses=clause_ids is not None), wanted):
         by_clause.setdefault(row.clause_id, []).append(_shown(row))
     return {clause_id: in_order(findings) for clause_id, findings in by_clause.items()}
 
@@ -150,7 +148,16 @@ def publishable(similar: Sequence[SimilarClause]) -> tuple[SimilarClause, ...]:
     return tuple(clause for clause in similar if clause.publishable)[:SIMILAR_SHOWN]
 
 
-def _shown(row: Row[Any]) -> ShownFinding:
+@cache  # building it takes longer than running it
+def _findings_query(*, of_some_clauses: bool) -> AnySelect:
+    found = reviewed_findings(bindparam("versions", expanding=True), set_aside=True)
+    query = select(found, ExplanationRow, VersionRow.public_id).select_from(found)
+    query = query.join(VersionRow, VersionRow.id == found.c.version_id)
+    query = query.outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
+    return query.where(found.c.clause_id.in_(bindparam("clauses", expanding=True))) if of_some_clauses else query
+
+
+def _shown(row: AnyRow) -> ShownFinding:
     explanation, category = row.ExplanationRow, categories()[row.category]
     reason = {"spanish": category.definition_es, "english": category.definition_en}
     similar = []

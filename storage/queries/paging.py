@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from sqlalchemy import Row, Select, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.errors import BadInput
+from storage.shapes import AnyRow, AnySelect
 
 T = TypeVar("T")
 PAGE_SIZE = 50
@@ -26,7 +27,7 @@ class Paged(Generic[T]):
 class Slice:
     """The rows of one page, before they are turned into what people read."""
 
-    rows: Sequence[Row[Any]]
+    rows: Sequence[AnyRow]
     page: int
     more: bool
     total: int | None
@@ -35,7 +36,7 @@ class Slice:
         return Paged(tuple(items), self.page, self.more, self.total)
 
 
-def one_page(session: Session, query: Select[Any], page: int, size: int = PAGE_SIZE, *, count: bool = True) -> Slice:
+def one_page(session: Session, query: AnySelect, page: int, size: int = PAGE_SIZE, *, count: bool = True) -> Slice:
     start = _offset(page, size)
     rows = session.execute(query.offset(start).limit(size + 1)).all()
     total = None

@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Row, Select, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
@@ -15,6 +14,7 @@ from storage.models import MerchantRow
 from storage.models.summaries import SummaryRow
 from storage.queries.paging import PAGE_SIZE, Paged, one_page
 from storage.queries.scope import COMPANY, Company, in_sector, published, sector_key, spellings
+from storage.shapes import AnyRow, AnySelect
 from storage.summaries.histories import Status
 
 FEWEST_TO_RANK = 10  # merchants in a sector; with fewer, one shop moves its share by over ten points
@@ -107,7 +107,7 @@ def families(session: Session, page: int = 1) -> Paged[Family]:
     return found.of([Family(row.family, row.companies, companies[row.example]) for row in found.rows])
 
 
-def shared_families(session: Session) -> Select[Any]:
+def shared_families(session: Session) -> AnySelect:
     query = select(SummaryRow.family, func.count().label("companies"), func.min(MerchantRow.id).label("example"))
     query = query.join(MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
     return (
@@ -126,16 +126,16 @@ def family_members(session: Session, family: str, page: int = 1) -> Members:
     return Members(family, members)
 
 
-def _standings() -> Select[Any]:
+def _standings() -> AnySelect:
     return select(COMPANY, SummaryRow).join_from(MerchantRow, SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
 
 
-def _paged(session: Session, query: Select[Any], page: int, size: int = PAGE_SIZE) -> Paged[Standing]:
+def _paged(session: Session, query: AnySelect, page: int, size: int = PAGE_SIZE) -> Paged[Standing]:
     found = one_page(session, query, page, size)
     return found.of([_standing(row) for row in found.rows])
 
 
-def _standing(row: Row[Any]) -> Standing:
+def _standing(row: AnyRow) -> Standing:
     summary = row.SummaryRow
     grade = Grade(summary.grade, summary.points, tuple(summary.categories)) if summary.grade else None
     return Standing(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Bundle, Session
@@ -13,7 +14,7 @@ from storage.models import MerchantRow
 
 NO_SECTOR = "sin-sector"
 YEARS = range(1990, 2200)  # wider than any archive, and clear of the ends of the calendar
-COMPANY: Bundle[object] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
+COMPANY: Bundle[Any] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
 
 
 @dataclass(frozen=True, slots=True)

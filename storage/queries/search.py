@@ -120,7 +120,7 @@ def _hits(session: Session, text_ids: Sequence[int], used: Sequence[ColumnElemen
     order = func.row_number().over(partition_by=UseRow.text_id, order_by=(UseRow.since, UseRow.clause_id))
     uses = select(UseRow, order.label("place")).where(*theirs).subquery()
     query = (
-        select(uses.c["text_id", "since", "until"], COMPANY, VersionRow.public_id, ClauseRow.position)
+        select(uses.c.text_id, uses.c.since, uses.c.until, COMPANY, VersionRow.public_id, ClauseRow.position)
         .select_from(uses)
         .join(MerchantRow, MerchantRow.id == uses.c.merchant_id)
         .join(ClauseRow, ClauseRow.id == uses.c.clause_id)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.clock import end_of_day, start_of_day
@@ -15,6 +14,7 @@ from storage.models import CheckRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedText, marked_text
 from storage.queries.scope import Company, find_company, plausible
 from storage.queries.versions import Evidence, Nature, Version, as_version, document_versions, evidence_of, find_version
+from storage.shapes import AnyRow
 
 
 class Certainty(StrEnum):
@@ -51,7 +51,7 @@ def version_terms(session: Session, version: str) -> Terms:
     return terms_of(session, row, as_version(history[place + 1]) if row.VersionRow.valid_until else None)
 
 
-def terms_of(session: Session, row: Row[Any], following: Version | None = None) -> Terms:
+def terms_of(session: Session, row: AnyRow, following: Version | None = None) -> Terms:
     return Terms(
         as_version(row), marked_text(session, row.VersionRow), evidence_of(session, row.VersionRow.id), following
     )
@@ -66,7 +66,7 @@ def terms_on(session: Session, company: str, day: date, kind: DocumentKind = Doc
     following = as_version(history[len(earlier)]) if len(history) > len(earlier) else None
     if not earlier:
         return TermsOnDay(
-            Company.of(merchant), day, Certainty.NOT_WATCHED, None, following and following.fetched_at, None
+            Company.of(merchant), day, Certainty.NOT_WATCHED, None, following.fetched_at if following else None, None
         )
 
     version: VersionRow = earlier[-1].VersionRow

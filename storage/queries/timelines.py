@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
 from storage.models import ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedClause, assessment_of, marked_clauses
 from storage.queries.versions import Version, as_version, document_versions, find_version
+from storage.shapes import AnyRow
 from storage.summaries.histories import CHRONOLOGICAL, Status
 
 CLAUSE_ID = re.compile(r"([0-9a-f]{16})-([0-9]{1,7})")
@@ -59,7 +59,7 @@ def clause_history(session: Session, clause: str) -> Timeline:
     version, asked = find_clause(session, clause)
     places = _places(session, version.document_id, asked)
     history = document_versions(session, version.document_id)
-    found: list[tuple[Event, Row[Any], list[int], list[int]]] = []
+    found: list[tuple[Event, AnyRow, list[int], list[int]]] = []
     for row in history:
         before, after = places.get(row.VersionRow.previous_id, []), places.get(row.VersionRow.id, [])
         if [place.text_id for place in before] != [place.text_id for place in after]:
@@ -87,16 +87,16 @@ def first_places(session: Session, merchant_id: int) -> dict[str, str]:
     }
 
 
-def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[Row[Any]]]:
+def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[AnyRow]]:
     """By version: the clause's lineage, and those that repeat one of its wordings while it is absent."""
     columns = (ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseRow.text_id, ClauseRow.lineage)
     query = select(*columns, ClauseTextRow.normal_hash).join(ClauseTextRow).join(VersionRow)
-    lineages: dict[int, list[Row[Any]]] = defaultdict(list)
+    lineages: dict[int, list[AnyRow]] = defaultdict(list)
     for place in session.connection().execute(
         query.where(VersionRow.document_id == document_id).order_by(ClauseRow.position)
     ):
         lineages[place.lineage].append(place)
-    places: dict[int, list[Row[Any]]] = {}
+    places: dict[int, list[AnyRow]] = {}
     wordings: set[str] = set()
     joining = lineages.pop(asked.lineage)
     while joining:
@@ -113,7 +113,7 @@ def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, l
 
 
 def _event(
-    session: Session, version: VersionRow, before: Sequence[Row[Any]], after: Sequence[Row[Any]]
+    session: Session, version: VersionRow, before: Sequence[AnyRow], after: Sequence[AnyRow]
 ) -> tuple[Event, list[int]]:
     """What happened to the clause in this version, and the ids of the clauses that it became."""
     heirs, old = [place.id for place in after], {place.position for place in before}

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import Row, Select, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from domain.errors import NotInArchive
 from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
 from storage.models.summaries import EffectRow
 from storage.queries.scope import COMPANY, Company, published
+from storage.shapes import AnyRow, AnySelect
 from storage.snapshots import read_snapshot
 from storage.summaries.effects import Effect
 from storage.summaries.histories import CHRONOLOGICAL
@@ -59,7 +59,7 @@ class Evidence:
 _PREVIOUS = aliased(VersionRow)
 
 
-def select_versions(session: Session) -> Select[Any]:
+def select_versions(session: Session) -> AnySelect:
     """Rows for `as_version`, of published merchants."""
     previous = (_PREVIOUS.public_id.label("previous"), _PREVIOUS.fetched_at.label("previous_at"))
     return (
@@ -73,7 +73,7 @@ def select_versions(session: Session) -> Select[Any]:
     )
 
 
-def as_version(row: Row[Any]) -> Version:
+def as_version(row: AnyRow) -> Version:
     version, effect = row.VersionRow, row.EffectRow if row.VersionRow.material else None
     nature = Nature.MATERIAL if version.material else Nature.TECHNICAL if version.technical else Nature.COSMETIC
     return Version(
@@ -96,14 +96,14 @@ def as_version(row: Row[Any]) -> Version:
     )
 
 
-def find_version(session: Session, public_id: str) -> Row[Any]:
+def find_version(session: Session, public_id: str) -> AnyRow:
     row = session.execute(select_versions(session).where(VersionRow.public_id == public_id.strip().lower())).first()
     if row is None:
         raise NotInArchive(f"no version {public_id!r}")
     return row
 
 
-def document_versions(session: Session, document_id: int) -> Sequence[Row[Any]]:
+def document_versions(session: Session, document_id: int) -> Sequence[AnyRow]:
     """Oldest first."""
     query = select_versions(session).where(VersionRow.document_id == document_id)
     return session.execute(query.order_by(*CHRONOLOGICAL)).all()

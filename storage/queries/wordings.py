@@ -8,14 +8,16 @@ from rapidfuzz import fuzz
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from domain import taxonomy
 from domain.errors import BadInput, NotInArchive
 from domain.text import normal_hash
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow
-from storage.models.summaries import TextBandRow, UseRow
+from storage.models.summaries import FlagRow, TextBandRow, UseRow
 from storage.queries.paging import Paged, cut
 from storage.queries.scope import Company, published
 from storage.queries.timelines import CLAUSE_ID, find_clause
 from storage.queries.versions import Nature, versions_named
+from storage.shapes import AnyRow
 from storage.summaries.fulltext import words_of
 from storage.summaries.sketches import clause_bands
 
@@ -39,6 +41,7 @@ class Use:
 @dataclass(frozen=True, slots=True)
 class Users:
     text: str
+    categories: tuple[str, ...]  # of the wording's findings; a similar clause is listed only if it shares one
     uses: Paged[Use]  # one for each company, the earliest first
     complete: bool  # False if there were too many variants to compare them all
 
@@ -47,9 +50,11 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
     """The companies that have had this clause or one like it. Give its id, the hash of its wording, or its text."""
     text = _text(session, clause.strip())
     similarity, complete = _alike(session, text)
+    categories, similarity = _with_the_same_fault(session, similarity)
     query = select(UseRow.merchant_id, UseRow.text_id, UseRow.clause_id, UseRow.since, UseRow.until)
     query = query.join(MerchantRow, MerchantRow.id == UseRow.merchant_id).where(published(session))
-    first, until = {}, dict[int, datetime | None]()
+    first: dict[int, AnyRow] = {}
+    until: dict[int, datetime | None] = {}
     for use in session.connection().execute(
         query.where(UseRow.text_id.in_(similarity)).order_by(UseRow.since, UseRow.clause_id)
     ):
@@ -78,7 +83,7 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
                 until[use.merchant_id],
             )
         )
-    return Users(text, Paged(tuple(uses), page, shown.more, shown.total), complete)
+    return Users(text, categories, Paged(tuple(uses), page, shown.more, shown.total), complete)
 
 
 def _text(session: Session, clause: str) -> str:
@@ -107,3 +112,17 @@ def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
     alike = {id: min(int(ratio), 99) / 100 for id, ratio in ratios.items() if ratio}
     same = session.scalars(select(ClauseTextRow.id).where(ClauseTextRow.normal_hash == normal_hash(text)))
     return alike | dict.fromkeys(same, 1.0), len(rows) < MOST_CANDIDATES
+
+
+def _with_the_same_fault(session: Session, similarity: dict[int, float]) -> tuple[tuple[str, ...], dict[int, float]]:
+    """Six months of guarantee reads much like thirty days. The lawful twin of a flagged clause is no user of it."""
+    query = select(FlagRow.text_id, FlagRow.category).join(MerchantRow, MerchantRow.id == FlagRow.merchant_id)
+    # Naming every category lets the primary key, which starts with it, find the texts.
+    query = query.where(
+        FlagRow.category.in_(taxonomy.categories()), FlagRow.text_id.in_(similarity), published(session)
+    )
+    flags = session.execute(query.distinct()).all()
+    categories = {category for id, category in flags if similarity[id] == 1}
+    sharing = {id for id, category in flags if category in categories}
+    kept = {id: ratio for id, ratio in similarity.items() if not categories or ratio == 1 or id in sharing}
+    return tuple(sorted(categories)), kept

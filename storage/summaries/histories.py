@@ -96,7 +96,7 @@ def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int,
 
     found = reviewed_findings(ids, set_aside=True)
     evidence = func.coalesce(ExplanationRow.evidence, found.c.reviewed_evidence)
-    marks = select(found.c["version_id", "position", "category", "counted", "decision", "source"], evidence)
+    marks = select(*found.c["version_id", "position", "category", "counted", "decision", "source"], evidence)
     for row in connection.execute(
         marks.select_from(found).outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
     ):

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Any
 
-from sqlalchemy import Select, String, cast, delete, func, insert, or_, select, text
+from sqlalchemy import String, cast, delete, func, insert, or_, select, text
 from sqlalchemy.orm import Session
 
 from domain.clock import start_of_day
@@ -17,6 +16,7 @@ from storage.assessments import active_analyzer
 from storage.bulk import batches, insert_missing
 from storage.models import Base, CheckRow, DocumentRow, RunRow
 from storage.models.summaries import ReadMonthsRow, SummaryRow, TextBandRow, UseRow
+from storage.shapes import AnySelect
 from storage.summaries import fulltext
 from storage.summaries.families import family_of
 from storage.summaries.histories import Edition, load_histories
@@ -71,7 +71,8 @@ def refresh_merchants(session: Session, merchant_ids: Collection[int]) -> None:
             terms = _current_terms(history)
             family = family_of(session, [word for clause in terms for word in words(clause)]) if terms else None
         stamp = {"recipe": recipe, "revision": state.revision, "read_until": _end_of_month(state.last_read_at)}
-        for model, row in [*derived, (SummaryRow, summary(history) | stamp | {"family": family})]:
+        derived.append((SummaryRow, summary(history) | stamp | {"family": family}))
+        for model, row in derived:
             rows[model].append(row | {"merchant_id": merchant_id})
     for models, ids in (((SummaryRow, *TIMELINE_TABLES), due.keys()), (TEXT_TABLES, rewritten)):
         for model in models:
@@ -92,7 +93,7 @@ def _recipe(session: Session) -> str:
     return f"{RECIPE}/{session.scalar(select(active_analyzer()))}"
 
 
-def _stale(recipe: str) -> Select[Any]:
+def _stale(recipe: str) -> AnySelect:
     revision = func.sum(DocumentRow.revision)
     last_read_at = func.max(DocumentRow.last_read_at).filter(DocumentRow.kind == DocumentKind.TERMS.value)
     read_until = func.max(SummaryRow.read_until)

@@ -95,6 +95,12 @@ def test_the_users_of_a_clause_include_near_copies_the_earliest_first(archive):
     assert story.ask(clause_users, "Un texto que nadie ha usado nunca.").uses.total == 0
 
 
+def test_the_lawful_twin_of_a_flagged_clause_is_not_listed_as_its_user(archive):
+    story = market(archive)
+    assert [use.company.slug for use in story.ask(clause_users, SHORT_GUARANTEE).uses.items] == ["pudu"]
+    assert story.ask(clause_users, SHORT_GUARANTEE).uses.items[0].since == at("2026-03-10")
+
+
 def test_only_analysed_terms_have_a_grade(archive):
     story = Story(archive)
     story.night("2026-01-10", clean=FAIR, down=Outcome.UNREACHABLE, grown=FAIR)
