@@ -12,7 +12,7 @@ from storage.archive import Archive
 from storage.locks import run_lock
 from storage.summaries.refresh import refresh
 
-MOST_ITEMS = 1_000_000  # their names and dates are sorted in memory; Open Terms Archive's largest has a twentieth
+MOST_ITEMS = 1_000_000  # their names and dates are sorted in memory
 LONGEST_MESSAGE = 500  # characters; it may quote a name from the source
 
 

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from reports.alerts.digest import LISTED
 
 SECONDS_TO_DELIVER = 120  # enough for a slow mail server
-HASH_ROUNDS = 100_000  # makes it slow to guess a password from its key; some 30 ms for each address
+HASH_ROUNDS = 100_000  # makes it slow to guess a password from its key
 _SCHEME = re.compile(r"[a-z][a-z0-9]{1,15}(?=://)", re.IGNORECASE)
 _STATUS = re.compile(r"\b(?:error|code|status)[= ]([1-5]\d\d)\b", re.IGNORECASE)
 
