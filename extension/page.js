@@ -59,8 +59,9 @@ globalThis.letraChica ??= (() => {
     let text = "";
     (function visit(node) {
       if (node.nodeType === Node.TEXT_NODE) {
-        const letters = squash(node.data);
-        if (letters) nodes.push(node), starts.push(text.length), (text += letters);
+        nodes.push(node);
+        starts.push(text.length);
+        text += squash(node.data);
       } else if (node.nodeType === Node.ELEMENT_NODE && !UNREAD.has(node.localName)) {
         for (const child of childrenOf(node)) visit(child);
       }
@@ -83,9 +84,9 @@ globalThis.letraChica ??= (() => {
     const ranges = [];
     for (let at = starts.findLastIndex((each) => each <= start); starts[at] < end; at++) {
       const node = nodes[at], range = node.ownerDocument.createRange();
-      const last = offsetOf(node, end - starts[at]);
       range.setStart(node, start > starts[at] ? offsetOf(node, start - starts[at]) : 0);
-      range.setEnd(node, node.data.slice(0, last).trimEnd().length);
+      const covered = node.data.slice(0, offsetOf(node, end - starts[at]));
+      range.setEnd(node, (starts[at + 1] < end ? covered : covered.trimEnd()).length);
       ranges.push(range);
     }
     return ranges;

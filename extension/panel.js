@@ -4,13 +4,14 @@ import { check, Failure } from "./server.js";
 import { language, switchLanguage, t } from "./strings.js";
 import * as views from "./views.js";
 
+const FOLLOW_MS = 15_000; // a link that only downloads a file loads no page, and the next one was not asked for
 const tabId = Number(new URLSearchParams(location.search).get("tab"));
 const main = document.querySelector("main");
 
 let view = () => views.invitation("clickIcon");
 let running = null; // the AbortController of the check in progress
 let hasResult = false;
-let following = false; // the person chose the terms link, and it is loading
+let followingUntil = 0; // the person chose the terms link, and it is loading
 
 function show(next = view) {
   view = next;
@@ -33,7 +34,8 @@ async function analyse({ onlyLegal = true, byIcon = false } = {}) {
   running?.abort();
   const { signal } = (running = new AbortController());
   const showIfCurrent = (next) => signal.aborted || show(next);
-  hasResult = following = false;
+  hasResult = false;
+  followingUntil = 0;
   show(() => views.progress());
   try {
     const page = await inPage("copy").catch(() => null);
@@ -57,7 +59,7 @@ const actions = {
   anyway: () => analyse({ onlyLegal: false }),
   reveal: (position) => inPage("reveal", position).catch(() => "gone"),
   follow(url) {
-    following = true;
+    followingUntil = Date.now() + FOLLOW_MS;
     chrome.tabs.update(tabId, { url });
   },
 };
@@ -73,7 +75,7 @@ chrome.runtime.onMessage.addListener((message) => {
 // Findings must never stand beside another page. A new page is analysed only if the person asked for it here.
 chrome.tabs.onUpdated.addListener(async (id, { status }) => {
   if (id !== tabId || !status) return;
-  if (following) {
+  if (Date.now() < followingUntil) {
     if (status === "complete") analyse();
   } else if (hasResult && !(await inPage("isCopied").catch(() => false))) {
     hasResult = false;

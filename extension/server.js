@@ -1,6 +1,7 @@
 // The one request that the extension makes. `letrachica extension --server` sets the address, here and in the manifest.
 
 export const SERVER = "http://127.0.0.1:8000";
+const LONGEST_ADDRESS = 2000; // the server refuses longer ones, which tracking parameters can make
 
 /** `code` names a sentence of strings.js; `notice` is the server's own explanation, if it gave one. */
 export class Failure extends Error {
@@ -14,7 +15,7 @@ export class Failure extends Error {
 export async function check(page, { onlyLegal, onProgress, signal }) {
   const body = new FormData();
   body.set("file", new Blob([page.html]), "page.html");
-  body.set("url", page.url);
+  body.set("url", page.url.length > LONGEST_ADDRESS ? page.url.split(/[?#]/)[0] : page.url);
   body.set("only_legal", onlyLegal);
   const headers = { Accept: "application/x-ndjson" };
   const options = { method: "POST", body, headers, signal, credentials: "omit", redirect: "error" };

@@ -94,7 +94,7 @@ function card(clause, isOnPage, data, name, actions) {
 }
 
 function finding({ tier, category, reason_es, reason_en, article, confidence, similar }, law, name) {
-  const source = (example) => (example.source === "model-written" ? t("modelWritten") : example.source);
+  const sources = new Set(similar.map(({ source }) => (source === "model-written" ? t("modelWritten") : source)));
   return el(
     `div.finding.${tier}`,
     el("p", tag(name, "tiers", tier), " ", el("strong", name("categories", category))),
@@ -104,7 +104,8 @@ function finding({ tier, category, reason_es, reason_en, article, confidence, si
       el(
         "details",
         el("summary", t("similar")),
-        similar.map((example) => [el("blockquote", example.text), el("p.meta", source(example))]),
+        similar.map((example) => el("blockquote", example.text)),
+        el("p.meta", [...sources].join(" · ")),
       ),
   );
 }

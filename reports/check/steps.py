@@ -13,7 +13,7 @@ from domain.documents import PageKind
 from domain.errors import LetraChicaError, UnreadableDocument
 from domain.outcomes import Outcome
 from reports.check.admission import Admission, Limits, limited_body, refuse_other_sites
-from reports.check.analysed import Analysed
+from reports.check.analysed import Analysed, Standing
 from reports.check.notices import Refused
 from reports.check.results import Checked, Known, checked, known_merchant
 from reports.check.submissions import Submission, read_submission
@@ -79,6 +79,8 @@ class Desk:
                 log.error("a check failed: %s", error)
                 yield Refused(503, "failed")
                 return
+            if analysed.standing is Standing.PENDING:
+                log.warning("a check stayed pending, since the classifier gave no answer; try `letrachica doctor`")
         known = await run_in_threadpool(_in_archive, service, submission.url) if submission.url else None
         yield await run_in_threadpool(checked, analysed, submission.name, terms_url, known)
 
