@@ -21,7 +21,7 @@ def redact(text: str) -> str:
 class Formatter(logging.Formatter):
     def __init__(self, settings: "Settings", *, timed: bool) -> None:
         super().__init__()
-        self._as_json, self._timed = settings.log_format == "json", timed
+        self.as_json, self._timed = settings.log_format == "json", timed
         self._secrets = sorted(_secrets(list(vars(settings).values())), key=len, reverse=True)
 
     def format(self, record: logging.LogRecord) -> str:
@@ -30,7 +30,7 @@ class Formatter(logging.Formatter):
             message = message.replace(secret, "***")
         message, level = _CONTROL.sub("", redact(message)), record.levelname.lower()
         when = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
-        if self._as_json:
+        if self.as_json:
             return json.dumps({"time": when, "level": level, "logger": record.name, "message": message})
         return f"{when} " * self._timed + f"{level}: " * (record.levelno != logging.INFO) + message
 
@@ -40,7 +40,12 @@ def configure_logs(settings: "Settings", *, timed: bool = False) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(settings, timed=timed))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     set_own_level(settings.log_level.upper())
+
+
+def logs_are_json() -> bool:
+    return any(isinstance(each.formatter, Formatter) and each.formatter.as_json for each in logging.root.handlers)
 
 
 def set_own_level(level: int | str) -> None:

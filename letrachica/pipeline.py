@@ -15,7 +15,9 @@ from letrachica.progress import QUIET, Progress
 from letrachica.publishing import refresh, report
 from letrachica.settings import Settings
 from letrachica.workers.dispatch import assess_on_workers
+from reports.site.folder import open_folder
 from storage.archive import Archive
+from storage.outages import despite_outages
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +31,21 @@ def run(
     settings: Settings, selection: Selection, progress: Progress = QUIET, shift: timedelta = timedelta()
 ) -> RunSummary:
     """`shift` moves the clock, for simulated nights."""
-    analyzer = load_analyzer(settings)  # a damaged model should not be found out after hours of crawling
+    analyzer = prepare(settings)
     with open_night(settings, selection, progress, resume_crawled=True, shift=shift) as (archive, job):
         crawled = check_merchants(settings, archive, job, progress)
         assessed = _assess(settings, archive, analyzer, progress)
-        return RunSummary(crawled, assessed, report(settings, settings.report_dir, progress))
+        index = despite_outages(archive, lambda: report(settings, settings.report_dir, progress))
+        return RunSummary(crawled, assessed, index)
+
+
+def prepare(settings: Settings) -> Analyzer:
+    """Load the analyzer and try the report's folder, whose faults should not be found after hours of crawling."""
+    analyzer = load_analyzer(settings)
+    if settings.report_dir:
+        with open_folder(settings.report_dir):
+            pass
+    return analyzer
 
 
 def assess(settings: Settings, progress: Progress = QUIET) -> AssessSummary:
@@ -44,5 +56,8 @@ def assess(settings: Settings, progress: Progress = QUIET) -> AssessSummary:
 
 
 def _assess(settings: Settings, archive: Archive, analyzer: Analyzer, progress: Progress) -> AssessSummary:
-    by_workers = assess_on_workers(settings, archive, analyzer) if settings.workers else 0
-    return AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)
+    def assess_the_rest() -> AssessSummary:
+        by_workers = assess_on_workers(settings, archive, analyzer) if settings.workers else 0
+        return AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)
+
+    return despite_outages(archive, assess_the_rest)

@@ -1,13 +1,14 @@
 """Opening the archive, and its transactions."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.orm import Session
 
 from domain.errors import ArchiveError, BadInput, MissingDependency
@@ -15,6 +16,12 @@ from storage import schema
 
 BUSY_SECONDS = 120  # a writer waits this long for another, which may be storing a batch of long documents
 CONNECT_SECONDS = 10
+SMALLEST_PAGE = 512  # bytes; SQLite would take some shorter files for empty, and overwrite them
+_SERVER_ADDRESS = re.compile(r"^postgres(?:ql)?(?:\+\w+)?[:;]|\b(?:host|dbname|password)=|:[^/\\]*@", re.IGNORECASE)
+
+
+class ConnectionLost(ArchiveError):
+    """The server does not answer, which may pass."""
 
 
 class Archive:
@@ -24,10 +31,8 @@ class Archive:
         self.url = _parse(str(location))
         self.path = Path(self.url.database) if self.url.drivername == "sqlite" and self.url.database else None
         self.name = str(self.path or self.url.set(query={}).render_as_string(hide_password=True))
-        if self.path and not self.path.exists():
-            if not create:
-                raise BadInput(f"there is no archive at {self.path}")
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+        if self.path:
+            _prepare_file(self.path, create=create)
         self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
         try:
             with self.named_errors("open"):
@@ -65,11 +70,35 @@ class Archive:
             yield
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
-            raise ArchiveError(f"cannot {action} the database {self.name}: {cause}") from error
+            kind = ConnectionLost if not self.path and _is_outage(error) else ArchiveError
+            raise kind(f"cannot {action} the database {self.name}: {cause}") from error
+
+
+def _is_outage(error: DBAPIError) -> bool:
+    # A failure to connect has no SQL state, whether the server is down or lacks the database.
+    unconnected = isinstance(error, OperationalError) and not getattr(error.orig, "sqlstate", None)
+    return error.connection_invalidated or (unconnected and "does not exist" not in str(error.orig))
+
+
+def _prepare_file(path: Path, *, create: bool) -> None:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder, and the database must be a file")
+    size = path.stat().st_size if path.exists() else 0
+    if 0 < size < SMALLEST_PAGE:
+        raise ArchiveError(f"cannot open the database {path}: file is not a database")
+    if not size and not create:
+        raise BadInput(f"there is no archive at {path}" + ": the file is empty" * path.exists())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise BadInput(f"cannot keep the archive in {path.parent}: it is not a folder") from None
 
 
 def _parse(location: str) -> URL:
+    # No message repeats the address: where it is malformed, we cannot tell which part is the password.
     if "://" not in location:
+        if _SERVER_ADDRESS.search(location):
+            raise BadInput("a PostgreSQL address must have the form postgresql://USER@HOST/DATABASE")
         return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
     try:
         url = make_url(location)
@@ -77,6 +106,8 @@ def _parse(location: str) -> URL:
         raise BadInput("the database address is not a valid URL") from None
     backend = url.get_backend_name()
     if backend in ("postgresql", "postgres"):
+        if "@" in f"{url.host}{url.database}":
+            raise BadInput("in the database address, write an @ in the password as %40, or use PGPASSWORD")
         return url.set(drivername="postgresql+psycopg")
     if backend != "sqlite" or url.database in (None, "", ":memory:"):
         raise BadInput("the database must be an SQLite file or a postgresql:// address")

@@ -105,6 +105,16 @@ def store_assessment(session: Session, analyzer_id: int, assessment: Assessment,
         session.execute(update(MerchantRow).filter_by(id=document.merchant_id).values(asdict(assessment.seller)))
 
 
+def replace_formal_check(session: Session, version: VersionRow, check: FormalCheck) -> None:
+    for row in session.scalars(
+        select(AssessmentRow).where(
+            AssessmentRow.analyzer_id.in_(select(AnalyzerRow.id)), AssessmentRow.version_id == version.id
+        )
+    ):
+        row.formal_checks = [asdict(check) if old["name"] == check.name else old for old in row.formal_checks]
+    session.get_one(DocumentRow, version.document_id).revision += 1
+
+
 def count_current_findings(session: Session) -> int:
     query = select(func.count()).select_from(FindingRow).where(FindingRow.analyzer_id == active_analyzer())
     return session.scalar(query.join(DocumentRow, DocumentRow.current_version_id == FindingRow.version_id)) or 0

@@ -7,7 +7,7 @@ from sqlalchemy import exists, func, select, text
 from sqlalchemy.orm import Session
 
 from domain.errors import ArchiveError
-from storage.models import CaptureRow, ClauseRow, ClauseTextRow, SnapshotRow, VersionRow
+from storage.models import CaptureRow, ClauseRow, ClauseTextRow, MerchantRow, SnapshotRow, VersionRow
 from storage.snapshots import read_snapshot
 
 TEXTS_AT_ONCE = 2000
@@ -33,6 +33,10 @@ def problems(session: Session, on_snapshot: Callable[[int, int], None]) -> Itera
     for part, name in ((CaptureRow, "snapshot"), (ClauseRow, "clauses")):
         bare = select(VersionRow.public_id).where(~exists().where(part.version_id == VersionRow.id))
         yield from (f"version {public_id} has no {name}" for public_id in session.scalars(bare))
+
+
+def is_empty(session: Session) -> bool:
+    return session.scalar(select(MerchantRow.id).limit(1)) is None
 
 
 def count_snapshots(session: Session) -> int:

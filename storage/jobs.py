@@ -17,8 +17,10 @@ def drop_idle_jobs(session: Session) -> None:
     session.execute(text("DELETE FROM procrastinate_jobs WHERE status <> 'doing'"))
 
 
-def count_open_jobs(session: Session) -> int:
-    return session.scalar(text("SELECT count(*) FROM procrastinate_jobs WHERE status IN ('todo', 'doing')")) or 0
+def count_jobs(session: Session) -> tuple[int, int]:
+    """Those that wait, and those that a worker holds."""
+    counts = dict(session.execute(text("SELECT status::text, count(*) FROM procrastinate_jobs GROUP BY 1")).all())
+    return counts.get("todo", 0), counts.get("doing", 0)
 
 
 def count_live_workers(session: Session, timeout: float) -> int:

@@ -1,6 +1,8 @@
 """Locks that keep two runs, or two workers, apart. The system frees them when their holder dies."""
 
 import asyncio
+import logging
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -11,8 +13,11 @@ from sqlalchemy import Connection, text
 from domain.errors import ArchiveError, LetraChicaError
 from storage.archive import Archive
 
+log = logging.getLogger(__name__)
+
 KEEPALIVE_SECONDS = 60  # by default, the server takes two hours to notice that a holder's machine is gone
 HOST_POLL_SECONDS = 0.5
+RENEW_SECONDS = 1.0  # how long the run's lock may stay free after the server comes back
 
 
 class AlreadyRunning(LetraChicaError):
@@ -60,6 +65,11 @@ class _AdvisoryLocks:
         with suppress(ArchiveError):
             self._call("pg_advisory_unlock", name)
 
+    def free_all(self) -> None:
+        if self._connection:
+            with suppress(ArchiveError), self._archive.named_errors("lock"):
+                self._connection.execute(text("SELECT pg_advisory_unlock_all()"))
+
     def close(self) -> None:
         if self._connection:
             self._connection.invalidate()  # back in the pool, it would keep its locks
@@ -97,7 +107,22 @@ def _server_lock(archive: Archive) -> Iterator[None]:
     with closing(_AdvisoryLocks(archive)) as locks:
         if not locks.take("run"):
             raise AlreadyRunning(archive)
+        over = threading.Event()
+        keeper = threading.Thread(target=_keep_run_lock, args=(locks, over), daemon=True)
+        keeper.start()
         try:
             yield
         finally:
-            locks.free("run")  # closing frees it too, but not before the next run may ask
+            over.set()
+            keeper.join()
+            locks.free_all()  # closing frees it too, but not before the next run may ask
+
+
+def _keep_run_lock(locks: _AdvisoryLocks, over: threading.Event) -> None:
+    """The lock dies with its connection, while the run goes on with a new one."""
+    held = True
+    while not over.wait(RENEW_SECONDS):
+        with suppress(ArchiveError):
+            held, was_held = locks.take("run"), held
+            if was_held and not held:
+                log.warning("another run took the lock while the database was away")

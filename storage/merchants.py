@@ -1,8 +1,8 @@
 """Registering merchants, and what an operator may change about them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import count
 from typing import Any
 
 from sqlalchemy import select
@@ -95,6 +95,7 @@ def move(session: Session, merchant: MerchantRow, url: str, when: datetime) -> N
     elif holder is not merchant:
         raise BadInput(f"{url} is already the address of {holder.slug}")
     merchant.url, merchant.home_read_at, merchant.retry_after = url, None, None
+    document_of(session, merchant.id, DocumentKind.TERMS).streak = 0  # its failures were at the old address
 
 
 def document_of(session: Session, merchant_id: int, kind: DocumentKind) -> DocumentRow:
@@ -133,6 +134,16 @@ def pin(session: Session, document: DocumentRow, url: str | None, when: datetime
     document.streak = 0  # earlier failures were at another address, and must not delay the next try
 
 
+def pin_changed_since(session: Session, document_id: int, when: datetime) -> bool:
+    """Whether the document has since taken an address that a pin gave it, or left one."""
+    query = select(DocumentAddressRow).filter_by(document_id=document_id).order_by(DocumentAddressRow.id)
+    addresses = session.scalars(query).all()
+    later = [address for address in addresses if address.since >= when and address.found_by == FoundBy.PINNED]
+    earlier = [address for address in addresses if address.since <= when]
+    was_pinned = bool(earlier) and earlier[-1].found_by == FoundBy.PINNED
+    return bool(later) or (was_pinned and earlier[-1] is not addresses[-1])
+
+
 def documents_overview(session: Session) -> list[dict[str, Any]]:
     """A row for each document: where it is, how it was found and how its last check went."""
     query = select(
@@ -166,12 +177,24 @@ def _adopt(session: Session, merchant: Merchant, origin: Origin, when: datetime)
 
 def _free_slug(session: Session, name: str) -> str:
     base = slugify(name)
-    slugs = (base if number == 1 else f"{base}-{number}" for number in count(1))
-    return next(slug for slug in slugs if not session.scalar(select(MerchantRow.id).where(MerchantRow.slug == slug)))
+
+    def slug(number: int) -> str:
+        return base if number == 1 else f"{base}-{number}"
+
+    def is_free(number: int) -> bool:
+        return not session.scalar(select(MerchantRow.id).where(MerchantRow.slug == slug(number)))
+
+    # By doubling and halving, since thousands of rows of a long list may share a name.
+    free = 1
+    while not is_free(free):
+        free *= 2
+    return slug(bisect_left(range(free), True, lo=free // 2 + 1, key=is_free))
 
 
 def _update(row: MerchantRow, merchant: Merchant, key: str, origin: Origin) -> None:
-    row.name, row.sector, row.origin = merchant.name, merchant.sector or row.sector, origin
+    if merchant.name != key:  # a row without a name is called by its address
+        row.name = merchant.name
+    row.sector, row.origin = merchant.sector or row.sector, origin
     if address_key(row.url) == key:  # a list that still has an earlier address does not undo a move
         row.url = merchant.url
 

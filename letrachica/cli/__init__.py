@@ -1,5 +1,7 @@
 """The command line. Each module of `commands` adds a group, and imports heavy libraries only inside a command."""
 
+import io
+import logging
 import os
 import pkgutil
 import signal
@@ -14,7 +16,7 @@ from domain.errors import BadInput, LetraChicaError
 from letrachica.cli import commands
 from letrachica.cli.options import Db
 from letrachica.cli.output import notice
-from letrachica.logs import redact
+from letrachica.logs import logs_are_json, redact
 
 app = typer.Typer(
     help="The watchdog of Chile's fine print. Try `letrachica demo`, then `letrachica run --limit 10`.",
@@ -65,6 +67,8 @@ def common(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a letter must not cost the result
     try:
         app(prog_name="letrachica")
     except LetraChicaError as error:
@@ -76,5 +80,9 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    notice(f"letrachica: {redact(' '.join(message.split()))}")
+    message = redact(" ".join(message.split()))
+    if logs_are_json():
+        logging.getLogger("letrachica").error(message)
+    else:
+        notice(f"letrachica: {message}")
     sys.exit(status)

@@ -9,6 +9,7 @@ from analysis.analyzer import Analyzer
 from analysis.formal import formal_checks, identify_seller
 from domain.clock import local_date, now
 from domain.documents import Presentation
+from domain.errors import LetraChicaError
 from domain.findings import Finding, Verdict, VerdictStatus
 from domain.text import normal_form, sentences
 from letrachica.progress import Progress
@@ -26,7 +27,7 @@ TEXTS_PER_CALL = 500
 class AssessSummary:
     versions: int = 0  # assessed now
     texts_judged: int = 0  # clause texts that the models had not seen
-    pending: int = 0  # versions left for later, because the classifier did not answer
+    pending: int = 0  # versions left for later, because the classifier did not answer or the analyzer failed
 
     def __add__(self, other: "AssessSummary") -> "AssessSummary":
         return AssessSummary(
@@ -42,14 +43,32 @@ def assess_pending(archive: Archive, analyzer: Analyzer, progress: Progress) -> 
     summary = AssessSummary()
     progress.advance("Assessing", 0, len(pending))
     for ids in batches(pending, VERSIONS_PER_BATCH):
-        summary += assess_versions(archive, analyzer, analyzer_id, ids)
+        summary += _assess_sound_ones(archive, analyzer, analyzer_id, ids, progress)
         progress.advance("Assessing", summary.versions + summary.pending, len(pending))
     with archive.write() as session:
         if not assessments.activate_if_ready(session, analyzer_id, now()):
             progress.warn("reports keep the earlier analyzer's findings until this one has assessed every version")
     if summary.pending:
-        progress.warn(f"{summary.pending} versions stay pending: the classifier did not answer")
+        progress.warn(f"{summary.pending} versions stay pending; the next `assess` or run tries them again")
     return summary
+
+
+def _assess_sound_ones(
+    archive: Archive, analyzer: Analyzer, analyzer_id: int, ids: Sequence[int], progress: Progress
+) -> AssessSummary:
+    """A text that makes the analyzer fail costs its own version, and not every night's report."""
+    try:
+        return assess_versions(archive, analyzer, analyzer_id, ids)
+    except (LetraChicaError, OSError):
+        raise
+    except Exception as error:
+        if len(ids) > 1:
+            alone = (_assess_sound_ones(archive, analyzer, analyzer_id, [id], progress) for id in ids)
+            return sum(alone, AssessSummary())
+        with archive.read() as session:
+            name = session.get_one(VersionRow, ids[0]).public_id
+        progress.warn(f"the analyzer failed on version {name}: {error!r}")
+        return AssessSummary(pending=1)
 
 
 def assess_versions(archive: Archive, analyzer: Analyzer, analyzer_id: int, ids: Sequence[int]) -> AssessSummary:

@@ -15,6 +15,7 @@ from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 from storage import runs
 from storage.archive import Archive
+from storage.outages import despite_outages
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,10 @@ def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) 
 
 
 def check_merchants(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
+    return despite_outages(archive, lambda: _check_the_rest(settings, archive, job, progress))
+
+
+def _check_the_rest(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
     reextract(archive, progress)
     tally = _Tally(archive, job, progress)
     if tally.done:

@@ -5,21 +5,23 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from domain.clock import now
 from domain.documents import DocumentKind
 from domain.errors import ArchiveError
 from domain.outcomes import Outcome
-from domain.visits import Reading, Target, Visit
+from domain.visits import FoundBy, Reading, Target, Visit
 from letrachica.night.patience import home_is_due, reason_to_wait
 from letrachica.night.recording import record_visit
-from storage.archive import Archive
+from storage.archive import Archive, ConnectionLost
 from storage.bulk import batches
-from storage.checks import already_checked, known_documents, watched
+from storage.checks import Watched, already_checked, known_documents, watched
+from storage.outages import despite_outages
 
 log = logging.getLogger(__name__)
 
-RETRY_PAUSES = (0.2, 2.0)  # seconds; long enough for a deadlock or a dropped connection to clear
+RETRY_PAUSES = (0.2, 2.0)  # seconds; long enough for a deadlock to clear
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class ArchiveLedger:
 
     def __init__(self, archive: Archive, job: CrawlJob, on_recorded: Callable[[int], None]) -> None:
         self._archive, self._job, self._on_recorded = archive, job, on_recorded
+        self._instructions: dict[int, object] = {}  # of the merchants being visited
 
     def targets(self) -> Iterator[Target]:
         for ids in batches(self._job.merchant_ids):
@@ -51,7 +54,7 @@ class ArchiveLedger:
                 if reason := reason_to_wait(site, when, asked_for=self._job.asked_for):
                     waiting.append(Visit(id, (Reading(DocumentKind.TERMS, Outcome.BACKED_OFF, reason),)))
                 else:
-                    merchant = site.merchant
+                    merchant, self._instructions[id] = site.merchant, _instructions(site)
                     targets.append(Target(id, merchant.name, merchant.url, tuple(known[id]), home_is_due(site, when)))
             if waiting:
                 self.record(waiting)
@@ -59,11 +62,15 @@ class ArchiveLedger:
 
     def record(self, visits: Sequence[Visit]) -> None:
         try:
-            self._store(visits)
+            despite_outages(self._archive, partial(self._store, visits))
+        except ConnectionLost:
+            raise
         except Exception:
             log.debug("a batch of visits failed; storing them one by one", exc_info=True)
             for visit in visits:
                 self._store_alone(visit)
+        for visit in visits:
+            self._instructions.pop(visit.merchant_id, None)
         self._on_recorded(len(visits))
 
     def _store_alone(self, visit: Visit) -> None:
@@ -90,4 +97,24 @@ class ArchiveLedger:
             when = now() + self._job.shift
             for visit in visits:
                 if terms[visit.merchant_id].id not in checked:
-                    record_visit(session, self._job.run_id, sites[visit.merchant_id], visit, when, self._job.shift)
+                    site = sites[visit.merchant_id]
+                    record_visit(
+                        session, self._job.run_id, site, self._unless_outdated(visit, site), when, self._job.shift
+                    )
+
+    def _unless_outdated(self, visit: Visit, site: Watched) -> Visit:
+        """A page read under the earlier pin or selector would pass for one read under the new, and alarm later."""
+        current = _instructions(site)
+        if self._instructions.get(visit.merchant_id, current) == current:
+            return visit
+        dropped = Reading(DocumentKind.TERMS, Outcome.BACKED_OFF, "its address or selector was edited during the visit")
+        return Visit(visit.merchant_id, (dropped,), retry_after=visit.retry_after)
+
+
+def _instructions(site: Watched) -> object:
+    """All that an operator can say about where and how a merchant is read."""
+    return site.merchant.url, [
+        (document.kind, document.selector, document.found_by == FoundBy.PINNED and document.url)
+        for document in site.documents.values()
+        if document.selector or document.found_by == FoundBy.PINNED
+    ]

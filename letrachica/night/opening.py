@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from crawler.connectivity import ensure_online
@@ -17,6 +18,7 @@ from letrachica.settings import Settings
 from storage import runs
 from storage.archive import Archive
 from storage.locks import run_lock
+from storage.outages import despite_outages
 
 
 @contextmanager
@@ -35,7 +37,8 @@ def open_night(
         chosen = narrow(candidates, selection)
         hosts = [urlsplit(candidate.merchant.url).hostname or "" for candidate in chosen]
         ensure_online(hosts, CrawlOptions.from_settings(settings))
-        ids, partial = enrol(archive, chosen), len(chosen) < len(candidates)
+        ids = enrol(archive, chosen, progress)
+        partial = len(chosen) < len(candidates) or _is_another_list(selection.merchants, settings.merchants)
         del candidates, listed, chosen, hosts  # tens of megabytes on a long list, and the night is long
         with archive.write() as session:
             run_id = runs.open_run(session, ids, now() + shift, resume_crawled=resume_crawled, partial=partial).id
@@ -45,5 +48,14 @@ def open_night(
             with archive.write() as session:
                 runs.discard_if_empty(session, run_id)
             raise
-        with archive.write() as session:
-            runs.finish_run(session, run_id, now() + shift)
+        despite_outages(archive, lambda: _finish(archive, run_id, shift))
+
+
+def _finish(archive: Archive, run_id: int, shift: timedelta) -> None:
+    with archive.write() as session:
+        runs.finish_run(session, run_id, now() + shift)
+
+
+def _is_another_list(given: Path | None, usual: Path | None) -> bool:
+    """A try with a side list must not hide that the usual list's night is missing."""
+    return bool(given and usual and given.resolve() != usual.resolve())

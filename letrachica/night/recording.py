@@ -7,16 +7,18 @@ from sqlalchemy.orm import Session
 
 from analysis.diff import compare
 from crawler.extraction import EXTRACTOR_VERSION
-from domain.documents import Extraction, Page
+from domain.clock import local_date
+from domain.documents import Extraction, Page, Presentation
 from domain.outcomes import Outcome
 from domain.text import normal_hash, wording_hash
 from domain.versions import NewVersion, Source
 from domain.visits import FoundBy, Reading, Visit
 from letrachica.night.alternation import is_alternating
 from letrachica.night.patience import LONGEST_RETRY_AFTER
+from storage.assessments import replace_formal_check
 from storage.checks import Watched, add_check
 from storage.clauses import clauses_of
-from storage.merchants import document_of, set_location
+from storage.merchants import document_of, pin_changed_since, set_location
 from storage.models import DocumentRow, VersionRow
 from storage.versions import add_version, extraction_key
 
@@ -41,7 +43,24 @@ def record_visit(session: Session, run_id: int, site: Watched, visit: Visit, whe
             document.hints = asdict(reading.hints) if reading.hints else document.hints
             if outcome.was_read:
                 document.extracted_with = extraction_key(document, EXTRACTOR_VERSION)
+        if outcome is Outcome.UNCHANGED and reading.presentation.linked_from_home:
+            _note_the_link(session, document)
         add_check(session, run_id, document, outcome, detail, when)
+
+
+def _note_the_link(session: Session, document: DocumentRow) -> None:
+    """A shop that adds the missing link changes no wording, and would stand accused until it did.
+
+    Only this way round: a link that goes missing has no snapshot to show for it.
+    """
+    version = session.get(VersionRow, document.current_version_id) if document.current_version_id else None
+    if version is None or version.presentation.get("linked_from_home"):
+        return
+    from analysis.formal import formal_checks  # seldom needed, and it loads the statute rules
+
+    version.presentation = version.presentation | {"linked_from_home": True}
+    checks = formal_checks([], version.language, Presentation(**version.presentation), local_date(version.fetched_at))
+    replace_formal_check(session, version, next(check for check in checks if check.name == "linked"))
 
 
 def _store(
@@ -57,13 +76,14 @@ def _store(
     wording = wording_hash(extraction.clauses)
     if crawled and crawled.wording_hash == wording:
         return Outcome.UNCHANGED, ""
-    if crawled and is_alternating(session, document, wording, pages[0].fetched_at):
+    our_doing = crawled is not None and _is_our_doing(session, document, crawled, pages[0].url, extraction)
+    if crawled and not our_doing and is_alternating(session, document, wording, pages[0].fetched_at):
         return Outcome.ALTERNATING, "shows a text that it has swapped with before"
     new = NewVersion(
         pages,
         extraction,
         EXTRACTOR_VERSION,
-        reextracted=crawled is not None and _is_our_doing(session, document, crawled, pages[0].url, extraction),
+        reextracted=our_doing,
         presentation=reading.presentation,
         run_id=run_id,
         last_seen_before=document.last_read_at if crawled else None,
@@ -79,10 +99,10 @@ def _store(
 
 
 def _is_our_doing(session: Session, document: DocumentRow, last: VersionRow, url: str, extraction: Extraction) -> bool:
-    """Whether the last snapshot could not be cut the way we cut today, or the operator pinned another text."""
+    """Whether the last snapshot could not be cut the way we cut today, or a pin or its removal led to another text."""
     if document.extracted_with != extraction_key(document, EXTRACTOR_VERSION):
         return True
-    if document.found_by != FoundBy.PINNED or url == last.url:
+    if url == last.url or not pin_changed_since(session, document.id, document.last_read_at or last.fetched_at):
         return False
     known = {stored.normal_hash for stored in clauses_of(session, last.id)}
     shared = sum(len(clause.text) for clause in extraction.clauses if normal_hash(clause.text) in known)

@@ -3,10 +3,9 @@
 from analysis.diff import compare
 from crawler.extraction import EXTRACTOR_VERSION, extract
 from domain.documents import Presentation
-from domain.errors import LetraChicaError
 from domain.versions import NewVersion
 from letrachica.progress import Progress
-from storage.archive import Archive
+from storage.archive import Archive, ConnectionLost
 from storage.clauses import clauses_of
 from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.snapshots import pages_of
@@ -19,7 +18,9 @@ def reextract(archive: Archive, progress: Progress) -> None:
     for done, document_id in enumerate(stale, 1):
         try:
             _reextract(archive, document_id)
-        except (LetraChicaError, ValueError, RecursionError) as error:
+        except ConnectionLost:
+            raise
+        except Exception as error:  # one page that trips a new extractor must not stop every night from now on
             with archive.write() as session:
                 document = session.get_one(DocumentRow, document_id)
                 document.hints = {}  # the crawl must read it afresh, and will mark what it finds as technical
@@ -34,11 +35,14 @@ def _reextract(archive: Archive, document_id: int) -> None:
         version = session.get_one(VersionRow, document.current_version_id)
         pages = pages_of(session, version.id)
         clauses = tuple(stored.clause for stored in clauses_of(session, version.id))
-    extraction = extract(pages, selector=document.selector, container=document.hints.get("container"))
+    selector = document.selector
+    extraction = extract(pages, selector=selector, container=document.hints.get("container"))
     if not extraction.clauses:
         raise ValueError("it gives no text")
     with archive.write() as session:
-        document = session.get_one(DocumentRow, document_id)
+        document = session.get_one(DocumentRow, document_id, with_for_update=True)
+        if (document.selector, document.current_version_id) != (selector, version.id):
+            return  # edited meanwhile, so it stays stale
         if (extraction.clauses, extraction.language) != (clauses, version.language):
             new = NewVersion(
                 pages,

@@ -8,8 +8,9 @@ from domain.clock import now
 from domain.errors import BadInput
 from domain.merchants import Merchant, Origin, address_key, slugify
 from letrachica.merchant_lists import SHIPPED_LIST, read_merchant_list
-from letrachica.progress import Progress
+from letrachica.progress import QUIET, Progress
 from storage.archive import Archive
+from storage.bulk import BATCH, batches
 from storage.merchants import all_merchants, paused_ids, register
 
 SHIPPED = "shipped"  # stands for the shipped list where a file is expected
@@ -31,11 +32,15 @@ class Candidate:
     slug: str = ""
 
 
+def is_shipped(file: Path) -> bool:
+    return str(file) == SHIPPED and not file.exists()
+
+
 def listed_merchants(file: Path | None, progress: Progress) -> list[Candidate] | None:
     """The merchants of the list that was named, if one was."""
     if file is None:
         return None
-    if str(file) == SHIPPED and not file.exists():
+    if is_shipped(file):
         return _shipped()
     listed = read_merchant_list(file)
     for problem in listed.problems[:MAX_PROBLEMS_SHOWN]:
@@ -68,14 +73,21 @@ def narrow(candidates: Sequence[Candidate], selection: Selection) -> list[Candid
     return list(candidates[: selection.limit])
 
 
-def enrol(archive: Archive, candidates: Sequence[Candidate]) -> list[int]:
+def enrol(archive: Archive, candidates: Sequence[Candidate], progress: Progress = QUIET) -> list[int]:
     """The ids of those that are not paused, adding the ones that are new."""
     ids = [candidate.id for candidate in candidates if candidate.id is not None]
-    with archive.write() as session:
-        for origin in (Origin.LIST, Origin.SHIPPED):
-            fresh = [each.merchant for each in candidates if each.id is None and each.origin is origin]
-            ids += register(session, fresh, origin, now())
-        paused = paused_ids(session)
+    for origin in (Origin.LIST, Origin.SHIPPED):
+        fresh = [each.merchant for each in candidates if each.id is None and each.origin is origin]
+        # A transaction a batch: a long list takes minutes, which other writers would not wait.
+        for number, batch in enumerate(batches(fresh)):
+            with archive.write() as session:
+                ids += register(session, batch, origin, now())
+            if len(fresh) > BATCH:
+                progress.advance("Listing", number * BATCH + len(batch), len(fresh))
+    with archive.read() as session:
+        paused = paused_ids(session).intersection(ids)
+    if paused:
+        progress.say(f"Paused and left out: {len(paused)}. `letrachica merchant resume` brings a merchant back.")
     return [id for id in dict.fromkeys(ids) if id not in paused]
 
 

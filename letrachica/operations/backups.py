@@ -3,7 +3,8 @@
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -27,7 +28,7 @@ class Verification:
 
 
 def verify(settings: Settings, progress: Progress = QUIET) -> Verification:
-    with Archive(settings.database, create=False) as archive:
+    with _open_source(settings.database) as archive:
         return _verify(archive, progress)
 
 
@@ -38,7 +39,7 @@ def backup(settings: Settings, out: Path, progress: Progress = QUIET) -> Path:
         raise BadInput(f"{file} exists, and is never overwritten")
     if not file.parent.is_dir():
         raise BadInput(f"there is no folder {file.parent}")
-    with Archive(settings.database, create=False) as archive, tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+    with _open_source(settings.database) as archive, tempfile.TemporaryDirectory(dir=file.parent) as scratch:
         draft = Path(scratch) / "backup.db"
         if archive.path:
             _copy_sqlite(archive.path, draft)
@@ -51,10 +52,16 @@ def backup(settings: Settings, out: Path, progress: Progress = QUIET) -> Path:
 
 def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[str, int]:
     """Into an empty database, after checking the backup. Returns the rows of each table."""
+    if file.is_dir():
+        raise BadInput(f"{file} is a folder; name the backup in it")
     settings.home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=settings.home) as scratch:
         # An older backup is migrated on opening, which must not happen to the only copy.
-        working = Path(shutil.copyfile(file, Path(scratch) / file.name))
+        working = Path(scratch) / file.name
+        if Path(f"{file}-wal").exists():  # an archive in use or cut short, whose last nights are in that file
+            _copy_sqlite(file, working)
+        else:
+            shutil.copyfile(file, working)
         if not working.stat().st_size:
             raise BadInput(f"{file} is empty")
         try:
@@ -70,8 +77,22 @@ def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[
 
 def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, int]:
     """Into an empty database of either kind, comparing every row. Returns the rows of each table."""
-    with Archive(settings.database, create=False) as source, Archive(to) as target, run_lock(target):
-        return _fill(source, target, progress)
+    # The source's lock too: what a run stored meanwhile would be left behind.
+    with _open_source(settings.database) as source, run_lock(source), Archive(to) as target:
+        if source.url == target.url:
+            raise BadInput(f"{target.name} is the archive itself; name an empty database")
+        with run_lock(target):
+            return _fill(source, target, progress)
+
+
+@contextmanager
+def _open_source(database: str) -> Iterator[Archive]:
+    """An empty database is most likely the wrong one, and must not pass for sound or backed up."""
+    with Archive(database, create=False) as archive:
+        with archive.read() as session:
+            if integrity.is_empty(session):
+                raise BadInput(f"{archive.name} holds no merchants; is it the right database?")
+        yield archive
 
 
 def _fill(source: Archive, target: Archive, progress: Progress) -> dict[str, int]:
@@ -91,4 +112,4 @@ def _copy_sqlite(source: Path, target: Path) -> None:
         with closing(sqlite3.connect(source)) as reading, closing(sqlite3.connect(target)) as writing:
             reading.backup(writing)
     except sqlite3.Error as error:
-        raise ArchiveError(f"cannot back up {source}: {error}") from None
+        raise ArchiveError(f"cannot copy {source}: {error}") from None

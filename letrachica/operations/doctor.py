@@ -11,7 +11,8 @@ from typing import Literal
 from crawler.chromium import find_chromium
 from domain.errors import LetraChicaError
 from letrachica.logs import redact
-from letrachica.merchant_lists import read_merchant_list
+from letrachica.merchant_lists import SHIPPED_LIST, read_merchant_list
+from letrachica.night.selection import is_shipped
 from letrachica.settings import Settings
 from storage.archive import Archive
 
@@ -71,7 +72,7 @@ def _database(settings: Settings) -> Answer:
 def _merchant_list(settings: Settings) -> Answer:
     if settings.merchants is None:
         return "ok", "none set; a run uses the archive's merchants or the shipped list"
-    listed = read_merchant_list(settings.merchants)
+    listed = read_merchant_list(SHIPPED_LIST if is_shipped(settings.merchants) else settings.merchants)
     return "ok", f"{len(listed.merchants)} merchants, {len(listed.problems)} rows left out"
 
 

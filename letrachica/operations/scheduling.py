@@ -12,11 +12,11 @@ from domain.clock import SANTIAGO, local_date, now
 from domain.errors import LetraChicaError
 from letrachica import pipeline
 from letrachica.alerting import send_digest
-from letrachica.analyzers import load_analyzer
 from letrachica.archives import open_archive
 from letrachica.night.selection import Selection, listed_merchants
 from letrachica.progress import QUIET
 from letrachica.settings import Settings
+from letrachica.workers.queue import require_server
 from storage.health import last_runs
 
 log = logging.getLogger(__name__)
@@ -26,9 +26,11 @@ RETRY_MINUTES = 20  # after a failed night or delivery; it also notices that a l
 
 def schedule(settings: Settings) -> NoReturn:
     """Until interrupted. The timer only wakes this thread, so nights never overlap and Ctrl-C reaches them."""
-    listed_merchants(settings.merchants, QUIET)  # a bad list, model or database should fail now
-    load_analyzer(settings)
-    open_archive(settings, create=True).close()
+    listed_merchants(settings.merchants, QUIET)  # a bad list, model, folder or database should fail now
+    pipeline.prepare(settings)
+    with open_archive(settings, create=True) as archive:
+        if settings.workers:
+            require_server(archive)
 
     wake, at = threading.Event(), settings.night_at
     timer = BackgroundScheduler(timezone=SANTIAGO, job_defaults={"misfire_grace_time": None, "coalesce": True})

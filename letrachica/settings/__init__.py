@@ -1,6 +1,7 @@
 """Every setting. Flags win over the environment (`LETRACHICA_<NAME>`), and that over the TOML file."""
 
 import difflib
+import logging
 import os
 import tomllib
 from pathlib import Path
@@ -18,10 +19,15 @@ from letrachica.settings.classifiers import ClassifierSettings
 from letrachica.settings.crawl import CrawlSettings
 from letrachica.settings.operations import OperationsSettings
 from letrachica.settings.web import WebSettings
+from letrachica.tables import read_text
+
+log = logging.getLogger(__name__)
 
 PREFIX = "LETRACHICA_"
 CONFIG_VARIABLE = f"{PREFIX}CONFIG"
 CONFIG_FILE = "letrachica.toml"
+PATHS = ("db", "merchants", "model", "report_dir")
+MISSPELT_ABOVE = 0.75  # likeness to a setting's name; two swapped letters among four score this
 
 
 class Settings(
@@ -53,6 +59,7 @@ def load_settings(**flags: Any) -> Settings:
     """The settings in force. A flag that is None was not given."""
     given = {name: value for name, value in flags.items() if value is not None}
     _refuse_unknown(given, "")
+    _check_variables()
     try:
         given = {**EnvSettingsSource(Settings)(), **given}
         home = Path(given.get("home") or user_data_path("letrachica")).expanduser()
@@ -60,7 +67,8 @@ def load_settings(**flags: Any) -> Settings:
     except ValidationError as error:
         # The value stays out of the message: it may be a password.
         problem = error.errors()[0]
-        raise BadInput(f"setting {'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise BadInput(f"setting {'.'.join(map(str, problem['loc']))}: {cause}") from None
 
 
 def _read_file(home: Path) -> dict[str, Any]:
@@ -69,15 +77,30 @@ def _read_file(home: Path) -> dict[str, Any]:
     if not named and not path.is_file():
         return {}
     try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise BadInput(f"cannot read the settings file {path}: {error.strerror}") from None
+        values = tomllib.loads(read_text(path))
     except ValueError as error:
         raise BadInput(f"{path} is not valid TOML: {error}") from None
     _refuse_unknown(values, f"{path}: ")
     if "home" in values:
         raise BadInput(f"{path}: set the home with {PREFIX}HOME, since this file is looked up in it")
-    return values
+    return values | {name: _beside(path, values[name]) for name in PATHS if isinstance(values.get(name), str)}
+
+
+def _beside(file: Path, value: str) -> str:
+    """A relative path starts at the settings file, since a service runs from another folder than its operator."""
+    is_relative = value and value != "shipped" and not value.startswith("~") and ":" not in value
+    return str(file.absolute().parent / value) if is_relative else value
+
+
+def _check_variables() -> None:
+    """Other tools make variables with our prefix too, so only a near miss is an error."""
+    known = [*(name.upper() for name in Settings.model_fields), CONFIG_VARIABLE.removeprefix(PREFIX)]
+    for variable in os.environ:
+        name = variable.upper().removeprefix(PREFIX)
+        if variable.upper().startswith(PREFIX) and name not in known:
+            if close := difflib.get_close_matches(name, known, n=1, cutoff=MISSPELT_ABOVE):
+                raise BadInput(f"unknown variable {variable}; did you mean {PREFIX}{close[0]}?")
+            log.warning("%s is not a setting, and is ignored", variable)
 
 
 def _refuse_unknown(values: dict[str, Any], where: str) -> None:

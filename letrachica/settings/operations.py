@@ -1,10 +1,11 @@
 """Settings of the scheduler, the workers and the logs."""
 
+import re
 from datetime import time
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 
 class OperationsSettings(BaseModel):
@@ -20,3 +21,21 @@ class OperationsSettings(BaseModel):
     )
     log_format: Literal["text", "json"] = Field(default="text", description="`json` writes one object a line.")
     log_level: Literal["debug", "info", "warning", "error"] = Field(default="info", description="The least logged.")
+
+    @field_validator("merchants", "report_dir")
+    @classmethod
+    def _expand(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
+    @field_validator("log_format", "log_level", mode="before")
+    @classmethod
+    def _lower(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+    @field_validator("night_at", mode="before")
+    @classmethod
+    def _clock_time(cls, value: object) -> object:
+        """Left alone, pydantic would read `3` as seconds past midnight, and accept a zone that we ignore."""
+        if not re.fullmatch(r"\d?\d:\d\d(:\d\d(\.\d+)?)?", str(value)):
+            raise ValueError('write it as "HH:MM", in Santiago\'s time')
+        return re.sub(r"^(?=\d:)", "0", str(value))

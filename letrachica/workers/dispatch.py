@@ -4,20 +4,22 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from analysis.analyzer import Analyzer
 from crawler.extraction import EXTRACTOR_VERSION
+from domain.documents import DocumentKind
 from domain.errors import ArchiveError
 from letrachica.night.assessing import VERSIONS_PER_BATCH
 from letrachica.night.ledger import CrawlJob
 from letrachica.settings import Settings
 from letrachica.workers.batches import batches_by_host
-from letrachica.workers.queue import open_queue
+from letrachica.workers.queue import SECONDS_BEFORE_RETRY, open_queue
 from storage import assessments, jobs
-from storage.archive import Archive
+from storage.archive import Archive, ConnectionLost
 from storage.bulk import batches
-from storage.checks import watched
+from storage.checks import already_checked, watched
 
 if TYPE_CHECKING:
     import procrastinate
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
+TAKEN_WITHIN = SECONDS_BEFORE_RETRY + 5  # an idle worker also looks at the queue every five seconds
 MANNERS = {"network", "browser", "delay", "contact"}  # the run's settings hold on every machine
 
 
@@ -32,7 +35,11 @@ def crawl_on_workers(settings: Settings, archive: Archive, job: CrawlJob, on_pol
     addresses = {}
     for ids in batches(job.merchant_ids):
         with archive.read() as session:
-            for id, site in watched(session, ids).items():
+            sites = watched(session, ids)
+            terms = {id: site.documents[DocumentKind.TERMS] for id, site in sites.items()}
+            checked = already_checked(session, job.run_id, list(terms.values()))
+        for id, site in sites.items():
+            if terms[id].id not in checked:
                 addresses[id] = [site.merchant.url, *(each.url for each in site.documents.values() if each.url)]
     common = {
         "run_id": job.run_id,
@@ -71,29 +78,33 @@ async def _dispatch(
                 await queue.tasks[task].batch_defer_async(*work)
                 await _wait(queue, settings, archive, on_poll)
     except ConnectorException as error:
-        raise ArchiveError(f"cannot use the queue in {archive.name}: {error.__cause__ or error}") from error
-    with archive.write() as session:
-        jobs.drop_idle_jobs(session)
+        raise ConnectionLost(f"cannot use the queue in {archive.name}: {error.__cause__ or error}") from error
+    finally:
+        # Also when stopped, or the workers would go through the whole night with no run and no lock.
+        with suppress(ArchiveError), archive.write() as session:
+            jobs.drop_idle_jobs(session)
 
 
 async def _wait(queue: "procrastinate.App", settings: Settings, archive: Archive, on_poll: Callable[[], None]) -> bool:
-    """Until no job is open, giving dead workers' jobs to others. False if no worker is left."""
+    """Until no job is open, giving dead workers' jobs to others. False if no worker takes those that are left."""
     attended_at = time.monotonic()
     while True:
         for job in await queue.job_manager.get_stalled_jobs(seconds_since_heartbeat=settings.worker_timeout):
             log.warning("a worker has gone silent; its %s job will be redone", job.task_name)
             await queue.job_manager.retry_job(job)
         with archive.read() as session:
-            open_jobs, workers = (
-                jobs.count_open_jobs(session),
-                jobs.count_live_workers(session, settings.worker_timeout),
-            )
+            waiting, held = jobs.count_jobs(session)
+            workers = jobs.count_live_workers(session, settings.worker_timeout)
         on_poll()
-        if not open_jobs:
+        if not waiting and not held:
             return True
-        if workers:
+        if workers and held:
             attended_at = time.monotonic()
-        elif time.monotonic() - attended_at > settings.worker_timeout:
+        unattended = time.monotonic() - attended_at
+        if workers and unattended > settings.worker_timeout + TAKEN_WITHIN:
+            log.warning("no worker takes these jobs, so this machine does the rest; see the workers' `--queue`")
+            return False
+        if not workers and unattended > settings.worker_timeout:
             log.warning("no worker is running, so this machine does the rest; start one with `letrachica worker`")
             return False
         await asyncio.sleep(POLL_SECONDS)

@@ -25,8 +25,7 @@ SECONDS_BEFORE_RETRY = 5
 
 
 def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
-    if archive.path:
-        raise BadInput("workers need PostgreSQL; with SQLite, `run` already uses every core")
+    require_server(archive)
     try:
         import procrastinate
         from procrastinate.schema import SchemaManager
@@ -56,6 +55,11 @@ def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
         assess_versions(archive, analyzer(), analyzer_id, ids)
 
     return queue
+
+
+def require_server(archive: Archive) -> None:
+    if archive.path:
+        raise BadInput("workers need PostgreSQL; with SQLite, `run` already uses every core")
 
 
 def _require_same(part: str, wanted: str, own: str) -> None:

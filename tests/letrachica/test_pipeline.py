@@ -7,12 +7,14 @@ import pytest
 from crawler.connectivity import ensure_online
 from domain.errors import BadInput, NoNetwork
 from domain.merchants import Merchant, Origin
+from letrachica import pipeline
 from letrachica.archives import open_archive
 from letrachica.demonstration.server import serving
 from letrachica.demonstration.shops import Street
 from letrachica.merchants import list_merchants, pause_merchant
 from letrachica.night import crawling, opening
 from letrachica.night.selection import Candidate, Selection, default_merchants, enrol, narrow
+from letrachica.operations.status import status_of
 from letrachica.progress import QUIET
 from letrachica.settings import load_settings
 
@@ -91,3 +93,17 @@ def test_with_no_network_nobody_is_recorded_as_down(tmp_path, monkeypatch):
     with pytest.raises(NoNetwork, match="no network"):
         crawling.crawl(load_settings(), Selection(tmp_path / "list.csv"))
     assert list_merchants(load_settings()) == []
+
+
+def test_a_bad_report_folder_is_found_before_the_crawl(street):
+    settings = load_settings(network="loopback", report_dir=street.file)
+    with pytest.raises(BadInput, match="is a file"):
+        pipeline.run(settings, Selection(street.file))
+    assert list_merchants(settings) == []
+
+
+def test_a_side_list_does_not_stand_for_the_usual_night(street, tmp_path):
+    settings = load_settings(network="loopback", browser="never", delay=0, merchants=tmp_path / "usual.csv")
+    crawling.crawl(settings, Selection(street.file))
+    with open_archive(settings) as archive:
+        assert status_of(archive).problems == ["no whole night has finished yet"]

@@ -1,3 +1,7 @@
+import json
+from datetime import time
+from pathlib import Path
+
 import pytest
 
 from domain.errors import BadInput
@@ -27,3 +31,47 @@ def test_a_bad_file_is_refused_with_its_cause(home, content, cause):
 
 def test_the_database_password_is_not_shown():
     assert "hunter2" not in repr(load_settings(db="postgresql://me:hunter2@db.example/terms"))
+
+
+def test_a_misspelt_variable_is_refused_and_a_strange_one_is_named(monkeypatch, caplog):
+    monkeypatch.setenv("LETRACHICA_SERVICE_ACCOUNT", "hunter2")
+    load_settings()
+    assert caplog.messages == ["LETRACHICA_SERVICE_ACCOUNT is not a setting, and is ignored"]
+    monkeypatch.setenv("LETRACHICA_DEALY", "5")
+    with pytest.raises(BadInput, match="did you mean LETRACHICA_DELAY"):
+        load_settings()
+
+
+@pytest.mark.parametrize("written", ['"4:30"', '"04:30"', "04:30:00"])
+def test_the_hour_is_read_as_people_write_it(home, written):
+    configure(home, f"night_at = {written}")
+    assert load_settings().night_at == time(4, 30)
+
+
+@pytest.mark.parametrize("written", ["3", '"03:00Z"', '"25:00"'])
+def test_an_hour_that_would_be_misread_is_refused(home, written):
+    configure(home, f"night_at = {written}")
+    with pytest.raises(BadInput, match="night_at"):
+        load_settings()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_paths_in_the_file_start_at_the_file(home, encoding):
+    home.mkdir()
+    content = 'merchants = "compañías.csv"\nreport_dir = "~/sitio"\ndb = "postgresql://db.example/terms"'
+    (home / "letrachica.toml").write_text(content, encoding)
+    settings = load_settings()
+    assert (settings.merchants, settings.report_dir) == (home / "compañías.csv", Path.home() / "sitio")
+    assert settings.db == "postgresql://db.example/terms"
+
+
+def test_json_logs_include_the_last_error(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "JSON")
+    line = json.loads(cli("status", "--db", tmp_path / "typo.db", status=2).stderr)
+    assert (line["level"], "there is no archive" in line["message"]) == ("error", True)
+
+
+def test_a_terminal_without_accents_still_gets_the_result(cli, monkeypatch):
+    cli("merchant", "add", "Ñandú", "nandu.example/año")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "nandu.example/a?o" in cli("merchant", "addresses", "nandu").stdout

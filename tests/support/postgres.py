@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import uuid
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 
@@ -17,8 +18,16 @@ def find_postgres():
 
 
 class Postgres:
-    def __init__(self, port):
-        self.port = port
+    def __init__(self, port, start, stop):
+        self.port, self._start, self._stop = port, start, stop
+
+    @contextmanager
+    def stopped(self):
+        self._stop()
+        try:
+            yield
+        finally:
+            self._start()
 
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
@@ -52,8 +61,9 @@ def running_postgres():
 
         run("initdb", "-U", "postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
         options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
+        start = partial(run, "pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
+        start()
         try:
-            yield Postgres(port)
+            yield Postgres(port, start, partial(run, "pg_ctl", "-w", "-m", "fast", "stop"))
         finally:
             run("pg_ctl", "-m", "immediate", "stop")

@@ -34,8 +34,8 @@ def schedule(
 ) -> None:
     """Run the night, the report and the alerts every night, starting with a night that was missed."""
     flags = {"network": network, "browser": browser, "delay": delay, "workers": workers, "db": db}
-    settings = settings_for(timed_logs=True, night_at=at, merchants=merchants, report_dir=out, **flags)
     with suppress(KeyboardInterrupt):
+        settings = settings_for(timed_logs=True, night_at=at, merchants=merchants, report_dir=out, **flags)
         from letrachica.operations import scheduling
 
         scheduling.schedule(settings)
@@ -48,9 +48,10 @@ def worker(
     db: Db = None,
 ) -> None:
     """Take crawl and analysis batches from a run with `--workers`, on any machine that reaches its PostgreSQL."""
-    from letrachica.workers.worker import work
+    with suppress(KeyboardInterrupt):
+        from letrachica.workers.worker import work
 
-    work(settings_for(timed_logs=True, db=db), [name.value for name in queue or ()])
+        work(settings_for(timed_logs=True, db=db), [name.value for name in queue or ()])
 
 
 @app.command(rich_help_panel=OPERATE)

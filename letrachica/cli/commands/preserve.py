@@ -1,11 +1,12 @@
 """backup, restore, verify and copy."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from domain.errors import ArchiveError
+from domain.errors import ArchiveError, BadInput
 from letrachica.cli.options import OPERATE, Db, Json, progress_for, settings_for
 from letrachica.cli.output import print_json
 
@@ -13,15 +14,15 @@ app = typer.Typer()
 
 
 @app.command(rich_help_panel=OPERATE)
-def backup(
-    out: Annotated[Path, typer.Argument(help="A new file, or a folder for a dated one.")], db: Db = None
-) -> None:
+def backup(out: Annotated[str, typer.Argument(help="A new file, or a folder for a dated one.")], db: Db = None) -> None:
     """Write the whole archive to one SQLite file. Safe during a crawl."""
     from letrachica.operations import backups
 
+    if out.endswith(("/", os.sep)) and not Path(out).is_dir():  # as when the backup disk is not mounted
+        raise BadInput(f"there is no folder {out}")
     settings = settings_for(db=db)
     with progress_for(settings) as progress:
-        file = backups.backup(settings, out, progress)
+        file = backups.backup(settings, Path(out), progress)
     print(file)
 
 

@@ -84,7 +84,8 @@ def test_a_visit_that_cannot_be_stored_costs_only_itself(watch, archive):
 
 def test_pinning_another_text_is_not_the_merchants_change(watch, archive):
     with archive.write() as session:
-        pin(session, document_of(session, watch.id, DocumentKind.TERMS), "https://pudu.example/legal", watch.when)
+        document = document_of(session, watch.id, DocumentKind.TERMS)
+        pin(session, document, "https://pudu.example/legal", watch.when + timedelta(hours=1))
     assert watch.sees(NO_LIABILITY, url="https://pudu.example/legal") == "new"
     assert (watch.versions[-1].technical, watch.versions[-1].material) == (True, False)
 

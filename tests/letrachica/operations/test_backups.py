@@ -6,6 +6,7 @@ from letrachica.operations import backups
 from letrachica.queries import Research, as_plain
 from letrachica.settings import load_settings
 from storage.archive import Archive
+from storage.locks import AlreadyRunning, run_lock
 from storage.models import Base, ClauseTextRow, MerchantRow, SnapshotRow
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
 
@@ -68,3 +69,26 @@ def test_damage_is_found_and_a_damaged_backup_is_not_restored(settings, archive,
     assert [problem.split()[0] for problem in backups.verify(settings).problems] == ["snapshot", "clause"]
     with pytest.raises(ArchiveError, match="nothing was restored"):
         backups.restore(load_settings(), backups.backup(settings, tmp_path))
+
+
+def test_an_empty_database_does_not_pass_for_sound_or_backed_up(archive, database, tmp_path):
+    for command in (backups.verify, lambda settings: backups.backup(settings, tmp_path)):
+        with pytest.raises(BadInput, match="holds no merchants"):
+            command(load_settings(db=database))
+
+
+def test_a_backup_folder_that_is_not_there_does_not_become_a_file(cli, tmp_path):
+    assert "there is no folder" in cli("backup", f"{tmp_path}/unmounted/", status=2).stderr
+
+
+def test_an_archive_in_use_is_restored_with_its_last_writes(tmp_path):
+    with Archive(tmp_path / "live.db") as archive:
+        Watch(archive).sees(PAYMENT, DELIVERY)
+        assert backups.restore(load_settings(), archive.path)["versions"] == 1
+
+
+def test_a_copy_is_refused_during_a_run_and_onto_itself(settings, archive, tmp_path):
+    with run_lock(archive), pytest.raises(AlreadyRunning):
+        backups.copy(settings, str(tmp_path / "target.db"))
+    with pytest.raises(BadInput, match="the archive itself"):
+        backups.copy(settings, settings.database)

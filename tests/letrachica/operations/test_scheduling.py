@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from domain.clock import SANTIAGO, now
+from domain.errors import BadInput
 from letrachica.archives import open_archive
 from letrachica.operations import scheduling
 from letrachica.settings import load_settings
@@ -61,3 +62,10 @@ def test_the_timer_starts_the_night_and_sigterm_stops_cleanly(merchants, cli, tm
         assert process.wait() == 0
     assert [start >= due for start in finished_nights()] == [False, True]
     assert json.loads((tmp_path / "log").read_text().splitlines()[-1])["message"] == "Stopped."
+
+
+def test_what_would_fail_every_night_fails_at_the_start(merchants, monkeypatch):
+    monkeypatch.setattr(scheduling, "catch_up", lambda _: pytest.fail("the schedule started"))
+    for flags, cause in (({"workers": True}, "need PostgreSQL"), ({"report_dir": merchants}, "is a file")):
+        with pytest.raises(BadInput, match=cause):
+            scheduling.schedule(load_settings(merchants=merchants, network="loopback", **flags))

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 import threading
 from contextlib import ExitStack
@@ -6,6 +7,10 @@ from itertools import pairwise
 
 import pytest
 
+from letrachica.settings import load_settings
+from letrachica.workers.queue import open_queue
+from storage.archive import Archive
+from storage.jobs import count_jobs
 from tests.support.needs import need
 from tests.support.processes import LOOPBACK, started, wait_until
 from tests.support.web import Answer, Shop, redirect, terms_page
@@ -25,9 +30,9 @@ def cluster(postgres, monkeypatch, tmp_path, stack):
     monkeypatch.setenv("LETRACHICA_BATCH_SIZE", "1")
     monkeypatch.setenv("LETRACHICA_WORKER_TIMEOUT", "6")
 
-    def start_worker(name):
+    def start_worker(name, *flags):
         log = tmp_path / name
-        process = stack.enter_context(started("worker", log=log))
+        process = stack.enter_context(started("worker", *flags, log=log))
         wait_until(lambda: "Waiting for jobs" in log.read_text())
         return process, log
 
@@ -94,3 +99,40 @@ def test_with_no_worker_the_run_says_so_and_does_the_work(cluster, stack, cli, t
 
 def test_workers_refuse_sqlite(cli):
     assert "need PostgreSQL" in cli("worker", status=2).stderr
+
+
+def test_a_run_does_not_wait_for_ever_for_a_worker_of_another_queue(cluster, stack, cli, tmp_path):
+    cluster("worker", "--queue", "assess")
+    done = cli("crawl", *merchant_list(tmp_path, stack.enter_context(Shop({"/t": terms_page()}))), timeout=170)
+    assert "no worker takes these jobs" in done.stderr
+    assert json.loads(done.stdout)["terms"] == {"new": 1}
+
+
+def test_a_stopped_run_takes_back_its_jobs(cluster, stack, tmp_path, monkeypatch):
+    monkeypatch.setenv("LETRACHICA_WORKER_TIMEOUT", "120")
+    archive = stack.enter_context(Archive(os.environ["LETRACHICA_DB"]))
+    open_queue(load_settings(), archive)
+
+    def waiting():
+        with archive.read() as session:
+            return count_jobs(session)[0]
+
+    shop = stack.enter_context(Shop())
+    run = stack.enter_context(started("crawl", *merchant_list(tmp_path, shop), log=tmp_path / "run"))
+    wait_until(waiting)
+    run.terminate()
+    assert (run.wait(), waiting()) == (130, 0)
+
+
+def test_a_night_on_workers_outlasts_a_restart_of_the_server(cluster, postgres, stack, tmp_path):
+    go_on = threading.Event()
+    shop = stack.enter_context(Shop({"/t": lambda _: go_on.wait(120) and terms_page()}))
+    worker, _ = cluster("worker")
+    run = stack.enter_context(started("crawl", *merchant_list(tmp_path, shop), log=tmp_path / "run"))
+    wait_until(lambda: shop.paths)
+    with postgres.stopped():
+        go_on.set()
+        wait_until(lambda: "waiting up to" in (tmp_path / "run").read_text() or run.poll())
+    assert run.wait(170) == 0
+    assert '{"new": 1}' in (tmp_path / "run").read_text()
+    assert worker.poll() is None
