@@ -34,9 +34,10 @@ def build_site(
         merchants = list(stamps.merchant_stamps(session))
         plan = {name: (style + stamp, make) for name, (stamp, make) in _plan(session, parts, merchants).items()}
         folder.keep_only(plan)  # first, so that a withheld merchant's pages go even if the rest is interrupted
-        if folder.stamps:
-            changed = [each.id for each in merchants if folder.stamps.get(f"texts {each.id}") != style + each.texts]
-            folder.invalidate(f"wording {key}" for key in stamps.wordings_near(session, changed))
+        changed = [each.id for each in merchants if folder.stamps.get(f"texts {each.id}") != style + each.texts]
+        everything = len(changed) == len(merchants)  # a first build or a new analyzer: no need to work out which
+        wordings = stamps.flagged_wordings(session) if everything else stamps.wordings_near(session, changed)
+        folder.invalidate(f"wording {key}" for key in wordings)
         due = [name for name, (stamp, _) in plan.items() if not folder.is_fresh(name, stamp)]
         for done, name in enumerate(due, 1):
             stamp, make = plan[name]

@@ -16,7 +16,12 @@ from storage.models import CheckRow, ClauseTextRow, DocumentRow, MerchantRow, Ru
 from storage.models.summaries import EffectRow, FlagRow, SummaryRow, TextBandRow, UseRow
 from storage.queries.rankings import shared_families
 from storage.queries.scope import published
+from storage.queries.wordings import likeness
+from storage.summaries.fulltext import words_of
+from storage.summaries.sketches import clause_bands
 from storage.summaries.steps import month_of
+
+_WORDINGS = select(ClauseTextRow.text, ClauseTextRow.normal_hash)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,12 +100,28 @@ def flagged_wordings(session: Session) -> set[str]:
 
 
 def wordings_near(session: Session, merchant_ids: Collection[int]) -> set[str]:
-    """The hashes of the flagged wordings whose list of users may name one of these merchants."""
-    near: set[int] = set()
-    for some in batches(merchant_ids, 20_000):  # each batch reads the whole table of bands, so they are large
-        theirs = select(UseRow.text_id).where(UseRow.merchant_id.in_(some))
-        bands = select(TextBandRow.band).where(TextBandRow.text_id.in_(theirs)).correlate(None)
-        near.update(session.scalars(select(TextBandRow.text_id).where(TextBandRow.band.in_(bands))))
-    near &= set(session.scalars(select(FlagRow.text_id).where(FlagRow.current))) if near else set()
-    hashes = select(ClauseTextRow.normal_hash)
-    return {key for some in batches(near) for key in session.scalars(hashes.where(ClauseTextRow.id.in_(some)))}
+    """The hashes of these merchants' wordings and of the flagged ones like them, whose lists of users name them."""
+    if not merchant_ids:
+        return set()
+    flagged, near = set(session.scalars(select(FlagRow.text_id).where(FlagRow.current))), set[str]()
+    theirs = select(UseRow.text_id).distinct()
+    used = {id for some in batches(merchant_ids) for id in session.scalars(theirs.where(UseRow.merchant_id.in_(some)))}
+    for ids in batches(used, 1000):
+        by_band = defaultdict(list)
+        for text, wording in session.execute(_WORDINGS.where(ClauseTextRow.id.in_(ids))):
+            near.add(wording)
+            for band in clause_bands(words_of(text)):
+                by_band[band].append(text.lower())
+        neighbours: dict[int, set[str]] = defaultdict(set)
+        for band, id in session.execute(
+            select(TextBandRow.band, TextBandRow.text_id).where(TextBandRow.band.in_(by_band))
+        ):
+            if id in flagged:
+                neighbours[id].update(by_band[band])
+        for some in batches(neighbours):
+            for text, wording, id in session.execute(
+                _WORDINGS.add_columns(ClauseTextRow.id).where(ClauseTextRow.id.in_(some))
+            ):
+                if any(likeness(text.lower(), other) for other in neighbours[id]):
+                    near.add(wording)
+    return near

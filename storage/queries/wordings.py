@@ -86,6 +86,11 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
     return Users(text, categories, Paged(tuple(uses), page, shown.more, shown.total), complete)
 
 
+def likeness(one: str, other: str) -> float:
+    """As a percentage, or 0 if the texts are not alike."""
+    return fuzz.ratio(one, other, score_cutoff=100 * ALIKE)
+
+
 def _text(session: Session, clause: str) -> str:
     if CLAUSE_ID.fullmatch(clause):
         return session.get_one(ClauseTextRow, find_clause(session, clause)[1].text_id).text
@@ -107,7 +112,7 @@ def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
     texts = select(ClauseTextRow.id, ClauseTextRow.text)
     rows = session.connection().execute(texts.where(ClauseTextRow.id.in_(closest.limit(MOST_CANDIDATES)))).all()
     lowered = text.lower()
-    ratios = {id: fuzz.ratio(lowered, other.lower(), score_cutoff=100 * ALIKE) for id, other in rows}
+    ratios = {id: likeness(lowered, other.lower()) for id, other in rows}
     # Rounded down, so that only the same wording reaches 1.
     alike = {id: min(int(ratio), 99) / 100 for id, ratio in ratios.items() if ratio}
     same = session.scalars(select(ClauseTextRow.id).where(ClauseTextRow.normal_hash == normal_hash(text)))

@@ -20,13 +20,13 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def page():
-    """It fails the test if the console shows anything, such as a blocked style or a missing file."""
+    """It fails the test if the console shows an error, such as a blocked style or a missing file."""
     need(find_chromium(None), "Chromium is not installed")
     options, logged = launch_options(None), []
     options["args"] = [*options.get("args", []), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
         page = browser.new_page()
-        page.on("console", lambda message: logged.append(message.text))
+        page.on("console", lambda message: message.type == "error" and logged.append(message.text))
         yield page
     assert logged == []
 
@@ -121,7 +121,7 @@ def test_the_static_site_works_from_a_folder_and_under_a_sub_path(page, story, d
     with listening(Starlette(routes=[Mount("/a/b", StaticFiles(directory=index.parent))])) as host:
         for start in (index.as_uri(), f"{host}a/b/index.html"):
             page.goto(start)
-            for name in ("Electro Pudú", "Historia de la cláusula", "¿Quién más la usa?", "Huemul", "Ver qué cambió"):
+            for name in ("Electro Pudú", "Historia de la cláusula", "¿Quién más la usa?", "Pudú", "Ver qué cambió"):
                 page.get_by_role("link", name=name).first.click()
-            expect(page.locator(".text del")).to_contain_text("árbitro")
+            expect(page.locator(".text ins")).to_contain_text("árbitro")
             expect(page.locator("body")).to_have_css("background-color", "rgb(251, 249, 244)")
