@@ -12,9 +12,9 @@ from functools import cached_property, partial
 from lxml import etree
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.furniture import Role, is_a_prompt
+from crawler.extraction.furniture import Role, is_a_prompt, is_of_the_document
 from crawler.extraction.layout import A_DOCUMENT, Layout, is_text, name, parts, shape, tag
-from crawler.extraction.vocabulary import named_kinds
+from crawler.extraction.vocabulary import is_interface_label, named_kinds
 from crawler.extraction.walk import HEADING_LEVELS, Box, Walk
 from domain.text import split_number
 
@@ -26,6 +26,7 @@ _PLAINLY_LEGAL = 3  # legal words; a banner that mentions the "términos y condi
 _A_FOOTER = 5  # menu entries
 _FEWEST_PARAGRAPHS = 5  # an introduction alone has fewer
 _A_CAPTION = 80  # characters
+_A_CARD = 8  # lines: a heading, a paragraph or two, addresses and buttons
 _TITLE_LINES = 3  # how far into the body its title may stand
 
 
@@ -84,9 +85,9 @@ class _Level:
         is_titled = bool(blocks[0].level or blocks[0].emphasised)
         is_numbered = is_titled and split_number(blocks[0].text)[0][:1].isalnum() and bool(weight)
         is_section = shape(box) in self.section_shapes
-        if is_numbered:
+        if is_numbered or (not fenced_off and self._opens_or_closes(box, blocks)):
             return True
-        if self._is_whole and _is_an_advert(blocks, page.menu_entries(box), legal):
+        if self._is_whole and _is_an_advert(blocks, legal):
             return False
         if is_section and legal and is_titled:
             return True
@@ -100,6 +101,15 @@ class _Level:
         if among_text and weight and not page.menu_entries(box):
             return True
         return bool(legal) or is_section or tag(box) in HEADING_LEVELS
+
+    def _opens_or_closes(self, box: Box, blocks: list[Block]) -> bool:
+        """A preamble or a "¿Dudas?" card is the document's own, even with a button or a form in it."""
+        if self.beyond or len(blocks) > _A_CARD:
+            return False
+        if any(map(is_of_the_document, blocks)):
+            return True
+        is_next = box.start == self.found.end and bool(blocks[0].level) and is_text(self.child)
+        return is_next and any(block.prose and "@" in block.text for block in blocks)
 
     @cached_property
     def _is_whole(self) -> bool:
@@ -118,9 +128,11 @@ class _Level:
         return self.page.has_menu_between(box.end, self.found.start)
 
 
-def _is_an_advert(blocks: list[Block], menu_entries: int, legal_words: int) -> bool:
-    """A call to action, or a row of cards such as "Despacho gratis" and "Compra segura"."""
-    if menu_entries and legal_words < _PLAINLY_LEGAL:
+def _is_an_advert(blocks: list[Block], legal_words: int) -> bool:
+    """A call to action, a footer, or a row of cards such as "Despacho gratis" and "Compra segura"."""
+    links = (block for block in blocks if block.is_link and "@" not in block.text)
+    invites = any(link.leads_away or not is_interface_label(link.text) for link in links)
+    if legal_words < _PLAINLY_LEGAL and (invites or "©" in blocks[-1].text):
         return True
     titles = sum(bool(block.level or block.emphasised) for block in blocks)
     return titles > 1 and all(len(block.text) < _A_CAPTION for block in blocks)

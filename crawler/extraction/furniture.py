@@ -9,7 +9,8 @@ from itertools import islice
 from lxml.etree import XPath, _Element
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.vocabulary import legal_words
+from crawler.extraction.vocabulary import legal_words, mentions, refers_to_itself
+from domain.text import split_number
 
 
 class Role(Enum):
@@ -59,24 +60,27 @@ _HAS_A_CONTROL = XPath(".//button or .//input[@type='submit'] or .//*[@role='but
 _HAS_A_FIELD = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
 _MOST_CONTROLS = 200  # looked at in one element; a consent dialog has its buttons before its list of vendors ends
 _ACCEPTS = re.compile(
-    r"\W*(?:s[ií], )?(?:i |yo |alle )?(?:ac+ept(?:ar|o|er)?|agree|allow|permitir|entendido|entiendo|de acuerdo"
+    r"\W*(?:s[ií], )?(?:i |yo |alle |tout |j.)?(?:ac+ept(?:ar|o|er?)?|aceitar|accetta"
+    r"|agree|allow|permitir|entendido|entiendo|de acuerdo"
     r"|got it|ok(?:ay)?|close|dismiss"
     r"|understand|rechazar|reject|decline|confirm|akzeptieren|zustimmen|continuar|cerrar)\b.{0,25}\s*",
     re.I,
 )
-_CLOSES_A_TEXT = XPath(
-    "(ancestor::article or ancestor::main) and count(.//a) < 3 and not(contains(., '©') or @role='contentinfo')"
-)
+_HAS_FEW_LINKS = XPath("count(.//a) < 3 and not(contains(., '©') or @role='contentinfo')")
+_CLOSES_A_TEXT = XPath("boolean(ancestor::article or ancestor::main)")
 # Accordions call the whole of themselves a list of tabs.
 _HOLDS_PANELS = XPath("boolean(.//*[@role='tabpanel' or @role='region']) or string-length(normalize-space()) > 500")
+_SIGN_UP = ("suscr", "subscri", "newsletter", "darse de baja")
 _A_SECTION = 600  # characters of running text; a widget has less
 
 
 def role_of(element: _Element, tag: str) -> Role | None:
     if tag in ("main", "body"):
         return None
-    if (tag == "footer" or "footer" in element.get("class", "")) and _CLOSES_A_TEXT(element):
+    if (tag == "footer" or "footer" in element.get("class", "")) and _closes_a_text(element):
         return Role.SUSPECT
+    if tag == "nav" and element.find(".//a") is None and element.find(".//p") is not None:
+        return Role.SUSPECT  # a fold-out's panel, in some builders
     stated = element.get("role")
     if stated == "tablist" and _HOLDS_PANELS(element):
         return None
@@ -88,6 +92,12 @@ def role_of(element: _Element, tag: str) -> Role | None:
     if named is None and tag == "div":
         named = role_by_name(element.get("id"))
     return declared if declared is Role.DIALOG and named is not Role.CONSENT else named or declared
+
+
+def _closes_a_text(footer: _Element) -> bool:
+    if not _HAS_FEW_LINKS(footer):
+        return False
+    return bool(_CLOSES_A_TEXT(footer)) or refers_to_itself(str(footer.xpath("normalize-space()")))
 
 
 @lru_cache(maxsize=8192)
@@ -106,6 +116,10 @@ def asks_for_consent(element: _Element) -> bool:
     return any(_ACCEPTS.fullmatch(label) for label in labels)
 
 
+def is_of_the_document(block: Block) -> bool:
+    return bool(block.prose) and refers_to_itself(block.text)
+
+
 def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
     """A sign-up form, an age gate or a cookie notice, whatever it is called."""
     if _HAS_A_FIELD(element) or asks_for_consent(element):
@@ -116,10 +130,22 @@ def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
     return is_notice or (bool(_HAS_A_CONTROL(element)) and not blocks[0].level)
 
 
+def is_an_unnamed_notice(element: _Element, blocks: Sequence[Block]) -> bool:
+    """A cookie notice or a newsletter box that stands inside the body, with nothing in its markup to name it."""
+    text = " ".join(block.text for block in blocks).lower()
+    if len(text) >= _A_SECTION or split_number(blocks[0].text)[0]:
+        return False
+    if "cookie" in text:
+        return asks_for_consent(element) and not any(map(is_of_the_document, blocks))
+    return mentions(text, _SIGN_UP) and bool(_HAS_A_FIELD(element))
+
+
 def reads_as_furniture(element: _Element, role: Role, blocks: Sequence[Block]) -> bool:
     """Whether the text of an element with a doubtful name confirms the doubt."""
     prose = sum(block.prose for block in blocks)
     if prose >= _A_SECTION or (prose and any(block.level == 1 for block in blocks)):
+        return False
+    if any(map(is_of_the_document, blocks)):
         return False
     linked = sum(block.linked for block in blocks)
     mostly_links = 3 * linked > sum(len(block.text) for block in blocks)

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crawler.extraction.vocabulary import NOTICES, SUBJECTS, TOPICS, legal_words, mentions, named_kinds, plain
+from crawler.extraction.vocabulary import (
+    NOTICES,
+    SUBJECTS,
+    TOPICS,
+    legal_words,
+    mentions,
+    named_kinds,
+    names_a_legal_text,
+    plain,
+)
 from domain.documents import Clause, PageKind
 
 _A_NOTICE = 1200  # characters; an error or a challenge says less
@@ -39,6 +48,15 @@ class _Content:
 
 
 def page_kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKind:
+    kind = _kind(clauses, title, around)
+    if kind in (PageKind.OTHER, PageKind.SHELL) and names_a_legal_text(title or around.heading):
+        # In bytes, since a Chinese or Japanese character says as much as several letters.
+        written = sum(len(clause.text.encode()) for clause in clauses if clause.text[-1] in ".。")
+        return PageKind.OTHER_LEGAL if written >= _A_NOTICE else kind
+    return kind
+
+
+def _kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKind:
     content = _measure(clauses)
     names = named_kinds(title) or named_kinds(around.heading) or named_kinds(around.title)
     titles = f"{title} {around.heading} {around.title}"
@@ -82,6 +100,10 @@ def _by_name(names: list[str], content: _Content) -> PageKind | None:
     if not names or not (content.subjects or any(content.topics.values())):
         return None
     many = len(content.subjects) >= _MANY_SUBJECTS and "itself" in content.subjects
+    if "article" in names and "itself" not in content.subjects:
+        return PageKind.OTHER
+    if "one_service" in names and not many:
+        return PageKind.OTHER_LEGAL
     if "promotion" in names and (not many or content.topics["promotion"] > _DOMINANT / 3):
         return PageKind.OTHER_LEGAL if content.legal > _DOMINANT / 2 else None
     if "terms" in names:

@@ -17,8 +17,8 @@ _EXPECTED = {DocumentKind.TERMS: PageKind.TERMS, DocumentKind.RETURNS: PageKind.
 SUSPECT_SHRINK = 0.5  # an edit seldom removes half of a document; a failed load usually does
 CHECKS_TO_BELIEVE_A_SHRINK = 3  # a loading fault is gone by the third night
 _SAME_SIZE = 0.8  # within this ratio of the known length, a borderline page is still the known document
-_A_PARAGRAPH = 120  # characters; longer than a caption
-_LONG_TEXT = 2000  # characters in paragraphs; more than a notice has, or most home pages
+_A_PARAGRAPH = 120  # bytes, which weigh all scripts about alike; longer than a caption
+_LONG_TEXT = 2000  # bytes in paragraphs; more than a notice has, or most home pages
 
 
 def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str] | None:
@@ -46,7 +46,7 @@ def _is_the_document(extraction: Extraction, known: KnownDocument) -> bool:
     if extraction.kind in _LEGAL:
         return pinned or same_size
     # The operator may know better than our vocabulary, which covers few languages.
-    paragraphs = sum(len(clause.text) for clause in extraction.clauses if len(clause.text) >= _A_PARAGRAPH)
+    paragraphs = sum(size for clause in extraction.clauses if (size := len(clause.text.encode())) >= _A_PARAGRAPH)
     return pinned and paragraphs >= _LONG_TEXT and (same_size or not known.length)
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from crawler.extraction.blocks import Block
 from crawler.extraction.headings import is_statement
 from crawler.extraction.vocabulary import is_interface_label, named_kinds
+from crawler.extraction.widgets import is_a_widget_line, without_widget_boxes
 from domain.text import split_number, without_number
 
 _LONGEST_TITLE = 120
@@ -20,12 +21,6 @@ _CONTACT = re.compile(r"\w@\w|^(?:https?://|www\.)\S+$|^[\w-]+\.\w{2,4}$|^\+?[\d
 _INDEX = re.compile(r"[ií]ndice|conten|this (?:page|article)|esta página|inhalt", re.I)
 _COPYRIGHT = re.compile(r"^(?:©|copyright\W+20)|20\d\d.*(?:derechos reservados|rights reserved)\W*$", re.I)
 _LINK_HINT = re.compile(r" ?\((?:link )?(?:opens|se abre|s'ouvre) (?:in|en|dans) [^)]{3,25}\)", re.I)
-_COUNTED = r"(?:(?:post|page|total) )?(?:views|hits|visitors|vistas|visitas|visto|visitantes|comments|comentarios)"
-_COUNTER = re.compile(
-    rf"\W*(?:[\d.,]+k? {_COUNTED}|{_COUNTED}\W*[\d.,]+k?(?: veces)?|\d+ min\w*\.? (?:read|de lectura)"
-    r"|(?:tiempo de lectura|reading time).{1,15}|.{0,45}(?:found this helpful|les? pareció útil).{0,15})\W*",
-    re.I,
-)
 _SHORTEST_INDEX = 3  # entries
 _COPIED_SHARE = 0.4  # of the text; terms repeat a paragraph now and then, but not a whole page of them
 
@@ -35,7 +30,8 @@ def without_page_parts(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         if "(" in block.text:
             block.text = _LINK_HINT.sub("", block.text)
-    blocks = _without_index(_without_copies([block for block in blocks if not _is_control(block)]))
+    blocks = [block for block in without_widget_boxes(blocks) if not _is_control(block)]
+    blocks = _without_index(_without_copies(blocks))
     start = next((n for n, block in enumerate(blocks) if block.prose), None)
     if start is None:
         return [block for block in blocks if not block.is_link]
@@ -45,7 +41,7 @@ def without_page_parts(blocks: list[Block]) -> list[Block]:
     opening = [
         block
         for n, block in enumerate(blocks[:start])
-        if not block.is_link and (n == start - 1 or _stands_out(block) or _informs(block))
+        if _is_a_contact(block) or (not block.is_link and (n == start - 1 or _stands_out(block) or _informs(block)))
     ]
     return opening + blocks[start:end]
 
@@ -94,11 +90,15 @@ def _stands_out(block: Block) -> bool:
 
 def _informs(block: Block) -> bool:
     text = block.text
-    return ":" in text or text[-1] == "." or any(map(str.isdigit, text)) or is_statement(text)
+    return block.is_row or ":" in text or text[-1] == "." or any(map(str.isdigit, text)) or is_statement(text)
+
+
+def _is_a_contact(block: Block) -> bool:
+    return not block.leads_away and _CONTACT.search(block.text) is not None
 
 
 def _is_control(block: Block) -> bool:
-    if not any(map(str.isalnum, block.text)) or (len(block.text) < _LONGEST_TITLE and _COUNTER.fullmatch(block.text)):
+    if not any(map(str.isalnum, block.text)) or is_a_widget_line(block):
         return True
     return is_interface_label(block.text) and (block.is_link or not _may_head_a_section(block))
 

@@ -21,7 +21,9 @@ def _lists(table: str) -> dict[str, tuple[str, ...]]:
 
 TITLES, SUBJECTS, TOPICS, NOTICES = map(_lists, ("titles", "subjects", "topics", "notices"))
 _LEGAL_WORDS = frozenset(word + mark for word in _DATA["legal_words"].split() for mark in ("", ",", ".", ":", ";"))
+_SELF_REFERENCES = tuple(phrase for phrase in SUBJECTS["itself"] if " " in phrase)
 _LABELS = frozenset(map(plain, _DATA["interface_labels"]))
+_WIDGET_CAPTIONS = frozenset(map(plain, _DATA["widget_captions"]))
 
 
 def mentions(plain_text: str, phrases: Iterable[str]) -> bool:
@@ -32,8 +34,22 @@ def legal_words(text: str) -> int:
     return len(_LEGAL_WORDS.intersection(text[:_OPENING].lower().split()))
 
 
+def refers_to_itself(text: str) -> bool:
+    """Only the document says "estos términos"; the site around it says "los términos"."""
+    return mentions(plain(text[:_OPENING]), _SELF_REFERENCES)
+
+
 def is_interface_label(text: str) -> bool:
     return len(text) < _LONGEST_LABEL and plain(text).strip(" .:?!<>") in _LABELS
+
+
+def opens_a_widget(text: str) -> bool:
+    return len(text) < _LONGEST_LABEL and plain(text).strip(" .:?!") in _WIDGET_CAPTIONS
+
+
+def names_a_legal_text(title: str) -> bool:
+    """In any language or script, including those whose legal words we do not know."""
+    return mentions(title.lower(), _DATA["other_legal_titles"])
 
 
 def named_kinds(title: str) -> list[str]:

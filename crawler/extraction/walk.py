@@ -12,7 +12,14 @@ from crawler.extraction.blocks import BULLET, Block
 from crawler.extraction.decoding import repair
 from crawler.extraction.elements import heads_a_panel, is_left_open, keeps_line_breaks, opens_a_panel, preformatted
 from crawler.extraction.emails import from_cloudflare
-from crawler.extraction.furniture import Role, asks_for_consent, reads_as_furniture, role_by_name, role_of
+from crawler.extraction.furniture import (
+    Role,
+    asks_for_consent,
+    is_an_unnamed_notice,
+    reads_as_furniture,
+    role_by_name,
+    role_of,
+)
 from crawler.extraction.limits import MAX_LINES, check_limit
 from crawler.extraction.list_numbers import markers
 from crawler.extraction.plain_text import text_blocks
@@ -31,6 +38,8 @@ _IS_AN_INDEX = XPath("count(.//a[contains(@href, '#')]) * 2 > count(.//a) or @ro
 _STAYS = re.compile(r"#.|^(?:mailto|tel):|email-protection")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
+_PERMALINK = re.compile(r"[#¶🔗]|permalink.*|(?:copy|direct) link.*|link to this.*|copiar enlace.*", re.I)
+_LINES_OF_A_NOTICE = 4
 _LONGEST_CELL = 600  # characters; a table with longer cells is there for layout
 _LONGEST_CONTROL = 60  # characters; a link or a button with more is a passage
 
@@ -116,9 +125,9 @@ class Walk:
                 return None
             if tag == "button" and not (self._level or self._in_toggle or self._parts):
                 return self._button(element, role)
+            if self._level and tag in ("a", "button") and _PERMALINK.fullmatch((element.text or "").strip()):
+                return None
             if tag == "a" and not is_left_open(element):
-                if self._level and (element.text or "").strip() in ("#", "¶", "🔗"):
-                    return None
                 self._in_link = not (role is Role.TOGGLE or self._level or opens_a_panel(element))
                 self._leads_away = self._leads_away or not _STAYS.search(element.get("href", ""))
             self._in_bold = in_bold or bool(style and _BOLD.search(style))
@@ -173,6 +182,11 @@ class Walk:
             inner = bisect_right(self.fences, start)
             is_menu = inner < len(self.fences) or sum(block.leads_away for block in self.blocks[start:]) > 1
             self.fences[inner:] = [start] * is_menu
+            del self.blocks[start:]
+            return
+        is_small = tag in ("div", "section") and len(element) > 1 and len(self.blocks) - start <= _LINES_OF_A_NOTICE
+        if is_small and is_an_unnamed_notice(element, self.blocks[start:]):
+            self.fences[bisect_right(self.fences, start) :] = []
             del self.blocks[start:]
             return
         if tag == "tr" and self._join_cells(start, children):
