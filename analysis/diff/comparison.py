@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from analysis.diff.alignment import Links, in_order, link_edited, pair_equal
 from analysis.diff.passages import Passage, passages
+from analysis.diff.placement import inverted
 from domain.changes import Change, ChangeKind, Comparison
 from domain.documents import Clause
 
@@ -36,6 +37,9 @@ def compare(before: Sequence[Clause], after: Sequence[Clause]) -> Comparison:
     groups = _groups(range(len(before)), range(len(after)), kinship)
     steady = in_order({right[0]: left[0] for left, right in groups if left and right})
     material = {old[a].clause for a in reworded_old}, {new[b].clause for b in reworded_new}
+    for a, b in inverted(before, after, old, new, pairs):
+        material[0].add(a)
+        material[1].add(b)
     changes = []
     for left, right in _in_reading_order(groups, steady):
         is_material = not (material[0].isdisjoint(left) and material[1].isdisjoint(right))

@@ -6,7 +6,8 @@ All patterns are for text in normal form. A date that a rule depends on, such as
 import re
 
 _MONTH = (
-    r"(?:ene|jan|f[eé][bv]|m[aä]r|a[bpv]r|ma[yi]|ju[nli]|a[guo][ogû]|se[pt]|o[cku]t|nov|dic|d[eé][cz])[a-zç]{0,7}\.?"
+    r"(?:ene|jan|f[eé][bv]|m[aä]r|a[bpv]r|ma[yi]|ju[nli]|a[guo][ogû]|se[pt]|o[cku]t|nov|dic|d[eé][cz]"
+    r"|gen|mag|giu|lug|ott|out|maa|mei)[a-zç]{0,7}\.?"
 )
 _DAY = r"\d{1,2}(?:st|nd|rd|th|er|[°o.])?"
 _DATE = (
@@ -19,12 +20,16 @@ _DATE = (
     r"(?:[ ,t]+(?:at |a las )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m| hrs)?(?: ?utc|z)?)?(?![\d%])"
 )
 _AGO = (
-    r"(?:hace (?:\d+|una?) \w+|(?:over |about )?(?:\d+|an?) \w+ ago|today|yesterday|hoy|ayer|this week|esta semana)\b"
+    r"(?:hace (?:(?:más|menos|cerca|alrededor) de |casi )?(?:\d+|un[ao]?s?) \w+"
+    r"|(?:vor|il y a) (?:\d+|eine[mr]|une?) \w+"
+    r"|(?:over |about |almost |(?:more|less) than )?(?:\d+ ?|an? (?:few )?)[a-z]+ ago"
+    r"|today|yesterday|just now|hoy|ayer|this week|esta semana)\b"
 )
 _UPDATE = (
     r"a[ck]?tuali[sz]\w+|modificad[oa]s?|modificaci[oó]n|revisad[oa]s?|revisi[oó]n|publicad[oa]s?|publicaci[oó]n"
     r"|versi[oó]n|updated?|modified|revised|reviewed|amended|changed|published|posted|edited|stand|fassung|geändert"
-    r"|mise?s? à jour|modification|aggiorna\w+|bijgewerkt|effective|(?:en|in) vig(?:or|encia|ueur)|[更生][新效]日期"
+    r"|mise?s? à jour|modification|aggiorna\w+|bijgewerkt|effective|(?:en|in) vig(?:or|encia|ueur)"
+    r"|(?:最[后後近终終])?(?:更新|生效|发布|修订|改定)(?:日期|时间|日)?"
 )
 _IN_FORCE = r"vigentes?|vigencia|rigen?|v[aá]lid[oa]s?|valid|fecha|effect|force|dated?|gültig"
 _DOCUMENT = r"términos|condiciones|documento|contrato|política|terms|conditions|agreement|policy|agb|cgu"
@@ -33,10 +38,13 @@ _FILLER = (
     r"|fue|fueron|se|página|servicio|uso|generales"
     r"|last|latest|of|on|as|from|since|the|th[ie]se?|and|service|use|page|were"
     r"|was|are|is|most|recently|starting|current|new|in|zuletzt|letzte|am|ab|vom|dernière|le|du|entrée"
+    r"|laatste?|op|il|em"
 )
 _GAP = r"[\s:,.()|·•*'–-]*"
 _LABEL = rf"(?:(?:{_UPDATE}|{_IN_FORCE}|{_DOCUMENT}|{_FILLER})(?:(?![^\W\d])|(?<=ed)){_GAP})"
-_VERSION = re.compile(r"\b(?:versi[oó]n:? ?v?|v\.? ?)\d{1,2}(?:\.\d{1,2}){0,2}(?![\w/-]|\.\d| de | [a-z]{3,9},? \d{4})")
+_VERSION = re.compile(
+    r"\b(?:versi[oó]n[:| ]*v?|v\.? ?)\d{1,2}(?:\.\d{1,2}){0,2}(?![\w/-]|\.\d| de | [a-z]{3,9},? \d{4})"
+)
 _STAMP = re.compile(rf"\W*(?P<label>{_LABEL}{{0,14}}?)(?:{_DATE}|{_AGO})")
 _LONE_LABEL = re.compile(rf"\W*{_LABEL}{{1,8}}")
 _SAYS_UPDATE = re.compile(rf"\b(?:{_UPDATE})")
@@ -55,7 +63,8 @@ _DOCUMENTS_DATE = re.compile(
 _A_CAPTION = 25  # characters after a date, such as "ver versión anterior"; more make a sentence
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)(?: ?©)? ?(?:\d{4} ?- ?)?20\d\d")
 _PLACE_AND_DATE = re.compile(rf"(?P<kept>[^\W\d]+(?: de [^\W\d]+)?, )(?:a )?{_DATE}\W*")
-_HINTS_AT_A_DATE = re.compile(r"\d|\bago\b|hace |day|hoy|ayer|week|semana")
+_ABOUT_THE_DOCUMENT = re.compile(rf"\b(?:{_DOCUMENT}|{_UPDATE}|{_IN_FORCE})\b|{_DATE}")
+_HINTS_AT_A_DATE = re.compile(r"\d|just now|vor ein|il y a|\bago\b|hace |day|hoy|ayer|week|semana")
 
 
 def is_label(form: str) -> bool:
@@ -70,18 +79,24 @@ def without_stamps(form: str, at_edge: bool) -> str:
     if not _HINTS_AT_A_DATE.search(form):
         return form
     if at_edge and len(form) < 120:
-        form = _VERSION.sub("", form)
+        form = _without_version(form)
         if not _STAMP.match(form) and (signed := _PLACE_AND_DATE.fullmatch(form)):
             return signed["kept"]
     while stamp := _STAMP.match(form):
         label, rest = stamp["label"], form[stamp.end() :]
-        alone = not any(map(str.isalnum, rest))
+        alone = not any(map(str.isalnum, rest)) or is_label(rest)
         # "Vigente desde el 1 de marzo, la comisión sube" dates a rule, not the document.
         goes_on = rest[:2] == ", " or (len(rest) > _A_CAPTION and rest[1].isalpha() and not _STAMP.match(rest))
         if not (alone and (at_edge or _SAYS_UPDATE.search(label))) and (
             goes_on or not _SAYS_WHEN.search(label) or not at_edge
         ):
             break
-        form = rest
+        form = "" if is_label(rest) else rest
     form = _LAST_UPDATE.sub(lambda found: found["kept"] or "", _COPYRIGHT.sub("", form))
     return _DOCUMENTS_DATE.sub(r"\g<kept>", form) if at_edge else form
+
+
+def _without_version(form: str) -> str:
+    """The document's own version opens its line or goes with its name or date; "Android versión 9" is a rule."""
+    rest = _VERSION.sub("", form)
+    return rest if _VERSION.match(form.lstrip("(")) or _ABOUT_THE_DOCUMENT.search(rest) else form

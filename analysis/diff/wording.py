@@ -11,7 +11,7 @@ _INLINE_NUMBER = re.compile(
     r"|(?<=[^\W\d]{5}\. )\d{1,2}(?:\.\d{1,2})*[.)]-? "
 )
 # Punctuation counts only where it changes a value: inside a figure or an address, or as a sign.
-_WORD = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d+(?:[.,:/-]\d+)*|[^\W\d_]+|[%$€£<>=+≤≥]")
+_WORD = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d+(?:[.,:/-]\d+)*|[^\W\d_]+|[%$€£<>=+≤≥✓✔✅✗✘❌]")
 
 
 def statements(text: str, *, at_edge: bool = False) -> list[list[str]]:

@@ -68,6 +68,11 @@ def test_removing_one_of_several_copies_moves_nothing():
         ("Actualizado hace 3 meses", "Actualizado hace un año"),
         ("Estos términos rigen desde el 2 de mayo de 2024.", "Estos términos rigen desde el 9 de julio de 2025."),
         ("Santiago, 3 de mayo de 2024", "Santiago, 8 de junio de 2025"),
+        ("Actualizado hace 2 días", "Actualizado hace más de una semana"),
+        ("2mo ago Updated", "about 1 year ago Updated"),
+        ("Ultimo aggiornamento: 3 maggio 2024", "Ultimo aggiornamento: 5 giugno 2025"),
+        ("最后更新日期：2024年3月3日", "最后更新日期：2025年1月15日"),
+        ("Versión | 3\nFecha | 03-03-2024", "Versión | 4\nFecha | 05-03-2025"),
         ("© 2025 Copihue", "© 2026 Copihue"),
         (f"{A} Última modificación: 01-02-2024.", f"{A} Última modificación: 05-06-2025."),
     ],
@@ -97,6 +102,8 @@ def test_a_date_under_its_own_label_is_not_material_anywhere():
         ("Estas condiciones rigen hasta el 3 de mayo de 2025.", "Estas condiciones rigen hasta el 9 de mayo de 2025."),
         ("Desde el 1 de marzo de 2025, el envío se cobra.", "Desde el 1 de abril de 2025, el envío se cobra."),
         (f"Actualizado el 1/2/2025. {A}", f"Actualizado el 1/3/2025. {A.replace('5', '6')}"),
+        ("Requiere Android versión 9", "Requiere Android versión 12"),
+        ("Plan básico | ✓", "Plan básico | ✗"),
         ("El cliente indemniza a la tienda.", "La tienda indemniza a el cliente."),
     ],
 )
@@ -107,6 +114,13 @@ def test_these_are_material_even_at_the_top(old, new):
 def test_an_item_that_changes_lists_is_material():
     old = ["Incluye:\n• flete\n• armado", "No incluye:\n• retiro"]
     assert material(old, ["Incluye:\n• flete", "No incluye:\n• retiro\n• armado"])
+
+
+@pytest.mark.parametrize(("other", "expected"), [("Productos sin devolución", True), ("Otros productos", False)])
+def test_a_move_is_material_only_to_a_heading_of_the_opposite_sense(other, expected):
+    first, second = ("Productos con devolución",), (other,)
+    old = [Clause(A, first), Clause(B, first), Clause(C, second)]
+    assert material(old, [Clause(A, first), Clause(C, second), Clause(B, second)]) is expected
 
 
 def test_a_heading_counts_when_reworded_but_not_when_renumbered_or_restyled():
