@@ -14,6 +14,7 @@ DECOYS = [
     link("/catalogsearch/term/popular/", "Términos de búsqueda"),
     link("/privacidad", TERMS),
     link("https://policies.google.com/terms", "Términos del servicio"),
+    link("https://www.flow.cl/terminos.php", TERMS),
     link("/", TERMS),
     link("#", TERMS),
     link("{{ terms_url }}", TERMS),
@@ -144,3 +145,7 @@ def test_a_partners_terms_mentioned_in_passing_are_no_answer():
 
 def test_an_address_that_only_mentions_the_terms_is_no_candidate():
     assert candidates(home(link(f"https://red.example/compartir?url={HOME}terminos", "Compartir"))) == []
+
+
+def test_the_terms_of_a_lodging_or_a_rental_are_its_general_terms():
+    assert terms_link(home(link("/p/4", "Condiciones de reserva"))) == f"{HOME}p/4"
