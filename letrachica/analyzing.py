@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -85,6 +85,18 @@ def before_verdicts(extraction: Extraction, presentation: Presentation | None = 
     checks = formal_checks(extraction.clauses, extraction.language, presentation or Presentation(), local_date(now()))
     cut_off = refusal(extraction, KnownDocument(DocumentKind.TERMS)) is not None
     return Analysed(extraction, formal_checks=tuple(checks), cut_off=cut_off)
+
+
+def judge_extraction(
+    analyzer: "Analyzer", extraction: Extraction, presentation: Presentation | None = None, assume_abusive: bool = False
+) -> Analysed:
+    verdicts = analyzer.analyze(extraction.clauses, language=extraction.language, assume_abusive=assume_abusive)
+    return replace(before_verdicts(extraction, presentation), verdicts=tuple(verdicts), analyzer=analyzer.version)
+
+
+def analyze_extraction(analyzer: "Analyzer", file: str | Path, extraction: Extraction) -> dict[str, Any]:
+    """As `analyze FILE --json` gives it."""
+    return describe_analysed(file, judge_extraction(analyzer, extraction))
 
 
 def describe_analysed(source: str | Path, analysed: Analysed) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from crawler.options import CrawlOptions
 from domain.clock import now
 from domain.documents import Presentation
 from domain.visits import Location
-from letrachica.analyzing import before_verdicts, describe_analysed
+from letrachica.analyzing import describe_analysed, judge_extraction
 from letrachica.checking.sites import fetch_terms
 from letrachica.documents import extract_file
 from letrachica.settings import Settings
@@ -66,8 +66,7 @@ def check_document(
         extraction, presentation, location = extract_file(Path(source), selector), Presentation(), None
         evidence = now(), hashlib.sha256(Path(source).read_bytes()).hexdigest() if Path(source).is_file() else ""
     extraction = replace(extraction, language=language or extraction.language)
-    verdicts = analyzer.analyze(extraction.clauses, language=extraction.language, assume_abusive=assume_abusive)
-    analysed = replace(before_verdicts(extraction, presentation), verdicts=tuple(verdicts), analyzer=analyzer.version)
+    analysed = judge_extraction(analyzer, extraction, presentation, assume_abusive)
     return CheckedDocument(str(source), analysed, *evidence, location)
 
 

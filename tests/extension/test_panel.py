@@ -182,7 +182,7 @@ def test_it_sends_the_page_only_on_a_click_only_to_the_server_and_without_what_w
     panel.evaluate("""() => {
         window.real = fetch.bind(window);
         window.sent = [];
-        window.fetch = async (url, options) => (sent.push([url, await options.body.get("file").text()]), real(url, options));
+        window.fetch = async (url, how) => (sent.push([url, await how.body.get("file").text()]), real(url, how));
     }""")
 
     page.goto(f"{shop.url}/formulario")
