@@ -15,6 +15,7 @@ TYPICAL_HIT = 0.4  # a category's held-out output on its own rows, assumed for..
 TYPICAL_ROWS = 3  # ...this many more rows, so that a rare category is neither silent nor everywhere
 NARROWEST_SPAN = 0.1  # between a category's hits and misses; anything less would only amplify noise
 SOFTNESS = 0.35  # logits over which a decision fades while a threshold is chosen, so that no one row decides it
+SENTENCE_DISCOUNT = 0.15  # the best of several sentences is higher than one sentence by chance alone
 THRESHOLDS = np.arange(0.2, 0.71, 0.01)
 
 
@@ -26,6 +27,7 @@ class Calibration:
     hits: tuple[float, ...]  # and on its own
     gate: tuple[float, ...] = (6.0, -3.0)  # logistic weights of the signal, and of 1
     naming: tuple[float, ...] = (4.5, -1.0, -2.5)  # of a category's standing, of the best one's, and of 1
+    sentence_discount: float = SENTENCE_DISCOUNT
     flag_at: float = 0.4
     likely_at: float = 0.85
     name_at: float = 0.45  # the chance from which a category other than the best is named too

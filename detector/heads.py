@@ -6,12 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from detector.calibration import Calibration
+from detector.calibration import SENTENCE_DISCOUNT, Calibration
 from detector.features import Floats, Passages, Sparse
 
 # The first head's part in the signal, and that of the category heads, which are sharper: each knows one wording.
 SHARES = (0.7, 1.0)
-SENTENCE_DISCOUNT = 0.15  # the best of several sentences is higher than one sentence by chance alone
 SHORTEST_SENTENCE = 5  # words; a shorter one inside a clause is a title or a number
 STEP = 0.004  # weights are kept as multiples of this, which makes most of them 0 and moves no figure
 
@@ -40,12 +39,10 @@ class Outputs:
     clauses: Floats
     sentences: Floats
 
-    def sentence_signals(self) -> Floats:
-        return np.where(self.passages.words >= SHORTEST_SENTENCE, signal(self.sentences) - SENTENCE_DISCOUNT, -1.0)
-
-    def signals(self) -> Floats:
+    def signals(self, discount: float = SENTENCE_DISCOUNT) -> Floats:
         """A clause is as bad as its whole or as its worst sentence, so harmless text around that cannot hide it."""
-        return np.maximum(signal(self.clauses), np.maximum.reduceat(self.sentence_signals(), self.passages.starts))
+        sentences = np.where(self.passages.words >= SHORTEST_SENTENCE, signal(self.sentences) - discount, -1.0)
+        return np.maximum(signal(self.clauses), np.maximum.reduceat(sentences, self.passages.starts))
 
     def categories(self) -> Floats:
         """Each category's output for each clause, with the same rule."""

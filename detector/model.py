@@ -78,7 +78,7 @@ class Detector:
         passages = read_passages(texts, self.lexicon)
         vectors = embed(passages, encoder) if encoder else (None, None)
         outputs = Outputs(passages, *map(heads.apply, self.vocabulary.rows(passages), vectors))
-        scores = heads.calibration.scores(outputs.signals()).round(4).tolist()
+        scores = heads.calibration.scores(outputs.signals(heads.calibration.sentence_discount)).round(4).tolist()
         chances = heads.calibration.chances(outputs.categories()).round(4)
         # A title is the evidence only when there is nothing else.
         fit = outputs.sentences[:, 1:] - (passages.words < SHORTEST_SENTENCE)[:, None]

@@ -25,8 +25,8 @@ HASH_DIGITS = 10  # as written in second_readings.toml
 
 # Held-out training rows are easier than real shops, so these were set on the shops' development clauses:
 # the logistic weights that make the score a probability there, for the lexical and the semantic heads.
-SPANISH_GATE = (7.5, -5.6)
-SPANISH_SEMANTIC_GATE = (7.9, -5.9)
+SPANISH_GATE = (7.2, -5.6)
+SPANISH_SEMANTIC_GATE = (7.5, -6.0)
 # A false alarm is the worst fault, so a clause must be more likely abusive than not, and a category right.
 FLAG_AT = 0.5
 NAME_AT = 0.6
@@ -42,14 +42,14 @@ def train_spanish(corpus: Sequence[LabelledClause], encoder: Encoder | None = No
     semantic = detector.semantic
     return replace(
         detector,
-        heads=_cautious(detector.heads, SPANISH_GATE),
-        semantic=semantic and replace(semantic, heads=_cautious(semantic.heads, SPANISH_SEMANTIC_GATE)),
+        heads=_as_shipped(detector.heads, SPANISH_GATE),
+        semantic=semantic and replace(semantic, heads=_as_shipped(semantic.heads, SPANISH_SEMANTIC_GATE)),
     )
 
 
 def train_english(corpus: Sequence[LabelledClause]) -> Detector:
     detector = train_detector([*corpus, *builtin_examples("en")], "en")
-    return replace(detector, heads=_cautious(detector.heads, detector.heads.calibration.gate))
+    return replace(detector, heads=_as_shipped(detector.heads, detector.heads.calibration.gate))
 
 
 def _second_readings(corpus: Sequence[LabelledClause]) -> tuple[list[LabelledClause], list[LabelledClause]]:
@@ -78,5 +78,7 @@ def _cleaned(rows: Sequence[LabelledClause], teacher: Detector) -> list[Labelled
     return kept
 
 
-def _cautious(heads: Heads, gate: tuple[float, ...]) -> Heads:
-    return replace(heads, calibration=replace(heads.calibration, gate=gate, flag_at=FLAG_AT, name_at=NAME_AT))
+def _as_shipped(heads: Heads, gate: tuple[float, ...]) -> Heads:
+    # With no discount, a sentence that is flagged alone is flagged in any paragraph.
+    calibration = replace(heads.calibration, gate=gate, sentence_discount=0.0, flag_at=FLAG_AT, name_at=NAME_AT)
+    return replace(heads, calibration=calibration)

@@ -61,6 +61,7 @@ def test_fair_clauses_are_left_alone(analyzer):
 
 def test_a_long_harmless_paragraph_does_not_hide_a_sentence(analyzer):
     [verdict] = analyzer.judge([" ".join([*FAIR * 5, ABUSIVE, *FAIR * 5])])
+    assert verdict.score == analyzer.judge([ABUSIVE])[0].score
     assert [(finding.category, finding.evidence) for finding in verdict.findings] == [("liability-limit", ABUSIVE)]
 
 
