@@ -1,5 +1,8 @@
 """HTTP's addresses, statuses and headers in the domain's terms. No I/O."""
 
+import string
+from urllib.parse import quote
+
 from scrapy.http import Response
 from yarl import URL
 
@@ -46,6 +49,11 @@ def failure_for(status: int, url: str) -> NotRead | None:
 def header(response: Response, name: str) -> str | None:
     value = response.headers.get(name)
     return None if value is None else _text(value)
+
+
+def location(response: Response) -> str:
+    """Raw bytes are escaped as they came: a server that names a file in Latin-1 does not know it in UTF-8."""
+    return quote((response.headers.get("Location") or b"").strip(), safe=string.punctuation)
 
 
 def page_of(url: URL, response: Response) -> Page:

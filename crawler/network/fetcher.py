@@ -14,11 +14,11 @@ from yarl import URL
 
 from crawler.failures import Interrupted, NoAnswer, NotRead
 from crawler.network.allowance import Allowance
-from crawler.network.answers import failure_for, header, page_of, parse_address
+from crawler.network.answers import failure_for, header, location, page_of, parse_address
 from crawler.network.claims import Claims, HeldHosts
 from crawler.network.outage import OutageWatch
 from crawler.network.resolver import Resolver
-from crawler.network.robots import Robots, Rules
+from crawler.network.robots import PARSED_BYTES, Robots, Rules
 from crawler.network.throttle import Throttle, retry_after
 from crawler.options import CrawlOptions
 from domain.clock import now
@@ -30,6 +30,7 @@ UNSPECIFIED_WAIT = timedelta(hours=1)  # after a 429 that names no time: the res
 _PERMANENT, _TEMPORARY = {301, 308}, {302, 303, 307}
 _PASSING_FAULTS = {502, 503, 504}
 _ROBOTS_REDIRECTS = 5  # RFC 9309, 2.3.1.2
+_UNCOMPRESSED = {"Accept-Encoding": "identity"}  # so that a giant robots.txt can be cut where its reading ends
 _ROBOTS_PER_VISIT = 4  # origins that a visit may have in use: with and without www, a file host, a help centre
 
 
@@ -109,13 +110,14 @@ class Fetcher:
 
     async def _download_robots(self, url: URL) -> tuple[int, bytes]:
         for _ in range(_ROBOTS_REDIRECTS + 1):
-            response = await self._send(url, None, None)
+            response = await self._send(url, _UNCOMPRESSED, None)
             if (following := _redirect(url, response)) is None:
                 return response.status, response.body
             url = following
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, "robots.txt redirects without end")
 
     async def _send(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
+        """Only robots.txt itself is asked for without rules."""
         try:
             async with self.turn(url, rules):
                 response = await self._try_twice(url, headers, rules)
@@ -129,9 +131,9 @@ class Fetcher:
 
     async def _try_twice(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
         """A passing fault earns one more try. The turn is kept meanwhile, so that no other visit gets in."""
-        wait = timedelta()
+        wait, enough = timedelta(), None if rules else PARSED_BYTES
         try:
-            response = await self._download(url, headers)
+            response = await self._download(url, headers, enough)
         except Interrupted:
             pass
         else:
@@ -141,13 +143,13 @@ class Fetcher:
                 return response
         self.allowance.charge(max(wait.total_seconds(), 0), "the site's Retry-After")
         await asyncio.sleep(max(wait.total_seconds(), self._options.delay, rules.crawl_delay if rules else 0))
-        return await self._download(url, headers)
+        return await self._download(url, headers, enough)
 
-    async def _download(self, url: URL, headers: Mapping[str, str] | None) -> Response:
+    async def _download(self, url: URL, headers: Mapping[str, str] | None, enough: int | None) -> Response:
         with self.allowance.spending(self._options.request_timeout) as seconds:
             limit = self._options.max_body_bytes
             meta = {"download_timeout": seconds, "download_maxsize": limit, "download_slot": "", "verbatim_url": True}
-            request = Request(str(url.with_fragment(None)), headers=headers, meta=meta)
+            request = Request(str(url.with_fragment(None)), headers=headers, meta={**meta, "enough": enough})
             if self._cookies:
                 self._cookies.add_cookie_header(request)
             try:
@@ -179,10 +181,9 @@ class Fetcher:
 
 
 def _redirect(url: URL, response: Response) -> URL | None:
-    location = header(response, "Location") if response.status in _PERMANENT | _TEMPORARY else None
-    if not location:
+    if response.status not in _PERMANENT | _TEMPORARY or not (address := location(response)):
         return None
-    following = parse_address(location, base=url)
+    following = parse_address(address, base=url)
     return following if following.fragment else following.with_fragment(url.fragment or None)
 
 

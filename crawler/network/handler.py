@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import os
+import re
 import socket
 import ssl
 from typing import Any
@@ -20,12 +21,14 @@ from crawler.network.resolver import Resolver
 from domain.outcomes import Outcome
 
 _LONGEST_HEADER = 65_536  # bytes; content security policies run far past aiohttp's default
+_MOST_HEADERS = 1000  # some shops send one for each cookie, and each script to preload
+_PLAIN_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<!doctype|<html|<\?xml|%PDF-|user-agent)", re.I)
 _LONGEST_IDLE = 4.0  # seconds; thousands of idle sockets would cost more than new handshakes
 _NO_ROUTE = {errno.ENETDOWN, errno.ENETUNREACH, errno.EHOSTUNREACH, errno.EADDRNOTAVAIL, errno.ETIMEDOUT}
 
 
 class GuardedHandler(BaseDownloadHandler):
-    """Takes its options and resolver from the spider, and each request's time limit from `download_timeout`."""
+    """Takes its options and resolver from the spider, and each request's limits from its `meta`."""
 
     lazy = True
 
@@ -49,6 +52,7 @@ class GuardedHandler(BaseDownloadHandler):
             read_bufsize=2**19,  # most pages arrive without pausing the socket
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
+            max_headers=_MOST_HEADERS,
         )
 
     async def download_request(self, request: Request) -> Response:
@@ -59,8 +63,11 @@ class GuardedHandler(BaseDownloadHandler):
         try:
             async with asyncio.timeout(seconds), self._session.get(url, headers=headers, allow_redirects=False) as got:
                 answered = True
-                body = await self._body(got, request.meta["download_maxsize"])
-                return Response(request.url, status=got.status, headers=Headers(got.raw_headers), body=body)
+                body = await self._body(got, request.meta["download_maxsize"], request.meta["enough"])
+                response = Response(request.url, status=got.status, headers=Headers(got.raw_headers), body=body)
+                if "Content-Encoding" in got.headers and (got.status >= 300 or _PLAIN_START.match(body)):
+                    del response.headers["Content-Encoding"]  # untrue, or of a body that nobody reads
+                return response
         except TimeoutError:
             failure = NotRead if answered else NoAnswer
             raise failure(Outcome.TIMEOUT, f"{url.host} took more than {seconds:.3g} s to answer") from None
@@ -68,6 +75,9 @@ class GuardedHandler(BaseDownloadHandler):
             raise Interrupted(Outcome.INCOMPLETE, f"{url.host} stopped in the middle of the page") from None
         except aiohttp.ClientConnectorError as error:
             raise _not_connected(url, error.os_error) from None
+        except aiohttp.ClientResponseError as error:
+            fault = " ".join(error.message.split())
+            raise NotRead(Outcome.UNREACHABLE, f"{url.host} does not answer in valid HTTP: {fault!a:.120}") from None
         except (aiohttp.ClientError, OSError) as error:
             raise Interrupted(
                 Outcome.UNREACHABLE, f"{url.host} gave no valid answer ({type(error).__name__})"
@@ -84,12 +94,16 @@ class GuardedHandler(BaseDownloadHandler):
         return socket.socket(family, kind, protocol)
 
     @staticmethod
-    async def _body(response: aiohttp.ClientResponse, limit: int) -> bytes:
+    async def _body(response: aiohttp.ClientResponse, limit: int, enough: int | None) -> bytes:
+        """With `enough`, a longer body is cut soon after that many bytes, and not refused."""
         chunks, size = [], 0
-        if (response.content_length or 0) <= limit:
+        if enough or (response.content_length or 0) <= limit:
             async for chunk in response.content.iter_any():
                 chunks.append(chunk)
-                if (size := size + len(chunk)) > limit:
+                size += len(chunk)
+                if enough and size > enough:
+                    return b"".join(chunks)
+                if size > limit:
                     break
             else:
                 return b"".join(chunks)

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -14,13 +15,14 @@ from crawler.options import ROBOTS_TOKEN
 from domain.outcomes import Outcome
 
 PARSED_BYTES = 500 * 1024  # the least that the RFC lets a crawler read
+_AGENT_LINE = re.compile(r"(?:^|(?<=[\r\n]))[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.I)
 Download = Callable[[URL], Awaitable[tuple[int, bytes]]]
 
 
 class Rules:
     def __init__(self, body: bytes = b"") -> None:
         whole_lines = body if len(body) <= PARSED_BYTES else body[:PARSED_BYTES].rpartition(b"\n")[0]
-        self._parsed = Protego.parse(whole_lines.decode("utf-8-sig", "replace"))
+        self._parsed = Protego.parse(_AGENT_LINE.sub(_whole_token, whole_lines.decode("utf-8-sig", "replace")))
         delay = self._parsed.crawl_delay(ROBOTS_TOKEN) or 0.0
         self.crawl_delay = delay if math.isfinite(delay) and delay > 0 else 0.0
         self.sitemaps = list(self._parsed.sitemaps)
@@ -54,6 +56,11 @@ class Robots:
         if isinstance(entry.answer, NotRead):
             raise type(entry.answer)(entry.answer.outcome, entry.answer.detail)
         return entry.answer
+
+
+def _whole_token(line: re.Match[str]) -> str:
+    """Protego would take "Letra" for our name, and not "LetraChica/1.0", which a site copies from its logs."""
+    return f"User-agent: {ROBOTS_TOKEN if line[1].lower() == ROBOTS_TOKEN.lower() else 'another'}"
 
 
 async def _ask(url: URL, download: Download) -> Rules | NotRead:

@@ -57,13 +57,17 @@ class Search:
         self._tried: list[str] = []
         self._hubs_left = MOST_HUBS
         self._obstacle: NotRead | None = None  # what kept us from a place where the document probably is
+        self._dead_end: NotRead | None = None  # why a link that names the document did not lead to it
         self.known_is_linked = False
 
     async def find(self) -> Found:
         """The document, anywhere but at its known address; or NotRead, with the likeliest reason."""
         if found := await self._follow(only_newer=False):
             return found
-        raise self._obstacle or NotRead(Outcome.NOT_FOUND, f"no {self._known.kind} found from {self._home.url}")
+        detail = f"no {self._known.kind} found from {self._home.url}"
+        if self._dead_end:
+            detail += f", though a link promises them ({self._dead_end})"
+        raise self._obstacle or NotRead(Outcome.NOT_FOUND, detail)
 
     async def find_newer(self) -> Found | None:
         """A document that the site now links in place of the known one."""
@@ -182,6 +186,8 @@ class Search:
             raise self._obstacle or failure
         if matters and failure.outcome not in ELSEWHERE:
             self._obstacle = self._obstacle or failure
+        elif matters:
+            self._dead_end = self._dead_end or failure
 
     def _is_shut_out(self) -> bool:
         """After a refusal, or a fault that may pass, another page would be a way round it or a worse answer."""
