@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from html import escape
 
 from crawler import locating
 from crawler.extraction import extract, fingerprint, frames, meta_refresh, next_page, refusal
 from crawler.locating import ANSWER, Candidate
+from crawler.parsing import marks
 from domain.documents import DocumentKind, Extraction, Page, PageKind
 from domain.outcomes import Outcome
 from domain.text import wording_hash
@@ -38,21 +40,31 @@ class Survey:
     frames: Sequence[str] = ()
 
 
-def examine(pages: Sequence[Page], known: KnownDocument, unless: str | None = None) -> Examined | None:
-    """The pages read as one document, with where the last one points. None if its fingerprint is `unless`."""
+def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough: bool) -> Examined | str:
+    """The page's fingerprint alone, if the stored one shows that it would read the same. `thorough` always parses."""
+    old_text, old_blocks = marks.parted(stored or "")
+    text = fingerprint(page)
+    if stored and text == old_text and not thorough:
+        return stored
+    if old_blocks and marks.blocks_mark(page, known) == old_blocks and next_page(page) is None:
+        return marks.joined(text, old_blocks)
+    return examine([page], known)
+
+
+def examine(pages: Sequence[Page], known: KnownDocument) -> Examined:
+    """The pages read as one document, with where the last one points."""
     last = pages[-1]
-    mark = fingerprint(last)
-    if mark == unless:
-        return None
     extraction = extract(pages, selector=known.selector, container=known.hints.container)
     refused = refusal(extraction, known)
     doubtful = len(pages) == 1 and (refused is not None or extraction.length < SHORT_WRAPPER)
+    # A doubtful page may come to frame the document while its own blocks stay the same.
+    stands_alone = len(pages) == 1 and not doubtful and not last.rendered
     return Examined(
         extraction,
         wording_hash(extraction.clauses),
-        mark,
+        marks.joined(fingerprint(last), marks.blocks_mark(last, known) if stands_alone else ""),
         refused,
-        refresh=meta_refresh(last) if doubtful else None,
+        refresh=_refresh(last) if doubtful else None,
         frames=frames(last) if doubtful else [],
         next_page=next_page(last),
     )
@@ -66,7 +78,13 @@ def survey(page: Page) -> Survey:
     return replace(
         found,
         kind=extract([page]).kind,
-        refresh=meta_refresh(page),
+        refresh=_refresh(page),
         modals=locating.modal_triggers(page),
         frames=frames(page),
     )
+
+
+def _refresh(page: Page) -> str | None:
+    """The Refresh header means the same as the meta element."""
+    element = f'<html><meta http-equiv="refresh" content="{escape(page.headers.get("refresh", ""))}">'
+    return meta_refresh(page) or meta_refresh(Page(page.url, element.encode(), "text/html"))

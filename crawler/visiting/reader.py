@@ -8,7 +8,7 @@ from crawler.failures import NotRead
 from crawler.locating import download_address, is_terms_link
 from crawler.locating.addresses import site
 from crawler.network.fetcher import Fetched, Fetcher
-from crawler.parsing.jobs import Examined, examine
+from crawler.parsing.jobs import Examined, examine, examine_again
 from crawler.visiting.shortcuts import conditional_headers, raw_hash, with_validators
 from crawler.visiting.tools import Tools
 from domain.documents import DocumentKind, Extraction, Page, PageKind
@@ -72,13 +72,17 @@ class Reader:
             if not conditional:
                 raise NotRead(Outcome.UNREACHABLE, f"{address} answers 304 to a plain request")
             return Same(address, hints)
-        if hints.raw_hash != raw_hash(fetched.page) and (
-            examined := await self._tools.parsers.run(examine, [fetched.page], self._known, hints.fingerprint)
-        ):
-            if fetched.redirected and self._is_another_policy(examined):
-                raise NotRead(Outcome.NOT_TERMS, f"{address} now leads to another policy, {fetched.page.url}")
-            return await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS)
-        return Same(fetched.address, with_validators(hints, fetched))
+        if hints.raw_hash == raw_hash(fetched.page):
+            return Same(fetched.address, with_validators(hints, fetched))
+        # Markup alone can bring in a text, so a request that trusts no validator does not trust the bare text either.
+        examined = await self._tools.parsers.run(
+            examine_again, fetched.page, self._known, hints.fingerprint, not conditional
+        )
+        if isinstance(examined, str):
+            return Same(fetched.address, with_validators(replace(hints, fingerprint=examined), fetched))
+        if fetched.redirected and self._is_another_policy(examined):
+            raise NotRead(Outcome.NOT_TERMS, f"{address} now leads to another policy, {fetched.page.url}")
+        return await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS)
 
     def _is_another_policy(self, examined: Examined) -> bool:
         """At its own address a borderline page gets the benefit of the doubt. Behind a redirect it does not."""
@@ -93,9 +97,7 @@ class Reader:
         return fetched if file == address else replace(fetched, address=address)
 
     async def _examine(self, *pages: Page) -> Examined:
-        examined = await self._tools.parsers.run(examine, pages, self._known)
-        assert examined
-        return examined
+        return await self._tools.parsers.run(examine, pages, self._known)
 
     async def _read(self, address: str, promising: bool, detours: int) -> Document:
         if detours < 0:

@@ -76,6 +76,16 @@ def test_a_wrong_304_hides_a_change_only_until_the_home_page_is_due(shop):
     assert watched.check(home_due=True).outcome is Outcome.CHANGED
 
 
+def test_a_text_that_markup_alone_brings_in_is_seen_once_a_week(shop):
+    longer = terms_page(days=9, clauses=[(heading, f"{text} Así se pacta.") for heading, text in CLAUSES])
+    watched, own = watching(shop, terms_page(extra="<div></div>"), inner=longer)
+    kept = watched.target.documents[0].hints
+    assert watched.check(home_due=True).outcome is Outcome.UNCHANGED
+    assert watched.target.documents[0].hints == kept
+    own.pages["/t"] = terms_page(extra='<iframe src="/inner"></iframe>')
+    assert "9 días" in text_of(watched.check(home_due=True))
+
+
 def test_last_modified_is_sent_back(shop):
     date = "Mon, 06 Jan 2020 10:00:00 GMT"
     watched, own = watching(shop, Answer(TERMS, 200, {"Last-Modified": date}))

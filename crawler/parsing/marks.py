@@ -1,0 +1,37 @@
+"""A stored fingerprint has two marks: of the page's text, and of the blocks that its clauses are made from.
+
+The first needs no parsing, but moves with every menu and banner. The second costs half of a full reading.
+"""
+
+import hashlib
+import marshal
+from dataclasses import fields
+from operator import attrgetter
+
+from crawler.extraction.blocks import Block
+from crawler.extraction.formats import Format, sniff
+from crawler.extraction.web_page import read_html
+from domain.documents import Page
+from domain.visits import KnownDocument
+
+_BETWEEN = ":"
+_VALUES = attrgetter(*(field.name for field in fields(Block)))
+_PLAIN_MARSHAL = 2  # later versions write equal values differently when they are one object
+
+
+def blocks_mark(page: Page, known: KnownDocument) -> str:
+    """Equal only for pages that give the same extraction. Empty for a format other than HTML."""
+    if sniff(page) is not Format.HTML:
+        return ""
+    sheet = read_html(page, known.selector, known.hints.container)
+    rest = [repr(getattr(sheet, field.name)) for field in fields(sheet) if field.name != "blocks"]
+    return hashlib.sha256(marshal.dumps((list(map(_VALUES, sheet.blocks)), rest), _PLAIN_MARSHAL)).hexdigest()
+
+
+def joined(text: str, blocks: str) -> str:
+    return text + _BETWEEN + blocks
+
+
+def parted(fingerprint: str) -> tuple[str, str]:
+    text, _, blocks = fingerprint.partition(_BETWEEN)
+    return text, blocks
