@@ -1,9 +1,9 @@
 """A quiet night of the real `letrachica crawl`, beside a bare Scrapy spider that downloads the same pages (Linux).
 
-    python -m benchmarks.night [--merchants 10000] [--visible-noise 0.4] [--validators 0] [--faults 0]
+    python -m benchmarks.night [--merchants 10000] [--visible-noise 0.4] [--rounds 1] [--without-robots]
 
-Both obey robots.txt, which costs a request for each page, and both are timed as whole commands. The peer is also
-shown without robots.txt. The first night, which fills the archive, is timed but has no target.
+Both obey robots.txt, which costs a request for each page, and both are timed as whole commands. The first night,
+which fills the archive, has no target, and takes most of the time.
 """
 
 import argparse
@@ -29,7 +29,7 @@ VISIBLE_NOISE = 0.4  # about the share of real sites' cosmetic changes that alte
 SMALLER = 10  # the second list, for the time per merchant, is this many times shorter
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Cost:
     seconds: float
     cpu_seconds: float
@@ -42,8 +42,8 @@ class Nights:
     first: Cost
     quiet: Cost
     stored_bytes: float  # by one quiet night
-    peer: Cost
-    peer_without_robots: Cost
+    peer: Cost | None
+    peer_without_robots: Cost | None
 
 
 def measure(web: SimulatedWeb, *arguments: object, home: Path) -> Cost:
@@ -64,7 +64,7 @@ def measure(web: SimulatedWeb, *arguments: object, home: Path) -> Cost:
     return Cost(time.perf_counter() - start, _children_cpu() - before, peak, web.requests - requests)
 
 
-def run_nights(mix: Mix, rounds: int) -> Nights:
+def run_nights(mix: Mix, rounds: int, *, with_peer: bool, also_without_robots: bool = False) -> Nights:
     """The quickest of the rounds counts, for the peer too; the peak is the highest."""
     with TemporaryDirectory() as folder, SimulatedWeb(mix) as web:
         home = Path(folder)
@@ -78,12 +78,15 @@ def run_nights(mix: Mix, rounds: int) -> Nights:
             web.night += 1
             quiet.append(measure(web, *crawl, "--delay", 0, home=home))
             _check_quiet(home, mix)
-            peer.append(measure(web, *bare, "robots", home=home))
-            without_robots.append(measure(web, *bare, "no-robots", home=home))
-        if min(cost.requests for cost in peer) < 2 * mix.shops:
+            if with_peer:
+                peer.append(measure(web, *bare, "robots", home=home))
+            if also_without_robots:
+                without_robots.append(measure(web, *bare, "no-robots", home=home))
+        if any(cost.requests < 2 * mix.shops for cost in peer):
             raise SystemExit("the peer did not download every page")
-        ours = replace(_quickest(quiet), peak_bytes=max(cost.peak_bytes for cost in quiet))
-        return Nights(first, ours, (_archive_bytes(home) - size) / rounds, _quickest(peer), _quickest(without_robots))
+        ours = replace(min(quiet), peak_bytes=max(cost.peak_bytes for cost in quiet))
+        stored = (_archive_bytes(home) - size) / rounds
+        return Nights(first, ours, stored, min(peer, default=None), min(without_robots, default=None))
 
 
 def report(merchants: int, large: Nights, small: Nights) -> bool:
@@ -94,10 +97,12 @@ def report(merchants: int, large: Nights, small: Nights) -> bool:
         ("bare Scrapy", large.peer),
         ("bare Scrapy, no robots.txt", large.peer_without_robots),
     ]:
-        print(
-            f"{name:<32}{cost.seconds:9.1f}{cost.cpu_seconds:9.1f}{merchants / cost.seconds:9.0f}"
-            f"{cost.peak_bytes / 1e6:9.0f}{cost.requests:10,}"
-        )
+        if cost:
+            print(
+                f"{name:<32}{cost.seconds:9.1f}{cost.cpu_seconds:9.1f}{merchants / cost.seconds:9.0f}"
+                f"{cost.peak_bytes / 1e6:9.0f}{cost.requests:10,}"
+            )
+    assert large.peer
     speed, memory = large.peer.seconds / large.quiet.seconds, large.quiet.peak_bytes / 1e6
     growth, stored = large.quiet.seconds / small.quiet.seconds / SMALLER, large.stored_bytes / merchants
     measures = [
@@ -134,14 +139,11 @@ def _children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def _quickest(costs: list[Cost]) -> Cost:
-    return min(costs, key=lambda cost: cost.seconds)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--merchants", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=2, help="quiet nights")
+    parser.add_argument("--rounds", type=int, default=1, help="quiet nights, of which the quickest counts")
+    parser.add_argument("--without-robots", action="store_true", help="also time the peer without robots.txt")
     parser.add_argument("--latency", type=float, default=0.05, help="seconds before each answer")
     parser.add_argument("--visible-noise", type=float, default=VISIBLE_NOISE, help="share of pages to parse")
     parser.add_argument("--validators", type=float, default=0.0, help="share of shops that answer 304")
@@ -156,8 +158,9 @@ def main() -> None:
     )
     # The peer keeps a socket open to every host that it has seen.
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    small = run_nights(replace(mix, shops=mix.shops // SMALLER), given.rounds)
-    sys.exit(0 if report(mix.shops, run_nights(mix, given.rounds), small) else 1)
+    small = run_nights(replace(mix, shops=mix.shops // SMALLER), given.rounds, with_peer=False)
+    large = run_nights(mix, given.rounds, with_peer=True, also_without_robots=given.without_robots)
+    sys.exit(0 if report(mix.shops, large, small) else 1)
 
 
 if __name__ == "__main__":
