@@ -19,8 +19,9 @@ def drop_idle_jobs(session: Session) -> None:
 
 def count_jobs(session: Session) -> tuple[int, int]:
     """Those that wait, and those that a worker holds."""
-    counts = dict(session.execute(text("SELECT status::text, count(*) FROM procrastinate_jobs GROUP BY 1")).all())
-    return counts.get("todo", 0), counts.get("doing", 0)
+    counts = "count(*) FILTER (WHERE status = 'todo'), count(*) FILTER (WHERE status = 'doing')"
+    waiting, held = session.execute(text(f"SELECT {counts} FROM procrastinate_jobs")).one()
+    return waiting, held
 
 
 def count_live_workers(session: Session, timeout: float) -> int:

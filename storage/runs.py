@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from domain.clock import local_date
@@ -25,6 +25,8 @@ def open_run(
     cut_short = last and not last.finished_at and (resume_crawled or not last.crawled_at)
     if last and cut_short and when - last.started_at < RESUME_WITHIN:
         last.partial &= partial
+        # What stopped the run may be what kept these from being stored, so they get another try.
+        session.execute(delete(CheckRow).filter_by(run_id=last.id, outcome=Outcome.NOT_STORED))
         return last
     run = RunRow(
         night=local_date(when), selection=selection, merchants=len(merchant_ids), partial=partial, started_at=when

@@ -36,7 +36,7 @@ class ArchiveCollector(Collector):
         yield _gauge("database_up", "Whether the archive can be read.", status is not None)
         if status is None:
             return
-        yield _gauge("problems", "Reasons for which `status` fails.", len(status.problems))
+        yield _gauge("problems", "Reasons for which the last night is missing or implausible.", len(status.problems))
         yield from (_gauge(name, meaning, status.totals[name]) for name, meaning in TOTALS.items())
         if (night := status.last_whole_night) and night.finished_at:
             yield _gauge("last_night_finished_timestamp_seconds", "When it ended.", night.finished_at.timestamp())
@@ -53,7 +53,7 @@ def monitoring_routes(archive: Archive) -> APIRouter:
 
     @router.get("/health")
     def health() -> JSONResponse:
-        """200 while the archive can be read, with the problems that `status` names; 503 otherwise."""
+        """200 while the archive can be read, with the last night's problems; 503 otherwise."""
         try:
             problems = status_of(archive).problems
         except ArchiveError:

@@ -8,9 +8,11 @@ from domain.clock import now
 from domain.documents import DocumentKind
 from domain.outcomes import Outcome
 from letrachica.night import recording, reextraction
+from letrachica.night.ledger import ArchiveLedger, CrawlJob
 from letrachica.progress import QUIET
 from storage.merchants import document_of, pin
 from storage.models import CheckRow, DocumentRow, SnapshotRow
+from storage.runs import open_run
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
 
 SHORTER = GUARANTEE.replace("6 meses", "3 meses")
@@ -80,6 +82,19 @@ def test_a_visit_that_cannot_be_stored_costs_only_itself(watch, archive):
     bad = replace(good, merchant_id=other.id, readings=(replace(good.readings[0], pages=()),))
     watch.ledger().record([bad, good])
     assert (other.document.last_outcome, other.versions, watch.document.last_outcome) == ("not-stored", [], "changed")
+
+
+def test_a_resumed_run_tries_again_what_could_not_be_stored(watch, archive):
+    def resumed():
+        with archive.write() as session:
+            run_id = open_run(session, [watch.id], now(), resume_crawled=False).id
+        return ArchiveLedger(archive, CrawlJob(run_id, [watch.id]), lambda _: None)
+
+    visit = watch.visit(PAYMENT, DELIVERY, SHORTER)
+    resumed().record([replace(visit, readings=(replace(visit.readings[0], pages=()),))])
+    assert watch.document.last_outcome == "not-stored"
+    resumed().record([visit])
+    assert (watch.document.last_outcome, count(archive, CheckRow)) == ("changed", 2)
 
 
 def test_pinning_another_text_is_not_the_merchants_change(watch, archive):
