@@ -13,6 +13,7 @@ from typing import Any
 from domain.errors import BadInput, LetraChicaError
 from letrachica import analyzing, documents, evaluation, exporting, importing, locating, pipeline, publishing, training
 from letrachica.analyzers import load_analyzer
+from letrachica.checking.documents import check_document
 from letrachica.demonstration import run_demo
 from letrachica.night import crawling
 from letrachica.night.assessing import AssessSummary
@@ -86,9 +87,9 @@ def diff(old: File, new: File) -> dict[str, Any]:
 
 
 def analyze(file: File, *, rules: bool = True, **settings: Any) -> dict[str, Any]:
-    """A document's clauses with their findings, as `analyze --json` gives them."""
-    analyzer = load_analyzer(load_settings(**settings), rules=rules)
-    return analyzing.analyze_extraction(analyzer, file, documents.extract_file(Path(file)))
+    """The clauses and findings of a document, or of the terms of the site at an address, as `analyze --json` does."""
+    chosen = load_settings(**settings)
+    return check_document(chosen, load_analyzer(chosen, rules=rules), file).described()
 
 
 def analyze_clauses(
