@@ -23,8 +23,9 @@ from sqlalchemy.orm import Session
 
 from benchmarks.generated_archive import CLAUSES, generate
 from domain.taxonomy import categories
+from letrachica.publishing import report
 from letrachica.serving import create_app
-from letrachica.settings import load_settings
+from letrachica.settings import Settings, load_settings
 from storage.archive import Archive
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.queries.rankings import shared_families
@@ -134,17 +135,32 @@ def measure(client: TestClient, address: Callable[[], str], requests: int) -> tu
     return statistics.median(walls), wall_p95, cpu_p95
 
 
+def measure_site(archive: Archive, settings: Settings) -> None:
+    with timed("first site"):
+        report(settings)
+    with timed("site with nothing changed"):
+        report(settings)
+    with archive.write() as session:
+        session.execute(update(DocumentRow).filter_by(id=1).values(revision=DocumentRow.revision + 1))
+    with timed("site with one merchant changed"):
+        report(settings)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--db")
     parser.add_argument("--merchants", type=int, default=10_000)
     parser.add_argument("--requests", type=int, default=40, help="for each kind of page")
     parser.add_argument("--only", default="", help="only the pages whose name holds this")
+    parser.add_argument("--site", action="store_true", help="time the static site instead; use few merchants")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         settings = load_settings(home=Path(home), db=options.db or f"{home}/archive.db")
         with Archive(settings.database) as archive:
             prepare(archive, options.merchants)
+            if options.site:
+                measure_site(archive, settings)
+                return
             with archive.read() as session:
                 pages = addresses(session, random.Random(0))
         client, peer, slow = TestClient(create_app(settings), base_url="http://127.0.0.1"), 0.0, []
