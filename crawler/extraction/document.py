@@ -27,7 +27,11 @@ def extract(pages: Sequence[Page], *, selector: str | None = None, container: st
     `selector` is the operator's CSS selector for the body, and `container` what the last extraction returned.
     Raises `UnreadableDocument` for a scan, a damaged file or one past a limit.
     """
-    sheets = [_read(page, selector, container) for page in pages] or [Sheet([])]
+    return extraction_of([read_sheet(page, selector, container) for page in pages] or [Sheet([])])
+
+
+def extraction_of(sheets: Sequence[Sheet]) -> Extraction:
+    """It depends on the sheets alone, which lets the crawler stop at a sheet that it has seen."""
     check_limit(sum(len(block.text) for sheet in sheets for block in sheet.blocks), MAX_CHARACTERS, "characters")
     titled = [split_title(sheet.blocks) for sheet in sheets]
     clauses = clauses_from([block for _, blocks in titled for block in blocks])
@@ -42,7 +46,7 @@ def extract(pages: Sequence[Page], *, selector: str | None = None, container: st
     )
 
 
-def _read(page: Page, selector: str | None, container: str | None) -> Sheet:
+def read_sheet(page: Page, selector: str | None, container: str | None) -> Sheet:
     check_limit(len(page.body), MAX_BYTES, "bytes")
     match sniff(page):
         case Format.HTML:

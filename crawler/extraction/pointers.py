@@ -19,6 +19,7 @@ _WIDGET = re.compile(
 )
 _DRIVE_FILE = re.compile(r"https://drive\.google\.com/file/d/([\w-]+)")
 _NEXT = re.compile(r"(?:pagina )?siguiente(?: pagina)?|next(?: page)?|weiter|nachste seite")
+_HREF = re.compile(rb"""href=["']?([^"'\s>]+)""")
 _PAGE_NUMBER = re.compile(
     r"[?&](?:page|pagina|pag|pg|seite|p)=(\d{1,2})(?=&|$)|[/_-](?:(?:page|pagina|parte?)[/_-]?)?(\d{1,2})(?=/?$|\.\w+$)"
 )
@@ -77,8 +78,9 @@ def next_page(page: Page) -> str | None:
 
 def _may_link_to(page: Page, document: str, number: int) -> bool:
     """A look at the bytes, which spares nearly every page the parsing."""
-    link = rb"""href=["']?((?=[^"'\s>]{0,300}?(?<!\d)%d(?!\d))[^"'\s>]+)""" % number
-    references = {html.unescape(found.decode(errors="replace")) for found in re.findall(link, page.body)}
+    digits, alone = b"%d" % number, re.compile(rb"(?<!\d)%d(?!\d)" % number)
+    links = [link for link in set(_HREF.findall(page.body)) if digits in link and alone.search(link)]
+    references = {html.unescape(link.decode(errors="replace")) for link in links}
     numbered = [reference for reference in references if _numbered("/" + reference.partition("#")[0])[1] == number]
     if numbered and b"<base" in page.body:
         return True

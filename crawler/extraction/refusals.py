@@ -11,6 +11,7 @@ _NEVER = {
     PageKind.ERROR: (Outcome.NOT_FOUND, "the page is an error notice"),
     PageKind.SHELL: (Outcome.NEEDS_BROWSER, "the page has no text until its scripts run"),
 }
+_CUT_OFF = (Outcome.INCOMPLETE, "the page was cut off before its end")
 _LEGAL = {PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL}
 _EXPECTED = {DocumentKind.TERMS: PageKind.TERMS, DocumentKind.RETURNS: PageKind.RETURNS}
 
@@ -29,12 +30,14 @@ def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str]
         return None
     if not _is_the_document(extraction, known):
         return Outcome.NOT_TERMS, f"the page reads as '{extraction.kind}', not as '{known.kind}'"
+    if extraction.truncated and _ends_mid_sentence(extraction):
+        return _CUT_OFF
     if known.last_outcome is Outcome.INCOMPLETE and known.streak + 1 >= CHECKS_TO_BELIEVE_A_SHRINK:
         return None
     if extraction.length < SUSPECT_SHRINK * known.length:
         return Outcome.INCOMPLETE, f"only {extraction.length:,} of the {known.length:,} known characters are there"
-    if extraction.truncated and (extraction.length < known.length or _ends_mid_sentence(extraction)):
-        return Outcome.INCOMPLETE, "the page was cut off before its end"
+    if extraction.truncated and extraction.length < known.length:
+        return _CUT_OFF
     return None
 
 

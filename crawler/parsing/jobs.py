@@ -6,6 +6,8 @@ from html import escape
 
 from crawler import locating
 from crawler.extraction import extract, fingerprint, frames, meta_refresh, next_page, refusal
+from crawler.extraction.document import extraction_of, read_sheet
+from crawler.extraction.web_page import Sheet
 from crawler.locating import ANSWER, Candidate
 from crawler.parsing import marks
 from domain.documents import DocumentKind, Extraction, Page, PageKind
@@ -46,15 +48,19 @@ def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough
     text = fingerprint(page)
     if stored and text == old_text and not thorough:
         return stored
-    if old_blocks and marks.blocks_mark(page, known) == old_blocks and next_page(page) is None:
+    sheet = read_sheet(page, known.selector, known.hints.container)
+    if old_blocks and marks.blocks_mark(sheet) == old_blocks and next_page(page) is None:
         return marks.joined(text, old_blocks)
-    return examine([page], known)
+    return _examined([page], [sheet], known)
 
 
 def examine(pages: Sequence[Page], known: KnownDocument) -> Examined:
     """The pages read as one document, with where the last one points."""
-    last = pages[-1]
-    extraction = extract(pages, selector=known.selector, container=known.hints.container)
+    return _examined(pages, [read_sheet(page, known.selector, known.hints.container) for page in pages], known)
+
+
+def _examined(pages: Sequence[Page], sheets: Sequence[Sheet], known: KnownDocument) -> Examined:
+    last, extraction = pages[-1], extraction_of(sheets)
     refused = refusal(extraction, known)
     doubtful = len(pages) == 1 and (refused is not None or extraction.length < SHORT_WRAPPER)
     # A doubtful page may come to frame the document while its own blocks stay the same.
@@ -62,7 +68,7 @@ def examine(pages: Sequence[Page], known: KnownDocument) -> Examined:
     return Examined(
         extraction,
         wording_hash(extraction.clauses),
-        marks.joined(fingerprint(last), marks.blocks_mark(last, known) if stands_alone else ""),
+        marks.joined(fingerprint(last), marks.blocks_mark(sheets[0]) if stands_alone else ""),
         refused,
         refresh=_refresh(last) if doubtful else None,
         frames=frames(last) if doubtful else [],

@@ -9,21 +9,15 @@ from dataclasses import fields
 from operator import attrgetter
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.formats import Format, sniff
-from crawler.extraction.web_page import read_html
-from domain.documents import Page
-from domain.visits import KnownDocument
+from crawler.extraction.web_page import Sheet
 
 _BETWEEN = ":"
 _VALUES = attrgetter(*(field.name for field in fields(Block)))
 _PLAIN_MARSHAL = 2  # later versions write equal values differently when they are one object
 
 
-def blocks_mark(page: Page, known: KnownDocument) -> str:
-    """Equal only for pages that give the same extraction. Empty for a format other than HTML."""
-    if sniff(page) is not Format.HTML:
-        return ""
-    sheet = read_html(page, known.selector, known.hints.container)
+def blocks_mark(sheet: Sheet) -> str:
+    """Equal only for sheets that give the same extraction."""
     rest = [repr(getattr(sheet, field.name)) for field in fields(sheet) if field.name != "blocks"]
     return hashlib.sha256(marshal.dumps((list(map(_VALUES, sheet.blocks)), rest), _PLAIN_MARSHAL)).hexdigest()
 

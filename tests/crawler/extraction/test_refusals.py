@@ -104,6 +104,11 @@ def test_a_large_shrink_is_accepted_on_the_third_check():
     assert [outcome(shop(), replace(longer, streak=n)) for n in range(3)] == [Outcome.INCOMPLETE] * 2 + [None]
 
 
+def test_a_page_that_stops_in_mid_sentence_is_never_believed():
+    stuck = replace(known(), last_outcome=Outcome.INCOMPLETE, streak=99)
+    assert outcome(shop().partition(" los tribunales")[0], stuck) is Outcome.INCOMPLETE
+
+
 def test_a_page_cut_off_is_incomplete_but_one_without_closing_tags_is_not():
     assert outcome(shop().partition("<h2>Ley")[0], known()) is Outcome.INCOMPLETE
     assert outcome(shop().partition(" los tribunales")[0], NEW) is Outcome.INCOMPLETE

@@ -21,10 +21,10 @@ def again(markup, before=TERMS):
 
 def test_a_new_menu_is_not_cut_into_clauses_and_is_not_parsed_the_night_after(monkeypatch):
     stored, noisy = examine([page(TERMS)], KNOWN).fingerprint, page(TERMS.replace("Ofertas", "Cyber lunes"))
-    monkeypatch.setattr(jobs, "extract", None)
+    monkeypatch.setattr(jobs, "extraction_of", None)
     renewed = examine_again(noisy, KNOWN, stored, False)
     assert renewed != stored
-    monkeypatch.setattr(jobs.marks, "read_html", None)
+    monkeypatch.setattr(jobs, "read_sheet", None)
     assert examine_again(noisy, KNOWN, renewed, False) == renewed
 
 
