@@ -10,6 +10,7 @@ from letrachica.settings import load_settings
 from letrachica.shipping import rebuild
 from letrachica.training import read_labelled, replacing_model, train
 from tests.detector.clauses import FAIR, LIABILITY, NEW_FAIR, NEW_FORUM, NEW_LIABILITY, ROWS
+from tests.support.models import tiny_encoder
 
 ENGLISH = "We may terminate your account at any time and for any reason."
 
@@ -58,6 +59,16 @@ def test_a_model_speaks_the_language_of_its_rows(tmp_path):
     assert train(load_settings(), rows, tmp_path / "model").languages == ("en",)
     analyzer = load_analyzer(load_settings(model=tmp_path / "model"))
     assert analyzer.judge([ENGLISH], language="en")[0].abusive
+
+
+def test_a_finetuned_encoder_is_kept_with_the_model_and_judges_alone(tmp_path):
+    (tmp_path / "base").mkdir()
+    base = tiny_encoder(tmp_path / "base", [row.text for row in ROWS])
+    train(load_settings(), ROWS, tmp_path / "model", finetune=str(base), epochs=1)
+    analyzer = load_analyzer(load_settings(model=tmp_path / "model"), rules=False)
+    assert analyzer.models["es"].classifier.version.startswith("finetuned")
+    [verdict] = analyzer.judge([NEW_FAIR], assume_abusive=True)
+    assert verdict.score == verdict.findings[0].confidence
 
 
 def test_a_table_reads_like_json_lines(tmp_path):
