@@ -28,7 +28,7 @@ from storage.archive import Archive
 from tests.support.postgres import running_postgres
 from tests.support.processes import LOOPBACK
 
-MIX = Mix(shops=40, latency=0.3, kilobytes=(20, 40), validators=0.3, visible_noise=0.3, changing=0.4, faults=0.1)
+MIX = Mix(shops=12, latency=0.3, kilobytes=(20, 40), validators=0.3, visible_noise=0.3, changing=0.4, faults=0.2)
 KILLS_A_NIGHT = 5
 # All but row numbers, times and raw bytes, which differ between any two runs. A version is named by its night.
 _VERSION = """JOIN runs r ON r.id = v.run_id JOIN documents d ON d.id = v.document_id
@@ -61,6 +61,7 @@ class Copy:
     def start(self) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "letrachica", "run", "--merchants", str(self.merchants), *LOOPBACK]
         environment = {**os.environ, "LETRACHICA_HOME": str(self.home), "LETRACHICA_DB": self.database}
+        environment["LETRACHICA_SITE_ENGLISH"] = "false"  # or most kills would fall on the writing of pages
         return subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
     def run(self) -> float:
@@ -93,10 +94,10 @@ def kill(process: subprocess.Popen[bytes], dice: random.Random) -> None:
     process.communicate()
 
 
-def differences(folder: Path, databases: tuple[str, str], kills: int, seed: int = 0, mix: Mix = MIX) -> list[str]:
+def differences(folder: Path, databases: tuple[str, str], kills: int, seed: int = 0) -> list[str]:
     """Where the archive that was killed this many times differs from the undisturbed one."""
     dice, found, landed = random.Random(seed), [], 0
-    with SimulatedWeb(mix) as web:
+    with SimulatedWeb(MIX) as web:
         merchants = web.write_merchants(folder / "merchants.csv")
         calm, troubled = (Copy(folder / f"home-{n}", database, merchants) for n, database in enumerate(databases))
         while landed < kills or web.night < 2:

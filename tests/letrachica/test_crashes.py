@@ -1,7 +1,6 @@
 import json
 import sys
 import threading
-from dataclasses import replace
 
 import pytest
 from sqlalchemy import event
@@ -21,7 +20,7 @@ from tests.support.web import Shop, terms_page
 def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(database, request, tmp_path):
     need(sys.platform == "linux", "the simulated web needs many loopback addresses")
     other = request.getfixturevalue("postgres").new_database() if "://" in database else str(tmp_path / "other.db")
-    assert crashes.differences(tmp_path, (database, other), kills=4, mix=replace(crashes.MIX, shops=12)) == []
+    assert crashes.differences(tmp_path, (database, other), kills=4) == []
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
