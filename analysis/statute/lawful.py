@@ -1,4 +1,4 @@
-"""When a model's finding cannot stand: the sentence takes nothing from the consumer, or the law came later."""
+"""When a finding cannot stand: the sentence takes nothing from the consumer, or the law came later."""
 
 import tomllib
 from collections.abc import Sequence
@@ -24,17 +24,32 @@ RESTATES_RIGHTS = Phrase(
     "(?<!no )(?:tiene|tienes|tendra|tendras|tienen) (?:siempre )?(?:el )?derecho (?:a|de) ~2 "
     "(?:compr|desist|eleg|opt|retract|exig|reclam|acud|solicit|ped)*",
     "(?<!no )(?:puede|puedes|podra|podras) ~2 (?:elegir|optar|acudir|reclamar|retractar*|ejercer)",
-    "derechos? ~3 irrenunciables?",
+    "derechos? ~3 irrenunciables?|(?<!no )(?:conserva|mantiene)s? ~2 (?:retracto|garantia|derechos?)",
 )
 PROMISES = Phrase(
     "no tiene* (?:ningun )?costo|tambien tienen? garantia|nos comprometemos",
     "(?<!no )(?:respondemos|responderemos|asumimos|compensaremos|devolveremos|se devolvera|nos (?:hacemos|haremos) "
     "(?:cargo|responsables?))",
     "<seller> se (?:compromete|obliga) a",
+    "(?<!no )(?:tendremos|tenemos|disponemos de|nos tomaremos) ~5 (?:dias|horas) ~2 para",
 )
 TAKES_BACK = Phrase(
     "<not_liable>|pero|anul*|cancel*|<only>|descont*|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>"
 )
+_NEVER = "(?:no|nunca|jamas|tampoco|ningun (?:caso|momento)|ninguna circunstancia)"
+# The sentence names a fault in order to rule it out: "nothing here ...", "such clauses are void", "we never ...".
+RULES_OUT = Phrase(
+    "(?<=^ )(?:nada (?:de lo|en est*|de est*)|ninguna (?:disposicion|clausula|estipulacion|parte|condicion) de)",
+    "(?:nul[oa]s?|no produc* efecto*|por no escritas?|sin valor|abusivas?) ~5 (?:clausulas?|estipulacion*|pactos?) que",
+    "(?:clausulas?|estipulacion*) que ~25 (?:nulas?|no produc* efecto*|por no escritas?)",
+    "(?:ley|legislacion|normativa) ~4 (?:prohibe|impide|no permite) (?:que|al?)|no es (?:cierto|efectivo|verdad) que",
+    f"{_NEVER} (?:te |le |se te |se le )(?:obligar|obliga|exig|forzar|impon|ped)*",
+    f"{_NEVER} (?:nos |se )?(?:limit|exim|exoner|exclu|deslig|reserv)(?:amos|imos|aremos|iremos)",
+    f"{_NEVER} (?:modificar|cambiar|alterar|subir|aumentar)emos ~4 (?:<terms>|<price>)",
+    f"{_NEVER} (?:anular|cancelar|rechazar|negar|suspender)emos (?:tu|su|una?|ningun*|la garantia)",
+)
+# What follows these may bring the fault back.
+EXCEPTS = Phrase("pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)")
 ARBITRATION = Phrase("arbitra[jlt]*|arbitros?|mediacion|mediation")
 
 _SINCE = {
@@ -45,9 +60,8 @@ _SINCE = {
 
 
 def has_the_makings(category: str, passages: Sequence[Passage]) -> bool:
-    """Whether the sentences take something from the consumer, on the category's subject."""
-    adverse = [passage for passage in passages if passage.says(ADVERSE)]
-    return all(any(passage.says(phrase) for passage in adverse) for phrase in _subjects()[category])
+    """Whether the sentences are on the category's subject."""
+    return all(any(passage.says(phrase) for passage in passages) for phrase in _subjects()[category])
 
 
 @cache
@@ -58,7 +72,13 @@ def _subjects() -> dict[str, list[Phrase]]:
 
 def reassures(passage: Passage) -> bool:
     """Whether the sentence only restates the consumer's rights or gives the seller's promise."""
-    return bool(passage.says(RESTATES_RIGHTS) or passage.says(PROMISES)) and not passage.says(TAKES_BACK)
+    gives = passage.says(RESTATES_RIGHTS) or passage.says(PROMISES)
+    return bool(gives and not passage.says(TAKES_BACK)) or rules_out(passage)
+
+
+def rules_out(passage: Passage) -> bool:
+    match = passage.says(RULES_OUT)
+    return bool(match and not EXCEPTS.search(passage.words[match.end() :]))
 
 
 def predates_the_rule(finding: Finding, as_of: date) -> bool:
@@ -66,4 +86,8 @@ def predates_the_rule(finding: Finding, as_of: date) -> bool:
         return False
     if finding.category == "access-to-justice":
         return bool(ARBITRATION.search(spaced(finding.evidence)))
-    return as_of < _SINCE.get(finding.category, date.min)
+    return as_of < applies_from(finding.category)
+
+
+def applies_from(category: str) -> date:
+    return _SINCE.get(category, date.min)

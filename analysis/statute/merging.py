@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from analysis.statute.lawful import has_the_makings, predates_the_rule, reassures
+from analysis.statute.lawful import ADVERSE, has_the_makings, predates_the_rule, reassures
 from analysis.statute.passage import passages
 from analysis.statute.phrases import spaced
 from analysis.statute.reading import Reading, read
-from analysis.statute.weighing import rule_findings
+from analysis.statute.weighing import hinted_findings, rule_findings
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
 
@@ -35,7 +35,7 @@ def apply_statute(verdict: Verdict, clause: Clause, as_of: date, language: str =
         if not predates_the_rule(finding, as_of) and _stands(finding, readings, ruled)
     ]
     findings = sorted([*ruled, *modelled], key=lambda each: (each.tier is not Tier.LIKELY, -each.confidence))
-    return _verdict(verdict, findings)
+    return _verdict(verdict, findings or hinted_findings(readings, verdict))
 
 
 def _stands(finding: Finding, readings: Sequence[Reading], ruled: Sequence[Finding]) -> bool:
@@ -45,7 +45,7 @@ def _stands(finding: Finding, readings: Sequence[Reading], ruled: Sequence[Findi
     about = about or list(readings)
     if any((ruled and each.hits) or finding.category in each.cleared for each in about):
         return False
-    suspect = [each.passage for each in about if not reassures(each.passage)]
+    suspect = [each.passage for each in about if each.passage.says(ADVERSE) and not reassures(each.passage)]
     # No list holds every wording, so a sure model need not show the usual words.
     return bool(suspect) and (finding.tier is Tier.LIKELY or has_the_makings(finding.category, suspect))
 

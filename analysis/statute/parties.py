@@ -5,6 +5,11 @@ import re
 from analysis.statute.passage import Passage, negated
 from analysis.statute.phrases import Phrase, folded_word
 
+# The cues of a rule that looks for <may>.
+POWER_CUES = (
+    "podr pued podemos podamos pudiendo posible reserv guard facult derecho potestad libertad atribucion prerrogativa "
+    "autorizad habilitad"
+)
 # A subject stands at most this many words before its verb.
 SUBJECT_REACH = 14
 
@@ -14,6 +19,8 @@ _SELLER = Phrase("<seller>", "cl", "com", "spa", "ltda")
 _SPEAKS_FOR_ITSELF = Phrase("*mos", "nos")
 _RESERVES = Phrase("se reserva*|es posible")
 _PREPOSITION = Phrase("(?:a|de|por|para|con|contra|ante) (?:el|la|los|las|un|una|sus?|cualquier)", "al", "del", "a")
+_BEFORE_AN_OBJECT = {"de", "del", "al", "con"}
+_CONDITIONS = {"Si", "Cuando"}
 # These take a capital at the start of a sentence without being anybody's name.
 _OPENER = Phrase(
     "si|en|tambien|ademas|asimismo|para|por|con|sin|una?|el|la|los|las|al|de|ante|cuando|como|tras|luego|dentro|desde",
@@ -40,6 +47,9 @@ def is_consumers(passage: Passage, verb: re.Match[str]) -> bool:
 
 def _subject(passage: Passage, verb: re.Match[str]) -> str | None:
     written = passage.written_before(verb)[-SUBJECT_REACH:]
+    # In "Si elige el Plan Oro, puede cambiarlo", all that precedes the verb is a condition.
+    if written and written[0] in _CONDITIONS and written[-1].endswith(",") and "," not in "".join(written[:-1]):
+        return None
     if _EITHER_PARTY.precedes(verb, SUBJECT_REACH):
         return "consumer"
     for index in reversed(range(len(written))):
@@ -47,8 +57,13 @@ def _subject(passage: Passage, verb: re.Match[str]) -> str | None:
         if _CONSUMER.search(word):
             if not _PREPOSITION.search(" " + "".join(map(folded_word, written[max(0, index - 2) : index]))):
                 return "consumer"
-        elif _SELLER.search(word) or (
-            not written[index].islower() and word[1:2].isalpha() and not _OPENER.search(word)
-        ):
+        elif _SELLER.search(word) or _is_a_name_that_acts(written, index):
             return "seller"
     return None
+
+
+def _is_a_name_that_acts(written: list[str], index: int) -> bool:
+    word = " " + folded_word(written[index])
+    if written[index].islower() or not word[1:2].isalpha() or _OPENER.search(word):
+        return False
+    return not (index and written[index - 1] in _BEFORE_AN_OBJECT)

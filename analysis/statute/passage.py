@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate
 
@@ -16,11 +16,17 @@ LONGEST_SENTENCE = 2_000
 REACH = 8
 # Each item of a list is read again with this much of the line that introduces it.
 LONGEST_LEAD_IN = 400
+# Each item is read again with its clause, so their number is bounded; no real list comes near this.
+MOST_INLINE_ITEMS = 20
+# A clause of at most this many characters may be a bare item, which only its heading explains.
+LONGEST_BARE_ITEM = 120
 
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE}}}(?!\S)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
 _NEGATION = Phrase("no", "ni", "nunca", "jamas", "tampoco", "ningun*", "nada", "sin que")
 
-_NEGATED_MODAL = Phrase("no (?:se |le |te )?(?:pued|podr|deb|es|sera)*(?= (?:[a-z]+ )?$)")
+_DENYING_HEADING = Phrase("(?:no|sin|excluid*) ~4 (?:garantia|cambio|devoluci|reembols|retract|respons|respond)*")
+_INLINE_ITEM = re.compile(r"[^;\s][^;]*")
+_NEGATED_MODAL = Phrase("no (?:se |le |te )?(?:pued|podr|podem|deb|es|sera)*(?= (?:[a-z]+ )?$)")
 
 
 @dataclass(slots=True)
@@ -82,14 +88,32 @@ def passages(clause: Clause, as_of: date) -> list[Passage]:
     # Only the nearest heading: an outer one may be a title that names every subject at once.
     heading = spaced(clause.heading_path.rpartition(HEADING_SEPARATOR)[2][-LONGEST_SENTENCE:])
     found, lead_in, lead_words = [], "", " "
+    if len(clause.text) <= LONGEST_BARE_ITEM and _DENYING_HEADING.search(heading):
+        lead_in = heading.strip()[-LONGEST_LEAD_IN:]
+        lead_words = spaced(lead_in)
     for index, text in enumerate(texts):
         around = "".join(own[max(0, index - REACH) : index + REACH + 1]).replace("  ", " ")
         previous = own[index - 1] if index else " "
         found.append(Passage(text, lead_in, lead_words[:-1] + own[index], previous, around, heading, as_of))
+        found += _inline_items(found[-1])
         if text.endswith(":"):
             lead_in = text[-LONGEST_LEAD_IN:]
             lead_words = spaced(lead_in)
     return found
+
+
+def _inline_items(whole: Passage) -> list[Passage]:
+    """The items of "lead-in: a; b; c", each read apart, so that a fair one does not excuse the rest."""
+    lead_in, _, rest = whole.text.partition(": ")
+    # "Plazo: 5 días; Costo: gratis" is a table, which has no lead-in.
+    if not 0 < rest.count(";") < MOST_INLINE_ITEMS or ";" in lead_in or ": " in rest:
+        return []
+    lead_in = lead_in[-LONGEST_LEAD_IN:]
+    lead_words = spaced(lead_in)[:-1]
+    return [
+        replace(whole, text=item, lead_in=lead_in, words=lead_words + spaced(item))
+        for item in map(str.rstrip, _INLINE_ITEM.findall(rest))
+    ]
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -4,8 +4,9 @@ import operator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
+from analysis.statute.lawful import rules_out
 from analysis.statute.passage import Passage
-from analysis.statute.phrases import REMEMBERED_WORDS, Phrase
+from analysis.statute.phrases import REMEMBERED_WORDS
 from analysis.statute.rule import Breach, Rule
 from analysis.statute.rules import RULES
 
@@ -14,16 +15,10 @@ _BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule i
 _STEMS = [(tuple(cues.split()), bit) for cues, bit in _BITS.items()]
 _GATES = [(sum({_BITS[cues] for cues in rule.cues}), rule) for rule in RULES]
 
-# "Nothing here ...", "clauses that ... are void": the sentence names a fault in order to rule it out.
-_DISCLAIMED = Phrase(
-    "(?<=^ )(?:nada (?:de lo|en est*)|ninguna (?:disposicion|clausula|estipulacion|parte) de)",
-    "(?:nulas?|no produc* efecto*|por no escritas?|sin valor) ~4 (?:clausulas?|estipulacion*) que",
-)
-
 
 @dataclass(slots=True)
 class Hit:
-    rule: Rule
+    rule: str
     breach: Breach
     passage: Passage
     trigger: str  # verbatim
@@ -48,11 +43,11 @@ def read(passage: Passage) -> Reading:
         answer = rule.check(passage)
         if answer is None:
             continue
-        if not isinstance(answer, Breach) or passage.as_of < rule.since or passage.says(_DISCLAIMED):
+        if not isinstance(answer, Breach) or passage.as_of < rule.since or rules_out(passage):
             reading.cleared += rule.clears
         # With no words of its own, an item would only repeat the fault of the line that introduces its list.
         elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
-            reading.hits.append(Hit(rule, answer, passage, trigger))
+            reading.hits.append(Hit(rule.name, answer, passage, trigger))
     return reading
 
 

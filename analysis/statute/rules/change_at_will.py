@@ -1,6 +1,6 @@
 """Article 16 a: the provider may not change the contract on its own."""
 
-from analysis.statute.parties import sellers_power
+from analysis.statute.parties import POWER_CUES, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
@@ -19,18 +19,25 @@ RESERVED_BY_ANYONE = Phrase(
 CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
 TERMS_CHANGE = Phrase(
     "<terms> ~16 (?:podran?|pueden?|podrian?) ~5 (?:modificad*|modificar|modificarse|modificaciones|actualizad*"
-    "|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|alterad*)",
-    "(?:actualizaremos|modificaremos|decid* (?:modificar|cambiar)) ~2 <terms>",
+    "|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|variaciones|alterad*|reformad*|enmendad*"
+    "|editad*|reemplazad*)",
+    "(?:actualizaremos|modificaremos|cambiaremos|decid* (?:modificar|cambiar)) ~2 <terms>",
+    "(?:cambios|modificacion*) ~8 (?:vigencia|vigor|efectiv[oa]s?|regir*|rigen?) ~9 <no_notice>",
+    "<terms> ~3 (?:se (?:modific|actualiz|cambi)*|cambian) ~2 (?:<at_will>|cada vez que)",
     "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
 )
 TERMS = Phrase("<terms>")
 SUBSTITUTES = Phrase(
     "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar) ~4 "
     "(?:productos? ~8 (?:similar*|equivalente*|otro)|itinerarios?|hoteles|fechas?|artistas?|planes|plan"
-    "|prestaciones|coberturas?)"
+    "|prestaciones|coberturas?|horarios|sedes?)",
+    "(?:enviaremos|despacharemos|entregaremos) ~3 (?:otr[oa]|uno|producto) ~3 (?:similar*|equivalente*) ~3 <no_notice>",
 )
+# "Lo que infrinja estas reglas podrá ser modificado": what changes is not the rules.
+BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
 DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
 AT_WILL = Phrase("<at_will>")
+PRICE = Phrase("<price>")
 NO_NOTICE = Phrase("<no_notice>")
 SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
 WITHOUT_CONSENT = Phrase(
@@ -49,12 +56,14 @@ def check(passage: Passage) -> Answer:
         or (passage.is_about(TERMS) and sellers_power(passage, CHANGES_THEM))
     )
     substitution = None if match else sellers_power(passage, SUBSTITUTES)
-    spared = passage.clause_says(SPARES_THE_CONSUMER) if match or substitution else passage.says(SPARES_THE_CONSUMER)
+    spared = passage.says(SPARES_THE_CONSUMER) or ((match or substitution) and _spared_nearby(passage))
     if spared and not passage.says(WITHOUT_CONSENT):
         return LAWFUL
     if substitution and not passage.clause_says(NOTICE):
         return Breach("unilateral-change.substitution", substitution, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
     if not match or " no " in match[0] or passage.words.startswith(" ningun") or DEPENDS.follows(match, 2):
+        return None
+    if BREAKS.precedes(match, 4):
         return None
     if OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL):
         return None
@@ -66,12 +75,19 @@ def check(passage: Passage) -> Answer:
     return Breach("unilateral-change.general", match, PLAIN if plain else ARGUABLE)
 
 
+def _spared_nearby(passage: Passage) -> bool:
+    """That the price of a purchase is kept says nothing of the terms, if they change unannounced."""
+    limits = list(SPARES_THE_CONSUMER.finditer(passage.clause))
+    if passage.says(NO_NOTICE) and not passage.says(PRICE):
+        return any(not PRICE.precedes(limit, 2) for limit in limits)
+    return bool(limits)
+
+
 RULE = Rule(
     check,
     cues=(
-        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar",
-        "posib decid actualizaremos modificaremos libertad podr pued podemos podamos pudiendo reserv guard facult "
-        "derecho autorizad sujet",
+        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar editad similar equivalente",
+        f"{POWER_CUES} posib decid actualizaremos modificaremos cambiaremos sujet sin vez cualquier cuando",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
 )

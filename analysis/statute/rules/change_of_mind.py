@@ -13,15 +13,18 @@ _DISLIKE = (
     "|expectativas)"
 )
 REFUSED = Phrase(
-    f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|podr|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
+    f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|pod|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
     f"{_RETURN} ~2 no (?:se )?(?:acept|realiz|admit|proced|aplic)* ~12 {_DISLIKE}",
-    "(?:compra*|contratos?) ~12 no (?:podran?|pueden?) ser terminad* unilateralmente",
-    "no (?:podra|puede|tendra derecho a) (?:poner termino unilateral*|dejar sin efecto) ~3 (?:compra*|contrato)",
+    "(?:compra*|contratos?) ~12 no (?:se )?(?:pod|pued)* ~2 (?:termin*|dej* sin efecto) ~3 unilateral*",
+    "<consumer> no (?:podra|puede|(?:tiene|tendra) ~1 (?:derecho|facultad) (?:a|de)) "
+    "(?:poner termino unilateral*|dejar sin efecto) ~3 (?:compra*|contrato)",
+    f"no (?:se )?(?:devolvemos|devuelve*|reembolsamos|reembolsa*) ~8 {_DISLIKE}",
 )
-ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 <fault>")
+ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 (?:<fault>|error*)")
 NO_WAY_BACK = Phrase(
     "una vez (?:realizad|confirmad|pagad|efectuad)* ~2 (?:compra|pago|pedido) ~1 no ~5 (?:anul|cancel)* ~3 "
-    "(?:<refund>|devol*)"
+    "(?:<refund>|devol*)",
+    "no (?:se )?(?:acept|admit|realiz|hac)* (?:cancelaciones|anulaciones) ~2 (?:<refund>|devol*)",
 )
 MAY_RETURN = Phrase(
     "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 "
@@ -30,10 +33,11 @@ MAY_RETURN = Phrase(
 NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|causa)|satisf*|gust*|conforme")
 SHIPPING_KEPT = Phrase(
     "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos)",
-    "(?:costos?|gastos?|valor) de (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
+    "(?:costos?|gastos?|valor|cargos?) del? (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
+    "(?:cargo|multa|penalizacion|retencion|comision|recargo|cobr*) ~4 \\d+ %",
 )
-PURCHASE = Phrase("<goods>|<order>")
-RETURNING = Phrase(_RETURN)
+PURCHASE = Phrase("<goods>|<order>|devoluci*|anulacion*|original*")
+RETURNING = Phrase(f"{_RETURN}|devuelt*|anulacion*")
 SPARED = Phrase("<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*")
 NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~2 (?:satisfaccion|gusto)")
 RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
@@ -61,4 +65,6 @@ def _narrowing(passage: Passage) -> Breach | None:
     return None
 
 
-RULE = Rule(check, cues=("devol devuel reembols rembols reintegr unilateralmente efecto",), since=PRO_CONSUMER_ACT)
+RULE = Rule(
+    check, cues=("devol devuel reembols rembols reintegr unilateralmente efecto anulacion",), since=PRO_CONSUMER_ACT
+)

@@ -20,14 +20,18 @@ NOT_DELIVERED = Phrase(
 PERISHABLE = Phrase("<perishable>")
 SERVING = Phrase("disponible|horario|respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
-    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|podr)* "
+    "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|pod)* "
     "~3 (?:reclam*|quejas?)",
-    "(?:pierde|perdera|perderas|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*",
+    "(?:pierde*|perder*|perdiendo|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*",
     "(?:reclam*|quejas?) ~40 (?:pierde|perdera|perderas) ~3 derecho|reclamos? posterior* ~2 rechazad*",
 )
 SERNAC = Phrase(
     "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~9 "
     "(?:sernac|servicio nacional del consumidor|contracargos?)"
+)
+GAGGED = Phrase(
+    "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~5 "
+    "(?:comentarios|resenas|opiniones|publicaciones|evaluaciones) (?:negativ*|desfavorables)"
 )
 ONE_CHANNEL = Phrase(
     "reclam* ~9 <only> ~7 (?:por escrito|carta|presencial*|en persona|correo|formulario|oficinas?|telefon*)",
@@ -41,7 +45,7 @@ ROUTES_OPEN = Phrase(
 
 
 def check(passage: Passage) -> Answer:
-    if match := passage.says(SERNAC):
+    if match := passage.says(SERNAC) or passage.says(GAGGED):
         return Breach("rights-obstacle.claims-barred", match)
     breach = _narrowing(passage)
     return LAWFUL if passage.says(ROUTES_OPEN) or (breach and passage.clause_says(ROUTES_OPEN)) else breach
@@ -60,7 +64,10 @@ def _narrowing(passage: Passage) -> Breach | None:
 
 RULE = Rule(
     check,
-    cues=("reclam queja sernac nacional contracargo notific report avisar avisarn informar comunicar",),
+    cues=(
+        "reclam queja sernac nacional contracargo notific report avisar avisarn informar comunicar "
+        "negativ desfavorable",
+    ),
     clears=("rights-obstacle", "internal-dispute"),
     since=PRO_CONSUMER_ACT,
 )

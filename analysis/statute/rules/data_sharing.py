@@ -10,7 +10,7 @@ _SHARE = (
 )
 _OTHERS = (
     "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo"
-    "|coligadas)|filiales|socios comerciales|aliados|anunciantes|partners|auspiciadores)"
+    "|coligadas)|filiales|socios comerciales|aliad[oa]s|anunciantes|partners|auspiciadores)"
 )
 SHARES = Phrase(
     f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}",
@@ -55,7 +55,7 @@ RULE = Rule(
     check,
     cues=(
         "datos informacion antecedentes",
-        "tercer companias empresas sociedades filiales socios aliados anunciantes partners auspiciadores dicom "
+        "tercer companias empresas sociedades filiales socios aliad anunciantes partners auspiciadores dicom "
         "equifax boletin morosidad",
     ),
     clears=("data-sharing",),

@@ -4,14 +4,14 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
 
-_FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid*|para siempre|permanente)"
+_FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid*|para siempre|permanente|ilimitad*)"
 MANDATE = Phrase("(?:mandato|poder) ~6 irrevocable|irrevocablemente ~8 (?:su nombre|representacion|suscrib*|pagares?)")
 LICENCE = Phrase(
     f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
     "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?propiedad",
-    "podra* ser ~1 (?:usad|utilizad)* (?:libremente|sin (?:restriccion|limit|compensacion)*)",
+    "<may> ~5 (?:libre uso|(?:usar*|usad*|utiliz*) ~4 (?:libremente|sin (?:restriccion|limit|compensacion)*))",
     "(?:otorga*|conced*) ~4 licencia ~10 (?:(?<!no )sublicenciable|mundial)",
-    "sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
+    "(?<!incluido )(?<!incluyendo )sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
 )
 CONSUMERS_OWN = Phrase(
     "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos",
@@ -33,6 +33,6 @@ RULE = Rule(
     check,
     cues=(
         "perpetu irrevocabl indefinid siempre permanente limit restriccion cede libremente compensacion licencia "
-        "transfier propiedad",
+        "transfier propiedad ilimitad libre",
     ),
 )

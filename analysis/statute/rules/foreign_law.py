@@ -12,7 +12,8 @@ FOREIGN = Phrase(
 CHILEAN = Phrase(f"{_LAW} ~6 chile*|19[.]?496")
 DISPLACED = Phrase("exclu[iys](?!iv)*|renunci*|no ~3 aplica*")
 OTHER_SUBJECT = Phrase(
-    "local y extranjera|servidores|importad*|fabricad*|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor",
+    "(?:local|nacional)* (?:y|o|e) (?:extranjer|internacional)*|servidores|importad*|fabricad*"
+    "|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor",
     "propiedad intelectual|migra*|visas?",
 )
 

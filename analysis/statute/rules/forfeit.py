@@ -16,6 +16,8 @@ NEVER_REFUNDS = Phrase(
     "(?:ningun (?:motivo|caso|concepto)|ninguna circunstancia) ~5 <refund>",
     "(?:tod[oa]s (?:los|las) (?:pagos|compras|tarifas)|ningun pago) ~5 (?:no (?:son )?|es )reembolsables?",
     "no ~3 <refund> ~1 (?:aunque|incluso|aun)",
+    "(?<=^ )(?:los|las) (?:pagos|compras|montos|sumas)(?: \\w+)? no (?:son|seran) reembolsables(?= $)",
+    "(?:perdida|pierde*|perdera*) ~3 (?:pago|pagado|dinero|abono) ~2 (?:incluso|aun|aunque|cualquiera sea)",
 )
 KEEPS_BOTH = Phrase("no ~2 retir* ~16 (?:abandonad* ~5 (?:no|sin) ~3 <refund>|perdera* ~4 (?:dinero|pagado))")
 OWN_READING = Phrase(
@@ -42,7 +44,7 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "abandon perdera restitu propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda "
+        "abandon perd pierd restitu propiedad beneficio desechad rematad reembols rembols reintegr devol devuel duda "
         "ambig interpretacion",
     ),
 )

@@ -24,11 +24,14 @@ NAMED_PLACE = Phrase(
     f"{_COURT} ~5 (?:domicilio|sede|casa matriz) ~1 (?:de la|del) <seller>",
     f"{_COURT} del domicilio de(?! (?:la |los |cada )?(?:<consumer>|est[ea]))",
     f"{_COURT} ~9 (?:casa matriz|sede principal)|{_COURT} ~4 nuestro domicilio",
+    f"{_COURT} ~5 (?:especificamente|en particular|con asiento|con sede) (?:(?:l[oa]s|aquellos) de|en)(?! "
+    "chile| el pais)",
     "prorrog* ~3 competencia|renunci* ~6 (?:fuero|otra jurisdiccion)",
 )
 COURT_OF = Phrase(
     "(?:tribunal*|juzgados?|justicia) (?:(?:ordinari*|competentes?|civiles|de justicia|de policia local) ){0,3}de "
-    "(?!chile|justicia|policia|la |l[oa]s |letras|garantia|familia|defensa|primera|acuerdo|conformidad|su |tu )[a-z]+"
+    "(?!chile|justicia|policia|la |l[oa]s |letras|garantia|familia|defensa|primera|contratacion|cuentas"
+    "|etica|acuerdo|conformidad|su |tu )[a-z]+"
 )
 AGREED_DOMICILE = Phrase(f"partes (?:fij|constitu)* ~3 domicilio ~6 (?:{_CITY})")
 ABROAD = Phrase(f"{_COURT} ~12 <abroad>")

@@ -11,7 +11,7 @@ BARE_TAIL = 4
 
 _LACKS = (
     "(?:no|ni) (?:se |le |les )?(?:tien|tendr|cuent|pose|inclu|aplic|acept|admit|ofrec|otorg|hay|hab|da|goz|esta"
-    "|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|podr)*"
+    "|realiz|hac|har|permit|proced|exist|efectu|recib|son|pued|pod)*"
 )
 NO_GUARANTEE = Phrase(
     f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) "
@@ -20,13 +20,18 @@ NO_GUARANTEE = Phrase(
     "<guarantee> ~2 no (?:se )?(?:aplica|cubre|rige|es valida|procede)*",
 )
 NO_RETURNS = Phrase(
-    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|objeto|cancelaciones|anulaciones|ni) "
-    "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|reembolsad*|cambiarse|devolverse)",
+    f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|aceptar|realizar|hacer|ofrecer|objeto"
+    "|cancelaciones|anulaciones|ni) "
+    "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|reembolsad*|cambiarse|devolverse|cambiables?|retornables?)",
+    "no se (?:cambian?|devuelven?) ni|ni se (?:cambian?|devuelven?)",
     "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)",
-    "ventas? (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
+    "(?:ventas?|compras?) (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
+    "(?:son|es|seran?|considera*|como) (?:de )?ventas? (?:final*|definitiv*)",
 )
 ON_SALE = Phrase("<on_sale>")
-COUPONS = Phrase("acumulables?|canjeables?|cupon*|gift ?cards?")
+GOODS_ON_SALE = Phrase("<goods> ~2 <on_sale> (?:ni|y|o)")
+RETURNS = Phrase("devol*|devuel*|<refund>")
+COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?)")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
 EVEN_FAULTY = Phrase(
@@ -37,19 +42,27 @@ SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>")
 CONSUMERS_DOING = Phrase(
     "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
 )
+# "..., ya que son artesanales" gives a reason, and sets no condition.
+BECAUSE = Phrase("(?:ya|dado|puesto|debido a|por lo|asi) que")
 NOT_RETURNABLE = Phrase("<not_returnable>")
 # An exclusion of some damage, not of a product.
-KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de")
+KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de(?! toda)")
 CONDITIONAL = Phrase(
     "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)",
     "posterior*|plazo|contrario|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
 )
-WEBSITE = Phrase("sitio|web|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>")
+WEBSITE = Phrase(
+    "sitio|web|software|declaraciones|expresas|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>"
+)
 PACKAGING = Phrase(
     "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 "
     "(?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
 )
-NO_BOX_NO_GUARANTEE = Phrase("sin (?:su |la |el )?(?:caja|embalaje|empaque) ~3 no ~3 <guarantee>")
+_NO_BOX = "(?:sin|no ~2 (?:con|en|tengan?|incluyan?|conserv*)) (?:su |la |el )?(?:caja|embalaje|empaque|envase)"
+NO_BOX_NO_GUARANTEE = Phrase(
+    f"{_NO_BOX} ~5 (?:no|pierd*|perder*) ~3 <guarantee>",
+    f"(?:no (?:se )?(?:acept|recib|aplic|proced)*|pierd*|perder*) ~3 <guarantee> ~5 {_NO_BOX}",
+)
 SIX_MONTHS = Phrase("(?:6|seis) meses|garantia legal")
 CLAIM = Phrase(
     "(?:hacer|haga|hacerse) (?:efectiva|valida|valer|uso de) (?:la |su |tu )?<guarantee>|(?:para|por) ~3 <guarantee>",
@@ -72,21 +85,26 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.excluded", denial)
     if passage.clause_says(SPARED):
         return LAWFUL
-    if passage.says(COUPONS):
+    if passage.says(COUPONS) and not passage.says(GOODS_ON_SALE):
         return None
     if on_sale := passage.says(ON_SALE):
         if no_returns and not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.says(NOT_RETURNABLE)):
             return LAWFUL
-        return Breach("legal-guarantee.sale-items", on_sale, PLAIN if no_guarantee else ARGUABLE)
+        no_way_back = BROAD if passage.says(RETURNS) else ARGUABLE
+        return Breach("legal-guarantee.sale-items", on_sale, PLAIN if no_guarantee else no_way_back)
     if passage.is_about(CONSUMERS_DOING) or (not no_guarantee and passage.is_about(NOT_RETURNABLE)):
         return LAWFUL
     if no_guarantee and not (
-        passage.says(KINDS_OF_DAMAGE) or passage.lead_in or passage.says(WEBSITE) or passage.says(CONDITIONAL)
+        passage.says(KINDS_OF_DAMAGE) or passage.lead_in or passage.says(WEBSITE) or _is_conditional(passage)
     ):
         return Breach("legal-guarantee.excluded", no_guarantee, ARGUABLE)
-    if no_returns and not (passage.says(CONDITIONAL) or passage.says(WEBSITE)) and _is_unqualified(passage, no_returns):
+    if no_returns and not (_is_conditional(passage) or passage.says(WEBSITE)) and _is_unqualified(passage, no_returns):
         return Breach("legal-guarantee.excluded", no_returns, PLAIN if passage.says(EVEN_FAULTY) else ARGUABLE)
     return None
+
+
+def _is_conditional(passage: Passage) -> bool:
+    return bool(CONDITIONAL.search(BECAUSE.pattern.sub("", passage.words)))
 
 
 def _is_unqualified(passage: Passage, denial: re.Match[str]) -> bool:
@@ -108,7 +126,7 @@ RULE = Rule(
     check,
     cues=(
         "garantia cambi reembolsad devol devuel final definitiv original sellad",
-        "no ni sin carec exclu exent fuera venta original sellad",
+        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad",
     ),
     clears=("legal-guarantee",),
 )

@@ -1,5 +1,6 @@
 """Article 20: the consumer, not the seller, chooses between repair, replacement and a refund."""
 
+from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
@@ -12,7 +13,8 @@ NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|sin) (?:se |le |te |derecho a |opcion (?:a|de) |posibilidad de |a |la |el "
     "|en )?(?:la )?<refund>",
     "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
-    "<refund> ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
+    "(?:<refund>|devolucion*) ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
+    "(?:dinero|plata) no (?:se |sera |es )(?:devuel*|devol*|reembols*)",
 )
 ONLY_EXCHANGE = Phrase(
     "(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos "
@@ -26,10 +28,18 @@ SELLER_CHOOSES = Phrase(
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)"
     "|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
+    "(?:acept*|aprob*) o (?:no|rechaz*) ~5 <guarantee> ~6 <no_reason>",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
     "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 "
     "(?:repar|reempla)*",
 )
+# Whoever decides here, if it is not the consumer; a brand's name is in no list.
+DECIDES = Phrase(
+    "(?:(?:decid|determin|defin|resolv)(?:e|a|era|ara|ira)|<may> (?:optar|elegir|decidir)) ~7 (?:si|entre|por) ~5 "
+    f"{REMEDY} ~5 o ~4 (?:{REMEDY}|devol*|<refund>)"
+)
+CONSUMER_HAS_A_SAY = Phrase("<consumer>|tu|puedes|podras|su eleccion")
+OTHER_COVER = Phrase("<keeps_rights>|garantia (?:extendida|adicional|voluntaria|comercial)")
 REPAIR_FIRST = Phrase(
     "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 repar(?:ar*|ad*|acion)",
     "repar* ~2 (?:primero|en primera instancia)",
@@ -55,6 +65,9 @@ OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si
 def check(passage: Passage) -> Answer:
     faulty = passage.is_about(FAULTY)
     no_refund = passage.says(NO_REFUND)
+    decides = sellers_power(passage, DECIDES)
+    if decides and not (passage.clause_says(CONSUMER_HAS_A_SAY) or passage.clause_says(OTHER_COVER)):
+        return Breach("legal-guarantee.seller-chooses", decides, BROAD)
     if not (faulty or no_refund):
         return None
     if passage.says(SPARED) or passage.says(NOT_FOR_FAULTS):
@@ -63,7 +76,12 @@ def check(passage: Passage) -> Answer:
         return None
     if not faulty:
         unqualified = not (passage.is_about(NOT_FOR_FAULTS) or passage.clause_says(FAULTY) or passage.says(OTHER_CASE))
-        if no_refund and unqualified and passage.is_about(GOODS) and not passage.clause_says(SERVICES):
+        if (
+            no_refund
+            and unqualified
+            and (passage.is_about(GOODS) or passage.clause_says(GOODS))
+            and not passage.says(SERVICES)
+        ):
             return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE)
         return None
     chooses = passage.clause_says(CONSUMER_CHOOSES)

@@ -3,6 +3,7 @@
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rules.guarantee_period import BOTH
 
 FAULTY = Phrase("<fault>|<guarantee>|al servicio tecnico")
 TO_THE_MAKER = Phrase(
@@ -14,7 +15,10 @@ TO_THE_MAKER = Phrase(
     "(?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
     "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) "
     "(?:fabricantes?|marcas?|importador*)",
-    "garantia ~3 responsabilidad del servicio tecnico",
+    "<guarantee> ~5 (?:responsabilidad|cargo) (?:exclusiv[oa] )?del servicio tecnico",
+    "<guarantee> ~6 (?:gestion|tramit|efectiv|resuel|atiend|atend)* ~2 (?:con|ante|en|por) ~4 "
+    "(?:fabricantes?|importador*|marcas?)",
+    "(?:fabricantes?|importador*|marcas?) ~6 no (?:tiene|tenemos) ~1 (?:injerencia|participacion|responsabilidad)",
 )
 ALSO_THE_SELLER = Phrase(
     "<keeps_rights>|tambien|ademas|indistinta*|si (?:lo )?prefier*|alternativa*|opcional*|a (?:su|tu) eleccion",
@@ -25,6 +29,9 @@ ALSO_THE_SELLER = Phrase(
 COSTS = Phrase(
     "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra) ~16 <consumer_pays>",
     "<consumer_pays> ~8 (?:<freight>|revision|diagnostico|mano de obra)",
+    "(?:envi(?:ar*|ad*)|hacer llegar|remit*|despach(?:ar*|ad*)) ~9 (?:a|por) (?:su|tu) (?:propi[oa] "
+    ")?(?:cost[oa]|cargo|cuenta)",
+    "envi* ~6 (?:flete|envio|despacho) (?:pre)?pagado(?! por)",
     "<guarantee> no (?:cubre|incluye) ~5 <freight>",
 )
 SELLER_PAYS = Phrase(
@@ -44,7 +51,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL if passage.clause_says(ALSO_THE_SELLER) else Breach("legal-guarantee.manufacturer", match, BROAD)
     if match := passage.says(COSTS):
         named = passage.says(FAULTY)
-        if passage.says(NO_FAULT) or passage.clause_says(SELLER_PAYS) or (not named and passage.is_about(NO_FAULT)):
+        no_fault = passage.says(NO_FAULT) and not passage.says(BOTH)
+        if no_fault or passage.clause_says(SELLER_PAYS) or (not named and passage.is_about(NO_FAULT)):
             return LAWFUL
         return Breach("legal-guarantee.freight", match, BROAD if named else ARGUABLE)
     return None
@@ -54,7 +62,7 @@ RULE = Rule(
     check,
     cues=(
         "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio "
-        "encomienda revision diagnostico evaluacion obra",
+        "encomienda revision diagnostico evaluacion obra envia llegar remit despacha",
     ),
     clears=("legal-guarantee",),
 )

@@ -7,7 +7,8 @@ from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 HOLDS_HARMLESS = Phrase(
     "(?:manten|mantendr|mantien|dej|sac)* ~8 (?:indemnes?|libres? de (?:tod[oa] |cualquier )?(?:dano|reclam"
     "|perjuicio)*|a salvo (?:al?|de (?:tod|cualquier)*))",
-    "indemnizar* ~2 (?:defender*|eximir|liberar)|defender* ~2 indemnizar*|indemnizarnos|defendernos|nos indemnizaras?",
+    "indemnizar* ~2 (?:defender*|eximir|liberar)|(?:defender*|eximir|liberar) ~2 indemnizar*"
+    "|indemnizarnos|(?:acept|deb|compromet|oblig)* ~2 defendernos|nos indemnizaras?",
     "(?:<consumer> ~4 |aceptas |te comprometes a |deberas )(?:indemnizar*|resarcir*|defender*) ~25 "
     "(?:cualquier|todo|toda|todos|honorarios)",
     "<consumer> ~4 (?:pag|asum|reembols|cubr|solvent|respond)* ~10 "

@@ -12,10 +12,13 @@ DISOWNS = Phrase(
     "<not_liable>|(?:(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica))(?! del <consumer>)",
     "(?<!usuario es el )(?<!cliente es el )(?<!eres el )(?:unic|exclusiv)* responsables?",
     "(?:reclam*|accion*) ~7 (?:directamente|<only>) (?:al?|ante|contra|con)",
+    "(?:problemas?|conflictos?|reclam*|disputas?) ~8 (?:resol|resuel|solucion|arregl)* ~1 (?:entre|directamente)",
 )
 _SUPPLIER = "(?:organizador*|productora*|prestador*|aerolinea*|linea aerea|hotel|anfitrion|restaurante?)"
 SENT_ELSEWHERE = Phrase(
     f"responsabilidad ~6 (?:devolucion*|<refund>|cumplimiento) ~5 (?:es|sera|corresponde*|recae*) ~5 {_SUPPLIER}",
+    f"(?:{_SUPPLIER}|vendedores|anunciantes|comercios|profesionales) ~3 (?:unic|exclusiv)* responsables? ~8 "
+    "(?:calidad|entrega|cumplimiento|prestacion|realizacion|ejecucion)",
     f"(?:devolucion*|<refund>|reclam*) ~9 (?:responsabilidad|<must> ~2 (?:dirig|exig|solicit)*) ~4 {_SUPPLIER}",
 )
 ANSWERS = Phrase("(?<!no )respond* directamente|articulo 43|<keeps_rights>")
@@ -32,4 +35,8 @@ def check(passage: Passage) -> Answer:
     return Breach("intermediary.only-intermediary", match, BROAD) if match else None
 
 
-RULE = Rule(check, cues=("respons respond reclam reembols devolucion",), clears=("intermediary", "liability-limit"))
+RULE = Rule(
+    check,
+    cues=("respons respond imputable atribuible reclam reembols devolucion problema conflicto disputa",),
+    clears=("intermediary", "liability-limit"),
+)

@@ -6,45 +6,52 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, 
 
 CAP = Phrase(
     "(?<!sociedad de )(?<!individual de )(?:responsabilidad|indemnizacion*|compensacion) ~25 "
-    "(?:se limita*|limitad[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced|super|sobrepas)*|(?:ningun caso|nunca) ~2 "
+    "(?:se limita*|limitad[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced|super|sobrepas)*|no ~1 mas alla"
+    "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
     "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
     "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad",
     "(?:monto maximo|limite|tope) de ~1 responsabilidad ~4 (?:es|sera|asciende)",
     "limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
     "ningun caso ~2 responsabilidad ~6 (?:sera|podra ser) (?:mayor|superior)",
-    "(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*) ~3 "
+    "(?:(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*)|obligacion ~4 se (?:agota|limita)*) ~3 "
     "(?:reposicion|devolucion|devolver|reembols*|reempla*|repar*)",
 )
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
     "(?:proporcion|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
-    "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como esta|segun disponibilidad sin|en el estado en "
+    "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como esta|en (?:el|su) estado actual|en el estado en "
     "que)",
     "sin ~2 garantias? ~4 (?:ningun tipo|ninguna (?:clase|especie)|expresas?|implicitas?)",
+    "no (?:se )?(?:otorg|ofrec|da|brind|entreg|conced|hac)* (?:ningun* (?:tipo de )?garantia*|garantias? (?:alguna|de "
+    "ningun*)) ~12 (?:expresas?|implicitas?|sitio|portal|plataforma|web|contenidos?|funcionamiento|informacion)",
     "(?:renuncia|rechaza|excluy|nieg)* ~4 garantias ~4 (?:expresas|implicitas)",
 )
 NO_PROMISE = Phrase(
     "no (?:se )?(?:garantiz|asegur)* ~22 (?:calidad|ininterrumpid*|interrupcion*|(?:libres?|exent*) de|sin errores"
-    "|confiables?|fiables?|corregi*|expectativas)",
+    "|confiables?|fiables?|corregi*|expectativas|exactitud|veracidad)",
 )
 NO_COMPENSATION = Phrase(
     "(?:sin|no) ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
+    "(?:no|ni) (?:podra*|puede*) (?:exigir|reclamar|pedir|demandar) ~2 (?:indemniza*|compensacion*|perjuicios)",
 )
-FITNESS = Phrase("calidad|errores|defectos|confiables?|fiables?|corregi*|virus")
+FITNESS = Phrase("calidad|errores|defectos|confiables?|fiables?|corregi*|virus|(?:exactitud|veracidad) ~6 informacion")
 ON_SCREEN = Phrase("monitor*|pantallas?|colores|enlaces?|links?")
-SPARED = Phrase(
-    "(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>|<second_hand>|montreal|codigo aeronautico",
-    "responsabilidad del <consumer>",
-)
+SAVING = Phrase("(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>")
+OTHER_REGIME = Phrase("<second_hand>|montreal|codigo aeronautico|responsabilidad del <consumer>")
 
 
 def check(passage: Passage) -> Answer:
     cap, as_is = passage.says(CAP), passage.says(AS_IS)
     remedy, nothing = passage.says(SOLE_REMEDY), passage.says(NO_COMPENSATION)
     no_promise = passage.says(NO_PROMISE)
-    if (cap or as_is or no_promise or remedy or nothing) and passage.clause_says(SPARED):
+    if not (cap or as_is or no_promise or remedy or nothing):
+        return None
+    if passage.is_about(OTHER_REGIME) or passage.says(SAVING):
         return LAWFUL
+    if passage.clause_says(SAVING):
+        # A nod to the statute elsewhere softens a cap, but leaves it standing.
+        return Breach("liability-limit.cap", cap, ARGUABLE) if cap else LAWFUL
     if cap:
         return Breach("liability-limit.cap", cap)
     if as_is:
@@ -60,8 +67,8 @@ RULE = Rule(
     check,
     cues=(
         "responsabilidad obligacion respond indemniza compensacion resarci tal como estado garanti asegur recurso "
-        "remedio",
-        "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta",
+        "remedio perjuicios",
+        "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta agota",
     ),
     clears=("liability-limit", "civil-liability"),
 )

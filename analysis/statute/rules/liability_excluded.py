@@ -10,7 +10,8 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, An
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
 RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*")
-KEPT = Phrase("(?:no|nada|ningun*) ~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad|<keeps_rights>")
+KEPT = Phrase("(?:no|nada|ningun*) ~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad")
+SAVING = Phrase("<keeps_rights>")
 OWN_FAULT = Phrase(
     "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)",
     "(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra",
@@ -28,11 +29,14 @@ CONSUMERS_DOING = Phrase(
     "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~3 (?:del|por el) <consumer>",
     "error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
     "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?",
-    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad) de los datos",
-    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia",
+    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad|falsedad"
+    "|autenticidad) ~5 (?:datos|documentos)",
+    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|incumplimiento "
+    "de [st]us? (?:obligacion*|deber*)",
     "no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
     "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>",
     "error* ~9 (?:correo|e mail|email|telefono)",
+    "direccion ~6 no (?:existe|corresponde|es correcta)|(?:si|cuando) (?:el|la) [a-z]+ no responde",
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*",
 )
 LINKS = Phrase(
@@ -40,12 +44,17 @@ LINKS = Phrase(
     "(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios",
 )
 OUTSIDE_EVENT = Phrase("<force_majeure>")
+# A provider answers for ordinary negligence too.
+ONLY_GRAVE_FAULT = Phrase(
+    "(?:salvo|excepto|a menos) ~6 (?:dolo(?! ~2 (?:culpa|negligencia))|(?:culpa|negligencia) grave)"
+)
 EXCEPT_OWN_FAULT = Phrase(
     "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)"
 )
 INTERMEDIARY = Phrase(
     "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?",
-    "hoteles|organizador*|productora*|anfitrion*|socios comerciales|no (?:realiza ni |es quien )?presta el servicio",
+    "hoteles|organizador*|productora*|anfitrion*|socios comerciales|no ~2 (?:presta|ejecuta"
+    "|opera)(?:mos)? (?:el|los) servicios?",
     "operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)",
 )
 OTHER_USERS = Phrase(
@@ -57,22 +66,23 @@ ERRORS = Phrase(
     "error*|errone*|inexact*|omision*|equivoca*|exactitud|imprecis*",
     "informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)",
 )
-DELIVERY = Phrase(
-    "(?:retrasos?|atrasos?|demoras?|<harm>) ~14 <carrier>|<carrier> ~14 (?:retrasos?|atrasos?|demoras?|<harm>)"
-)
+DELIVERY = Phrase("(?:<delay>|<harm>) ~14 <carrier>|<carrier> ~14 (?:<delay>|<harm>)|<carrier_firm>|paquetes?")
 HARM = Phrase("<harm>")
 FAILURE = Phrase(
     "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*",
     "toda responsabilidad|cualquier responsabilidad|resultados?|responsabilidad alguna|ninguna responsabilidad",
-    "suspension|precision|confiabilidad",
+    "suspension|<delay>|complicacion*|consecuencias?|efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias",
+    "precision|(?:con)?fiabilidad|integridad|seguridad",
 )
 CARD_CONTRACT = Phrase("tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)")
 OWN_FAILURE = Phrase(
     "fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad|funcionamiento"
 )
-OWN_CARRIER = Phrase("couriers?|transportistas?|empresas? de (?:transporte|envios?|despacho|reparto|mensajeria)")
+OWN_CARRIER = Phrase("<carrier_firm>")
+BLAMES_THE_CARRIER = Phrase("(?:<delay>|<harm>) (?:del?|(?:causad|ocasionad|atribuible|imputable)*) ~4 <carrier_firm>")
 OWN_SERVICE = Phrase(
-    "(?:interrupcion*|fallas?|caidas?) (?:del|en el) (?:servicio|sistema|sitio|servidor)|perdida de datos"
+    "(?:interrupcion*|fallas?|caidas?) (?:del|en el) (?:servicio|sistema|sitio|servidor)|perdida de datos",
+    "(?:fallas?|incumplimientos?|atrasos?) de (?:(?:nuestros|sus|los) )?(?:proveedores|contratistas)",
 )
 ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
 PAYMENT_PROVIDER = Phrase(
@@ -97,8 +107,14 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):
         return LAWFUL
+    if passage.says(ONLY_GRAVE_FAULT):
+        return Breach("civil-liability.own-fault", match, ARGUABLE)
     if passage.says(EXCEPT_OWN_FAULT):
         return LAWFUL
+    if passage.says(SAVING):
+        # A nod to the statute does not tell the consumer that a sweeping exclusion is void.
+        sweeping = passage.says(SWEEPING) and not passage.says(CONSUMERS_DOING)
+        return Breach("liability-limit.blanket", match, ARGUABLE) if sweeping else LAWFUL
     if passage.says(OWN_FAULT) and not passage.says(SWEEPING):
         return Breach("civil-liability.own-fault", match)
     if passage.says(CONSUMERS_DOING) or passage.is_about(LINKS) or passage.says(OUTSIDE_EVENT):
@@ -125,7 +141,7 @@ def _names_the_speaker(subject: Phrase, match: re.Match[str]) -> bool:
 
 def _beyond_a_fair_excuse(passage: Passage, match: re.Match[str]) -> Answer:
     """The consumer's own doing, others' pages and force majeure are fair excuses; some sentences add more."""
-    if passage.says(OWN_CARRIER) and passage.says(DELIVERY) and not passage.says(CONSUMERS_DOING):
+    if passage.says(OWN_CARRIER) and (not passage.says(CONSUMERS_DOING) or passage.says(BLAMES_THE_CARRIER)):
         return Breach("liability-limit.delivery", match, ARGUABLE)
     if passage.says(SWEEPING) or passage.says(ALSO_HARM):
         return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
@@ -136,7 +152,7 @@ RULE = Rule(
     check,
     cues=(
         "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liber "
-        "exent exoner",
+        "exent exoner demandad imputable atribuible desentend desvincul",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
 )

@@ -1,18 +1,22 @@
 """Articles 12 and 18, and Decreto 6, article 12: the advertised price and a concluded sale bind."""
 
 from analysis.statute.dates import E_COMMERCE_DECREE
+from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
-    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|cancelarl[oa]s?|anularl[oa]s?",
+    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|(?:reversa|anulacion|cancelacion) del? "
+    "(?:pago|cobro|cargo)|cancelarl[oa]s?|anularl[oa]s?",
     "no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|(?:precio|valor) (?:correcto|real))|pagar la diferencia",
     "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*",
-    "liberad* de entregar*",
-    "no ~2 (?:considerar*|ser(?:a|an) validas?) ~2 (?:<order>|validas?)",
+    "(?:liberad|eximid|exent)* de ~3 (?:entregar*|despachar*|vender*|cumplir*)",
+    "no ~2 (?:consider|reconoc|valid|proces)* ~3 (?:<order>|valid[oa]s?)|<order> ~4 (?:no (?:es|seran?) "
+    "valid*|invalid*)",
+    "(?<!cliente )(?<!puedes )(?<!podras )desist* de la venta|no (?:nos )?(?:obligan?|vinculan?)",
 )
 PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?) ~7 (?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
@@ -31,7 +35,7 @@ CONSUMER_DECIDES = Phrase(
     "(?:elija|elijas|decida|decidas)",
 )
 HONOURED = Phrase(
-    "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|no (?:se )?(?:anul|cancel)*",
+    "(?<!no )(?<!no se )(?:respet|honr)(?:a|ara|amos|aremos)|(?:no|nunca|jamas) (?:se )?(?:anul|cancel)*",
     "(?:antes|previo) (?:de|a|al|del) ~2 (?:pag*|cobr*|confirm*)",
 )
 IN_THAT_CASE = Phrase(
@@ -39,10 +43,14 @@ IN_THAT_CASE = Phrase(
     "(?:esto|eso|ello) (?:ocurr|suced|pas)*)"
 )
 LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
-UNPAID = Phrase("(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)")
+UNPAID = Phrase("impag*|(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)")
+# In a list of causes, a fair one does not excuse the others.
+ONE_OF_SEVERAL = Phrase("<may> ~4 (?:anular|cancelar|rechazar|dejar sin efecto) ~3 <order>")
+NEVER_PAID = Phrase("<order> ~2 (?:no (?:se |sean? )?(?:pagad|pagu)*|impag*|sin pag*)")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
 NOT_BINDING = Phrase(
     "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?)",
+    "precios? ~4 sujet[oa]s? a (?:confirmacion|revision|verificacion) ~2 (?:posterior*|despues|luego)",
     "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
     "|en caja|del sistema)",
 )
@@ -55,8 +63,9 @@ def check(passage: Passage) -> Answer:
     error = None if BUYERS_ERROR.search(words) else PRICE_ERROR.search(words)
     cause = error or NO_STOCK.search(words)
     if not cause:
-        return None
-    if passage.says(HONOURED) or passage.says(UNPAID) or passage.clause_says(CONSUMER_DECIDES):
+        return LAWFUL if passage.says(NEVER_PAID) and passage.says(ANNULS) else None
+    unpaid = passage.says(UNPAID) and not sellers_power(passage, ONE_OF_SEVERAL)
+    if passage.says(HONOURED) or unpaid or passage.clause_says(CONSUMER_DECIDES):
         return LAWFUL
     match = passage.says(ANNULS) or (cause if words is passage.words and passage.clause_says(LISTS_CAUSES) else None)
     if not match:

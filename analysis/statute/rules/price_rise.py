@@ -1,6 +1,6 @@
 """Article 16 b: no rise or added charge that the consumer cannot refuse."""
 
-from analysis.statute.parties import sellers_power
+from analysis.statute.parties import POWER_CUES, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
@@ -14,8 +14,9 @@ ADDS = Phrase(
     "(?:adicional*|extra*))"
 )
 ONGOING = Phrase(
-    "vigentes|prima|plan|planes|suscripcion*|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*",
-    "vigencia|renovacion|servicios de pago",
+    "vigentes|prima|(?:del|de los) servicios? contratad*|unilateral*|plan|planes|suscripcion*"
+    "|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*",
+    "vigencia|renovacion|arancel*|anual*",
 )
 ALREADY_AGREED = Phrase(
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
@@ -48,7 +49,7 @@ RULE = Rule(
     check,
     cues=(
         "precio tarifa valor arancel mensualidad cuota comision cargo costo cobro recargo",
-        "podr pued podemos pudiendo reserv facult derecho sujet",
+        f"{POWER_CUES} sujet",
     ),
     clears=("price-change", "unilateral-change", "terms-change"),
 )

@@ -1,6 +1,6 @@
 """Article 13: a sale or service cannot be refused without cause."""
 
-from analysis.statute.parties import sellers_power
+from analysis.statute.parties import POWER_CUES, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
@@ -10,14 +10,17 @@ REFUSES = Phrase(
     "(?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion"
     "|<consumer>)",
     "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 personas?",
-    "(?:se reserva*|nos reservamos) el derecho de admision",
+    "(?:se reserva*|nos reservamos) el derecho de (?:admision|(?:elegir|escoger|seleccionar) a ~1 "
+    "(?:<consumer>|quien*))",
+    "no (?:esta|estamos|estara) obligad* a (?:aceptar|vender|atender) ~2 (?:ningun*|cualquier|tod[oa]s?)",
 )
-COURIER = Phrase("[a-z]{0,12}repartidor*|conductor*")
+COURIER = Phrase("*repartidor*|conductor*")
 NO_REASON = Phrase("<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)")
 FOR_CAUSE = Phrase(
     "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?",
     "veracidad",
 )
+MERE_EXAMPLES = Phrase("por ejemplo|incluyendo|entre otr[oa]s")
 WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
 
 
@@ -26,7 +29,8 @@ def check(passage: Passage) -> Answer:
     if not match or passage.says(COURIER):
         return None
     if passage.says(FOR_CAUSE) and not passage.says(WHATEVER_THE_REASON):
-        return LAWFUL
+        open_ended = passage.says(MERE_EXAMPLES) and passage.says(NO_REASON)
+        return Breach("refusal-to-sell.at-will", match, ARGUABLE) if open_ended else LAWFUL
     if passage.says(NO_REASON):
         return Breach("refusal-to-sell.at-will", match, PLAIN)
     return Breach("refusal-to-sell.general", match, ARGUABLE)
@@ -36,8 +40,8 @@ RULE = Rule(
     check,
     cues=(
         "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar "
-        "restringir",
-        "podr pued podemos podamos pudiendo reserv guard facult derecho",
+        "restringir elegir escoger seleccionar",
+        f"{POWER_CUES} obligad",
     ),
     clears=("refusal-to-sell",),
 )

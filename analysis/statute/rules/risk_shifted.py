@@ -8,25 +8,32 @@ IN_TRANSIT = Phrase(
     "(?:viaj|despach|envi|transport)* ~6 (?:riesgo|bajo (?:la )?(?:exclusiva )?responsabilidad) "
     "(?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
     "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodegas?)",
-    "(?:nuestra )?responsabilidad ~5 (?:termina|cesa|finaliza|concluye|llega hasta)* ~10 "
-    "(?:transportista|courier|transporte|bodega|correos)",
-    "(?:transportista|courier|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
-    "(?:entregad|despachad|enviad)* ~12 responsabilidad (?:es|sera|pasa a ser|recae) ~5 "
-    "(?:transport*|courier|<consumer>)",
+    "responsabilidad ~5 (?:termina|cesa|finaliza|concluye|acaba|llega hasta)* ~10 (?:<carrier_firm>|transporte|bodega)",
+    "(?:<carrier_firm>|bodega|despachad[oa]) ~8 responsabilidad ~4 (?:termina|cesa|finaliza|concluye|acaba)*",
+    "(?:<carrier_firm>|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
+    "(?:<harm>|<delay>) ~16 (?:responsabilidad|cargo|cuenta) ~4 <carrier_firm>",
+    "(?:<harm>|<delay>) ~16 (?:<must>|directamente) ~2 (?:reclam|gestion|resol|dirig)* ~4 <carrier_firm>",
+    "<carrier_firm> ~3 (?:unic|exclusiv)* responsables?|(?:exclusiva responsabilidad|responsabilidad exclusiva) ~2 "
+    "<carrier_firm>",
+    "(?:entregad|despachad|enviad)* ~12 responsabilidad ~3 (?:es|sera|pasa*|recae*|queda*|corresponde*) ~5 "
+    "(?:transport*|<carrier_firm>|<consumer>)",
     "<harm> ~14 reclam* ~5 directamente ~5 <carrier>",
 )
 CONSUMERS_CHOICE = Phrase(
-    "direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)"
+    "<keeps_rights>|(?:respond|asum|gestion|repon|repondr|reclam)*mos|nos (?:hacemos|haremos) cargo|nuestr[oa] cargo",
+    "direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)",
 )
 OWN_RISK = Phrase(
     "bajo (?:el )?exclusivo riesgo",
     "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo",
     "asum* ~2 (?:todos los riesgos|todo (?:el )?riesgo)",
 )
+EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(
     "<force_majeure> ~25 (?:(?:no|sin) ~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>)",
     "(?:no|sin) ~4 <refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
 )
+LINKS = Phrase("enlaces?|links?|hipervinculos?|vinculos?")
 UNAUTHORISED = Phrase(
     "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) "
     "(?:su |tu )?(?:autorizacion|consentimiento|conocimiento)|(?:aun|incluso|aunque) ~7 "
@@ -42,14 +49,18 @@ def check(passage: Passage) -> Answer:
     if match := passage.says(UNAUTHORISED):
         return Breach("external-risk.unauthorised-use", match, ARGUABLE)
     match = passage.says(OWN_RISK)
-    return Breach("external-risk.general", match, SUGGESTIVE) if match else None
+    if not match or passage.says(LINKS):
+        return None
+    return Breach("external-risk.general", match, ARGUABLE if passage.says(EVEN_THE_SELLERS) else SUGGESTIVE)
 
 
 RULE = Rule(
     check,
     cues=(
-        "riesgo huelga respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto",
+        "riesgo huelga respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto starken "
+        "chilexpress correos paqueteria empresa",
         "riesgo transport courier bodega correos autoriza consentimiento conocimiento aun incluso reembols devol "
-        "devuel restitu reintegr pagando cargo cuenta asum reclam entregad despachad enviad bajo",
+        "devuel restitu reintegr pagando cargo cuenta asum reclam entregad despachad enviad bajo starken chilexpress "
+        "express paqueteria envio despacho reparto mensajeria logistic delivery",
     ),
 )

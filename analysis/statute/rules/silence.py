@@ -9,7 +9,7 @@ INACTION = Phrase(
     "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)"
     "|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)",
     "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo",
-    "(?:salvo|a menos) que ~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
+    "(?:salvo|a menos) que (?!se )~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
     "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|ingres*|utiliz*|naveg*|acced*|compr*)",
@@ -18,7 +18,7 @@ CONTINUED_USE = Phrase(
 )
 DEEMED = Phrase(
     "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum"
-    "|interpret|confirm|indic)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
+    "|interpret|confirm|indic|tom)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
     "aceptas?|aceptando|aceptacion tacita",
 )
 CHANGES = Phrase("cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza")

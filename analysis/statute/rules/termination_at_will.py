@@ -1,6 +1,6 @@
 """Article 16 a: the provider may not end or suspend the contract on its own."""
 
-from analysis.statute.parties import is_consumers, sellers_power
+from analysis.statute.parties import POWER_CUES, is_consumers, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
@@ -9,7 +9,7 @@ _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear"
     "|cerrar|eliminar|desactivar"
     "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|(?:poner|dar) "
-    "(?:termino|fin)|dar de baja|dar por terminad*|dejar sin efecto)"
+    "(?:termino|fin)|desahuciar|dejar de prestar|dar de baja|dar por terminad*|dejar sin efecto)"
 )
 _CONTRACT = (
     "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>"
@@ -17,17 +17,19 @@ _CONTRACT = (
 )
 ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
-    f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead"
-    "|cerrad)*(?! por (?:el|la) <consumer>)"
+    f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|revocad"
+    "|interrumpid|desactivad|inhabilitad|rescindid|cerrad)*(?! por (?:el|la) <consumer>)"
 )
 # In Chile "cancelar" also means to pay.
 PAYING = Phrase("cancelar ~12 (?:con|mediante|via|por) (?:tarjetas?|transferencia|efectivo|webpay)")
 OTHER_OBJECT = Phrase("cantidades|contenidos?|comentarios?|publicaciones")
-BY_THE_SELLER = Phrase("por (?:la |el )?<seller>|<no_notice>|nuestr[oa] ~2 (?:criterio|discrecion)")
+BY_THE_SELLER = Phrase(
+    "(?:por|cuando) (?:la |el )?<seller>|<no_notice>|nuestr[oa] ~2 (?:criterio|discrecion)|sin ~2 causa"
+)
 NO_REASON = Phrase("<no_reason>")
 NO_NOTICE = Phrase("<no_notice>")
 AT_WILL = Phrase("<no_notice>|<any_time>")
-WHATEVER_THE_REASON = Phrase("cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*)")
+WHATEVER_THE_REASON = Phrase("cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|causal*|motivo|justifica*)")
 KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")
 CONDITION = Phrase("si|cuando|caso|que")
 FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion) del")
@@ -58,9 +60,9 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "termina termino cancel suspend anul rescind resolver revocar bloque cerra elimina desactiv inhabilit "
-        "deshabilit interrump fin discontinu descontinu cesar caducar baja efecto",
-        "podr pued podemos podamos pudiendo reserv facult derecho autorizad",
+        "termina termino cancel suspend anul rescind resolver revoca bloque cerra elimina desactiv inhabilit "
+        "deshabilit interrump fin discontinu descontinu cesar caducar baja efecto desahuci prestar",
+        POWER_CUES,
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),
 )

@@ -9,7 +9,8 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 DAYS_TO_SUE = 730
 
 _GIVES_UP = "(?:renunci(?:a|as|an|o|ando|ar|ara)|se (?:obliga|compromete)n? a no|se abstendra*|no podran?|no podras)"
-_WAIVES = "renunci(?:a|as|an|o|ando|ar|ara)"
+# After an article, "renuncia" is the noun, and nobody gives anything up.
+_WAIVES = "(?<! la )(?<! las )(?<! estas )(?<! toda )(?<! cualquier )renunci(?:a|as|an|o|ando|ar|ara)"
 COLLECTIVE = Phrase(f"{_GIVES_UP} ~12 (?:accion*|demandas?|juicios?|procedimientos?) (?:colectiv*|de clase)")
 ACTIONS = Phrase(
     f"{_WAIVES} ~9 (?:acciones|accion|demand*|tribunal*|juicio|denunci*|recursos?)",

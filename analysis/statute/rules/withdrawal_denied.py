@@ -8,11 +8,11 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 DENIED = Phrase(
     "(?<!si )(?<!que )(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay"
     "|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit"
-    "|consider|asist|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
+    "|consider|asist|inclu|brind|entreg|adscrib|somet|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid"
     "|podra|corresponde)*",
     "(?:exclu[iy]*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
-    "<withdrawal> ~4 (?:excluid*|improcedente)",
+    "<withdrawal> ~4 (?:excluid*|improcedente|inaplicable)|no (?:otorgar|ofrecer|conceder|aplicar) ~4 <withdrawal>",
 )
 DECLARED = Phrase("(?:declar|dispon|inform|establec|constancia|acept|entiend|reconoc)* ~6 que no ~8 <withdrawal>")
 EXCEPTED = Phrase(
@@ -24,12 +24,17 @@ EXCEPTED = Phrase(
 )
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
-    "no ~3 (?:costo|cobr*|necesari*)|irrenunciable",
+    "no ~3 (?:costo|cobr*|necesari*)|irrenunciable|pero|aunque|no obstante|sin embargo",
+)
+# Returns for faults are the guarantee, and no substitute for the retracto; examples narrow nothing.
+NO_EXCEPTION = Phrase(
+    "(?:salvo|excepto|a menos|sin perjuicio) ~9 (?:<fault>|garantia)(?: ~5 danad*)?",
+    "(?:incluyendo|incluid[oa]s|inclusive|incluso)(?: [a-z]+){1,8}",
 )
 SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
-PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato")
+PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato|renunci*")
 
 
 def check(passage: Passage) -> Answer:
@@ -39,7 +44,8 @@ def check(passage: Passage) -> Answer:
     if on_sale := passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
     subject_came_before = match.start() == 0 and EXCEPTED.search(passage.previous)
-    if passage.says(EXCEPTED) or subject_came_before or passage.text.endswith(":"):
+    excepted = EXCEPTED.search(NO_EXCEPTION.pattern.sub("", passage.words))
+    if excepted or subject_came_before or passage.text.endswith(":"):
         return LAWFUL
     if passage.is_about(SERVICES) and not passage.says(GOODS):
         return LAWFUL

@@ -20,6 +20,8 @@ SERVING = Phrase(
     "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*",
     "despach*|instalar*|anticipacion",
 )
+# "... en 5 días, y si no ..." is the seller's deadline, and leaving is the remedy for missing it.
+MISSED = Phrase("y si no|de lo contrario ~3 podra*")
 FEE = Phrase(
     "(?:descont|descuent|reten|retien|deduc|cobr)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:de "
     "|por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
@@ -32,7 +34,8 @@ NO_FEE = Phrase(
     "proporcional*|matricula",
 )
 CREDIT = Phrase(
-    "(?:<only>|<refund>|devolucion*|recibira*|entregar*|emit*) ~8 <store_credit>|no ~4 <refund>(?<!reembolsable)",
+    "(?:<only>|<refund>|devolucion*|recibira*|entreg*|emit*|damos|daremos|queda*|abona*) ~8 "
+    "<store_credit>|no ~4 <refund>(?<!reembolsable)",
     "<only> ~3 cambi*",
 )
 OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
@@ -40,6 +43,7 @@ FROM_PURCHASE = Phrase(
     "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta"
     "|facturacion|despacho)"
 )
+RETURN_FREIGHT = Phrase("<freight> (?:de|por|para) (?:la )?(?:devolucion|vuelta|retorno) ~8 <consumer_pays>")
 GOODS = Phrase("<goods>")
 RECEIPT = Phrase("recep*|recib*|entrega*|<services>")
 
@@ -52,7 +56,9 @@ def check(passage: Passage) -> Answer:
     for period in found:
         if _is_late_refund(passage, period):
             return Breach("withdrawal-right.late-refund", period.match, details={"period": period.wording})
-    windows = [period for period in found if not SERVING.precedes(period.match, 9)]
+    windows = [
+        period for period in found if not (SERVING.precedes(period.match, 9) or MISSED.follows(period.match, 12))
+    ]
     if windows and (named or passage.heading_says(WITHDRAWAL)) and _is_short(passage, windows[0]):
         return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
@@ -62,7 +68,8 @@ def check(passage: Passage) -> Answer:
     early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
     if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
         return Breach("withdrawal-right.early-start", early, ARGUABLE)
-    return LAWFUL if named and any(period.days >= DAYS_TO_WITHDRAW for period in found) else None
+    fair = passage.says(RETURN_FREIGHT) or any(period.days >= DAYS_TO_WITHDRAW for period in found)
+    return LAWFUL if named and fair else None
 
 
 def _is_short(passage: Passage, window: Period) -> bool:

@@ -33,7 +33,7 @@ def test_a_doubtful_finding_from_the_model_alone_is_dropped():
     assert not concluded("bad-faith", "El atraso de un día hace perder todas las sesiones pagadas.", score=0.2).abusive
 
 
-@pytest.mark.parametrize("text", ["No despachamos a Isla de Pascua.", "Atendemos junto al mercado."])
+@pytest.mark.parametrize("text", ["No despachamos a Isla de Pascua.", "Solo atendemos junto al mercado."])
 def test_only_a_sure_model_may_name_a_category_whose_words_are_absent(text):
     assert not concluded("forum-choice", text, score=0.7).abusive
     assert concluded("forum-choice", text, score=0.9).abusive
