@@ -33,11 +33,18 @@ def categories() -> dict[str, Category]:
     data = tomllib.loads(files("domain").joinpath("categories.toml").read_text("utf-8"))
     return {
         slug: Category(
-            slug, Group(entry["group"]), entry["article"], data["laws"][entry.get("law", "lpc")],
-            *entry["name"], *entry["definition"], tuple(entry["aliases"]),
+            slug=slug,
+            group=Group(entry["group"]),
+            article=entry["article"],
+            law_url=data["laws"][entry.get("law", "lpc")],
+            name_es=entry["name"][0],
+            name_en=entry["name"][1],
+            definition_es=entry["definition"][0],
+            definition_en=entry["definition"][1],
+            aliases=tuple(entry["aliases"]),
         )
         for slug, entry in data["categories"].items()
-    }  # fmt: skip
+    }
 
 
 def category(name: str) -> Category:

@@ -44,7 +44,7 @@ async def _work(queue: "procrastinate.App", settings: Settings, queues: Sequence
         with suppress(ConnectorException):
             async with queue.open_async():
                 await queue.run_worker_async(
-                    queues=list(queues) or None,
+                    queues=list(queues or ("crawl", "assess")),
                     install_signal_handlers=False,
                     delete_jobs="always",
                     update_heartbeat_interval=settings.worker_timeout / HEARTBEATS_PER_TIMEOUT,
