@@ -13,6 +13,8 @@ _BYTE_OF = {**{chr(byte): byte for byte in range(256)}, **{char: byte for byte, 
 _TRAIL = "[" + "".join(char for char, byte in _BYTE_OF.items() if 0x80 <= byte < 0xC0) + "]"
 _MISREAD = re.compile(f"[ÂÃ]{_TRAIL}|[ÅÆ][’“”¡¸½¾]|â{_TRAIL}{{2}}")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+# Word offers these for plain text. Their "á", "é" and "ó" are signs in Windows-1252 that no text has all together.
+_OLD_SYSTEMS = ("mac-roman", "cp850")
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -32,8 +34,16 @@ def decode(body: bytes, content_type: str = "") -> str:
             return body.decode(encoding)
     except (LookupError, UnicodeDecodeError):
         pass
+    text = body.decode("utf-8", "surrogateescape")
+    for encoding in _OLD_SYSTEMS:
+        if _has_accents_of(encoding, text) and not _has_accents_of("cp1252", text):
+            return body.decode(encoding)
     # Byte by byte, because templates in UTF-8 often hold text pasted in Windows-1252.
-    return _ESCAPED_BYTE.sub(lambda byte: _WINDOWS_1252[ord(byte[0]) - 0xDC00], body.decode("utf-8", "surrogateescape"))
+    return _ESCAPED_BYTE.sub(lambda byte: _WINDOWS_1252[ord(byte[0]) - 0xDC00], text)
+
+
+def _has_accents_of(encoding: str, escaped: str) -> bool:
+    return all(chr(0xDC00 + byte) in escaped for byte in "áéó".encode(encoding))
 
 
 def repair(text: str) -> str:

@@ -8,6 +8,7 @@ from crawler.extraction.docx import docx_blocks
 from crawler.extraction.formats import Format, sniff
 from crawler.extraction.kinds import page_kind
 from crawler.extraction.limits import MAX_BYTES, MAX_CHARACTERS, check_limit
+from crawler.extraction.mhtml import saved_page
 from crawler.extraction.pdf import pdf_text
 from crawler.extraction.plain_text import text_blocks
 from crawler.extraction.trimming import split_title
@@ -18,7 +19,7 @@ from domain.language import detect_language
 from domain.outcomes import Outcome
 
 # Raise it with any change that may cut a page differently: stored snapshots are then read again before a comparison.
-EXTRACTOR_VERSION = "4"
+EXTRACTOR_VERSION = "5"
 
 
 def extract(pages: Sequence[Page], *, selector: str | None = None, container: str | None = None) -> Extraction:
@@ -51,6 +52,8 @@ def read_sheet(page: Page, selector: str | None, container: str | None) -> Sheet
     match sniff(page):
         case Format.HTML:
             return read_html(page, selector, container)
+        case Format.MHTML:
+            return read_html(saved_page(page), selector, container)
         case Format.MARKDOWN:
             return read_markdown(page)
         case Format.DOCX:

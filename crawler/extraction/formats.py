@@ -9,6 +9,7 @@ from domain.documents import Page
 
 class Format(StrEnum):
     HTML = "HTML"
+    MHTML = "MHTML"
     PDF = "PDF"
     DOCX = "DOCX"
     MARKDOWN = "Markdown"
@@ -20,6 +21,7 @@ _HEAD = 4096  # bytes enough to tell
 _PDF_HEAD = 1024  # readers allow this much junk before the signature
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)", re.I)
+_WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?Content-Type:\s*multipart/related", re.I)
 _TAG = re.compile(
     r"<(?:html|body|p|div|br|h[1-6]|li|span|table|script|section|article|meta|title|pre|style)[\s/>]", re.I
 )
@@ -31,6 +33,8 @@ def sniff(page: Page) -> Format:
     text = decode(head, page.content_type)
     if _WHOLE_PAGE.match(text):
         return Format.HTML
+    if _WEB_ARCHIVE.match(text):
+        return Format.MHTML
     if b"%PDF-" in head[:_PDF_HEAD]:
         return Format.PDF
     if head.startswith(b"PK\x03\x04"):

@@ -1,5 +1,6 @@
 import base64
 import pickle
+import quopri
 import textwrap
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.extraction import extract, fingerprint, limits
+from crawler.extraction.decoding import decode
 from domain.errors import UnreadableDocument
 from domain.outcomes import Outcome
 from tests.crawler.extraction.samples import INTRO, SECTIONS, TERMS, TEXTS, docx, page, pdf, read, sections, shop, texts
@@ -17,11 +19,19 @@ WORD_SECTION = (
     '<w:p><w:pPr><w:pStyle w:val="Ttulo2"/></w:pPr><w:r><w:t>{title}</w:t></w:r></w:p>'
     "<w:p><w:del><w:r><w:delText>Tachado.</w:delText></w:r></w:del><w:ins><w:r><w:t>{text}</w:t></w:r></w:ins></w:p>"
 )
+MHTML = (
+    b"From: <Saved by Blink>\r\nSubject: Tienda\r\n Copihue\r\nMIME-Version: 1.0\r\n"
+    b'Content-Type: multipart/related;\r\n\tboundary="B"\r\n\r\n'
+    b"--B\r\nContent-Type: %b\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n%b\r\n--B--\r\n"
+)
 FILES = {
     "utf-8.txt": PLAIN.encode(),
     "notepad.txt": PLAIN.replace("\n", "\r\n").encode("utf-16"),
     "no-mark.txt": PLAIN.encode("utf-16-le"),
     "windows.txt": PLAIN.encode("cp1252"),
+    "mac.txt": PLAIN.replace("\n", "\r").encode("mac-roman"),
+    "dos.txt": PLAIN.encode("cp850"),
+    "saved.mhtml": MHTML % (b"text/html", quopri.encodestring(shop().encode())),
     "wrapped.txt": "\n".join(WRAPPED).encode(),
     "hashes.md": (f"# Términos\n\n{INTRO}\n" + sections("\n## {title}\n\n{text}\n")).encode(),
     "turndown": (f"Términos\n========\n\n{INTRO}\n" + sections("\n{n}\\. {title}\n-----\n\n{text}\n"))
@@ -43,6 +53,16 @@ def test_every_format_and_encoding_gives_the_same_clauses(name):
     assert found.clauses[-1].heading[-1].endswith(SECTIONS[-1][0])
     assert (found.is_terms, found.language) == (True, "es")
     assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_windows_punctuation_is_not_taken_for_another_system_s_accents():
+    text = "The shop\u2019s fee\u00a0\u2014 50\u00a2 \u2013 isn\u2019t refunded."
+    assert decode(text.encode("cp1252")) == text
+
+
+def test_a_single_file_page_without_its_page_is_refused():
+    with pytest.raises(UnreadableDocument, match="holds no page"):
+        read(MHTML % (b"text/css", b"p {}"))
 
 
 def test_a_pdf_loses_its_running_lines_and_hyphenation():
