@@ -1,9 +1,11 @@
 """Which language's models should read a clause."""
 
 import re
+from collections import Counter
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
-from domain.language import detect_language
+from domain.language import could_be_in, detect_language
 
 UNDETERMINED = "und"
 TELLING_WORDS = 20  # a shorter clause is too easily taken for a neighbouring language
@@ -20,6 +22,19 @@ def clause_language(text: str, document: str, default: str) -> str:
         return default if own == UNDETERMINED and not long and not _in_other_script(text) else own
     own = detect_language(text) if long else UNDETERMINED
     return document if own == UNDETERMINED and not _in_other_script(text) else own
+
+
+def loose_languages(texts: Sequence[str], supported: Container[str]) -> list[str]:
+    """Each text's own, but a short one that may be in the language of most of the others is taken to be so."""
+    found = [detect_language(text) for text in texts]
+    named = Counter(language for language in found if language != UNDETERMINED)
+    usual = next((language for language, count in named.items() if 2 * count > named.total()), UNDETERMINED)
+    if usual not in supported:
+        return found
+    return [
+        usual if own not in supported and is_short(text) and could_be_in(text, usual) else own
+        for text, own in zip(texts, found, strict=True)
+    ]
 
 
 def is_short(text: str) -> bool:

@@ -30,3 +30,9 @@ def detect_language(text: str) -> str:
     hits = {language: sum(counts[word] for word in words & counts.keys()) for language, words in _WORDS.items()}
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] >= max(2, _LEAST_SHARE * counts.total()) else "und"
+
+
+def could_be_in(text: str, language: str) -> bool:
+    """Whether no other language leads it by more than one word, which a list's "e)" or a ".com" can give."""
+    words = set(_WORD.findall(text.lower()))
+    return max(len(words & common) for common in _WORDS.values()) <= len(words & _WORDS.get(language, set())) + 1

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.formal import formal_checks
+from analysis.languages import loose_languages
 from crawler.extraction import refusal
 from domain.clock import local_date, now
 from domain.documents import HEADING_SEPARATOR, Clause, DocumentKind, Extraction, Presentation
 from domain.errors import BadInput
 from domain.findings import Verdict
-from domain.language import detect_language
 from domain.visits import KnownDocument
 from letrachica.documents import describe_extraction, describe_verdict
 from letrachica.tables import read_json_lines
@@ -59,9 +59,11 @@ def judge_clauses(
     analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
 ) -> list[Verdict]:
     """Loose clauses may come from many documents, so each is judged in its own language and by its own date."""
+    texts = [loose.clause.text for loose in clauses]
+    languages = [language] * len(texts) if language else loose_languages(texts, analyzer.models)
     groups = defaultdict(list)
     for position, loose in enumerate(clauses):
-        groups[language or detect_language(loose.clause.text), loose.as_of].append(position)
+        groups[languages[position], loose.as_of].append(position)
     verdicts: dict[int, Verdict] = {}
     for (found, as_of), positions in groups.items():
         some = [clauses[position].clause for position in positions]
@@ -92,11 +94,6 @@ def judge_extraction(
 ) -> Analysed:
     verdicts = analyzer.analyze(extraction.clauses, language=extraction.language, assume_abusive=assume_abusive)
     return replace(before_verdicts(extraction, presentation), verdicts=tuple(verdicts), analyzer=analyzer.version)
-
-
-def analyze_extraction(analyzer: "Analyzer", file: str | Path, extraction: Extraction) -> dict[str, Any]:
-    """As `analyze FILE --json` gives it."""
-    return describe_analysed(file, judge_extraction(analyzer, extraction))
 
 
 def describe_analysed(source: str | Path, analysed: Analysed) -> dict[str, Any]:
