@@ -11,6 +11,8 @@ from analysis.analyzer import Analyzer
 from crawler.options import CrawlOptions
 from domain.clock import now
 from domain.documents import Presentation
+from domain.errors import UnreadableDocument
+from domain.outcomes import Outcome
 from domain.visits import Location
 from letrachica.analyzing import describe_analysed, judge_extraction
 from letrachica.checking.sites import fetch_terms
@@ -64,6 +66,8 @@ def check_document(
         location: Location | None = reading.location
     else:
         extraction, presentation, location = extract_file(Path(source), selector), Presentation(), None
+        if selector and not extraction.clauses:
+            raise UnreadableDocument(Outcome.UNREADABLE, f"{source}: {selector!r} selects no text")
         evidence = now(), hashlib.sha256(Path(source).read_bytes()).hexdigest() if Path(source).is_file() else ""
     extraction = replace(extraction, language=language or extraction.language)
     analysed = judge_extraction(analyzer, extraction, presentation, assume_abusive)

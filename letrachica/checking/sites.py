@@ -1,6 +1,6 @@
 """Finding and fetching one site's terms with the crawler, and keeping nothing."""
 
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from crawler.connectivity import ensure_online
 from crawler.options import CrawlOptions
@@ -29,7 +29,9 @@ def fetch_terms(address: str, options: CrawlOptions, selector: str | None = None
     reading = call_in_subprocess(_visit, Target(0, url, url, (known,), home_due=False), options)
     if reading.extraction is None:
         failure = UnreadableDocument if reading.outcome is Outcome.REFUSED_ADDRESS else SiteNotRead
-        raise failure(reading.outcome, f"{address}: {reading.outcome}: {reading.detail}")
+        is_inner_page = reading.outcome is Outcome.NOT_FOUND and parts.path != "/"
+        advice = f"; try the home page, {urljoin(url, '/')}" if is_inner_page else ""
+        raise failure(reading.outcome, f"{address}: {reading.outcome}: {reading.detail}{advice}")
     return reading
 
 

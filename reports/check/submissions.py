@@ -18,7 +18,9 @@ from reports.check.notices import Refused
 
 MOST_FIELDS = 16  # we read four; thousands of empty ones would only keep the parser busy
 LONGEST_NAME = 200
-_FORM = re.compile(rb"(?:text|url|only_legal)=")
+_FORM = re.compile(rb"(?:[\w.-]++=[^&\s]*+&){0,%d}?(?:text|url|only_legal)=" % MOST_FIELDS)
+_JSON = re.compile(rb'\s*+\{\s*+"')
+_ADDRESS = re.compile(rb"\s*+(?:https?://|www\.)\S++\s*+", re.I)
 _YES = (b"true", b"1", b"on", b"yes")
 
 logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # its complaints quote the request
@@ -37,10 +39,11 @@ def read_submission(body: bytes, content_type: str) -> Submission:
     kind, options = parse_options_header(content_type)
     if kind.lower() == b"multipart/form-data":
         return _from_fields(*_multipart(body, options.get(b"boundary")))
-    if kind.lower() == b"application/json":
+    # curl gives this type to anything that it sends, so the body decides what it is.
+    says_form = kind.lower() == b"application/x-www-form-urlencoded"
+    if kind.lower() == b"application/json" or (says_form and _JSON.match(body)):
         return _from_fields(_json_fields(body))
-    # curl gives this type to any file that it sends, so the body has to look like our form too.
-    if kind.lower() == b"application/x-www-form-urlencoded" and _FORM.match(body):
+    if says_form and _FORM.match(body):
         try:
             pairs = parse_qsl(body.decode("latin-1"), encoding="latin-1", max_num_fields=MOST_FIELDS)
         except ValueError:
@@ -53,6 +56,8 @@ def _from_fields(fields: Mapping[str, bytes], name: str = "") -> Submission:
     text, file = fields.get("text", b""), fields.get("file", b"")
     if bool(text.strip()) == bool(file):
         raise Refused(400, "both" if file else "nothing")
+    if _ADDRESS.fullmatch(text):
+        raise Refused(400, "address")
     try:
         url = web_address(fields["url"].decode(errors="replace")) if fields.get("url") else None
     except BadInput as error:

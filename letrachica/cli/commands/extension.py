@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -14,7 +15,7 @@ INSTRUCTIONS = """The extension is in {folder}
 To load it in Chrome, Chromium, Edge or Brave:
   1. Open chrome://extensions and turn on "Developer mode".
   2. Press "Load unpacked" and choose that folder. If it is loaded already, press its reload button.
-  3. Start the server with `letrachica serve`. The extension talks only to {server}
+  3. Start the server with `letrachica serve{flag}`. The extension talks only to {server}
   4. On a shop's page, click the Letra Chica icon, under the toolbar's puzzle piece."""
 
 
@@ -28,5 +29,8 @@ def extension(
     """Put the browser extension in a folder, and say how to load it."""
     from letrachica.checking.extension import install_extension
 
-    folder, address = install_extension(settings_for(), out, server)
-    print(INSTRUCTIONS.format(folder=folder, server=address))
+    settings = settings_for()
+    folder, address = install_extension(settings, out, server)
+    parts = urlsplit(address)
+    on_another_port = parts.hostname in ("127.0.0.1", "localhost") and parts.port not in (None, settings.port)
+    print(INSTRUCTIONS.format(folder=folder, server=address, flag=f" --port {parts.port}" if on_another_port else ""))

@@ -9,7 +9,7 @@ import pytest
 from crawler.options import CrawlOptions
 from domain.errors import BadInput
 from letrachica.checking.extension import install_extension
-from letrachica.checking.sites import fetch_terms
+from letrachica.checking.sites import SiteNotRead, fetch_terms
 from letrachica.settings import Settings
 from tests.support.checking import MARKUP, NO_LIABILITY, ONE_SIDED, RECIPE, UNFAIR, as_text
 from tests.support.processes import LOOPBACK
@@ -43,6 +43,11 @@ def test_any_page_of_a_shop_leads_to_its_terms(path):
         reading = fetch_terms(shop.url + path, CrawlOptions(network="loopback", browser="never", delay=0))
     assert reading.location.url == f"{shop.url}/terminos"
     assert shop.paths.count("/terminos") == 1
+
+
+def test_a_dead_page_is_told_to_try_the_home_page():
+    with Shop(PAGES) as shop, pytest.raises(SiteNotRead, match=f"try the home page, {shop.url}/$"):
+        fetch_terms(f"{shop.url}/p/2", CrawlOptions(network="loopback", browser="never", delay=0))
 
 
 def test_the_guard_refuses_a_private_address_and_a_site_with_no_terms_fails_the_job(cli):
@@ -83,6 +88,19 @@ def test_loose_clauses_follow_the_contract(cli, tmp_path):
     assert [row["findings"][0]["source"] for row in forced] == ["model", "model"]
 
 
+def test_a_short_clause_among_spanish_ones_is_analysed_unless_its_script_is_another(cli, tmp_path):
+    file = tmp_path / "clauses.jsonl"
+    texts = (NO_LIABILITY, ONE_SIDED, "Plazo de cambio: dos horas.", "商店不对延误负责。")
+    file.write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    statuses = [row["status"] for row in rows(cli("analyze", "--clauses", file, "--json"))]
+    assert statuses == ["analysed", "analysed", "analysed", "unsupported-language"]
+
+
+def test_a_selector_that_matches_nothing_is_named(cli, tmp_path):
+    (tmp_path / "a.html").write_text(TERMS, "utf-8")
+    assert "'.nada' selects no text" in cli("analyze", tmp_path / "a.html", "--selector", ".nada", status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -98,8 +116,9 @@ def test_bad_usage_names_its_cause(cli, arguments, cause):
 
 
 def test_the_extension_goes_to_a_folder_and_can_be_pointed_elsewhere(cli, home):
-    assert "Load unpacked" in cli("extension").stdout
-    cli("extension", "--server", "https://letra.example/app/")
+    assert "`letrachica serve`" in cli("extension").stdout
+    assert "`letrachica serve --port 8123`" in cli("extension", "--server", "http://localhost:8123").stdout
+    assert "Load unpacked" in cli("extension", "--server", "https://letra.example/app/").stdout
 
     assert '"https://letra.example/app"' in (home / "extension" / "server.js").read_text("utf-8")
     policy = json.loads((home / "extension" / "manifest.json").read_bytes())["content_security_policy"]

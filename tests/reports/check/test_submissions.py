@@ -19,11 +19,17 @@ def sent(cut=None, **how):
     [
         {"json": {"text": "Términos"}},
         {"data": {"text": "Términos"}},
+        {"data": {"lang": "es", "text": "Términos"}},
+        {"content": '{"text": "Términos"}'.encode(), "headers": {"Content-Type": FORM}},
         {"data": {"text": "Términos"}, "files": {"file": ("", b"")}},
     ],
 )
 def test_pasted_text_is_the_same_however_it_travels(how):
     assert sent(**how) == Submission("Términos".encode(), pasted=True)
+
+
+def test_a_text_may_begin_with_an_address():
+    assert sent(json={"text": "www.tienda.example no responde."}).pasted
 
 
 def test_a_bare_file_is_taken_whole_whatever_type_curl_gives_it():
@@ -44,6 +50,7 @@ def test_a_large_upload_never_touches_the_disk(monkeypatch, tmp_path):
         ({}, "nothing"),
         ({"json": {"text": " \n"}}, "nothing"),
         ({"data": {"text": "a"}, "files": {"file": ("a", b"b")}}, "both"),
+        ({"data": {"text": " https://tienda.example/terminos\r\n"}}, "address"),
         ({"json": ["a"]}, "malformed"),
         ({"json": {"text": 3}}, "malformed"),
         ({"json": {"text": "a", "url": "javascript://x"}}, "malformed"),
