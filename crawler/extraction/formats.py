@@ -21,7 +21,7 @@ _HEAD = 4096  # bytes enough to tell
 _PDF_HEAD = 1024  # readers allow this much junk before the signature
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)", re.I)
-_WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?Content-Type:\s*multipart/related", re.I)
+_WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?Content-Type:\s*multipart/related", re.I)
 _TAG = re.compile(
     r"<(?:html|body|p|div|br|h[1-6]|li|span|table|script|section|article|meta|title|pre|style)[\s/>]", re.I
 )
