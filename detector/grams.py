@@ -37,7 +37,6 @@ class Family(IntEnum):
 class Grams:
     """A token is one use of a word. Character n-grams are cut once for each distinct word."""
 
-    sentence_count: int
     word_count: int
     sentence_of: Indexes  # by token
     word_of: Indexes  # by token
@@ -79,7 +78,7 @@ def cut(tokens: Sequence[Sequence[str]], lexicon: Lexicon) -> Grams:
             first.append(among[starts])
             last.append(among[starts + offsets[-1]])
     return Grams(
-        len(tokens), len(words), sentence_of, word_of,
+        len(words), sentence_of, word_of,
         np.concatenate(ids), np.concatenate(first), np.concatenate(last), *_character_grams(words),
     )  # fmt: skip
 

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ScalarSelect, exists, func, insert, select, update
+from sqlalchemy import ScalarSelect, exists, insert, select, update
 from sqlalchemy.orm import Session
 
 from domain.findings import Finding, FormalCheck, Rationale, Seller, SimilarClause, Tier, Verdict, VerdictStatus
@@ -113,11 +113,6 @@ def replace_formal_check(session: Session, version: VersionRow, check: FormalChe
     ):
         row.formal_checks = [asdict(check) if old["name"] == check.name else old for old in row.formal_checks]
     session.get_one(DocumentRow, version.document_id).revision += 1
-
-
-def count_current_findings(session: Session) -> int:
-    query = select(func.count()).select_from(FindingRow).where(FindingRow.analyzer_id == active_analyzer())
-    return session.scalar(query.join(DocumentRow, DocumentRow.current_version_id == FindingRow.version_id)) or 0
 
 
 def _store_findings(
