@@ -1,7 +1,7 @@
 """The public Python API, reached as `letrachica.NAME`.
 
 Every function with `**settings` takes any setting as a keyword, such as `db=`, `home=` or `network=`. The others come
-from the environment and the settings file, as on the command line.
+from the environment and the settings file, as on the command line. `load_settings` gives them as a `Settings`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
