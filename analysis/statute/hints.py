@@ -3,11 +3,11 @@
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from analysis.statute.lawful import applies_from, reassures
-from analysis.statute.phrases import Phrase
+from analysis.statute.phrases import REMEMBERED_WORDS, Phrase
 from analysis.statute.reading import Hit, Reading
 from analysis.statute.rule import HINTED, Breach
 
@@ -17,13 +17,24 @@ SOURCE = "hint"
 @dataclass(frozen=True, slots=True)
 class Hint:
     reason: str
+    cues: tuple[str, ...]
     ingredients: tuple[Phrase, ...]
     unless: Phrase
 
 
 def first_hint(readings: Sequence[Reading]) -> Hit | None:
-    hits = (_hit(hint, reading) for reading in readings for hint in hints())
+    hits = (_hit(hint, reading) for reading in readings for hint in _cued(reading))
     return next(filter(None, hits), None)
+
+
+def _cued(reading: Reading) -> list[Hint]:
+    places = {place for word in reading.passage.words.split() for place in _places_cued_by(word)}
+    return [hints()[place] for place in sorted(places)]
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _places_cued_by(word: str) -> tuple[int, ...]:
+    return tuple(place for place, hint in enumerate(hints()) if word.startswith(hint.cues))
 
 
 def _hit(hint: Hint, reading: Reading) -> Hit | None:
@@ -41,4 +52,7 @@ def _hit(hint: Hint, reading: Reading) -> Hit | None:
 @cache
 def hints() -> list[Hint]:
     data = tomllib.loads(files(__package__).joinpath("hints.toml").read_text("utf-8"))
-    return [Hint(each["reason"], tuple(map(Phrase, each["all"])), Phrase(each["unless"])) for each in data["hint"]]
+    return [
+        Hint(each["reason"], tuple(each["cues"].split()), tuple(map(Phrase, each["all"])), Phrase(each["unless"]))
+        for each in data["hint"]
+    ]

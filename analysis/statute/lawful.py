@@ -16,7 +16,7 @@ ADVERSE = Phrase(
     "no|ni|sin|nunca|ningun*|nada|<only>|<must>|<may>|<consumer_pays>|<at_will>|sujet*|acept*|renunci*|autoriz*|otorg*",
     "conced*|ced*|exim*|exoner*|liber*|exclu*|limit*|oblig*|somet*|riesgos?|responsab*|indemn*|perder*|pierd*|caduc*",
     "entend*|entiend*|presum*|consider*|cobr*|multas?|recargos?|retendr*|reten*|descont*|anul*|cancel*|suspend*",
-    "elimin*",
+    "elimin*|leyes|legislacion",
     "<court>|rig*|regi*|arbitr*|compart*|transf*|<change>|automatica*|maxim*|plazo|dias|horas|meses|blanco|irrevocabl*",
 )
 RESTATES_RIGHTS = Phrase(

@@ -84,6 +84,8 @@ OWN_SERVICE = Phrase(
     "(?:interrupcion*|fallas?|caidas?) (?:del|en el) (?:servicio|sistema|sitio|servidor)|perdida de datos",
     "(?:fallas?|incumplimientos?|atrasos?) de (?:(?:nuestros|sus|los) )?(?:proveedores|contratistas)",
 )
+WHAT_WAS_SOLD = Phrase("(?:por|de|sobre) la (?:calidad|seguridad) ~8 <goods>")
+MISUSE = Phrase("<misuse>")
 ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
@@ -108,7 +110,7 @@ def check(passage: Passage) -> Answer:
     if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):
         return LAWFUL
     if passage.says(ONLY_GRAVE_FAULT):
-        return Breach("civil-liability.own-fault", match, ARGUABLE)
+        return Breach("civil-liability.grave-fault-only", match, ARGUABLE)
     if passage.says(EXCEPT_OWN_FAULT):
         return LAWFUL
     if passage.says(SAVING):
@@ -143,6 +145,8 @@ def _beyond_a_fair_excuse(passage: Passage, match: re.Match[str]) -> Answer:
     """The consumer's own doing, others' pages and force majeure are fair excuses; some sentences add more."""
     if passage.says(OWN_CARRIER) and (not passage.says(CONSUMERS_DOING) or passage.says(BLAMES_THE_CARRIER)):
         return Breach("liability-limit.delivery", match, ARGUABLE)
+    if passage.says(WHAT_WAS_SOLD) and not passage.is_about(LINKS) and not passage.says(MISUSE):
+        return Breach("liability-limit.general", match, ARGUABLE)
     if passage.says(SWEEPING) or passage.says(ALSO_HARM):
         return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
     return Breach("liability-limit.general", match, SUGGESTIVE) if passage.says(OWN_SERVICE) else LAWFUL

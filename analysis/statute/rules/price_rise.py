@@ -14,7 +14,8 @@ ADDS = Phrase(
     "(?:adicional*|extra*))"
 )
 ONGOING = Phrase(
-    "vigentes|prima|(?:del|de los) servicios? contratad*|unilateral*|plan|planes|suscripcion*"
+    "vigentes|prima|(?:del|de los) servicios? contratad*|servicios? (?:de pago|pagad*)|unilateral*|plan"
+    "|planes|suscripcion*"
     "|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*",
     "vigencia|renovacion|arancel*|anual*",
 )
