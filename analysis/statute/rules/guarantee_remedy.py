@@ -65,7 +65,7 @@ OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si
 def check(passage: Passage) -> Answer:
     faulty = passage.is_about(FAULTY)
     no_refund = passage.says(NO_REFUND)
-    decides = sellers_power(passage, DECIDES)
+    decides = " o " in passage.words and sellers_power(passage, DECIDES)
     if decides and not (passage.clause_says(CONSUMER_HAS_A_SAY) or passage.clause_says(OTHER_COVER)):
         return Breach("legal-guarantee.seller-chooses", decides, BROAD)
     if not (faulty or no_refund):
