@@ -1,7 +1,7 @@
 """The changes worth an alert: a merchant's own, and seen by our crawler rather than imported."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Select, String, case, cast, exists, func, or_, select
@@ -14,20 +14,27 @@ from storage.models.summaries import EffectRow
 from storage.queries.marked import ShownFinding, findings_by_clause
 from storage.queries.scope import published
 from storage.queries.versions import Version, versions_named
+from storage.shapes import AnyRow
 from storage.summaries.effects import Effect
 
 _EFFECT = func.coalesce(EffectRow.effect, Effect.PENDING.value)
 
 
 @dataclass(frozen=True, slots=True)
+class Point:
+    finding: ShownFinding
+    earlier: str  # the words at fault before an edit, if they were others
+
+
+@dataclass(frozen=True, slots=True)
 class News:
     version: Version
     passages: int  # how many differ in wording
-    gained: tuple[ShownFinding, ...]  # one for each category that the change brought
+    points: tuple[Point, ...]  # one for each category that the change brought, or that its edited clauses keep
 
 
 def latest_news(session: Session, limit: int, merchant_id: int | None, category: str | None) -> list[News]:
-    """Newest first. A category's news are the changes that brought or took away a clause of it."""
+    """Newest first. A category's news are the changes that brought, edited or took away a clause of it."""
     query = _changes(session)
     if merchant_id:
         query = query.where(DocumentRow.merchant_id == merchant_id)
@@ -73,23 +80,28 @@ def _news(session: Session, ids: Sequence[int]) -> list[News]:
     if not ids:
         return []
     versions = versions_named(session, ids)
-    changed = defaultdict(list)
-    query = select(ChangeRow.version_id, ChangeRow.after).where(ChangeRow.version_id.in_(ids), ChangeRow.material)
-    for id, positions in session.execute(query.order_by(ChangeRow.version_id, ChangeRow.position)):
-        changed[id].append(positions)
-    worse = [id for id in ids if versions[id].gained]
-    by_clause = findings_by_clause(session, worse) if worse else {}
+    changed: dict[int, list[AnyRow]] = defaultdict(list)
+    query = select(ChangeRow.version_id, ChangeRow.before, ChangeRow.after)
+    query = query.where(ChangeRow.version_id.in_(ids), ChangeRow.material)
+    for row in session.execute(query.order_by(ChangeRow.version_id, ChangeRow.position)):
+        changed[row.version_id].append(row)
+    flagged = [id for id in ids if versions[id].gained or versions[id].kept]
+    if edited := [versions[id].previous for id in ids if versions[id].kept]:
+        flagged += session.scalars(select(VersionRow.id).where(VersionRow.public_id.in_(edited)))
+    by_clause = findings_by_clause(session, flagged) if flagged else {}
     standing = {finding.id: finding for findings in by_clause.values() for finding in findings if finding.stands}
-    return [News(versions[id], len(changed[id]), _gained(versions[id], changed[id], standing)) for id in ids]
+    return [News(versions[id], len(changed[id]), tuple(_points(versions[id], changed[id], standing))) for id in ids]
 
 
-def _gained(
-    version: Version, changed: Sequence[Sequence[int]], standing: dict[str, ShownFinding]
-) -> tuple[ShownFinding, ...]:
-    """Of several in one category, the one that the pages quote, or else one that counts."""
-    gained = []
-    for category in version.gained:
-        ids = (f"{version.id}-{position}-{category}" for positions in changed for position in positions)
-        if found := [standing[id] for id in ids if id in standing]:
-            gained.append(max(found, key=lambda finding: (finding.evidence == version.quote, finding.counted)))
-    return tuple(gained)
+def _points(version: Version, changes: Sequence[AnyRow], standing: dict[str, ShownFinding]) -> Iterator[Point]:
+    """Of several findings in one category, the one that the pages quote, or else one that counts."""
+
+    def found(version_id: str | None, positions: Sequence[int], category: str) -> list[ShownFinding]:
+        return [standing[id] for position in positions if (id := f"{version_id}-{position}-{category}") in standing]
+
+    for category in version.gained + version.kept:
+        pairs = [(finding, change) for change in changes for finding in found(version.id, change.after, category)]
+        if pairs:
+            finding, change = max(pairs, key=lambda pair: (pair[0].evidence == version.quote, pair[0].counted))
+            earlier = found(version.previous, change.before, category) if version.kept else []
+            yield Point(finding, next((old.evidence for old in earlier if old.evidence != finding.evidence), ""))

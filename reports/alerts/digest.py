@@ -1,4 +1,4 @@
-"""The nightly digest: what got worse, then what we could not check, then the other changes."""
+"""The nightly digest: what got or may have got worse, then what we could not check, then the other changes."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from storage.summaries.effects import Effect
 
 LISTED = 20  # in each section; the count and the link tell of the rest
 MOST_READ = 200  # changes, the gravest first
-LEADING = (Effect.WORSE, Effect.POSSIBLY_WORSE)
+LEADING = (Effect.WORSE, Effect.POSSIBLY_WORSE, Effect.FLAGGED_EDITED)
 # Chat services find mentions, links and styles even in plain text, so their marks become look-alikes.
 _INERT = str.maketrans("<>@[]*_`~|", "‹›＠［］∗＿'∼¦")
 
@@ -33,7 +33,9 @@ class Digest:
     @property
     def title(self) -> str:
         """It holds nothing of a merchant's, since some services put it in a header."""
-        return self.teller.say("title", night=self.day, worse=self.counts[Effect.WORSE], failures=self._failed)
+        say, edited = self.teller.say, self.counts[Effect.FLAGGED_EDITED]
+        title = say("title", night=self.day, worse=self.counts[Effect.WORSE], failures=self._failed)
+        return f"{title}. {say('section.flagged-edited')}: {edited}" if edited else title
 
     def body(self, listed: int = LISTED) -> str:
         say, night = self.teller.say, self.night

@@ -53,9 +53,9 @@ def atom_feed(
 def _entry(teller: Teller, news: News) -> etree._Element:
     version = news.version
     lines = [f"{teller.when(version)} {teller.say('passages', count=news.passages)}", *teller.reasons(news)]
-    if news.gained:
+    if news.points:
         lines.append(teller.say("disclaimer"))
-    named = dict.fromkeys(version.gained + version.lost)
+    named = dict.fromkeys(version.gained + version.kept + version.lost)
     return _atom.entry(
         _atom.id(uuid.uuid5(_IDS, f"version/{version.id}").urn),
         _atom.title(_text(teller.headline(version) + teller.say(f"effect.{version.effect}"))),

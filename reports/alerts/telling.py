@@ -21,6 +21,10 @@ def _phrases() -> dict[str, Any]:
     return tomllib.loads(files("reports.alerts").joinpath("phrases.toml").read_text("utf-8"))
 
 
+def _quoted(words: str) -> str:
+    return f"«{textwrap.shorten(words, LONGEST_QUOTE, placeholder=' …')}»"
+
+
 @dataclass(frozen=True, slots=True)
 class Teller:
     words: Wording
@@ -42,13 +46,16 @@ class Teller:
 
     def reasons(self, news: News) -> Iterator[str]:
         """Never an accusation without its article, the words at fault and the reason."""
-        for finding in news.gained:
+        for point in news.points:
+            finding = point.finding
             standing = self.say("confirmed" if finding.review else finding.tier.value)
             yield self.say(
                 "finding", category=self.words.category(finding.category), article=finding.article, standing=standing
             )
-            if quote := finding.evidence or (news.version.quote if finding is news.gained[0] else ""):
-                yield f"«{textwrap.shorten(quote, LONGEST_QUOTE, placeholder=' …')}»"
+            if quote := finding.evidence or (news.version.quote if point is news.points[0] else ""):
+                yield _quoted(quote)
+            if point.earlier:
+                yield self.say("earlier", quote=_quoted(point.earlier))
             yield self.words.pick(finding.reason_es, finding.reason_en)
         if news.version.lost:
             yield self.say("lost", categories="; ".join(map(self.words.category, news.version.lost)))

@@ -87,7 +87,7 @@ class EffectRow(Base):
     merchant_id: Mapped[Id] = mapped_column(index=True)
     at: Mapped[datetime] = mapped_column(index=True)
     effect: Mapped[str]
-    gained: Mapped[list[Any]]
+    gained: Mapped[list[Any]]  # categories; if the effect is flagged-edited, those that the edited clauses keep
     lost: Mapped[list[Any]]
     quote: Mapped[str]
     confirmed: Mapped[bool]  # a person has confirmed the quoted finding

@@ -38,6 +38,7 @@ class Night:
     not_read: int
     not_tried: int  # watched, but left out that night
     worse: int
+    flagged_edited: int  # changes to clauses that stay flagged, which may have got harsher
     changes: Paged[Version]  # the worst first
     failures: Paged[Failure]
 
@@ -56,7 +57,7 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
     """What got worse on a night, by default the last, what else changed, and which sites we could not check."""
     night = night or session.scalar(select(func.max(RunRow.night)))
     if night is None:
-        return Night(None, False, 0, 0, 0, 0, cut([], page), cut([], page))
+        return Night(None, False, 0, 0, 0, 0, 0, cut([], page), cut([], page))
     runs = session.scalars(select(RunRow).where(RunRow.night == night).order_by(RunRow.id)).all()
     if not runs:
         raise NotInArchive(f"nothing was checked on {night}")
@@ -68,7 +69,7 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
         value=func.coalesce(EffectRow.effect, Effect.PENDING.value),
     )
     changes = one_page(session, changed.order_by(gravity, MerchantRow.slug, VersionRow.id), page, NIGHT_PAGE)
-    worse = changed.where(EffectRow.effect == Effect.WORSE.value).with_only_columns(func.count())
+    effects = Counter(session.scalars(changed.with_only_columns(EffectRow.effect)))
 
     # A document checked twice in a night is told by its last check.
     again = aliased(CheckRow)
@@ -95,7 +96,8 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
         read=read,
         not_read=tried - read,
         not_tried=max(0, session.execute(watched).scalar_one() - tried),
-        worse=session.execute(worse).scalar_one(),
+        worse=effects[Effect.WORSE],
+        flagged_edited=effects[Effect.FLAGGED_EDITED],
         changes=changes.of([as_version(row) for row in changes.rows]),
         failures=failures.of(
             [

@@ -31,6 +31,7 @@ class Redline:
     effect: Effect | None
     gained: tuple[str, ...]
     lost: tuple[str, ...]
+    kept: tuple[str, ...]
     changes: tuple[ClauseChange, ...]
 
 
@@ -59,6 +60,7 @@ def redline(session: Session, old: str, new: str, *, compare: Compare) -> Redlin
         effect=balance.effect if balance else None,
         gained=tuple(categories_of(balance.gained)) if balance else (),
         lost=tuple(categories_of(balance.lost)) if balance else (),
+        kept=tuple(categories_of(balance.kept)) if balance else (),
         changes=tuple(
             ClauseChange(
                 change.kind,

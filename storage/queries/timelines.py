@@ -23,6 +23,7 @@ class Event(StrEnum):
     FIRST_SEEN = "first-seen"  # already there when we first read the document, or first read it this way
     ADDED = "added"
     REWORDED = "reworded"
+    RETITLED = "retitled"  # the same words, under a heading that changes their sense
     COSMETIC = "cosmetic"
     TECHNICAL = "technical"  # we cut or read the same page differently
     MERGED = "merged"  # into another clause
@@ -35,6 +36,7 @@ class Step:
     version: Version
     before: tuple[str, ...]
     after: tuple[MarkedClause, ...]  # several, if the clause was split
+    heading_before: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,16 +62,26 @@ def clause_history(session: Session, clause: str) -> Timeline:
     places = _places(session, version.document_id, asked)
     history = document_versions(session, version.document_id)
     found: list[tuple[Event, AnyRow, list[int], list[int]]] = []
+    edited = _edited(session, version.document_id)
     for row in history:
         before, after = places.get(row.VersionRow.previous_id, []), places.get(row.VersionRow.id, [])
         if [place.text_id for place in before] != [place.text_id for place in after]:
             event, heirs = _event(session, row.VersionRow, before, after)
             found.append((event, row, [place.id for place in before], heirs))
+        elif any((place.version_id, place.position) in edited for place in after):
+            found.append((Event.RETITLED, row, [place.id for place in before], [place.id for place in after]))
     last = next(places[row.VersionRow.id][0] for row in reversed(history) if row.VersionRow.id in places)
     clauses = marked_clauses(session, {last.id, *(id for _, _, before, after in found for id in before + after)})
     steps = tuple(
-        Step(event, as_version(row), tuple(clauses[id].text for id in before), tuple(clauses[id] for id in after))
+        Step(
+            event,
+            as_version(row),
+            tuple(clauses[id].text for id in before),
+            tuple(clauses[id] for id in after),
+            clauses[before[0]].heading if before else (),
+        )
         for event, row, before, after in found
+        if event is not Event.RETITLED or clauses[before[0]].heading != clauses[after[0]].heading
     )
     status = assessment_of(session, last.version_id).status
     return Timeline(steps, clauses[last.id], status, history[-1].VersionRow.id in places, last.normal_hash)
@@ -110,6 +122,13 @@ def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, l
         )
         joining = lineages.pop(next(returning, -1), [])
     return places
+
+
+def _edited(session: Session, document_id: int) -> set[tuple[int, int]]:
+    """The version and position of each clause that came out of a material change."""
+    query = select(ChangeRow.version_id, ChangeRow.after).join(VersionRow, VersionRow.id == ChangeRow.version_id)
+    query = query.where(VersionRow.document_id == document_id, VersionRow.material, ChangeRow.material)
+    return {(id, position) for id, positions in session.execute(query) for position in positions}
 
 
 def _event(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
@@ -41,7 +42,8 @@ class Version:
     effect: Effect | None  # of a material change
     gained: tuple[str, ...]
     lost: tuple[str, ...]
-    quote: str  # the words that made it worse
+    kept: tuple[str, ...]  # of a flagged-edited change: the categories that the edited clauses still have
+    quote: str  # the words of the first finding gained or kept
     confirmed: bool  # a person has confirmed the finding on those words
 
 
@@ -61,6 +63,11 @@ _PREVIOUS = aliased(VersionRow)
 
 def select_versions(session: Session) -> AnySelect:
     """Rows for `as_version`, of published merchants."""
+    return _versions().where(published(session))
+
+
+@cache  # building it takes longer than running it
+def _versions() -> AnySelect:
     previous = (_PREVIOUS.public_id.label("previous"), _PREVIOUS.fetched_at.label("previous_at"))
     return (
         select(VersionRow, EffectRow, DocumentRow.kind, COMPANY, *previous)
@@ -69,13 +76,14 @@ def select_versions(session: Session) -> AnySelect:
         .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
         .outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
         .outerjoin(_PREVIOUS, _PREVIOUS.id == VersionRow.previous_id)
-        .where(published(session))
     )
 
 
 def as_version(row: AnyRow) -> Version:
     version, effect = row.VersionRow, row.EffectRow if row.VersionRow.material else None
     nature = Nature.MATERIAL if version.material else Nature.TECHNICAL if version.technical else Nature.COSMETIC
+    named = tuple(effect.gained) if effect else ()
+    edited = bool(effect and effect.effect == Effect.FLAGGED_EDITED)
     return Version(
         id=version.public_id,
         company=Company(*row.company),
@@ -89,8 +97,9 @@ def as_version(row: AnyRow) -> Version:
         valid_until=version.valid_until,
         previous=row.previous,
         effect=Effect(effect.effect) if effect else Effect.PENDING if version.material else None,
-        gained=tuple(effect.gained) if effect else (),
+        gained=() if edited else named,
         lost=tuple(effect.lost) if effect else (),
+        kept=named if edited else (),
         quote=effect.quote if effect else "",
         confirmed=bool(effect and effect.confirmed),
     )

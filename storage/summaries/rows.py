@@ -39,14 +39,15 @@ def timeline_rows(history: Sequence[Edition], read_months: Collection[str]) -> I
     for edition in history:
         if edition.material and edition.previous_id in by_id:
             balance = balances[edition.id] = weigh(edition.changes, by_id[edition.previous_id].side, edition.side)
+            told = balance.gained or balance.kept
             yield EffectRow, {
                 "version_id": edition.id,
                 "at": edition.at,
                 "effect": balance.effect,
-                "gained": categories_of(mark for mark in balance.gained if mark.counted == balance.gained[0].counted),
+                "gained": categories_of(mark for mark in told if mark.counted == told[0].counted),
                 "lost": categories_of(balance.lost),
-                "quote": _quote(edition, balance.gained[0]) if balance.gained else "",
-                "confirmed": bool(balance.gained) and balance.gained[0].reviewed,
+                "quote": _quote(edition, told[0]) if told else "",
+                "confirmed": bool(told) and told[0].reviewed,
             }  # fmt: skip
     timeline = list(standings(history, balances))
     for move in (move for standing in timeline for move in standing.movements):

@@ -97,6 +97,23 @@ def test_the_digest_leads_with_what_got_worse_and_is_sent_once(archive, inbox):
     assert "Changes for the worse: 1\n• C changed" in preview_digest(settings_of(archive, alert_language="en"))
 
 
+def test_an_edit_to_a_flagged_clause_leads_with_both_wordings(watch, archive):
+    down, harsher = (
+        Watch(archive, "B", "https://b.example/"),
+        NO_LIABILITY.replace("el cliente", "el cliente o su familia"),
+    )
+    down.when = watch.when
+    watch.sees(*FAIR, harsher)
+    down.fails(Outcome.BLOCKED)
+    amend_last_run(archive, partial=True)
+    assess(archive)
+
+    title, _, body = preview_digest(settings_of(archive)).partition("\n")
+    assert title.endswith("Cambios en cláusulas ya señaladas: 1")
+    places = [body.index(part) for part in ("Ley 19.496", harsher, f"Antes decía: «{NO_LIABILITY}»", "No pudimos leer")]
+    assert places == sorted(places)
+
+
 def test_a_failure_is_reported_and_retried_without_its_secret(watch, archive, inbox, caplog):
     caplog.set_level(logging.INFO)
     settings, inbox.down = to(archive, inbox, "a", "b"), {"a"}

@@ -148,6 +148,7 @@ def market(archive):
 
 
 def _version(slug, when, paragraphs):
-    page = Page(f"https://{slug}.example/terminos", "\n".join(paragraphs).encode(), "text/html", fetched_at=when)
-    clauses = tuple(map(Clause, paragraphs))
+    clauses = tuple(each if isinstance(each, Clause) else Clause(each) for each in paragraphs)
+    body = "\n".join(line for clause in clauses for line in (*clause.heading, clause.text))
+    page = Page(f"https://{slug}.example/terminos", body.encode(), "text/html", fetched_at=when)
     return NewVersion((page,), Extraction(clauses, PageKind.TERMS, language="es"), "test")

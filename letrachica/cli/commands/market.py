@@ -100,12 +100,13 @@ def night(
         say("Nothing has been checked yet.")
         return
     counts = f"{answer.read} read, {answer.not_read} not read, {answer.not_tried} not tried; {answer.worse} got worse"
+    counts += f", {answer.flagged_edited} edited a flagged clause" if answer.flagged_edited else ""
     say(f"Night of {answer.night}{'' if answer.finished else ' (not finished)'}: {counts}\n")
     changes = (
         {
             "company": version.company.name,
             "effect": version.effect,
-            "gained": version.gained,
+            "findings": version.gained + version.kept,
             "lost": version.lost,
             "words": version.quote,
         }

@@ -69,6 +69,8 @@ def history(
     say(f"{answer.steps[0].version.company.name}: {'still' if answer.current else 'no longer'} in its latest version")
     for step in answer.steps:
         say(f"\n{step.event}, {_when(step.version)}, version {step.version.id}")
+        if step.event == "retitled":
+            _say_headings(step.heading_before, step.after[0].heading)
         for each in step.after:
             _say_clause(each)
 
@@ -96,6 +98,14 @@ def redline(
             f"\n{change.kind}: "
             + "".join(kept + (gone and f"[-{gone}-]") + (put and f"{{+{put}+}}") for kept, gone, put in runs)
         )
+        if change.before and change.after and change.before[0].heading != change.after[0].heading:
+            _say_headings(change.before[0].heading, change.after[0].heading)
+
+
+def _say_headings(before: tuple[str, ...], after: tuple[str, ...]) -> None:
+    from domain.documents import HEADING_SEPARATOR
+
+    say(f"heading: [-{HEADING_SEPARATOR.join(before)}-]{{+{HEADING_SEPARATOR.join(after)}+}}")
 
 
 @app.command("who-uses", rich_help_panel=RESEARCH)

@@ -43,6 +43,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
             "Confirmado por una persona",
             "Revisado contra la ley.",
             "Está en castellano.",
+            "Resultados al 10 de abril de 2026",
             "Entre el 10 de febrero de 2026 y el 10 de marzo de 2026",
             "Ya estaba en la primera lectura",
             "https://pudu.example/terminos",
