@@ -1,4 +1,4 @@
-"""Publishing the archive: the static site, and a company's report in one file."""
+"""Publishing the archive: the static site, a company's report in one file, and who is left out."""
 
 from pathlib import Path
 
@@ -14,10 +14,10 @@ from reports.pages.rendering import Publisher
 from reports.site.build import build_site
 from reports.site.parts import Parts
 from storage.queries.companies import company_profile
-from storage.queries.scope import include_withheld
+from storage.queries.scope import find_company, include_withheld, withheld_slugs
 from storage.summaries.refresh import refresh
 
-__all__ = ["company_report", "publisher", "refresh", "report", "save_report"]
+__all__ = ["company_report", "publisher", "refresh", "report", "save_report", "withheld", "withhold"]
 
 
 def publisher(settings: Settings) -> Publisher:
@@ -56,3 +56,17 @@ def save_report(html: str, out: Path) -> Path:
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(content)
     return out
+
+
+def withhold(company: str, hidden: bool = True, settings: Settings | None = None) -> str:
+    """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
+    with open_archive(settings or load_settings()) as archive, archive.write() as session:
+        include_withheld(session)
+        merchant = find_company(session, company)
+        merchant.withheld = hidden
+        return merchant.slug
+
+
+def withheld(settings: Settings | None = None) -> list[str]:
+    with open_archive(settings or load_settings()) as archive, archive.read() as session:
+        return withheld_slugs(session)

@@ -14,7 +14,7 @@ from letrachica.queries import Research
 from letrachica.settings import load_settings
 from tests.support.models import ENCODER, cached_model, need_semantic
 from tests.support.nights import DELIVERY
-from tests.support.pages import ON_SQLITE
+from tests.support.pages import ON_SQLITE, client_for
 from tests.support.stories import ARBITRATION, SHARING, market
 
 pytestmark = ON_SQLITE
@@ -34,6 +34,19 @@ def test_serve_listens_on_loopback_with_a_token_of_its_own(archive, database):
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
+
+
+def test_the_operator_withholds_a_merchant_and_publishes_it_again(archive, database, cli):
+    market(archive)
+    client = client_for(database)
+
+    cli("withhold", "Electro Pudú", "--db", database)
+    assert cli("withhold", "--db", database).stdout == "pudu\n"
+    assert client.get("/empresas/pudu/").status_code == 404
+    assert "Pudú" not in client.get("/").text + client.get("/feed.xml").text
+
+    cli("withhold", "pudu", "--undo", "--db", database)
+    assert client.get("/empresas/pudu/").status_code == 200
 
 
 def test_a_busy_port_is_named(archive, database, cli):

@@ -1,4 +1,4 @@
-"""`report` and `serve`."""
+"""`report`, `serve` and `withhold`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -57,3 +57,24 @@ def serve(
     from letrachica.cli.progress import TerminalProgress
 
     serving.serve(settings_for(db=db, host=host, port=port), TerminalProgress())
+
+
+@app.command(rich_help_panel=RESEARCH)
+def withhold(
+    company: Annotated[str | None, typer.Argument(help="Its slug, name or address. Without it, list them.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Publish it again.")] = False,
+    db: Db = None,
+) -> None:
+    """Keep a merchant out of the pages, feeds, digests and exports. It is still checked."""
+    from letrachica import publishing
+
+    settings = settings_for(db=db)
+    if company is not None:
+        slug = publishing.withhold(company, not undo, settings)
+        print(
+            f"{slug} is {'published again' if undo else 'withheld'}. Run `letrachica report` to update the static site."
+        )
+    elif undo:
+        raise BadInput("--undo needs the company to publish again")
+    else:
+        print("\n".join(publishing.withheld(settings)) or "No merchant is withheld.")

@@ -58,3 +58,10 @@ def test_the_command(cli, tmp_path):
     assert first.stdout == "Versions added: 1, merchants added: 1.\n" and "letrachica assess" in first.stderr
     assert json.loads(cli(*command, "2024-02-03", "--json").stdout)["known"] == 1
     assert "future" in cli(*command, "2099-01-01", status=2).stderr
+
+
+def test_two_names_in_another_script_are_two_companies(archive, bring):
+    bring(terms_page(), 1, "中文", url="https://una.example/terminos")
+    bring(terms_page(), 2, "日本", url="https://otra.example/terminos")
+
+    assert sorted(row["merchant"] for row in rows(archive, "versions")) == ["中文", "日本"]
