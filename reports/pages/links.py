@@ -17,6 +17,8 @@ def prefix(language: str) -> str:
 
 
 def fill(pattern: str, values: tuple[Any, ...]) -> str:
+    if not values:
+        return pattern
     remaining = iter(values)
     return _FIELD.sub(lambda _: quote(str(next(remaining)), safe=""), pattern)
 
@@ -55,7 +57,7 @@ class Links:
     def root(self) -> str:
         return "../" * (prefix(self.language) + self.path).count("/") or "./"
 
-    def page(self, name: str, *values: Any, **query: Any) -> str | None:
+    def page(self, name: str, /, *values: Any, **query: Any) -> str | None:
         return self.other(Address(name, values).path) + _query_string(query)
 
     def other(self, path: str) -> str:
@@ -103,7 +105,7 @@ class PackedLinks(Links):
     def root(self) -> str:
         return self.public_url or ""
 
-    def page(self, name: str, *values: Any, **query: Any) -> str | None:
+    def page(self, name: str, /, *values: Any, **query: Any) -> str | None:
         return Links.page(self, name, *values, **query) if self.public_url else None
 
     def file(self, name: str, *values: Any) -> str | None:

@@ -20,7 +20,7 @@ class FileLinks(Links):
     linked: list[Address] = field(default_factory=list)  # every page that this one links to
     live = False
 
-    def page(self, name: str, *values: Any, **query: Any) -> str | None:
+    def page(self, name: str, /, *values: Any, **query: Any) -> str | None:
         return self._to(Address(name, values)) if ROUTES[name].static else None
 
     def file(self, name: str, *values: Any) -> str | None:

@@ -45,7 +45,9 @@ class Guard:
         elif self._is_ours(Headers(scope=scope).get("host", "")):
             # A form sends its empty fields too, and they mean "not given".
             given = b"&".join(pair for pair in scope["query_string"].split(b"&") if pair.partition(b"=")[2])
-            await self.app({**scope, "query_string": given}, receive, send_guarded)
+            # Feed readers and link checkers ask with HEAD. The server leaves out the body.
+            method = "GET" if scope["method"] == "HEAD" else scope["method"]
+            await self.app({**scope, "query_string": given, "method": method}, receive, send_guarded)
         else:
             refusal = PlainTextResponse("This host name is not in the setting allowed_hosts.", 400)
             await refusal(scope, receive, send_guarded)

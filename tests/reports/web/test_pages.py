@@ -184,3 +184,29 @@ def test_other_parts_can_add_routes_and_menu_entries(archive, database):
     app = create_app(load_settings(db=database), [extra], [NavEntry("extra/", "Otra", "Another")])
     answer = TestClient(app, base_url="http://localhost").get("/en/extra/")
     assert html.fromstring(answer.text).xpath("//nav//a[@aria-current]/text()") == ["Another"]
+
+
+@ON_SQLITE
+def test_a_name_in_another_script_finds_only_its_own_company(archive, database):
+    Story(archive).shop("中文", url="https://otra.example/")
+    client = client_for(database)
+
+    assert [client.get(f"/api/v1/companies/{name}").status_code for name in ("中文", "日本", "$")] == [200, 404, 404]
+    assert [client.get(f"/api/v1/companies?name={name}").json()["companies"]["total"] for name in "中日"] == [1, 0]
+
+
+@ON_SQLITE
+def test_a_mistake_is_explained_in_spanish(archive, database):
+    market(archive)
+    client = client_for(database)
+
+    assert "año-mes-día" in client.get("/empresas/pudu/fecha/?day=03-03-2026").text
+    assert "directorio de empresas" in client.get("/empresas/nadie/").text
+    assert "empresas/?name=electro" in client.get("/buscar/?q=pago&company=electro").text
+
+
+@ON_SQLITE
+def test_feed_readers_and_link_checkers_may_ask_with_head(archive, database):
+    client = client_for(database)
+
+    assert [client.head(path).status_code for path in ("/", "/feed.xml", "/empresas/nadie/")] == [200, 200, 404]
