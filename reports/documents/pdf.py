@@ -9,12 +9,14 @@ from threading import Lock
 from typing import Any
 
 from lxml import html
+from reportlab import rl_config
+from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, HRFlowable, Indenter, Paragraph, SimpleDocTemplate, Table
 
 MARGIN = 62  # points, about 22 mm, on the letter paper that Chile uses
-INK, SOFT, RULE, ACCENT = "#1d1b18", "#5d574e", "#cfc8b9", "#9c1f1a"
+INK, SOFT, RULE, ACCENT = map(HexColor, ("#1d1b18", "#5d574e", "#cfc8b9", "#9c1f1a"))  # not parsed at each use
 _BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=9.5, leading=13.5, spaceAfter=5, textColor=INK)
 _TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold", keepWithNext=True)
 _QUOTE = ParagraphStyle("quote", _BODY, fontName="Times-Roman", fontSize=11, leading=14.5)
@@ -40,11 +42,12 @@ _INLINE = {
     "em": "<i>{}</i>",
     "mark": '<font backColor="#ffefb0"><u>{}</u></font>',
     "code": '<font face="Courier">{}</font>',
-    "small": f'<font color="{SOFT}" size="8.5">{{}}</font>',
+    "small": f'<font color="{SOFT.hexval()}" size="8.5">{{}}</font>',
 }
 _UNUSUAL = re.compile("[^ -~\xa0-\xff\n]")
 _BULLETS = str.maketrans(dict.fromkeys("●▪■◦○►▸➢‣⁃\uf0b7", "•") | dict.fromkeys("‐‑‒−", "-"))
 _ONE_AT_A_TIME = Lock()  # ReportLab keeps its state in modules
+rl_config.useA85 = 0  # spelling each page in ASCII only makes it slower and larger
 
 
 def as_pdf(report: str) -> bytes:

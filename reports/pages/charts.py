@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cache
 from xml.etree import ElementTree
 
 import leather
@@ -30,7 +31,7 @@ def share_chart(points: Sequence[Point], top: float, title: str, wording: Wordin
     chart = leather.Chart()
     chart.set_x_scale(leather.Ordinal(months + [str(n) for n in range(_FEWEST_COLUMNS - len(months))]))
     chart.add_x_axis(ticks=labelled, tick_formatter=lambda month, *_: wording.month(month, short=True))
-    chart.add_y_scale(0, ticks[-1])
+    chart.set_y_scale(_scale(ticks[-1]))
     chart.add_y_axis(ticks=ticks, tick_formatter=lambda value, *_: wording.percent(value / 100))
     chart.add_columns([(point.month, 100 * (point.share or 0)) for point in points], fill_color="currentColor")
 
@@ -47,3 +48,8 @@ def share_chart(points: Sequence[Point], top: float, title: str, wording: Wordin
             counts = f"{wording.number(point.flagged)} / {wording.number(point.companies)}"
             ElementTree.SubElement(column, "title").text = f"{wording.month(point.month)}: {counts}"
     return Markup(ElementTree.tostring(svg, encoding="unicode"))
+
+
+@cache  # a new scale searches for ticks of its own, which takes longer than drawing the chart
+def _scale(top: int) -> leather.Linear:
+    return leather.Linear(0, top)

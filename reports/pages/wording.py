@@ -23,6 +23,11 @@ def labels() -> dict[str, Any]:
     return tomllib.loads("\n".join(texts))
 
 
+@cache  # the menu and the footer repeat on every page
+def _unfilled(words: str) -> Markup:
+    return Markup(words).format()
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
     language: str
@@ -32,7 +37,8 @@ class Wording:
 
     def sentence(self, spanish: str, english: str, *values: Any) -> Markup:
         """For a template's own words, which may hold markup. The values that fill them are escaped."""
-        return Markup(self.pick(spanish, english)).format(*values)
+        words = self.pick(spanish, english)
+        return Markup(words).format(*values) if values else _unfilled(words)
 
     def label(self, group: str, key: str) -> str:
         return str(self.pick(*labels()[group].get(key, (key, key))))
