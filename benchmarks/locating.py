@@ -39,4 +39,6 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path("../shared/data"))
+    if len(sys.argv) != 2:
+        sys.exit("usage: python -m benchmarks.locating DIR")
+    main(Path(sys.argv[1]))
