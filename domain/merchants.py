@@ -7,7 +7,7 @@ from enum import StrEnum
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit, urlunsplit
 
 from domain.errors import BadInput
-from domain.text import fold
+from domain.text import fold, normal_hash
 
 MAX_ADDRESS = 2000  # characters; servers commonly refuse longer ones
 MAX_NAME = 200
@@ -59,4 +59,6 @@ def address_key(url: str) -> str:
 
 
 def slugify(name: str) -> str:
-    return re.sub("[^a-z0-9]+", "-", fold(name).replace("'", ""))[:MAX_SLUG].strip("-") or "empresa"
+    """A name with no Latin letter or digit gets its hash, so that it matches no other."""
+    slug = re.sub("[^a-z0-9]+", "-", fold(name).replace("'", ""))[:MAX_SLUG].strip("-")
+    return slug or f"empresa-{normal_hash(name)[:8]}"

@@ -26,7 +26,7 @@ from letrachica.settings import Settings, load_settings
 __all__ = [
     "BadInput", "LetraChicaError", "Research", "Settings", "analyze", "analyze_clauses", "as_plain", "assess",
     "company_report", "crawl", "demo", "diff", "evaluate", "export", "extract", "import_file", "load_settings",
-    "locate", "report", "run", "train",
+    "locate", "report", "run", "train", "withhold",
 ]  # fmt: skip
 
 File = str | Path
@@ -64,6 +64,11 @@ def report(out: File | None = None, **settings: Any) -> Path:
 def company_report(company: str, out: File, *, language: str = "es", **settings: Any) -> Path:
     """Write one company's report, as HTML or PDF by the file's name."""
     return publishing.company_report(company, out, language, load_settings(**settings))
+
+
+def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
+    """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
+    return publishing.withhold(company, hidden, load_settings(**settings))
 
 
 def demo(out: File | None = None) -> Path:

@@ -15,8 +15,6 @@ from reports.exports.declarations import TERMS_TYPES
 from storage import imports, merchants
 from storage.models import DocumentRow, MerchantRow, ServiceRow
 
-UNSLUGGABLE = slugify("")  # what a name in another script comes to, which tells nothing
-
 
 class Services:
     def __init__(self, job: Job, terms_type: str | None) -> None:
@@ -60,7 +58,7 @@ class Services:
 
     def _existing(self, session: Session, id: str, name: str, url: str | None) -> MerchantRow | None:
         """By name, unless the addresses disagree; else by site. Two services are never one merchant."""
-        slugs = {slugify(id), slugify(name)} - {UNSLUGGABLE}
+        slugs = {slugify(id), slugify(name)}
         named = [
             session.get_one(MerchantRow, key) for key in {key for slug in slugs for key in self._named.get(slug, ())}
         ]

@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
 from domain.grades import FLOORS, Grade
+from domain.merchants import slugify
 from storage.models import MerchantRow
 from storage.models.summaries import SummaryRow
 from storage.queries.paging import PAGE_SIZE, Paged, one_page
-from storage.queries.scope import COMPANY, Company, in_sector, published, sector_key, slug_holds, spellings
+from storage.queries.scope import COMPANY, Company, in_sector, published, sector_key, spellings
 from storage.shapes import AnyRow, AnySelect
 from storage.summaries.histories import Status
 
@@ -64,7 +65,9 @@ def directory(session: Session, name: str | None = None, page: int = 1) -> Listi
     """All companies by name, or those whose name holds these letters."""
     query = _standings().where(published(session)).order_by(MerchantRow.slug)
     if name:
-        query = query.where(slug_holds(name) | MerchantRow.name.icontains(name, autoescape=True))
+        query = query.where(
+            MerchantRow.slug.contains(slugify(name)) | MerchantRow.name.icontains(name, autoescape=True)
+        )
     return Listing(None, _paged(session, query, page, DIRECTORY_PAGE))
 
 

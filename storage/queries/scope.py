@@ -1,16 +1,14 @@
 """Who may be shown, and the names by which people ask for companies, sectors and days."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, false, select, true
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Bundle, Session
 
 from domain.errors import BadInput, NotInArchive
 from domain.merchants import slugify
-from domain.text import fold
 from storage.merchants import merchant_at
 from storage.models import MerchantRow
 
@@ -44,11 +42,6 @@ def withheld_slugs(session: Session) -> list[str]:
     return sorted(session.scalars(select(MerchantRow.slug).where(MerchantRow.withheld)))
 
 
-def slug_holds(name: str) -> ColumnElement[bool]:
-    """Every name without Latin letters or digits has the same slug, so there it tells nothing."""
-    return MerchantRow.slug.contains(slugify(name)) if re.search("[a-z0-9]", fold(name)) else false()
-
-
 def find_company(session: Session, reference: str) -> MerchantRow:
     """By slug, name or home address. A withheld merchant is not even suggested."""
     shown = select(MerchantRow).where(published(session))
@@ -59,7 +52,7 @@ def find_company(session: Session, reference: str) -> MerchantRow:
         return merchant
     wanted = slugify(reference)
     close = session.scalars(
-        shown.where(slug_holds(reference) | (MerchantRow.name == reference)).order_by(MerchantRow.slug)
+        shown.where(MerchantRow.slug.contains(wanted) | (MerchantRow.name == reference)).order_by(MerchantRow.slug)
     ).all()
     named = [merchant for merchant in close if slugify(merchant.name) == wanted]
     if len(named) == 1:

@@ -31,6 +31,13 @@ def test_shops_on_one_platform_are_different_merchants(session):
         find_merchant(session, "tiend")
 
 
+def test_a_name_in_another_script_matches_only_itself(session):
+    (id,) = listed(session, ("茶店", "https://te.example/"))
+    assert find_merchant(session, "茶店").id == id
+    with pytest.raises(NotInArchive):
+        find_merchant(session, "书店")
+
+
 def test_a_moved_merchant_is_known_by_both_addresses(session):
     ids = listed(session, ("Pudú", "https://pudu.example/"))
     move(session, find_merchant(session, "pudu"), "https://nuevo.example/", START)
