@@ -20,7 +20,8 @@ def test_a_notebook_can_take_each_step(tmp_path):
         crawled = letrachica.crawl(str(tmp_path / "list.csv"), db=db, network="loopback", browser="never", delay=0)
     assert (crawled.terms, letrachica.assess(db=db).versions) == ({"new": 1}, 1)
     assert [row["text"] for row in letrachica.export("findings", db=db)] == [NO_LIABILITY]
-    assert "Pudú" in letrachica.report(tmp_path / "site", db=db).read_text("utf-8")
+    index = letrachica.report(tmp_path / "site", db=db)
+    assert "Pudú" in (index.parent / "empresas" / "index.html").read_text("utf-8")
 
 
 def test_documents_give_what_the_command_line_gives(tmp_path, cli):

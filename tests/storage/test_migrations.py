@@ -71,7 +71,8 @@ def test_the_first_schema_migrates_with_all_its_rows(database):
     with Archive(database) as archive, archive.read() as session:
         assert session.scalar(text("SELECT version_num FROM alembic_version")) == schema.revisions()[-1] != "0001"
         for table, rows in before.items():
-            assert session.execute(text(f"SELECT {', '.join(rows[0])} FROM {table}")).mappings().all() == rows
+            columns = ", ".join(f'"{name}"' for name in rows[0])
+            assert session.execute(text(f"SELECT {columns} FROM {table}")).mappings().all() == rows
     assert verify(load_settings(db=database)).problems == []
     with Research(db=database) as research:
         assert "perjuicios" in str(as_plain(research.search("danos")))
