@@ -32,6 +32,7 @@ def train(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Draws the folds, and seeds fine-tuning.")] = 0,
 ) -> None:
     """Train a model on your own labelled clauses, for `analyze --model`."""
+    from detector.calibration import ENOUGH_ROWS
     from letrachica import training
     from letrachica.settings import load_settings
 
@@ -52,6 +53,8 @@ def train(
         notice(
             "It has seen no fair clause, so it can name categories (--assume-abusive) but not tell fair from abusive."
         )
+    elif min(abusive, len(rows) - abusive) < ENOUGH_ROWS and not with_builtin:
+        notice(f"With fewer than {ENOUGH_ROWS} abusive or fair clauses its scores are rough; try --with-builtin.")
 
 
 @app.command("rebuild-models", rich_help_panel=MODELS)
