@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from domain.documents import Clause
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUOTES = re.compile('["«»“”„‘’‚‹›`]')
 _DASHES = re.compile("[‐‑‒–—―−]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -50,6 +51,11 @@ def clean(text: str) -> str:
     if not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", text).split())
     return unicodedata.normalize("NFC", text)
+
+
+def printable(text: str) -> str:
+    """Without the control characters with which a page could drive the terminal."""
+    return _CONTROL.sub("", text)
 
 
 def normal_form(text: str) -> str:

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from domain.text import printable
+
 if TYPE_CHECKING:
     from letrachica.settings import Settings
 
 _CREDENTIAL = re.compile(r"(?<=://)([^/\s:@]*:)\S+(?=@)|((?:password|token)=)[^\s&]+", re.IGNORECASE)
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def redact(text: str) -> str:
@@ -28,7 +29,7 @@ class Formatter(logging.Formatter):
         message = super().format(record)
         for secret in self._secrets:
             message = message.replace(secret, "***")
-        message, level = _CONTROL.sub("", redact(message)), record.levelname.lower()
+        message, level = printable(redact(message)), record.levelname.lower()
         when = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
         if self.as_json:
             return json.dumps({"time": when, "level": level, "logger": record.name, "message": message})

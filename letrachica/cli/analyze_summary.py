@@ -8,8 +8,8 @@ from rich.text import Text
 
 from domain.documents import Clause
 from domain.findings import CheckResult, Finding, FormalCheck, Tier, Verdict, VerdictStatus
+from domain.text import printable
 from letrachica.checking.documents import CheckedDocument
-from letrachica.cli.output import printable
 
 WIDEST = 100  # columns; longer lines are hard to read
 _GRADE_STYLES = {"A": "green", "B": "green", "C": "yellow", "D": "red", "E": "red"}

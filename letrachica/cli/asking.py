@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from domain.clock import SANTIAGO
+from domain.text import printable
 from letrachica.cli.options import settings_for
-from letrachica.cli.output import notice, print_json, print_rows, printable
+from letrachica.cli.output import notice, print_json, print_rows
 
 if TYPE_CHECKING:
     from letrachica.queries import Research

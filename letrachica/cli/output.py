@@ -2,15 +2,13 @@
 
 import dataclasses
 import json
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any
 
 from domain.clock import SANTIAGO
-
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from domain.text import printable
 
 
 def print_json(rows: Iterable[Any]) -> None:
@@ -44,11 +42,6 @@ def print_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], *, as_
 
 def notice(message: str) -> None:
     print(printable(message), file=sys.stderr)
-
-
-def printable(text: str) -> str:
-    """Without the control characters with which a page could drive the terminal."""
-    return _CONTROL.sub("", text)
 
 
 def _cell(value: Any) -> str:

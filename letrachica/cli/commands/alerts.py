@@ -2,8 +2,9 @@
 
 import typer
 
+from domain.text import printable
 from letrachica.cli.options import OPERATE, Db, Json, settings_for
-from letrachica.cli.output import notice, print_rows, printable
+from letrachica.cli.output import notice, print_rows
 
 app, alerts = typer.Typer(), typer.Typer(no_args_is_help=True)
 app.add_typer(alerts, name="alerts", help="The nightly digest.", rich_help_panel=OPERATE)

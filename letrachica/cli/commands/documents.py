@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from domain.text import printable
 from letrachica.cli.options import DOCUMENTS, Json, Selector
-from letrachica.cli.output import print_json, printable
+from letrachica.cli.output import print_json
 
 app = typer.Typer()
 

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from domain.errors import BadInput
+from domain.text import printable
 from letrachica.cli.options import DOCUMENTS, MODELS, Json
-from letrachica.cli.output import notice, print_json, print_rows, printable
+from letrachica.cli.output import notice, print_json, print_rows
 
 app = typer.Typer()
 
