@@ -9,7 +9,6 @@ timing, but the model has seen them, so no F1 is given.
 import argparse
 import math
 import random
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +21,7 @@ from threadpoolctl import threadpool_limits
 from analysis.analyzer import Analyzer
 from analysis.examples import builtin_examples
 from analysis.languages import clause_language
+from benchmarks.timing import cpu_seconds
 from domain.documents import Clause
 from domain.findings import LabelledClause
 from letrachica.analyzers import load_analyzer
@@ -48,14 +48,8 @@ def paragraphs() -> list[LabelledClause]:
     return made
 
 
-def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        clause_language.cache_clear()
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+def uncached_seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    return cpu_seconds(work, repeats, before=clause_language.cache_clear)
 
 
 def base(texts: Sequence[str], home: Path) -> bool:
@@ -63,9 +57,9 @@ def base(texts: Sequence[str], home: Path) -> bool:
     clauses = [Clause(text) for text in texts]
     analyzer.analyze([Clause(WARM_UP)])
     peers = [HashingVectorizer(ngram_range=(1, 2)), HashingVectorizer(analyzer="char_wb", ngram_range=(3, 5))]
-    hashing = cpu_seconds(lambda: [peer.transform(texts) for peer in peers], REPEATS)
-    detecting = cpu_seconds(lambda: analyzer.models["es"].detector.detect(texts), REPEATS)
-    whole = cpu_seconds(lambda: analyzer.analyze(clauses, language="es"), REPEATS)
+    hashing = uncached_seconds(lambda: [peer.transform(texts) for peer in peers], REPEATS)
+    detecting = uncached_seconds(lambda: analyzer.models["es"].detector.detect(texts), REPEATS)
+    whole = uncached_seconds(lambda: analyzer.analyze(clauses, language="es"), REPEATS)
     for name, seconds in [
         ("scikit-learn's word and character hashing alone", hashing),
         ("the detector, on clauses and sentences", detecting),
@@ -85,8 +79,8 @@ def semantic(rows: Sequence[LabelledClause], home: Path, labelled: bool) -> bool
     analyzer = load_analyzer(settings)
     analyzer.analyze([Clause(WARM_UP)])  # loads the encoder and builds the dense index
     peer = SentenceTransformer(settings.encoder, device="cpu")
-    everything = cpu_seconds(lambda: peer.encode(texts))
-    ours = cpu_seconds(lambda: analyzer.analyze([Clause(text) for text in texts], language="es"))
+    everything = uncached_seconds(lambda: peer.encode(texts))
+    ours = uncached_seconds(lambda: analyzer.analyze([Clause(text) for text in texts], language="es"))
     print(f"embedding every clause in fp32: {len(texts) / everything:.1f} clauses/s")
     print(f"semantic analysis, nothing cached: {len(texts) / ours:.1f} clauses/s")
     print(f"speed-up: {everything / ours:.1f} (target {SPEEDUP_TARGET})")

@@ -14,30 +14,18 @@ import importlib.util
 import lzma
 import random
 import statistics
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from html import escape
 from pathlib import Path
-from typing import TypeVar
 
 from analysis.diff import compare
+from benchmarks.timing import cpu_seconds_over
 from crawler.extraction import extract, fingerprint
 from domain.documents import Clause, Page
 
-T = TypeVar("T")
 USUAL_CLAUSES = 100
-ROUNDS = 3  # the best of these counts, since other work on the machine only ever adds time
-
-
-def cpu_seconds(work: Callable[[T], object], inputs: Sequence[T], rounds: int = ROUNDS) -> float:
-    times = []
-    for _ in range(rounds):
-        start = time.process_time()
-        for item in inputs:
-            work(item)
-        times.append(time.process_time() - start)
-    return min(times)
+ROUNDS = 3
 
 
 def load(folder: Path) -> list[Page]:
@@ -59,13 +47,14 @@ def peers() -> dict[str, Callable[[str], object]]:
 def against_peers(pages: list[Page]) -> None:
     size = statistics.mean(len(page.body) for page in pages)
     print(f"{len(pages)} pages, {size / 1000:.0f} kB on average; CPU time")
-    ours = cpu_seconds(lambda page: extract([page]), pages, rounds=1)
+    ours = cpu_seconds_over(lambda page: extract([page]), pages, rounds=1)
     print(f"extract: {1000 * ours / len(pages):.1f} ms a page")
     markups = [page.body.decode(errors="replace") for page in pages]
     for name, to_text in peers().items():
-        theirs = cpu_seconds(to_text, markups, rounds=1)
+        theirs = cpu_seconds_over(to_text, markups, rounds=1)
         print(f"{name}: {1000 * theirs / len(pages):.1f} ms a page, {theirs / ours:.1f} times ours")
-    print(f"fingerprint: {1000 * cpu_seconds(fingerprint, pages) / len(pages) * 300_000 / size:.2f} ms per 300 kB")
+    fingerprinting = cpu_seconds_over(fingerprint, pages, ROUNDS)
+    print(f"fingerprint: {1000 * fingerprinting / len(pages) * 300_000 / size:.2f} ms per 300 kB")
 
 
 def growth(pages: list[Page]) -> None:
@@ -83,7 +72,7 @@ def growth(pages: list[Page]) -> None:
         "alignment, all edited and reversed": lambda clauses: compare(clauses, edited(clauses, 1)[::-1]),
     }
     for name, job in jobs.items():
-        usual, tenfold = cpu_seconds(job, short) / 10, cpu_seconds(job, [long])
+        usual, tenfold = cpu_seconds_over(job, short, ROUNDS) / 10, cpu_seconds_over(job, [long], ROUNDS)
         print(
             f"{name}: {1000 * usual:.1f} ms for {USUAL_CLAUSES} clauses, {tenfold / usual:.1f} times that for ten times"
         )

@@ -4,17 +4,17 @@ python -m benchmarks.locating DATA_FOLDER
 """
 
 import sys
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lxml import html
 
+from benchmarks.timing import cpu_seconds_over
 from crawler.locating import candidates
 from domain.documents import Page
 from letrachica.locating import read_dataset
 
-ROUNDS = 7  # the best counts, since other work on the machine only adds time
+ROUNDS = 7
 
 
 def list_links(page: Page) -> object:
@@ -22,13 +22,7 @@ def list_links(page: Page) -> object:
 
 
 def milliseconds(work: Callable[[Page], object], pages: Sequence[Page]) -> float:
-    rounds = []
-    for _ in range(ROUNDS):
-        start = time.process_time()
-        for page in pages:
-            work(page)
-        rounds.append(time.process_time() - start)
-    return 1000 * min(rounds) / len(pages)
+    return 1000 * cpu_seconds_over(work, pages, ROUNDS) / len(pages)
 
 
 def main(data: Path) -> None:

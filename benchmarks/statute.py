@@ -8,14 +8,14 @@ of them abusive.
 
 import argparse
 import random
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from analysis.examples import builtin_examples
 from analysis.statute import apply_statute
+from benchmarks.timing import cpu_seconds
 from crawler.extraction import extract
 from domain.clock import local_date, now
 from domain.documents import Clause, Page
@@ -39,22 +39,13 @@ def clauses_of(documents: Sequence[Path]) -> list[Clause]:
     ]
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("documents", nargs="*", type=Path)
     clauses = clauses_of(parser.parse_args().documents)
     texts, today = [clause.text for clause in clauses], local_date(now())
-    rules = cpu_seconds(lambda: [apply_statute(Verdict(0.0), clause, today) for clause in clauses])
-    hashing = cpu_seconds(lambda: HashingVectorizer(ngram_range=(1, 2)).transform(texts))
+    rules = cpu_seconds(lambda: [apply_statute(Verdict(0.0), clause, today) for clause in clauses], REPEATS)
+    hashing = cpu_seconds(lambda: HashingVectorizer(ngram_range=(1, 2)).transform(texts), REPEATS)
     print(f"{len(texts)} clauses of {sum(map(len, texts)) / len(texts):.0f} characters on average")
     print(f"word hashing   {len(texts) / hashing:8.0f} clauses/s")
     print(f"statute rules  {len(texts) / rules:8.0f} clauses/s, {rules / hashing:.1f} times the time (target {TARGET})")
