@@ -55,7 +55,8 @@ def serve(settings: Settings | None = None, progress: Progress = QUIET) -> None:
             progress.say(f"To review findings, sign in with this token: {settings.token}")
         elif settings.token is None:
             progress.say("Read-only: set LETRACHICA_TOKEN to allow reviews on this address.")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)).run([listener])
+        # With no logging of its own, uvicorn's lines take our format and lose their secrets.
+        uvicorn.Server(uvicorn.Config(app, log_config=None, log_level="warning", server_header=False)).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -9,7 +9,7 @@ import typer
 
 from domain.clock import SANTIAGO
 from domain.text import printable
-from letrachica.cli.options import settings_for
+from letrachica.cli.options import progress_for, settings_for
 from letrachica.cli.output import notice, print_json, print_rows
 
 if TYPE_CHECKING:
@@ -26,10 +26,10 @@ OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this 
 
 @contextmanager
 def research(db: str | None) -> Iterator["Research"]:
-    from letrachica.cli.progress import TerminalProgress
     from letrachica.queries import Research
 
-    with TerminalProgress() as progress, Research(settings_for(db=db), progress=progress) as opened:
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress, Research(settings, progress=progress) as opened:
         yield opened
 
 

@@ -36,6 +36,22 @@ def test_serve_listens_on_loopback_with_a_token_of_its_own(archive, database):
         assert "Traceback" not in server.stderr.read()
 
 
+def test_json_logs_cover_the_server_and_the_static_site(archive, database, cli, monkeypatch):
+    market(archive)
+    monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "json")
+    command = [sys.executable, "-m", "letrachica", "serve", "--port", "0", "--db", database]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            port = re.search(r":(\d+)/", json.loads(server.stderr.readline())["message"])[1]
+            with socket.create_connection(("127.0.0.1", int(port))) as visitor:
+                visitor.sendall(b"not HTTP\r\n\r\n")
+                assert b" 400 " in visitor.recv(100)
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "uvicorn.error" in [json.loads(line)["logger"] for line in server.stderr]
+    assert all(map(json.loads, cli("report", "--db", database).stderr.splitlines()))
+
+
 def test_the_operator_withholds_a_merchant_and_publishes_it_again(archive, database, cli):
     market(archive)
     client = client_for(database)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from domain.errors import BadInput
-from letrachica.cli.options import MONITOR, RESEARCH, Db, settings_for
+from letrachica.cli.options import MONITOR, RESEARCH, Db, progress_for, settings_for
 
 app = typer.Typer()
 
@@ -33,7 +33,6 @@ def report(
     """Write the archive as a static site, rewriting only what changed; or one company's report."""
     from domain.merchants import slugify
     from letrachica import publishing
-    from letrachica.cli.progress import TerminalProgress
 
     settings = settings_for(db=db)
     if company:
@@ -41,7 +40,7 @@ def report(
         return
     if language:
         raise BadInput("--language goes with --company; the site is in Spanish, with English under en/")
-    with TerminalProgress() as progress:
+    with progress_for(settings) as progress:
         index = publishing.report(settings, out, progress)
     print(index)
 
@@ -54,9 +53,10 @@ def serve(
 ) -> None:
     """Serve the pages, the search and the JSON API."""
     from letrachica import serving
-    from letrachica.cli.progress import TerminalProgress
 
-    serving.serve(settings_for(db=db, host=host, port=port), TerminalProgress())
+    settings = settings_for(db=db, host=host, port=port)
+    with progress_for(settings) as progress:
+        serving.serve(settings, progress)
 
 
 @app.command(rich_help_panel=RESEARCH)
