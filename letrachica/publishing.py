@@ -13,8 +13,9 @@ from reports.pages.links import LANGUAGES
 from reports.pages.rendering import Publisher
 from reports.site.build import build_site
 from reports.site.parts import Parts
+from storage.merchants import find_merchant
 from storage.queries.companies import company_profile
-from storage.queries.scope import find_company, include_withheld, withheld_slugs
+from storage.queries.scope import include_withheld, withheld_slugs
 from storage.summaries.refresh import refresh
 
 __all__ = ["company_report", "publisher", "refresh", "report", "save_report", "withheld", "withhold"]
@@ -61,8 +62,7 @@ def save_report(html: str, out: Path) -> Path:
 def withhold(company: str, hidden: bool = True, settings: Settings | None = None) -> str:
     """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
     with open_archive(settings or load_settings()) as archive, archive.write() as session:
-        include_withheld(session)
-        merchant = find_company(session, company)
+        merchant = find_merchant(session, company)
         merchant.withheld = hidden
         return merchant.slug
 

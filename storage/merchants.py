@@ -1,11 +1,12 @@
 """Registering merchants, and what an operator may change about them."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from domain.documents import DocumentKind
@@ -51,21 +52,25 @@ def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: dat
     return row
 
 
-def find_merchant(session: Session, reference: str) -> MerchantRow:
-    """By slug, name or home address."""
-    if row := session.scalar(select(MerchantRow).where(MerchantRow.slug == reference)):
+def find_merchant(session: Session, reference: str, *among: ColumnElement[bool]) -> MerchantRow:
+    """By slug, name or home address. A merchant that fails the conditions is not even suggested."""
+    allowed = select(MerchantRow).where(*among)
+    if row := session.scalar(allowed.where(MerchantRow.slug == reference)):
         return row
-    if row := merchant_at(session, reference):
-        return row
+    if (home := merchant_at(session, reference)) and session.scalar(allowed.where(MerchantRow.id == home.id)):
+        return home
     wanted = slugify(reference)
-    names = session.execute(select(MerchantRow.id, MerchantRow.slug, MerchantRow.name)).all()
-    exact = [(id, slug) for id, slug, name in names if slugify(name) == wanted]
-    if len(exact) == 1:
-        return session.get_one(MerchantRow, exact[0][0])
-    if exact:
-        raise BadInput(f"{reference!r} names several merchants: {', '.join(slug for _, slug in exact[:10])}")
-    close = [slug for _, slug, _ in names if wanted in slug][:5]
-    raise NotInArchive(f"no merchant {reference!r}" + (f"; did you mean {', '.join(close)}?" if close else ""))
+    # A renamed merchant keeps its slug, so its name is tried too, with wildcards for the letters that take accents.
+    by_name = MerchantRow.name.ilike(f"%{re.sub('[aeioun-]+', '%', wanted)}%") | (MerchantRow.name == reference)
+    names = select(MerchantRow.slug, MerchantRow.name).where(*among, MerchantRow.slug.contains(wanted) | by_name)
+    close = session.execute(names.order_by(MerchantRow.slug)).all()
+    named = [slug for slug, name in close if slugify(name) == wanted]
+    if len(named) == 1:
+        return session.scalars(allowed.where(MerchantRow.slug == named[0])).one()
+    if named:
+        raise BadInput(f"{reference!r} names several merchants: {', '.join(named[:10])}")
+    hints = ", ".join([slug for slug, _ in close if wanted in slug][:5])
+    raise NotInArchive(f"no merchant {reference!r}" + (f"; did you mean {hints}?" if hints else ""))
 
 
 def merchant_at(session: Session, address: str) -> MerchantRow | None:

@@ -22,7 +22,7 @@ from letrachica.progress import QUIET
 from letrachica.settings import Settings
 from storage import merchants
 from storage.models import MerchantRow
-from storage.queries.scope import find_company, include_withheld, plausible
+from storage.queries.scope import plausible
 
 NOON = time(12)  # the same date in Santiago and in UTC
 
@@ -47,9 +47,8 @@ def import_file(
     page = Page(url or file.name, body, mimetypes.guess_type(file.name)[0] or "", fetched_at=when)
     with importing(settings, QUIET) as job, job.item(file):
         with job.archive.write() as session:
-            include_withheld(session)
             try:
-                merchant = find_company(session, company)
+                merchant = merchants.find_merchant(session, company)
             except NotInArchive as error:
                 if not url:
                     raise BadInput(f"{error} (to add one, give the document's address with --url)") from None

@@ -12,7 +12,7 @@ from storage.models import MerchantRow
 from storage.models.summaries import FlagRow, MovementRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, one_page
-from storage.queries.scope import COMPANY, Company, check_year, find_company, in_sector, published
+from storage.queries.scope import COMPANY, Company, check_year, find_category, find_company, in_sector, published
 from storage.queries.versions import Version, versions_named
 
 FINDINGS_PAGE = 25
@@ -72,7 +72,7 @@ def prevalence(session: Session) -> Categories:
 
 def category_profile(session: Session, category: str, page: int = 1) -> CategoryProfile:
     """A category, the law behind it, and the clauses that have it now."""
-    entry = taxonomy.category(category)
+    entry = find_category(category)
     moments = select(func.min(MovementRow.at), func.max(MovementRow.at)).where(MovementRow.category == entry.slug)
     first, last = session.execute(moments).one()
     years = tuple(range(local_date(last).year, local_date(first).year - 1, -1)) if first else ()
@@ -91,7 +91,7 @@ def current_findings(
     if company:
         query = query.where(FlagRow.merchant_id == find_company(session, company).id)
     if category:
-        query = query.where(FlagRow.category == taxonomy.category(category).slug)
+        query = query.where(FlagRow.category == find_category(category).slug)
     if unreviewed:
         query = query.where(~FlagRow.reviewed)
     order = (FlagRow.counted.desc(), FlagRow.merchant_id, FlagRow.clause_id, FlagRow.category)
@@ -114,7 +114,7 @@ def movements(
 
     Only their own changes count: not a first version, a re-extraction or a law that came into force.
     """
-    entry, year = taxonomy.category(category), local_date(now()).year if year is None else year
+    entry, year = find_category(category), local_date(now()).year if year is None else year
     check_year(year)
     theirs = (
         MerchantRow.id == MovementRow.merchant_id,

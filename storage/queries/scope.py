@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Bundle, Session
 
+from domain import taxonomy
 from domain.errors import BadInput, NotInArchive
 from domain.merchants import slugify
-from storage.merchants import merchant_at
+from storage.merchants import find_merchant
 from storage.models import MerchantRow
 
 NO_SECTOR = "sin-sector"
@@ -43,24 +44,23 @@ def withheld_slugs(session: Session) -> list[str]:
 
 
 def find_company(session: Session, reference: str) -> MerchantRow:
-    """By slug, name or home address. A withheld merchant is not even suggested."""
-    shown = select(MerchantRow).where(published(session))
-    if merchant := session.scalar(shown.where(MerchantRow.slug == reference)):
-        return merchant
-    at_address = merchant_at(session, reference)
-    if at_address and (merchant := session.scalar(shown.where(MerchantRow.id == at_address.id))):
-        return merchant
-    wanted = slugify(reference)
-    close = session.scalars(
-        shown.where(MerchantRow.slug.contains(wanted) | (MerchantRow.name == reference)).order_by(MerchantRow.slug)
-    ).all()
-    named = [merchant for merchant in close if slugify(merchant.name) == wanted]
-    if len(named) == 1:
-        return named[0]
-    slugs = ", ".join(merchant.slug for merchant in (named or close)[:5])
-    if named:
-        raise BadInput(f"{reference!r} names several companies: {slugs}")
-    raise NotInArchive(f"no company {reference!r}" + (f"; did you mean {slugs}?" if slugs else ""))
+    return find_merchant(session, reference, published(session))
+
+
+def find_category(reference: str) -> taxonomy.Category:
+    """By its slug, or by words of its Spanish or English name that no other category has."""
+    try:
+        return taxonomy.category(reference)
+    except BadInput:
+        wanted = f"-{slugify(reference)}"
+        names = {each: f"-{slugify(each.name_es)} -{slugify(each.name_en)}" for each in taxonomy.categories().values()}
+        close = [each for each, both in names.items() if wanted in both]
+        if not close:
+            raise
+    close = [each for each in close if wanted in names[each].split()] or close
+    if len(close) > 1:
+        raise BadInput(f"{reference!r} names several categories: {', '.join(each.slug for each in close)}")
+    return close[0]
 
 
 def sector_key(sector: str) -> str:

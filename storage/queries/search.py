@@ -7,13 +7,12 @@ from datetime import date, datetime
 from sqlalchemy import ColumnElement, exists, func, or_, select
 from sqlalchemy.orm import Session
 
-from domain import taxonomy
 from domain.clock import end_of_day, start_of_day
 from domain.errors import BadInput
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow, VersionRow
 from storage.models.summaries import FlagRow, UseRow
 from storage.queries.paging import Paged, cut, one_page
-from storage.queries.scope import COMPANY, Company, find_company, in_sector, plausible
+from storage.queries.scope import COMPANY, Company, find_category, find_company, in_sector, plausible
 from storage.summaries import fulltext
 
 HITS = 20  # on a page
@@ -103,7 +102,7 @@ def _filters(
         used.append(UseRow.merchant_id == find_company(session, company).id)
     if category:
         used += [FlagRow.text_id == UseRow.text_id, FlagRow.merchant_id == UseRow.merchant_id]
-        used.append(FlagRow.category == taxonomy.category(category).slug)
+        used.append(FlagRow.category == find_category(category).slug)
     if since:
         used.append(or_(UseRow.until.is_(None), UseRow.until > start_of_day(plausible(since))))
     if until:

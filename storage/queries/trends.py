@@ -15,7 +15,7 @@ from storage.assessments import active_analyzer
 from storage.models import AnalyzerRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import StepRow
 from storage.queries.rankings import FEWEST_TO_RANK
-from storage.queries.scope import published, sector_key, spellings
+from storage.queries.scope import find_category, published, sector_key, spellings
 from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, months_between
 
 COVERED = 0.5  # a night counts when it read this share of the month's sample; a trial of ten shops does not
@@ -63,7 +63,7 @@ class Trend:
 
 def trend(session: Session, category: str = ANY, sector: str | None = None) -> Trend:
     """The share of each sector with a likely or confirmed finding of a category, or of `any`, month by month."""
-    entry = None if category == ANY else taxonomy.category(category)
+    entry = None if category == ANY else find_category(category)
     columns = (MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta)
     query = select(*columns, func.count()).join_from(StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id)
     query = query.where(StepRow.category.in_([SAMPLE, entry.slug if entry else ANY]), published(session))

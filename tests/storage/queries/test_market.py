@@ -1,11 +1,16 @@
 from datetime import date
 
+import pytest
+
+from domain.errors import BadInput
 from domain.findings import Tier
 from domain.outcomes import Outcome
+from domain.taxonomy import categories
 from domain.versions import Source
 from storage.queries.categories import category_profile, movements
 from storage.queries.nights import crawl_health, night_report
 from storage.queries.rankings import families, family_members, ranking, sectors
+from storage.queries.scope import find_category
 from storage.queries.trends import trend
 from tests.support.nights import DELIVERY, NO_LIABILITY, PAYMENT
 from tests.support.stories import ARBITRATION, FAIR, PHRASES, SHARING, SHORT_GUARANTEE, Story, market
@@ -147,3 +152,17 @@ def test_near_identical_terms_form_a_family(archive):
     assert [each.company.slug for each in story.ask(family_members, family.key).companies.items] == ["uno", "dos"]
     story.set("uno", withheld=True)
     assert story.ask(families).items == ()
+
+
+@pytest.mark.parametrize("typed", ["access-to-justice", "arbitraje", "Arbitration", "ARBITRAJE OBLIGATORIO"])
+def test_a_category_is_found_by_the_words_that_the_pages_show(typed):
+    assert find_category(typed).slug == "access-to-justice"
+
+
+def test_every_category_answers_to_its_names_and_a_vague_word_to_none():
+    for each in categories().values():
+        assert find_category(each.name_es) == find_category(each.name_en) == each
+    with pytest.raises(BadInput, match=r"several categories.*unilateral-change"):
+        find_category("unilateral")
+    with pytest.raises(BadInput, match="unknown category"):
+        find_category("traje")
