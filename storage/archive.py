@@ -30,7 +30,7 @@ class Archive:
     def __init__(self, location: str | Path, *, create: bool = True) -> None:
         self.url = _parse(str(location))
         self.path = Path(self.url.database) if self.url.drivername == "sqlite" and self.url.database else None
-        self.name = str(self.path or self.url.set(query={}).render_as_string(hide_password=True))
+        self.name = str(self.path or self.url.set("postgresql", query={}).render_as_string(hide_password=True))
         if self.path:
             _prepare_file(self.path, create=create)
         self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
@@ -135,9 +135,8 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def _postgres_engine(url: URL) -> Engine:
+    options = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"}
     try:
-        return create_engine(
-            url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS}, json_serializer=_to_json
-        )
+        return create_engine(url, pool_pre_ping=True, connect_args=options, json_serializer=_to_json)
     except ImportError:
         raise MissingDependency('PostgreSQL needs its extra: in the checkout, pip install ".[postgres]"') from None

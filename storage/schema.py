@@ -27,6 +27,7 @@ def bring_up_to_date(engine: Engine, name: str) -> None:
             raw.cursor().execute("PRAGMA journal_mode = WAL").fetchall()
     with engine.execution_options(writing=True).begin() as connection:
         if engine.dialect.name == "postgresql":
+            _require_utf8(connection, name)
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
         migrate(connection)
 
@@ -38,6 +39,12 @@ def migrate(connection: Connection, revision: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, revision)
+
+
+def _require_utf8(connection: Connection, name: str) -> None:
+    """Another encoding would work until the first clause with a letter that it lacks."""
+    if (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
+        raise ArchiveError(f"the database {name} is {encoding}; make one with `createdb -E UTF8 -T template0`")
 
 
 def _revision(connection: Connection, name: str) -> str | None:

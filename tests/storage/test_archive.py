@@ -78,6 +78,13 @@ def test_a_password_stays_out_of_errors(postgres):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+def test_a_database_that_cannot_hold_every_letter_is_refused(postgres, encoding):
+    postgres.execute(f"CREATE DATABASE {encoding} ENCODING '{encoding}' TEMPLATE template0")
+    with pytest.raises(ArchiveError, match=f"postgresql://.* is {encoding}; .*UTF8"):
+        Archive(postgres.url(encoding.lower()))
+
+
 def test_two_runs_never_overlap(archive, database):
     with Archive(database) as second:
         with run_lock(archive), pytest.raises(AlreadyRunning), run_lock(second):
