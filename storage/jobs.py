@@ -5,6 +5,8 @@ from sqlalchemy.orm import Session
 
 from storage.schema import MIGRATION_LOCK
 
+_LIVE_WORKERS = "FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => :timeout)"
+
 
 def create_queue(session: Session, schema: str) -> None:
     session.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
@@ -25,5 +27,11 @@ def count_jobs(session: Session) -> tuple[int, int]:
 
 
 def count_live_workers(session: Session, timeout: float) -> int:
-    query = text("SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => :s)")
-    return session.scalar(query, {"s": timeout}) or 0
+    return session.scalar(text(f"SELECT count(*) {_LIVE_WORKERS}"), {"timeout": timeout}) or 0
+
+
+def abandoned_jobs(session: Session, timeout: float) -> dict[int, str]:
+    """The task of each job whose worker has gone silent, by id."""
+    query = f"""SELECT id, task_name FROM procrastinate_jobs AS job
+        WHERE status = 'doing' AND NOT EXISTS (SELECT {_LIVE_WORKERS} AND id = job.worker_id)"""
+    return {row.id: row.task_name for row in session.execute(text(query), {"timeout": timeout})}

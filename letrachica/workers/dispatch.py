@@ -1,6 +1,5 @@
 """The run's side: hand out the work, and wait until it is done or nobody is left to do it."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -9,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.analyzer import Analyzer
 from crawler.extraction import EXTRACTOR_VERSION
+from domain.clock import now
 from domain.documents import DocumentKind
 from domain.errors import ArchiveError
 from letrachica.night.assessing import VERSIONS_PER_BATCH
 from letrachica.night.ledger import CrawlJob
 from letrachica.settings import Settings
 from letrachica.workers.batches import batches_by_host
-from letrachica.workers.queue import SECONDS_BEFORE_RETRY, open_queue
+from letrachica.workers.queue import SECONDS_BEFORE_RETRY, named_queue_errors, open_queue
 from storage import assessments, jobs
-from storage.archive import Archive, ConnectionLost
+from storage.archive import Archive
 from storage.bulk import batches
 from storage.checks import already_checked, watched
 
@@ -48,7 +48,7 @@ def crawl_on_workers(settings: Settings, archive: Archive, job: CrawlJob, on_pol
         "manners": settings.model_dump(mode="json", include=MANNERS),
     }
     work = [common | {"ids": ids} for ids in batches_by_host(addresses, settings.batch_size)]
-    asyncio.run(_dispatch(settings, archive, "crawl", work, on_poll))
+    _dispatch(settings, archive, "crawl", work, on_poll)
 
 
 def assess_on_workers(settings: Settings, archive: Archive, analyzer: Analyzer) -> int:
@@ -58,43 +58,40 @@ def assess_on_workers(settings: Settings, archive: Archive, analyzer: Analyzer) 
         pending = assessments.pending_version_ids(session, analyzer_id)
     common = {"analyzer_id": analyzer_id, "version": analyzer.version}
     work = [common | {"ids": ids} for ids in batches(pending, VERSIONS_PER_BATCH)]
-    asyncio.run(_dispatch(settings, archive, "assess", work, lambda: None))
+    _dispatch(settings, archive, "assess", work, lambda: None)
     with archive.read() as session:
         return len(set(pending) - set(assessments.pending_version_ids(session, analyzer_id)))
 
 
-async def _dispatch(
+def _dispatch(
     settings: Settings, archive: Archive, task: str, work: Sequence[dict[str, Any]], on_poll: Callable[[], None]
 ) -> None:
     queue = open_queue(settings, archive)
-    from procrastinate.exceptions import ConnectorException
-
     try:
-        async with queue.open_async():
+        with named_queue_errors(archive), queue.open():
             # A killed run's jobs hold the same merchants as ours, so they end first.
             with archive.write() as session:
                 jobs.drop_idle_jobs(session)
-            if work and await _wait(queue, settings, archive, on_poll):
-                await queue.tasks[task].batch_defer_async(*work)
-                await _wait(queue, settings, archive, on_poll)
-    except ConnectorException as error:
-        raise ConnectionLost(f"cannot use the queue in {archive.name}: {error.__cause__ or error}") from error
+            if work and _wait(queue, settings, archive, on_poll):
+                queue.tasks[task].batch_defer(*work)
+                _wait(queue, settings, archive, on_poll)
     finally:
         # Also when stopped, or the workers would go through the whole night with no run and no lock.
         with suppress(ArchiveError), archive.write() as session:
             jobs.drop_idle_jobs(session)
 
 
-async def _wait(queue: "procrastinate.App", settings: Settings, archive: Archive, on_poll: Callable[[], None]) -> bool:
+def _wait(queue: "procrastinate.App", settings: Settings, archive: Archive, on_poll: Callable[[], None]) -> bool:
     """Until no job is open, giving dead workers' jobs to others. False if no worker takes those that are left."""
     attended_at = time.monotonic()
     while True:
-        for job in await queue.job_manager.get_stalled_jobs(seconds_since_heartbeat=settings.worker_timeout):
-            log.warning("a worker has gone silent; its %s job will be redone", job.task_name)
-            await queue.job_manager.retry_job(job)
         with archive.read() as session:
+            abandoned = jobs.abandoned_jobs(session, settings.worker_timeout)
             waiting, held = jobs.count_jobs(session)
             workers = jobs.count_live_workers(session, settings.worker_timeout)
+        for id, task in abandoned.items():
+            log.warning("a worker has gone silent; its %s job will be redone", task)
+            queue.job_manager.retry_job_by_id(id, now())
         on_poll()
         if not waiting and not held:
             return True
@@ -107,4 +104,4 @@ async def _wait(queue: "procrastinate.App", settings: Settings, archive: Archive
         if not workers and unattended > settings.worker_timeout:
             log.warning("no worker is running, so this machine does the rest; start one with `letrachica worker`")
             return False
-        await asyncio.sleep(POLL_SECONDS)
+        time.sleep(POLL_SECONDS)

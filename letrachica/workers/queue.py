@@ -1,6 +1,8 @@
 """The queue, and the two jobs that it carries. Both are safe to do twice."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +14,7 @@ from letrachica.night.assessing import assess_versions
 from letrachica.night.crawl_process import crawl_merchants
 from letrachica.night.ledger import CrawlJob
 from letrachica.settings import Settings
-from storage.archive import Archive
+from storage.archive import Archive, ConnectionLost
 from storage.jobs import create_queue
 
 if TYPE_CHECKING:
@@ -29,12 +31,15 @@ def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
     try:
         import procrastinate
         from procrastinate.schema import SchemaManager
+        from psycopg.conninfo import make_conninfo
     except ImportError:
         raise MissingDependency('workers need their extra: in the checkout, pip install ".[postgres]"') from None
 
     with archive.write() as session:
         create_queue(session, SchemaManager.get_schema())
-    address = archive.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    # Not as a URL: libpq reads some differently from SQLAlchemy, and then quotes the password in its error.
+    _, parts = archive.engine.dialect.create_connect_args(archive.url)
+    address = make_conninfo(**{name: value for name, value in parts.items() if isinstance(value, str | int)})
     queue = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=3))
     retry = procrastinate.RetryStrategy(max_attempts=ATTEMPTS, wait=SECONDS_BEFORE_RETRY)
 
@@ -55,6 +60,18 @@ def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
         assess_versions(archive, analyzer(), analyzer_id, ids)
 
     return queue
+
+
+@contextmanager
+def named_queue_errors(archive: Archive) -> Iterator[None]:
+    from procrastinate.exceptions import ConnectorException
+    from psycopg import OperationalError  # procrastinate lets it through when its pool cannot open
+
+    try:
+        yield
+    except (ConnectorException, OperationalError) as error:
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise ConnectionLost(f"cannot use the queue in {archive.name}: {cause}") from error
 
 
 def require_server(archive: Archive) -> None:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import sys
@@ -7,6 +8,7 @@ from itertools import pairwise
 
 import pytest
 
+import letrachica
 from letrachica.settings import load_settings
 from letrachica.workers.queue import open_queue
 from storage.archive import Archive
@@ -136,3 +138,24 @@ def test_a_night_on_workers_outlasts_a_restart_of_the_server(cluster, postgres, 
     assert run.wait(170) == 0
     assert '{"new": 1}' in (tmp_path / "run").read_text()
     assert worker.poll() is None
+
+
+def test_a_worker_waits_for_a_server_that_stays_down(cluster, postgres):
+    worker, log = cluster("worker")
+    with postgres.stopped():
+        wait_until(lambda: log.read_text().count("connecting again") > 1 or worker.poll())
+    wait_until(lambda: log.read_text().count("Waiting for jobs") > 1 or worker.poll())
+    assert worker.poll() is None
+
+
+def test_a_notebook_hands_out_a_night_with_a_password_of_several_words(cluster, stack, tmp_path, monkeypatch):
+    monkeypatch.setenv("LETRACHICA_DB", os.environ["LETRACHICA_DB"].replace("@", ":tres%20tristes%20tigres@"))
+    _, log = cluster("worker")
+    file = merchant_list(tmp_path, stack.enter_context(Shop({"/t": terms_page()})))[1]
+
+    async def cell():  # a notebook's cells run inside an event loop
+        return letrachica.crawl(file, workers=True, network="loopback", browser="never", delay=0)
+
+    assert asyncio.run(cell()).terms == {"new": 1}
+    assert "Crawling 1" in log.read_text()
+    assert "tristes" not in log.read_text()
