@@ -18,11 +18,12 @@ from storage.queries.scope import Company, published
 from storage.queries.timelines import CLAUSE_ID, find_clause
 from storage.queries.versions import Nature, versions_named
 from storage.shapes import AnyRow
-from storage.summaries.fulltext import words_of
+from storage.summaries.fulltext import MOST_WORDS, Term, matching, words_of
 from storage.summaries.sketches import clause_bands
 
 ALIKE = 0.75  # the share of characters in common and in order: another shop's name or deadline, not another clause
 MOST_CANDIDATES = 2000  # wordings compared, the closest first
+SHORTEST_PASSAGE = 5  # words; fewer are a search, not a clause
 LONGEST_TEXT = 10_000  # characters; no clause is cut longer
 _HASH = re.compile("[0-9a-f]{64}")
 
@@ -33,6 +34,7 @@ class Use:
     clause: str  # its id where the company first had it
     text: str
     similarity: float  # 1 for the same wording
+    within: bool  # the text asked for stands word for word inside this longer clause
     since: datetime
     already_there: bool  # it was there when we first looked, so it may be much older
     until: datetime | None  # None while the company still has it, or one like it
@@ -47,10 +49,12 @@ class Users:
 
 
 def clause_users(session: Session, clause: str, page: int = 1) -> Users:
-    """The companies that have had this clause or one like it. Give its id, the hash of its wording, or its text."""
+    """The companies that have had this clause or one like it. Give its id, its wording's hash, or a passage of it."""
     text = _text(session, clause.strip())
     similarity, complete = _alike(session, text)
-    categories, similarity = _with_the_same_fault(session, similarity)
+    holders = _holding(session, text) if text == clause.strip() else {}
+    categories, similarity = _with_the_same_fault(session, holders | similarity)
+    complete &= len(holders) < MOST_CANDIDATES
     query = select(UseRow.merchant_id, UseRow.text_id, UseRow.clause_id, UseRow.since, UseRow.until)
     query = query.join(MerchantRow, MerchantRow.id == UseRow.merchant_id).where(published(session))
     first: dict[int, AnyRow] = {}
@@ -78,6 +82,7 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
                 f"{version.id}-{place.position}",
                 place.text,
                 similarity[use.text_id],
+                use.text_id in holders,
                 use.since,
                 already_there,
                 until[use.merchant_id],
@@ -117,6 +122,22 @@ def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
     alike = {id: min(int(ratio), 99) / 100 for id, ratio in ratios.items() if ratio}
     same = session.scalars(select(ClauseTextRow.id).where(ClauseTextRow.normal_hash == normal_hash(text)))
     return alike | dict.fromkeys(same, 1.0), len(rows) < MOST_CANDIDATES
+
+
+def _holding(session: Session, passage: str) -> dict[int, float]:
+    """People paste the one sentence that a finding quotes, which is not much like the whole of its clause."""
+    words = words_of(passage)
+    if len(words) < SHORTEST_PASSAGE:
+        return {}
+    matches = matching(session, [Term(tuple(words[:MOST_WORDS]), prefix=False, excluded=False)])
+    query = select(ClauseTextRow.id, ClauseTextRow.text).where(ClauseTextRow.id.in_(matches))
+    rows = session.connection().execute(query.order_by(ClauseTextRow.id).limit(MOST_CANDIDATES))
+    wanted, spelled = " ".join(words), ((id, " ".join(words_of(other))) for id, other in rows)
+    return {
+        id: int(fuzz.ratio(wanted, other)) / 100
+        for id, other in spelled
+        if other != wanted and f" {wanted} " in f" {other} "
+    }
 
 
 def _with_the_same_fault(session: Session, similarity: dict[int, float]) -> tuple[tuple[str, ...], dict[int, float]]:

@@ -101,6 +101,19 @@ def test_the_lawful_twin_of_a_flagged_clause_is_not_listed_as_its_user(archive):
     assert story.ask(clause_users, SHORT_GUARANTEE).uses.items[0].since == at("2026-03-10")
 
 
+def test_one_sentence_finds_the_longer_clauses_that_hold_it(archive):
+    story, sentence = Story(archive), "La tienda no será responsable por ningún daño."
+    story.night("2026-01-10", first=(f"{FAIR[0]} {sentence} {FAIR[1]}",), other=FAIR, hidden=(f"{sentence} {FAIR[2]}",))
+    story.night("2026-01-11", second=(f"{FAIR[2]} {sentence}",), bare=(sentence,))
+    story.set("hidden", withheld=True)
+
+    uses = story.ask(clause_users, sentence).uses.items
+
+    assert [(use.company.slug, use.within) for use in uses] == [("first", True), ("second", True), ("bare", False)]
+    assert story.ask(clause_users, "tienda no sera responsable por ningun").uses.total == 3
+    assert story.ask(clause_users, "La tienda").uses.total == 0
+
+
 def test_only_analysed_terms_have_a_grade(archive):
     story = Story(archive)
     story.night("2026-01-10", clean=FAIR, down=Outcome.UNREACHABLE, grown=FAIR)
