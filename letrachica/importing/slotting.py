@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from analysis.diff import compare
 from crawler.extraction import EXTRACTOR_VERSION, extract, refusal
-from domain.clock import now
+from crawler.extraction.formats import Format, sniff
+from domain.clock import local_date, now
 from domain.documents import DocumentKind, Extraction, Page
 from domain.errors import BadInput, UnreadableDocument
 from domain.merchants import address_key
@@ -80,7 +81,8 @@ class Timeline:
                     return False
         if before and self.source is Source.WARC and address_key(before.url) != address_key(page.url):
             technical |= not _shares_text(session, before, extraction)  # we took another document for the same one
-        if after and self._cut_anew(session, after):
+        technical |= self._is_seam(session, before, page)
+        if after and (self._cut_anew(session, after) or self._is_seam(session, after, page)):
             after.reextracted = True
         seen = self.last_seen if before and self.last_seen and self.last_seen >= before.fetched_at else None
         new = NewVersion((page,), extraction, self._extractor, self.source, technical, last_seen_before=seen)
@@ -98,6 +100,16 @@ class Timeline:
         self.half_loaded = self.half_loaded + 1 if found and found[0] is Outcome.INCOMPLETE else 0
         if found:
             raise UnreadableDocument(found[0], found[1] if extraction.clauses else f"it has no text ({found[1]})")
+
+    def _is_seam(self, session: Session, other: VersionRow | None, page: Page) -> bool:
+        """A page printed to PDF brings its menus and banners, which the same page saved as HTML or text does not."""
+        if other is None or self.source is not Source.FILE:
+            return False
+        seam = (sniff(pages_of(session, other.id)[0]) is Format.PDF) != (sniff(page) is Format.PDF)
+        if seam:
+            day = local_date(other.fetched_at)
+            self.job.note(f"only one of this copy and that of {day} is a PDF, so their differences count as technical")
+        return seam
 
     def _cut_anew(self, session: Session, version: VersionRow) -> NewVersion | None:
         """The version as it would be cut today, if that differs."""

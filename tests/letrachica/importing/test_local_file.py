@@ -5,6 +5,7 @@ import pytest
 
 from domain.errors import BadInput
 from letrachica.importing import import_file
+from reports.documents.pdf import as_pdf
 from storage.locks import AlreadyRunning, run_lock
 from tests.support.history import FAIR, rows, settings_of, story
 from tests.support.nights import Watch
@@ -39,6 +40,16 @@ def test_our_new_way_of_reading_is_not_the_merchants_change(archive, bring, day)
     bring(page, 10)
     bring(page, day, selector="h1, h2, p:not(.last)")
     assert [nature for _, nature in story(archive)] == ["first", "technical"]
+
+
+@pytest.mark.parametrize("day", [1, 20])
+def test_a_printed_copy_beside_a_saved_one_is_not_the_merchants_change(archive, bring, tmp_path, day):
+    Watch(archive)
+    bring(terms_page(), 10)
+    (tmp_path / "printed").write_bytes(as_pdf(terms_page(extra="<p>Suscríbete y recibe nuestras ofertas.</p>")))
+    report = import_file(settings_of(archive), tmp_path / "printed", "Electro Pudú", date(2024, 1, day))
+    assert [nature for _, nature in story(archive)] == ["first", "technical"]
+    assert "2024-01-10 is a PDF" in report.notes[0]
 
 
 def test_refusals_leave_nothing_behind(archive, bring):
