@@ -13,6 +13,7 @@ from reports.site.folder import open_folder
 from reports.site.parts import Files, Parts
 from storage.archive import Archive
 from storage.queries import stamps
+from storage.queries.memory import remembering
 
 Plan = dict[str, tuple[str, Callable[[Session], Files]]]  # by part: its stamp, and how to make its files
 
@@ -41,7 +42,8 @@ def build_site(
         due = [name for name, (stamp, _) in plan.items() if not folder.is_fresh(name, stamp)]
         for done, name in enumerate(due, 1):
             stamp, make = plan[name]
-            folder.put(name, stamp, make(session))
+            with remembering(session):
+                folder.put(name, stamp, make(session))
             advance(done, len(due))
         return Built(out / "index.html", tuple(due), folder.written, folder.removed)
 

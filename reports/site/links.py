@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from reports.pages.links import Address, Links, prefix
-from reports.pages.routes import ROUTES
+from reports.pages.links import Address, Links, fill, prefix
+from reports.pages.routes import REPORTS, ROUTES
 
 # Long lists are rewritten whenever anyone changes, so only their start is kept. The directory names every company.
 MOST_PAGES = {"changes": 20, "ranking": 20, "sector": 20, "category": 10, "wording": 1}
@@ -24,8 +24,8 @@ class FileLinks(Links):
         return self._to(Address(name, values)) if ROUTES[name].static else None
 
     def file(self, name: str, *values: Any) -> str | None:
-        if name == "report_pdf" and not self.pdfs:
-            return None
+        if name == "report_pdf":
+            return self.root + fill(REPORTS[name], values) if self.pdfs else None
         # A file host chooses the content type. Compressed, a snapshot can only be a download.
         return f"{Links.file(self, name, *values)}{'.gz' if name == 'evidence' else ''}"
 

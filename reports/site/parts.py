@@ -13,7 +13,7 @@ from domain.taxonomy import categories
 from reports.alerts.feeds import atom_feed
 from reports.documents.pdf import as_pdf
 from reports.documents.single import company_report
-from reports.pages.links import Address, fields_of, fill, prefix
+from reports.pages.links import LANGUAGES, Address, fields_of, fill, prefix
 from reports.pages.rendering import Publisher, asset, render
 from reports.pages.routes import FILES, REPORTS, ROUTES
 from reports.site.links import FileLinks
@@ -58,8 +58,8 @@ class Parts:
         for language in self.languages if any(document.current for document in profile.documents) else ():
             report = company_report(profile, self.publisher, language, exact=False)
             yield prefix(language) + fill(REPORTS["report_html"], (merchant.slug,)), report.encode()
-            if self.pdfs:
-                yield prefix(language) + fill(REPORTS["report_pdf"], (merchant.slug,)), as_pdf(report)
+            if self.pdfs and language == LANGUAGES[0]:  # the dearest file, and a complaint is made in Spanish
+                yield fill(REPORTS["report_pdf"], (merchant.slug,)), as_pdf(report)
 
     def texts(self, session: Session, merchant: MerchantStamps) -> Files:
         versions = [Address("version", (id,)) for id in version_ids(session, merchant.id)]

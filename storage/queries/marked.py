@@ -13,6 +13,7 @@ from domain.taxonomy import categories
 from storage.assessments import active_analyzer
 from storage.clauses import clauses_of
 from storage.models import AnalyzerRow, AssessmentRow, ClauseRow, ClauseTextRow, ExplanationRow, VersionRow
+from storage.queries.memory import remembered
 from storage.reviews import Decision, reviewed_findings
 from storage.shapes import AnyRow, AnySelect
 from storage.summaries.effects import Mark, Side
@@ -89,6 +90,7 @@ class MarkedText:
         return Side([clause.text for clause in self.clauses], marks, self.status is Status.ANALYSED)
 
 
+@remembered
 def marked_text(session: Session, version: VersionRow) -> MarkedText:
     findings = findings_by_clause(session, [version.id])
     clauses = tuple(
@@ -105,6 +107,7 @@ def marked_text(session: Session, version: VersionRow) -> MarkedText:
     return replace(assessment_of(session, version.id), clauses=clauses)
 
 
+@remembered
 def assessment_of(session: Session, version_id: int) -> MarkedText:
     """What the active analyzer says of a version as a whole, without its clauses."""
     assessed = select(AssessmentRow.status, AssessmentRow.formal_checks, AnalyzerRow.version).join(AnalyzerRow)

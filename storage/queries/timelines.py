@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from domain.errors import NotInArchive
 from storage.models import ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedClause, assessment_of, marked_clauses
+from storage.queries.memory import remembered
 from storage.queries.versions import Version, as_version, document_versions, find_version
 from storage.shapes import AnyRow
 from storage.summaries.histories import CHRONOLOGICAL, Status
@@ -62,13 +63,15 @@ def clause_history(session: Session, clause: str) -> Timeline:
     places = _places(session, version.document_id, asked)
     history = document_versions(session, version.document_id)
     found: list[tuple[Event, AnyRow, list[int], list[int]]] = []
-    edited = _edited(session, version.document_id)
+    changes = _changes(session, version.document_id)
     for row in history:
         before, after = places.get(row.VersionRow.previous_id, []), places.get(row.VersionRow.id, [])
+        made = changes.get(row.VersionRow.id, [])
+        edited = {position for change in made if change.material for position in change.after}
         if [place.text_id for place in before] != [place.text_id for place in after]:
-            event, heirs = _event(session, row.VersionRow, before, after)
+            event, heirs = _event(session, row.VersionRow, made, before, after)
             found.append((event, row, [place.id for place in before], heirs))
-        elif any((place.version_id, place.position) in edited for place in after):
+        elif row.VersionRow.material and any(place.position in edited for place in after):
             found.append((Event.RETITLED, row, [place.id for place in before], [place.id for place in after]))
     last = next(places[row.VersionRow.id][0] for row in reversed(history) if row.VersionRow.id in places)
     clauses = marked_clauses(session, {last.id, *(id for _, _, before, after in found for id in before + after)})
@@ -99,8 +102,8 @@ def first_places(session: Session, merchant_id: int) -> dict[str, str]:
     }
 
 
-def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[AnyRow]]:
-    """By version: the clause's lineage, and those that repeat one of its wordings while it is absent."""
+@remembered
+def _lineages(session: Session, document_id: int) -> Mapping[int, Sequence[AnyRow]]:
     columns = (ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseRow.text_id, ClauseRow.lineage)
     query = select(*columns, ClauseTextRow.normal_hash).join(ClauseTextRow).join(VersionRow)
     lineages: dict[int, list[AnyRow]] = defaultdict(list)
@@ -108,6 +111,12 @@ def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, l
         query.where(VersionRow.document_id == document_id).order_by(ClauseRow.position)
     ):
         lineages[place.lineage].append(place)
+    return lineages
+
+
+def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[AnyRow]]:
+    """By version: the clause's lineage, and those that repeat one of its wordings while it is absent."""
+    lineages = dict(_lineages(session, document_id))
     places: dict[int, list[AnyRow]] = {}
     wordings: set[str] = set()
     joining = lineages.pop(asked.lineage)
@@ -124,22 +133,24 @@ def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, l
     return places
 
 
-def _edited(session: Session, document_id: int) -> set[tuple[int, int]]:
-    """The version and position of each clause that came out of a material change."""
-    query = select(ChangeRow.version_id, ChangeRow.after).join(VersionRow, VersionRow.id == ChangeRow.version_id)
-    query = query.where(VersionRow.document_id == document_id, VersionRow.material, ChangeRow.material)
-    return {(id, position) for id, positions in session.execute(query) for position in positions}
+@remembered
+def _changes(session: Session, document_id: int) -> Mapping[int, Sequence[AnyRow]]:
+    """By the version that they led to."""
+    query = select(ChangeRow.__table__).join(VersionRow, VersionRow.id == ChangeRow.version_id)
+    changes: dict[int, list[AnyRow]] = defaultdict(list)
+    for change in session.connection().execute(query.where(VersionRow.document_id == document_id)):
+        changes[change.version_id].append(change)
+    return changes
 
 
 def _event(
-    session: Session, version: VersionRow, before: Sequence[AnyRow], after: Sequence[AnyRow]
+    session: Session, version: VersionRow, changes: Sequence[AnyRow], before: Sequence[AnyRow], after: Sequence[AnyRow]
 ) -> tuple[Event, list[int]]:
     """What happened to the clause in this version, and the ids of the clauses that it became."""
     heirs, old = [place.id for place in after], {place.position for place in before}
     if not before and (version.previous_id is None or version.technical):
         return Event.FIRST_SEEN, heirs
     new = {place.position for place in after}
-    changes = session.scalars(select(ChangeRow).where(ChangeRow.version_id == version.id))
     own = [change for change in changes if old & set(change.before) or new & set(change.after)]
     if not after and (merged := [position for change in own for position in change.after]):
         query = select(ClauseRow.id).where(ClauseRow.version_id == version.id, ClauseRow.position.in_(merged))

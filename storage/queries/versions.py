@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session, aliased
 from domain.errors import NotInArchive
 from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
 from storage.models.summaries import EffectRow
+from storage.queries.memory import remembered
 from storage.queries.scope import COMPANY, Company, published
 from storage.shapes import AnyRow, AnySelect
 from storage.snapshots import read_snapshot
@@ -105,6 +106,7 @@ def as_version(row: AnyRow) -> Version:
     )
 
 
+@remembered
 def find_version(session: Session, public_id: str) -> AnyRow:
     row = session.execute(select_versions(session).where(VersionRow.public_id == public_id.strip().lower())).first()
     if row is None:
@@ -112,6 +114,7 @@ def find_version(session: Session, public_id: str) -> AnyRow:
     return row
 
 
+@remembered
 def document_versions(session: Session, document_id: int) -> Sequence[AnyRow]:
     """Oldest first."""
     query = select_versions(session).where(VersionRow.document_id == document_id)

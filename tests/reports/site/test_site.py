@@ -3,6 +3,7 @@ from urllib.parse import unquote, urldefrag
 
 import pytest
 from lxml import html
+from pydantic_core import to_json
 
 from analysis.diff import compare
 from domain.errors import BadInput, LetraChicaError
@@ -12,6 +13,7 @@ from reports.pages.rendering import Publisher
 from reports.site import parts
 from reports.site.build import build_site
 from reports.site.folder import open_folder
+from storage.queries.timelines import clause_history
 from storage.summaries.refresh import refresh
 from tests.support.nights import NO_LIABILITY
 from tests.support.pages import ON_SQLITE, words
@@ -42,8 +44,19 @@ def test_every_link_is_relative_and_leads_to_a_file(archive, tmp_path):
                 assert not link.startswith("/"), (file, link)
                 linked.add(str((file.parent / unquote(urldefrag(link).url)).resolve().relative_to(out)))
     assert linked == contents(out).keys()
+    assert [path for path in linked if path.endswith("pudu/informe.pdf")] == ["empresas/pudu/informe.pdf"]
     evidence = out / "versiones" / story.first["pudu"] / "evidencia-1.bin.gz"
     assert gzip.decompress(evidence.read_bytes()) == "\n".join(FAIR).encode()
+
+
+@ON_SQLITE
+def test_each_timeline_is_the_one_that_the_server_gives(archive, tmp_path):
+    story = market(archive)
+    build(archive, tmp_path / "site")
+    timelines = list(tmp_path.glob("site/clausulas/*/index.json"))
+    assert len(timelines) == 4
+    for file in timelines:
+        assert file.read_bytes() == to_json(story.ask(clause_history, file.parent.name))
 
 
 def test_a_site_kept_night_by_night_is_the_site_built_anew(archive, tmp_path):
