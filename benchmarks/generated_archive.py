@@ -186,7 +186,7 @@ def _check_every_night(session: Session) -> None:
     run, merchant = models.RunRow, models.MerchantRow
     outcome = case(((run.id + merchant.id) % FAILS_EVERY == 0, "unreachable"), else_="unchanged")
     checks = select(run.id, merchant.id, run.started_at, outcome, literal("")).join_from(run, merchant, true())
-    checks = checks.where(merchant.added_at <= run.started_at)
+    checks = checks.where(merchant.added_at <= run.started_at).order_by(run.id, merchant.id)  # as nights store them
     columns = ["run_id", "document_id", "checked_at", "outcome", "detail"]
     session.execute(insert(models.CheckRow).from_select(columns, checks))
 

@@ -78,8 +78,13 @@ def search(
     elif terms := fulltext.parse_search(q):
         matches = fulltext.matching(session, terms)
         id = matches.selected_columns[0]
-        if company or category:  # few texts pass these filters, so the index is only asked about those
+        if company:  # few texts pass this filter or the next, so the index is only asked about those
             query = texts.where(UseRow.text_id.in_(matches)).distinct().order_by(UseRow.text_id.desc())
+        elif category:
+            # As EXISTS, PostgreSQL would misjudge the join of flags and uses, and read every use.
+            in_use = texts.correlate(FlagRow).limit(1).scalar_subquery().is_not(None)
+            query = select(FlagRow.text_id).where(FlagRow.category == find_category(category).slug, in_use)
+            query = query.where(FlagRow.text_id.in_(matches)).distinct().order_by(FlagRow.text_id.desc())
         else:
             query = matches.where(exists().where(UseRow.text_id == id, *used)).order_by(id.desc())
         rows = one_page(session, query, page, HITS, count=False)
@@ -97,6 +102,8 @@ def _filters(
     since: date | None,
     until: date | None,
 ) -> list[ColumnElement[bool]]:
+    if since and until and since > until:
+        raise BadInput(f"the first day, {since}, is after the last, {until}")
     used = [MerchantRow.id == UseRow.merchant_id, in_sector(session, sector)]
     if company:
         used.append(UseRow.merchant_id == find_company(session, company).id)

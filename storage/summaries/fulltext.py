@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, cast, column, literal, select, table, text
+from sqlalchemy import ColumnElement, Select, cast, column, func, literal, select, table, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
@@ -19,6 +19,7 @@ LONGEST_WORD = 60  # characters kept; PostgreSQL refuses very long ones
 LAST_POSITION = 16383  # PostgreSQL's
 SHORTEST_PREFIX = 4  # from here a word finds its longer forms too; a shorter one would find half the language
 MOST_WORDS = 32  # in one search
+SAMPLED, COMMON_HITS = 2000, 20  # of the newest texts; at that rate, reading backwards soon fills a page
 WORD = re.compile(r"[^\W_]+")
 _TERM = re.compile(r'(-?)(?:["“«]([^"”»]*)["”»]?|([^\s"“«]+))')
 _INDEX = table("clause_search", column("rowid"), column("words"))
@@ -47,12 +48,11 @@ def parse_search(typed: str) -> list[Term]:
 
 def matching(session: Session, terms: Sequence[Term]) -> Select[Any]:
     """The ids of the texts that answer the search, in one column."""
-    ids = select(_INDEX.c.rowid)
     if _on_postgres(session):
-        return ids.where(_INDEX.c.words.op("@@")(cast(literal(" & ".join(map(_tsquery, terms))), TSQUERY)))
+        return _matching_on_postgres(session, terms)
     wanted = " AND ".join(_fts5(term) for term in terms if not term.excluded)
     unwanted = "".join(f" NOT {_fts5(term)}" for term in terms if term.excluded)
-    return ids.where(_INDEX.c.words.op("MATCH")(f"({wanted}){unwanted}"))
+    return select(_INDEX.c.rowid).where(_INDEX.c.words.op("MATCH")(f"({wanted}){unwanted}"))
 
 
 def unindexed(session: Session, text_ids: Collection[int]) -> set[int]:
@@ -75,6 +75,21 @@ def add_texts(session: Session, words: Mapping[int, Sequence[str]]) -> None:
 
 def _on_postgres(session: Session) -> bool:
     return session.get_bind().dialect.name == "postgresql"
+
+
+def _matching_on_postgres(session: Session, terms: Sequence[Term]) -> Select[Any]:
+    """Its planner takes any prefix for a common one, and would read every text in order to find a rare word."""
+    ids = select(_INDEX.c.rowid).where(_answers(_INDEX.c.words, terms))
+    # The index knows words and not their order, so it is their rarity that makes it the quicker way.
+    words = [Term((word,), term.prefix, excluded=False) for term in terms if not term.excluded for word in term.words]
+    newest = select(_INDEX.c.words).order_by(_INDEX.c.rowid.desc()).limit(SAMPLED).subquery()
+    if session.scalars(select(func.count()).where(_answers(newest.c.words, words))).one() >= COMMON_HITS:
+        return ids
+    return select(ids.cte().prefix_with("MATERIALIZED").c.rowid)
+
+
+def _answers(words: ColumnElement[Any], terms: Sequence[Term]) -> ColumnElement[bool]:
+    return words.bool_op("@@")(cast(literal(" & ".join(map(_tsquery, terms))), TSQUERY))
 
 
 def _tsvector(words: Sequence[str]) -> str:

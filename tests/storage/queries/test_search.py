@@ -1,8 +1,10 @@
 from datetime import date
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from domain.errors import BadInput
 from storage.queries.search import HITS, search
 from tests.support.nights import DELIVERY, GUARANTEE
 from tests.support.stories import ARBITRATION, SHARING, SHORT_GUARANTEE, Story, market
@@ -29,6 +31,8 @@ def test_filters(archive):
     assert texts(story, "falla", until=date(2026, 3, 9)) == {GUARANTEE}
     assert texts(story, "falla", company="pudu", since=date(2026, 3, 11)) == {SHORT_GUARANTEE}
     assert texts(story, "arbitro", since=date(2026, 3, 11), until=date(2026, 4, 9)) == set()
+    with pytest.raises(BadInput, match="after the last"):
+        texts(story, "falla", since=date(2026, 4, 9), until=date(2026, 3, 11))
     (hit,) = story.ask(search, "arbitro").hits.items
     assert (hit.companies, [place.company.slug for place in hit.places]) == (2, ["huemul", "pudu"])
 
@@ -39,6 +43,7 @@ def test_pages_hold_every_hit_once(archive):
     first, second = (story.ask(search, "bodega", page=page).hits for page in (1, 2))
     assert (first.more, second.more) == (True, False)
     assert sorted(hit.text for hit in first.items + second.items) == sorted(many)
+    assert texts(story, '"número 7" bodeg') == {many[7]}  # PostgreSQL takes a rare word another way
 
 
 def test_no_typed_syntax_is_an_error(archive):
