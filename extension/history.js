@@ -28,6 +28,8 @@ function lastChange(version, changes, more, name) {
     el("p", el("strong", t("lastChange")), " ", tag(name, "effects", version.effect)),
     el("p.meta", name("kinds", version.kind), ", ", since === until ? t("on", until) : t("between", since, until), "."),
     listed("gained", version.gained),
+    listed("kept", version.kept),
+    version.gained.length + version.kept.length > 0 && el("p.meta", t(version.confirmed ? "confirmed" : "unreviewed")),
     listed("lost", version.lost),
     el(
       "details",

@@ -13,29 +13,31 @@ from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import Flowable, HRFlowable, Indenter, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Indenter, Paragraph, SimpleDocTemplate, Table
 
 MARGIN = 62  # points, about 22 mm, on the letter paper that Chile uses
 INK, SOFT, RULE, ACCENT = map(HexColor, ("#1d1b18", "#5d574e", "#cfc8b9", "#9c1f1a"))  # not parsed at each use
 _BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=9.5, leading=13.5, spaceAfter=5, textColor=INK)
-_TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold", keepWithNext=True)
+_TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold")
 _QUOTE = ParagraphStyle("quote", _BODY, fontName="Times-Roman", fontSize=11, leading=14.5)
 # By class or, failing that, by tag.
 _STYLES = {
     "kicker": ParagraphStyle("kicker", _BODY, fontName="Helvetica-Bold", fontSize=8.5, textColor=ACCENT),
     "meta": ParagraphStyle("meta", _BODY, fontSize=8.5, leading=12, textColor=SOFT),
-    "name": ParagraphStyle("name", _TITLE, fontSize=13, leading=17, keepWithNext=False),
+    "name": ParagraphStyle("name", _TITLE, fontSize=13, leading=17),
     "notice": ParagraphStyle("notice", _BODY, backColor="#fdf3dc", borderPadding=5, spaceBefore=10, spaceAfter=11),
     "text": _QUOTE,
     "h1": ParagraphStyle("h1", _TITLE, fontSize=26, leading=30, spaceAfter=8),
     "h2": ParagraphStyle("h2", _TITLE, fontSize=16, leading=20, spaceBefore=18),
     "h3": ParagraphStyle("h3", _TITLE, fontSize=13, leading=16, spaceBefore=12),
     "blockquote": ParagraphStyle("blockquote", _QUOTE, leftIndent=12, rightIndent=12),
-    "dt": ParagraphStyle("dt", _BODY, fontSize=8, leading=10, spaceAfter=0, textColor=SOFT, keepWithNext=True),
+    "dt": ParagraphStyle("dt", _BODY, fontSize=8, leading=10, spaceAfter=0, textColor=SOFT),
     "dd": _BODY,
     "p": _BODY,
 }
-_GRADE = ParagraphStyle("grade", _TITLE, fontSize=40, leading=44, alignment=1, keepWithNext=False)
+# Points that must be left on the page, so that no title ends one. Keeping paragraphs together would set each twice.
+_ROOM = {"h2": 150, "h3": 120, "article": 70, "li": 70, "finding": 45, "dt": 40}
+_GRADE = ParagraphStyle("grade", _TITLE, fontSize=40, leading=44, alignment=1)
 _INLINE = {
     "tag": "<b>[{}]</b>",
     "strong": "<b>{}</b>",
@@ -74,6 +76,8 @@ def _blocks(parent: html.HtmlElement) -> Iterator[Flowable]:
     for element in parent:
         if "screen" in element.classes:
             continue
+        if room := next((_ROOM[name] for name in (*element.classes, element.tag) if name in _ROOM), 0):
+            yield CondPageBreak(room)
         if element.tag in _STYLES:
             yield _paragraph(element)
         elif element.tag == "table":

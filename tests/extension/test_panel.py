@@ -162,6 +162,7 @@ def test_a_known_shop_shows_its_grade_and_what_changed_last(browser, shop, serve
     expect(known.get_by_role("img", name="Nota C")).to_be_visible()
     expect(known).to_contain_text("Tienda <i>Quillay</i>")
     expect(known).to_contain_text("Empeoró")
+    expect(known).to_contain_text("potencialmente abusivo: Garantía legal limitada.Sin revisión humana.")
     expect(known).to_contain_text("entre el 10 de enero de 2026 y el 10 de marzo de 2026")
     known.get_by_text("Ver el texto que cambió").click()
     expect(known.locator("blockquote")).to_have_text([FAIR[2], SHORT_GUARANTEE])

@@ -4,7 +4,8 @@ from lxml import html
 
 from domain.documents import Clause
 from domain.findings import Verdict, VerdictStatus
-from reports.documents.pdf import as_pdf
+from domain.versions import Source
+from reports.documents.pdf import MARGIN, as_pdf
 from reports.documents.single import company_report, loose_text, text_report
 from reports.pages.rendering import Publisher
 from storage.queries.companies import company_profile
@@ -58,6 +59,23 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
     assert "financial and insurance contracts" in pdf_words(
         company_report(story.ask(company_profile, "loica"), PUBLISHER, "en")
     )
+
+
+@ON_SQLITE
+def test_a_dated_file_is_given_no_hour_that_nobody_saw(archive):
+    story = market(archive)
+    story.slot_in("pudu", "2026-05-01", (ARBITRATION,), source=Source.FILE)
+    text = words(company_report(story.ask(company_profile, "pudu"), PUBLISHER))
+    assert "1 de mayo de 2026, según quien la importó" in text
+    assert "UTC" not in text
+
+
+def test_no_page_of_the_pdf_ends_between_a_label_and_what_it_names():
+    clauses = [Clause(f"{ARBITRATION} {'Más palabras. ' * 3 * n}", ("Encabezado",)) for n in range(40)]
+    text = loose_text("Pegado", clauses, [Verdict(0.9, findings_in(ARBITRATION))] * len(clauses))
+    for page in pypdfium2.PdfDocument(as_pdf(text_report(text, PUBLISHER))):
+        last = page.get_textpage().get_text_bounded(bottom=MARGIN).splitlines()[-1]
+        assert not last.startswith(("Encabezado", "[Probable]"))
 
 
 def test_a_text_outside_the_archive_is_graded_and_reported_alike():
