@@ -14,6 +14,7 @@ from letrachica.cli.output import notice, print_json, print_rows
 
 if TYPE_CHECKING:
     from letrachica.queries import Research
+    from storage.queries.marked import ShownFinding
     from storage.queries.paging import Paged
 
 DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
@@ -21,7 +22,7 @@ DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
 Page = Annotated[int, typer.Option("--page", help="Which page of a long answer.")]
 Sector = Annotated[str | None, typer.Option("--sector", help="Only this sector.")]
 OnlyCompany = Annotated[str | None, typer.Option("--company", help="Only this company: its slug, name or address.")]
-OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this category, such as legal-guarantee.")]
+OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this category, by slug or name.")]
 
 
 @contextmanager
@@ -44,8 +45,28 @@ def print_table(title: str, rows: Iterable[Mapping[str, Any]], paged: "Paged[Any
     shown = list(rows)
     say(title)
     print_rows(shown, list(shown[0]) if shown else [], as_json=False)
+    _offer_more(paged)
+
+
+def print_entries(title: str, entries: Iterable[tuple[str, str]], paged: "Paged[Any]") -> None:
+    """A line and a passage for each. A table would cut quotations and addresses in mid-word."""
+    say(title)
+    for line, passage in entries:
+        say(f"\n{line}" + (f"\n  {passage}" if passage else ""))
+    if not paged.items:
+        say("  None.")
+    _offer_more(paged)
+
+
+def _offer_more(paged: "Paged[Any] | None") -> None:
     if paged and paged.more:
         notice(f"There is more: add --page {paged.page + 1}.")
+
+
+def explained(finding: "ShownFinding") -> str:
+    """No finding is shown without its article and its reason."""
+    state = "confirmed" if finding.review else f"{finding.tier}, not reviewed"
+    return f"potentially abusive: {finding.category} ({state}); {finding.article}. {finding.reason_en}"
 
 
 def say(line: str = "") -> None:

@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from lxml import html
 from typer.testing import CliRunner
 
-from letrachica.cli import app
+from letrachica.cli.app import app
 from letrachica.queries import as_plain
 from letrachica.serving import create_app
 from letrachica.settings import load_settings
@@ -48,6 +48,11 @@ def test_the_seven_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
             assert client.get(urljoin(str(page.url), link)).json() == as_plain(names["answer"]), question
             assert json.loads(command(line, "--json")) == as_plain(names["answer"]), question
             assert len(command(line).splitlines()) > 3
+
+        assert "Toda controversia con la empresa será resuelta" in command("letrachica movements arbitraje --year 2026")
+        assert re.search(r"2026-05 +3/5 +60%", command("letrachica trend garantía --sector electronics"))
+        assert "liability-limit (not reviewed)" in command("letrachica night")
+        assert "arts. 20 y 21. The clause" in command("letrachica review list --company electro-pudu")
 
         listing, confirming = re.findall("^letrachica .*", reviewing, re.MULTILINE)
         command(confirming.replace("FINDING", command(listing).split()[0]))

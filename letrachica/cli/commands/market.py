@@ -2,19 +2,33 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from letrachica.cli.asking import DAY_FORMATS, Page, Sector, print_answer, print_table, research, say
+from letrachica.cli.asking import (
+    DAY_FORMATS,
+    Page,
+    Sector,
+    local,
+    print_answer,
+    print_entries,
+    print_table,
+    research,
+    say,
+)
 from letrachica.cli.options import RESEARCH, Db, Json
+
+if TYPE_CHECKING:
+    from storage.queries.trends import Point
+    from storage.queries.versions import Version
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel=RESEARCH)
 def movements(
-    category: Annotated[str, typer.Argument(help="A category, such as access-to-justice.")],
+    category: Annotated[str, typer.Argument(help="A category's slug or words of its name, such as arbitraje.")],
     year: Annotated[int | None, typer.Option(help="By default, this one.")] = None,
     sector: Sector = None,
     page: Page = 1,
@@ -27,18 +41,16 @@ def movements(
     if as_json:
         print_answer(answer)
         return
-    rows = (
-        {
-            "company": move.version.company.name,
-            "move": "added" if move.added else "dropped",
-            "after": move.version.changed_after,
-            "by": move.version.fetched_at,
-            "words": move.quote,
-        }
+    entries = (
+        (
+            f"{move.version.company.name} {'added' if move.added else 'dropped'} it between "
+            f"{local(move.version.changed_after)} and {local(move.version.fetched_at)} ({_state(move.confirmed)})",
+            move.quote,
+        )
         for move in answer.moves.items
     )
     title = f"{answer.category.slug} in {answer.year}: {answer.added} added it, {answer.dropped} dropped it"
-    print_table(title, rows, answer.moves)
+    print_entries(title, entries, answer.moves)
 
 
 @app.command(rich_help_panel=RESEARCH)
@@ -56,7 +68,7 @@ def trend(
         return
     for series in answer.sectors if sector else (answer.overall, *answer.sectors):
         name = "All sectors" if series.sector is None else series.sector or "No sector"
-        print_table(name + ("" if series.ranked else " (too few companies to rank)"), map(asdict, series.points))
+        print_table(name + ("" if series.ranked else " (too few companies to rank)"), map(_month, series.points))
     print_table("Nights not covered", map(asdict, answer.coverage))
 
 
@@ -68,17 +80,14 @@ def ranking(sector: Sector = None, page: Page = 1, db: Db = None, as_json: Json 
     if as_json:
         print_answer(answer)
         return
-    rows = (
-        {
-            "company": each.company.name,
-            "grade": each.grade and each.grade.letter,
-            "points": each.grade and each.grade.points,
-            "why": each.grade.categories if each.grade else each.status,
-            "possible_findings": each.possible,
-        }
+    entries = (
+        (f"{each.grade.letter}  {each.company.name}, points: {each.grade.points}", ", ".join(each.grade.categories))
+        if each.grade
+        else (f"-  {each.company.name}: {each.status}", "")
         for each in answer.companies.items
     )
-    print_table(f"{answer.sector or 'All companies'}, the worst first", rows, answer.companies)
+    title = f"{answer.sector or 'All companies'}, the worst first, with their kinds of potentially abusive clause"
+    print_entries(title, entries, answer.companies)
 
 
 @app.command(rich_help_panel=RESEARCH)
@@ -102,24 +111,25 @@ def night(
     counts = f"{answer.read} read, {answer.not_read} not read, {answer.not_tried} not tried; {answer.worse} got worse"
     counts += f", {answer.flagged_edited} edited a flagged clause" if answer.flagged_edited else ""
     say(f"Night of {answer.night}{'' if answer.finished else ' (not finished)'}: {counts}\n")
-    changes = (
-        {
-            "company": version.company.name,
-            "effect": version.effect,
-            "findings": version.gained + version.kept,
-            "lost": version.lost,
-            "words": version.quote,
-        }
-        for version in answer.changes.items
-    )
-    print_table("What changed", changes, answer.changes)
-    failures = (
-        {
-            "company": failure.company.name,
-            "document": failure.kind,
-            "outcome": failure.outcome,
-            "detail": failure.detail,
-        }
-        for failure in answer.failures.items
-    )
-    print_table("What we could not check", failures, answer.failures)
+    print_entries("What changed", map(_change, answer.changes.items), answer.changes)
+    failures = ((f"{each.company.name}, {each.kind}: {each.outcome}", each.detail) for each in answer.failures.items)
+    print_entries("\nWhat we could not check", failures, answer.failures)
+
+
+def _month(point: "Point") -> dict[str, object]:
+    share = "" if point.share is None else f"{point.share:.0%}"
+    moved = {cause: getattr(point, cause) for cause in ("added", "dropped", "entered", "left", "technical")}
+    return {"month": point.month, "flagged": f"{point.flagged}/{point.companies}", "share": share, **moved}
+
+
+def _change(version: "Version") -> tuple[str, str]:
+    line = f"{version.company.name}: {version.effect}"
+    if flagged := version.gained + version.kept:
+        line += f"; potentially abusive: {', '.join(flagged)} ({_state(version.confirmed)})"
+    if version.lost:
+        line += f"; took out: {', '.join(version.lost)}"
+    return line, version.quote
+
+
+def _state(confirmed: bool) -> str:
+    return "confirmed" if confirmed else "not reviewed"

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from letrachica.cli.asking import OnlyCategory, OnlyCompany, Page, print_answer, research, say
+from letrachica.cli.asking import OnlyCategory, OnlyCompany, Page, explained, print_answer, research, say
 from letrachica.cli.options import RESEARCH, Db, Json
 from letrachica.cli.output import notice
 
@@ -89,5 +89,5 @@ def _decide(db: str | None, as_json: bool, finding: str, decision: str, **detail
 
 def _say_finding(found: "CurrentFinding") -> None:
     finding = found.finding
-    state = f"reviewed: {finding.review.decision}" if finding.review else f"{finding.tier}, not reviewed"
-    say(f"{finding.id}  {found.company.name} ({state})\n  {finding.evidence or found.clause.text}\n")
+    verdict = explained(finding) if finding.stands else "dismissed"
+    say(f"{finding.id}  {found.company.name}\n  {found.clause.text}\n  ! {verdict}\n")

@@ -13,9 +13,10 @@ from letrachica.cli.asking import (
     OnlyCompany,
     Page,
     Sector,
+    explained,
     local,
     print_answer,
-    print_table,
+    print_entries,
     research,
     say,
 )
@@ -24,6 +25,7 @@ from letrachica.cli.options import RESEARCH, Db, Json
 if TYPE_CHECKING:
     from storage.queries.marked import MarkedClause
     from storage.queries.versions import Version
+    from storage.queries.wordings import Use
 
 app = typer.Typer()
 
@@ -110,7 +112,7 @@ def _say_headings(before: tuple[str, ...], after: tuple[str, ...]) -> None:
 
 @app.command("who-uses", rich_help_panel=RESEARCH)
 def who_uses(
-    clause: Annotated[str, typer.Argument(help="A clause's id, or its text in quotes.")],
+    clause: Annotated[str, typer.Argument(help="A clause's id, or in quotes its text or a sentence of it.")],
     page: Page = 1,
     db: Db = None,
     as_json: Json = False,
@@ -121,18 +123,14 @@ def who_uses(
     if as_json:
         print_answer(answer)
         return
-    rows = (
-        {
-            "company": use.company.name,
-            "similarity": use.similarity,
-            "seen": use.since,
-            "already_there": use.already_there,
-            "gone_by": use.until,
-            "clause": use.clause,
-        }
-        for use in answer.uses.items
-    )
-    print_table(answer.text, rows, answer.uses)
+    print_entries(answer.text, map(_use, answer.uses.items), answer.uses)
+
+
+def _use(use: "Use") -> tuple[str, str]:
+    likeness = "inside a longer clause" if use.within else f"{use.similarity:.0%} alike"
+    span = f"{'already there on' if use.already_there else 'added by'} {local(use.since)}"
+    span += f", gone by {local(use.until)}" if use.until else ""
+    return f"[{use.clause}] {use.company.name}: {likeness}; {span}", "" if use.similarity == 1 else use.text
 
 
 @app.command(rich_help_panel=RESEARCH)
@@ -164,22 +162,21 @@ def search(
     if as_json:
         print_answer(answer)
         return
-    rows = (
-        {
-            "first_in": f"{hit.places[0].company.name}\n{hit.places[0].clause}",
-            "companies": hit.companies,
-            "text": hit.text,
-        }
+    entries = (
+        (
+            f"[{hit.places[0].clause}] {hit.places[0].company.name}"
+            + (f" and {hit.companies - 1} more" if hit.companies > 1 else ""),
+            hit.text,
+        )
         for hit in answer.hits.items
     )
-    print_table(f"Clauses for: {answer.q}", rows, answer.hits)
+    print_entries(f"Clauses for: {answer.q}", entries, answer.hits)
 
 
 def _say_clause(clause: "MarkedClause") -> None:
     say(f"{clause.number} {clause.text}".strip())
     for finding in clause.standing:
-        state = "confirmed" if finding.review else f"{finding.tier}, not reviewed"
-        say(f"  ! potentially abusive: {finding.category} ({state}); {finding.article}")
+        say(f"  ! {explained(finding)}")
 
 
 def _when(version: "Version") -> str:
