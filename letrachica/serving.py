@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -36,7 +37,7 @@ def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation
         Service(archive, site, compare, settings.token, index.closest if index else None),
         hosts=[settings.host, *settings.allowed_hosts, *filter(None, [urlsplit(settings.public_url or "").hostname])],
         any_address=not is_loopback(settings.host),
-        routers=[monitoring_routes(archive), check_router(settings), *routers],
+        routers=[monitoring_routes(settings, archive), check_router(settings), *routers],
         chores=[index.update] if index else [],
     )
 
@@ -44,7 +45,9 @@ def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation
 def serve(settings: Settings | None = None, progress: Progress = QUIET) -> None:
     """Serve until interrupted."""
     settings = settings or load_settings()
-    made_up = settings.token is None and is_loopback(settings.host)
+    # A token of our own must be shown, and whatever is not shown on a terminal ends up in a log.
+    on_terminal = sys.stderr.isatty() and progress is not QUIET
+    made_up = settings.token is None and is_loopback(settings.host) and on_terminal
     if made_up:
         settings = settings.model_copy(update={"token": secrets.token_urlsafe()})
     with _listen(settings.host, settings.port) as listener:
@@ -54,7 +57,7 @@ def serve(settings: Settings | None = None, progress: Progress = QUIET) -> None:
         if made_up:
             progress.say(f"To review findings, sign in with this token: {settings.token}")
         elif settings.token is None:
-            progress.say("Read-only: set LETRACHICA_TOKEN to allow reviews on this address.")
+            progress.say("Read-only: set LETRACHICA_TOKEN to allow reviews.")
         # With no logging of its own, uvicorn's lines take our format and lose their secrets.
         uvicorn.Server(uvicorn.Config(app, log_config=None, log_level="warning", server_header=False)).run([listener])
 

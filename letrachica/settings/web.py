@@ -20,7 +20,7 @@ class WebSettings(BaseModel):
         pattern=r"^[!-~]{16,200}$",
         repr=False,
         description="The secret that allows reviews on the web: 16 or more ASCII characters. Without it, `serve` "
-        "makes one up on loopback, and is read-only on any other address.",
+        "makes one up if it runs in a terminal and on loopback, and is otherwise read-only.",
     )
     public_url: str | None = Field(
         default=None,
@@ -33,7 +33,9 @@ class WebSettings(BaseModel):
         description="The e-mail or web address that every page gives for corrections. By default, `contact`.",
     )
     site_english: bool = Field(default=True, description="Write the static site in English too, under `en/`.")
-    site_pdfs: bool = Field(default=True, description="Write each company's report as a PDF in the static site.")
+    site_pdfs: bool = Field(
+        default=True, description="Write each company's report as a PDF, in Spanish, in the static site."
+    )
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod

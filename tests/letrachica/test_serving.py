@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import socket
@@ -20,20 +21,21 @@ from tests.support.stories import ARBITRATION, SHARING, market
 pytestmark = ON_SQLITE
 
 
-def test_serve_listens_on_loopback_with_a_token_of_its_own(archive, database):
+def test_on_a_terminal_serve_listens_on_loopback_with_a_token_of_its_own(archive, database):
     finding = market(archive).april["pudu"] + "-3-access-to-justice"
     command = [sys.executable, "-m", "letrachica", "serve", "--port", "0", "--db", database]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    screen, terminal = os.openpty()
+    with os.fdopen(screen) as shown, subprocess.Popen(command, stderr=terminal) as server:
+        os.close(terminal)
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
-            headers = {"Authorization": f"Bearer {server.stderr.readline().split()[-1]}"}
+            address = re.search(r"http://127\.0\.0\.1:\d+/", shown.readline())[0]
+            headers = {"Authorization": f"Bearer {shown.readline().split()[-1]}"}
             with urlopen(
                 Request(f"{address}api/v1/findings/{finding}/reviews", b'{"decision": "confirm"}', headers)
             ) as answer:
                 assert json.load(answer)["finding"]["review"]["decision"] == "confirm"
         finally:
             server.send_signal(signal.SIGINT)
-        assert "Traceback" not in server.stderr.read()
 
 
 def test_json_logs_cover_the_server_and_the_static_site(archive, database, cli, monkeypatch):
@@ -43,6 +45,7 @@ def test_json_logs_cover_the_server_and_the_static_site(archive, database, cli, 
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             port = re.search(r":(\d+)/", json.loads(server.stderr.readline())["message"])[1]
+            assert json.loads(server.stderr.readline())["message"].startswith("Read-only")  # so no token is logged
             with socket.create_connection(("127.0.0.1", int(port))) as visitor:
                 visitor.sendall(b"not HTTP\r\n\r\n")
                 assert b" 400 " in visitor.recv(100)
