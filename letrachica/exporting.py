@@ -40,8 +40,12 @@ EVERYTHING_CURRENT = ExportFilter()
 def export_rows(settings: Settings, table: str, only: ExportFilter = EVERYTHING_CURRENT) -> Iterator[dict[str, Any]]:
     """A table's rows, read as they are asked for: `pandas.DataFrame(export_rows(settings, "findings"))`."""
     chosen = _table(table)
-    with _reading(settings, table in SUMMARISED) as session:
-        yield from chosen.rows(session, _scope(session, only))
+
+    def rows() -> Iterator[dict[str, Any]]:
+        with _reading(settings, table in SUMMARISED) as session:
+            yield from chosen.rows(session, _scope(session, only))
+
+    return rows()
 
 
 def export_table(

@@ -11,7 +11,8 @@ from sqlalchemy import update
 from domain.errors import BadInput
 from domain.findings import UNLICENSED_SOURCE
 from domain.outcomes import Outcome
-from letrachica.exporting import export_dataset, export_table
+from letrachica.exporting import export_dataset, export_rows, export_table
+from letrachica.settings import load_settings
 from letrachica.training import read_labelled
 from reports.exports import formats
 from reports.exports.dictionary import tables
@@ -146,3 +147,8 @@ def test_bad_requests_are_named(cli, home, tmp_path):
     assert "xlsx" in cli("export", "versions", "--out", tmp_path / "a.xlsx", status=2).stderr
     assert "is a folder" in cli("export", "versions", "--format", "csv", "--out", tmp_path, status=2).stderr
     assert "archive itself" in cli("export", "checks", "--format", "csv", "--out", home / "archive.db", status=2).stderr
+
+
+def test_an_unknown_table_fails_where_it_is_asked_for():
+    with pytest.raises(BadInput, match="no table 'nope'"):
+        export_rows(load_settings(), "nope")
