@@ -16,7 +16,7 @@ VOLUNTARY = Phrase(
     "voluntari*|una vez (?:surgid|producid|ocurrid)*|despues de surgid*",
     "si ~5 (?:desea|acuerda|quiere|prefiere|acepta)*|opcional*|voluntad expresa",
     "(?:podra|podran|puede|pueden|puedes|podras) ~3 (?:somet*|acordar|optar|recurrir|acudir|solicitar)",
-    "no (?:esta*|queda*) obligad*",
+    "no (?:esta*|queda*) obligad*|(?<=^ )(?:surgid|producid)a la|pued* rechazar*",
 )
 COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
 COMPULSORY = Phrase("obligatori*|renunci*|forzos*|exclusiva*")

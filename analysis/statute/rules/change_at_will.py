@@ -41,7 +41,8 @@ PRICE = Phrase("<price>")
 NO_NOTICE = Phrase("<no_notice>")
 SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
 WITHOUT_CONSENT = Phrase(
-    "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun|inclusive|retroactivamente|sin requerir"
+    "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun(?! no)|inclusive|retroactivamente",
+    "sin requerir",
 )
 NOTICE = Phrase(
     "notificar*|avisar*|informar*|comunicar*|notificad*|informad*|comunicad*|anticipacion|previo aviso|aviso previo"

@@ -21,7 +21,7 @@ PERISHABLE = Phrase("<perishable>")
 SERVING = Phrase("disponible|horario|respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
     "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|pod)* "
-    "~3 (?:reclam*|quejas?)",
+    "(?!deriv)~3 (?:reclam*|quejas?)",
     "(?:pierde*|perder*|perdiendo|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*",
     "(?:reclam*|quejas?) ~40 (?:pierde|perdera|perderas) ~3 derecho|reclamos? posterior* ~2 rechazad*",
 )
@@ -40,7 +40,7 @@ ONE_CHANNEL = Phrase(
 )
 ROUTES_OPEN = Phrase(
     "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)",
-    "<misuse>",
+    "<misuse>|<second_hand>",
 )
 
 

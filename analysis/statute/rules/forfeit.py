@@ -25,7 +25,7 @@ OWN_READING = Phrase(
     "|resuelt[oa] por) (?:la |el )?<seller>",
     "ambig* ~14 no ~2 interpret* (?:en )?contra",
 )
-EXCEPTED = Phrase("salvo|excepto|<keeps_rights>|<not_returnable>|<freight>")
+EXCEPTED = Phrase("(?<!no )tiene derecho|salvo|excepto|<keeps_rights>|<not_returnable>|<freight>")
 
 
 def check(passage: Passage) -> Answer:

@@ -38,7 +38,7 @@ EVEN_FAULTY = Phrase(
     "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 (?:<fault>|danad*)",
     "(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*",
 )
-SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>")
+SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>|(?:pero|aunque) si ~2 (?:<fault>|garantia)")
 CONSUMERS_DOING = Phrase(
     "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
 )
@@ -49,7 +49,7 @@ NOT_RETURNABLE = Phrase("<not_returnable>")
 KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de(?! toda)")
 CONDITIONAL = Phrase(
     "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)",
-    "posterior*|plazo|contrario|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
+    "posterior*|plazo|contrario|cuentas? de|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
 )
 WEBSITE = Phrase(
     "sitio|web|software|declaraciones|expresas|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>"

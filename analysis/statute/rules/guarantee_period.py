@@ -32,7 +32,10 @@ BOTH = Phrase(
 )
 SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>|fabrica*")
-KEEPS_RIGHTS = Phrase("<keeps_rights>|(?:excepto|salvo) ~3 (?:garantia|<fault>)")
+KEEPS_RIGHTS = Phrase(
+    "<keeps_rights>|(?:excepto|salvo) ~3 (?:garantia|<fault>)|no (?:se )?aplica ~4 <fault>",
+    "(?:sigue|continua|rige|corre)* ~2 garantia legal",
+)
 # What stands just before or after a period makes it the guarantee's length, a time to claim, or a time to be served.
 LENGTH_BEFORE = Phrase(
     "(?:<guarantee>|garantiza*) ~12 (?:de|es|son|por|dura*|hasta|durante|cubre|a|primer[oa]s|solo|solamente"
@@ -63,7 +66,7 @@ SERVING = Phrase(
     "|reemplaz)*(?:emos|amos|ara|aran|era)(?! cambios)",
     "se hara|recibiras?",
     "(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad"
-    "|notificad)*",
+    "|notificad|transferid|restituid|reintegrad|liberad)*",
     "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
 )
 SELLERS_TURN = Phrase("(?:evalu|revis|diagnostic|analiz|repar|retir|repondr|reemplaz)*(?:emos|amos|ara|aran)|tendremos")

@@ -53,9 +53,11 @@ REPAIR_FIRST = Phrase(
 CONSUMER_CHOOSES = Phrase(
     "(?:<consumer>|puedes|podras|puede|podra|derecho a) ~5 (?:eleg*|elig*|opt(?:ar|a|e)|escog*)",
     "a (?:su|tu) (?:libre )?(?:eleccion|arbitrio)",
-    "eleccion del <consumer>|(?:eliges|elijas|prefieras|prefiera)|triple opcion|6 x 3",
+    "(?:eleccion|opcion) del? <consumer>|(?:eliges|elijas|prefieras|prefiera)|triple opcion|6 x 3",
 )
-SPARED = Phrase("<keeps_rights>|<misuse>|<second_hand>|garantia (?:extendida|adicional|voluntaria|comercial)")
+SPARED = Phrase(
+    "<keeps_rights>|<misuse>|<second_hand>|(?:garantia|cobertura) (?:extendida|adicional|voluntaria|comercial)"
+)
 NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
 GOODS = Phrase("<goods>|cambi*|devolucion*")
 SERVICES = Phrase("<services>")

@@ -40,7 +40,8 @@ SELLER_PAYS = Phrase(
     "(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)|reembols* ~4 <freight>",
 )
 NO_FAULT = Phrase(
-    "<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia|salvo|excepto|a menos"
+    "<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia|salvo|excepto|a menos",
+    "garantia ~2 (?:venci|expir|termin)*|(?:vencid|expirad|terminad)a ~1 garantia",
 )
 
 

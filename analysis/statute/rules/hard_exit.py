@@ -1,6 +1,7 @@
 """Article 17 A: leaving is no harder than joining, and never depends on paying debts or returning goods."""
 
 from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
@@ -12,6 +13,7 @@ LEAVING = Phrase(
     "(?:dar*|da|de) de baja|(?:la|solicitud de|toda) baja|desafili*|desuscri*|poner* termino|retirarse|bajas",
     "desconexion|para renunciar|solicitud de termino",
 )
+SELLER_ENDS = Phrase("<may> ~2 (?:terminar|cancelar|poner termino|dar de baja)")
 BURDEN = Phrase(
     "(?:<only>|<must>|requier*|exig*|requisito) ~12 (?:presencial*|personalmente|en persona|carta (?:certificada"
     "|notarial)|notari*|en (?:la |una |nuestras? |las )?(?:sucursal*|oficinas?|casa matriz|sede))",
@@ -29,13 +31,13 @@ DEBTS = Phrase(
 EASY = Phrase(
     "retir* en tienda|mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien",
     "no (?:\\w+ ){0,2}(?:necesari*|requisito|condicion*|depend*|impid*|imped*|exig*)",
-    "sin (?:necesidad|que)|aunque|aun (?:cuando|si|con)",
+    "sin (?:necesidad|que)|(?:aunque|aun (?:cuando|si|con)) ~4 (?:deud*|deb*|adeud*|saldos?|cuotas|mora|moros*)",
     "o (?:por|en|a traves|desde|mediante) ~3 (?:correo|web|sitio|telefono|app|internet|linea)",
 )
 
 
 def check(passage: Passage) -> Answer:
-    if not passage.says(LEAVING):
+    if not passage.says(LEAVING) or sellers_power(passage, SELLER_ENDS):
         return None
     if passage.says(EASY):
         return LAWFUL

@@ -15,7 +15,8 @@ HOLDS_HARMLESS = Phrase(
     "(?:gastos legales|(?:honorarios|gastos) de (?:los |sus )?abogados?|costas (?:judiciales|procesales|personales))",
 )
 OF_THE_CONSUMER = Phrase(
-    "(?:indemnes?|indemnizar*) (?:al|a los|a la|a sus) <consumer>|derecho a ~2 indemniz*|te (?:indemnizar|mantendr)*"
+    "(?:indemnes?|indemnizar*|a salvo) (?:al|a los|a la|a sus) <consumer>",
+    "derecho a ~2 indemniz*|te (?:indemnizar|mantendr)*",
 )
 COSTS = Phrase("abogad*|honorarios|costas")
 

@@ -5,7 +5,8 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
 
 FIRST_STEP = Phrase(
-    "antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*|instancias?) ~14 (?:<must>|acepta|acuerda)",
+    "antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*|instancias?) ~14 "
+    "(?:<must>|acepta|acuerda|obligad[oa]s? a)",
     "<must> ~20 antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*)|<must> ~2 agotar",
 )
 LAST_WORD = Phrase(

@@ -10,7 +10,10 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, An
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
 RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*")
-KEPT = Phrase("(?:no|nada|ningun*) ~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad")
+KEPT = Phrase(
+    "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad",
+    "(?:qued|est)* el <consumer> (?:liberad|exent|eximid)*|el <consumer> (?:qued|est)* (?:liberad|exent|eximid)*",
+)
 SAVING = Phrase("<keeps_rights>")
 OWN_FAULT = Phrase(
     "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)",

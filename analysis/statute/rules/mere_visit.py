@@ -16,9 +16,9 @@ _ACCEPTS = (
     "|conformidad(?! (?:a|con) l[ao] (?:ley|dispuesto))"
     "|vinculantes?|obligad[oa] (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|compromete[sn]? a "
     "(?:cumplir|respetar)(?:l[oa]s| ~2 <terms>)|adhesion|adhiere"
-    "|consient*|consentimiento|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad|regid|sometid)*"
+    "|consient*|consenti(?:miento|do)|(?:queda|quedas|quedara|quedar) (?:obligad|sujet|vinculad|regid|sometid)*"
     "|(?:se obliga|te obligas)(?! a no| a $)"
-    "|se somete|te sometes|se acoge|firmar (?:est|el|un)*|adherid[oa]s?)"
+    "|se someten?|te sometes|se acoge|firmar (?:est|el|un)*|adherid[oa]s?)"
 )
 BINDS = Phrase(
     f"(?:al|por el|por la|con el|con la|con solo|mediante el|si|cuando|quien*|(?:persona|usuario)s? que) ~5 {_VISIT} "
@@ -55,6 +55,7 @@ OTHER_ACT = Phrase(
     "|reservar|enviar)",
     "al ingresar ~1 (?:datos|cupon|codigo)",
 )
+DEFINES = Phrase("se (?:llama|denomina)*|se entiende* por")
 NOT_THE_TERMS = Phrase("no|entregar|proporcionar|recibir|cookies")
 MERELY = Phrase("sol[oa] hecho|naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
 RESTATED = Phrase(
@@ -74,7 +75,7 @@ def check(passage: Passage) -> Answer:
     if passage.says(OTHER_ACT) and not passage.says(MERELY) and not (match and passage.says(BROWSING)):
         return LAWFUL
     site = passage.says(SITE) or passage.says(USING_IT) or ADDRESS.search(passage.text)
-    if not (match and site and passage.says(TERMS)) or passage.says(ABOUT_CHANGES):
+    if not (match and site and passage.says(TERMS)) or passage.says(ABOUT_CHANGES) or passage.says(DEFINES):
         return None
     if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not passage.says(MERELY)):
         return LAWFUL

@@ -19,7 +19,8 @@ ANNULS = Phrase(
     "(?<!cliente )(?<!puedes )(?<!podras )desist* de la venta|no (?:nos )?(?:obligan?|vinculan?)",
 )
 PRICE_ERROR = Phrase(
-    "(?:error*|equivoc*|fallas?) ~7 (?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
+    "(?:error*|equivoc*|fallas?|inconsistencias?) ~7 "
+    "(?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
     "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)",
     "informacion ~14 (?:inexacta|erronea|incorrecta)",
 )
@@ -81,9 +82,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "error errone equivoc incorrect irrisori inexact anul cancel falla precio stock inventario existencia "
-        "disponib agot "
-        "indisponib",
+        "error errone equivoc inconsist incorrect irrisori inexact anul cancel falla precio stock inventario "
+        "existencia disponib agot indisponib",
     ),
     clears=("provider-errors", "unilateral-termination", "consumer-law", "refusal-to-sell"),
 )

@@ -21,7 +21,8 @@ ONGOING = Phrase(
 )
 ALREADY_AGREED = Phrase(
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
-    "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?|pedido|orden)"
+    "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?|pedido|orden)",
+    "entre ~4 (?:pago|compra) y ~4 (?:entrega|despacho)",
 )
 AGREED = Phrase("confirmad*|pagad*|ya")
 AT_WILL = Phrase("<at_will>")

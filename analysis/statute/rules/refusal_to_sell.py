@@ -6,7 +6,7 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 
 REFUSES = Phrase(
-    "<may> ~12 (?:rechazar|negar*|denegar|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 "
+    "<may> ~12 (?:rechazar|negar*|denegar|impedir|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 "
     "(?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion"
     "|<consumer>)",
     "<may> ~6 no (?:vender|atender|contratar|prestar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 personas?",
@@ -39,8 +39,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "rechazar negar denegar rehusar declinar aceptar procesar admi vender atender contratar prestar limitar "
-        "restringir elegir escoger seleccionar",
+        "rechazar negar denegar impedir rehusar declinar aceptar procesar admi vender atender contratar prestar "
+        "limitar restringir elegir escoger seleccionar",
         f"{POWER_CUES} obligad",
     ),
     clears=("refusal-to-sell",),

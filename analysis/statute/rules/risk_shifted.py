@@ -30,7 +30,7 @@ OWN_RISK = Phrase(
 )
 EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(
-    "<force_majeure> ~25 (?:(?:no|sin) ~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>)",
+    "<force_majeure> ~25 (?:(?:no|sin) (?!pudier)~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>)",
     "(?:no|sin) ~4 <refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
 )
 LINKS = Phrase("enlaces?|links?|hipervinculos?|vinculos?")

@@ -24,7 +24,7 @@ LAW_EXCLUDED = Phrase(
 )
 NO_WAIVER = Phrase(
     "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* "
-    "~4 renuncia",
+    "~6 renuncia",
     "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia",
     "la renuncia (?:a un|de|anticipada)",
 )

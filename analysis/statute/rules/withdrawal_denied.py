@@ -18,19 +18,22 @@ DECLARED = Phrase("(?:declar|dispon|inform|establec|constancia|acept|entiend|rec
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
     "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
-    "tiendas? fisicas?|cortad*",
+    "tiendas? fisicas?|en nuestr[oa]s (?:locales|establecimientos|sucursales)|cortad*|romp*|manch*|que la ley",
     "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid)* ~3 (?:plazo|dias)",
     "siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
 )
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
     "no ~3 (?:costo|cobr*|necesari*)|irrenunciable|pero|aunque|no obstante|sin embargo",
+    "(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
 )
 # Returns for faults are the guarantee, and no substitute for the retracto; examples narrow nothing.
 NO_EXCEPTION = Phrase(
     "(?:salvo|excepto|a menos|sin perjuicio) ~9 (?:<fault>|garantia)(?: ~5 danad*)?",
     "(?:incluyendo|incluid[oa]s|inclusive|incluso)(?: [a-z]+){1,8}",
 )
+# "Por ello" and its like lean on the sentence before for their subject.
+CONSEQUENCE = Phrase("por (?:ello|eso|lo mismo|lo tanto|tal (?:razon|motivo)|est[ae] (?:razon|motivo))|en consecuencia")
 SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
@@ -43,7 +46,7 @@ def check(passage: Passage) -> Answer:
         return None
     if on_sale := passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
-    subject_came_before = match.start() == 0 and EXCEPTED.search(passage.previous)
+    subject_came_before = (match.start() == 0 or passage.says(CONSEQUENCE)) and EXCEPTED.search(passage.previous)
     excepted = EXCEPTED.search(NO_EXCEPTION.pattern.sub("", passage.words))
     if excepted or subject_came_before or passage.text.endswith(":"):
         return LAWFUL

@@ -18,7 +18,7 @@ RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*|ademas del? ~2 retracto")
 REFUND = Phrase("<refund>|abon*|revers*")
 SERVING = Phrase(
     "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*",
-    "despach*|instalar*|anticipacion",
+    "despach*|instalar*|anticipacion|se (?:fabric|elabor|confeccion)*",
 )
 # "... en 5 días, y si no ..." is the seller's deadline, and leaving is the remedy for missing it.
 MISSED = Phrase("y si no|de lo contrario ~3 podra*")
@@ -38,7 +38,7 @@ CREDIT = Phrase(
     "<store_credit>|no ~4 <refund>(?<!reembolsable)",
     "<only> ~3 cambi*",
 )
-OPTIONAL = Phrase("prefier*|eleccion|eleg*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
+OPTIONAL = Phrase("prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
 FROM_PURCHASE = Phrase(
     "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta"
     "|facturacion|despacho)"
