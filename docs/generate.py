@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 import typer
 
 from letrachica import api
-from letrachica.cli import app
+from letrachica.cli.app import app
 from letrachica.settings import Settings
 
 NOTE = "<!-- Written by `python -m docs.generate`. Edit the code's help texts, not this file. -->"
@@ -85,7 +85,7 @@ def _python() -> Iterator[str]:
         if inspect.isfunction(member := getattr(api, name)):
             yield _callable(name, member)
     yield f"\n## Research\n\n{inspect.getdoc(api.Research)} The [tutorial](tutorial.md) shows it at work.\n"
-    yield "| Method of `letrachica.Research(db=None)` | |\n|---|---|"
+    yield "| Method of `letrachica.Research(*, db=None)` | |\n|---|---|"
     for name, method in vars(api.Research).items():
         if inspect.isfunction(method) and not name.startswith("_") and method.__doc__:
             yield _callable(name, method)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -20,10 +21,11 @@ def redact(text: str) -> str:
 
 
 class Formatter(logging.Formatter):
-    def __init__(self, settings: "Settings", *, timed: bool) -> None:
+    def __init__(self, settings: "Settings | None", *, timed: bool) -> None:
         super().__init__()
-        self.as_json, self._timed = settings.log_format == "json", timed
-        self._secrets = sorted(_secrets(list(vars(settings).values())), key=len, reverse=True)
+        log_format = settings.log_format if settings else os.environ.get("LETRACHICA_LOG_FORMAT", "").lower()
+        self.as_json, self._timed = log_format == "json", timed
+        self._secrets = sorted(_secrets(list(vars(settings).values())), key=len, reverse=True) if settings else []
 
     def format(self, record: logging.LogRecord) -> str:
         message = super().format(record)
@@ -36,13 +38,16 @@ class Formatter(logging.Formatter):
         return f"{when} " * self._timed + f"{level}: " * (record.levelno != logging.INFO) + message
 
 
-def configure_logs(settings: "Settings", *, timed: bool = False) -> None:
-    """`log_level` applies to our own packages. Libraries log only warnings: their debug lines hold credentials."""
+def configure_logs(settings: "Settings | None" = None, *, timed: bool = False) -> None:
+    """`log_level` applies to our own packages. Libraries log only warnings: their debug lines hold credentials.
+
+    Until the settings are read, which may itself fail, the environment alone chooses the format.
+    """
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(settings, timed=timed))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
-    set_own_level(settings.log_level.upper())
+    set_own_level(settings.log_level.upper() if settings else logging.INFO)
 
 
 def logs_are_json() -> bool:
@@ -50,7 +55,7 @@ def logs_are_json() -> bool:
 
 
 def set_own_level(level: int | str) -> None:
-    for package in ("analysis", "crawler", "letrachica", "reports"):
+    for package in ("analysis", "crawler", "letrachica", "reports", "storage"):
         logging.getLogger(package).setLevel(level)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from letrachica.cli.options import Json
+from letrachica.cli.options import Json, settings_for
 from letrachica.cli.output import print_rows
 
 
@@ -18,10 +18,9 @@ def locator(
 ) -> None:
     """Measure four ways to find terms pages, and the default, beside Braun and Matthes's figures."""
     from letrachica.locating import evaluate_locator
-    from letrachica.settings import load_settings
 
     rows = []
-    for result in evaluate_locator(data, load_settings()):
+    for result in evaluate_locator(data, settings_for()):
         row = {**asdict(result), "paper": result.paper}
         if not as_json:
             figures = (result.precision, result.recall, result.f1)

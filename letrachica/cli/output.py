@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
@@ -9,6 +10,10 @@ from typing import Any
 
 from domain.clock import SANTIAGO
 from domain.text import printable
+from letrachica.logs import logs_are_json
+
+WARNING = "warning: "
+UNBOUNDED = 100_000  # columns
 
 
 def print_json(rows: Iterable[Any]) -> None:
@@ -30,18 +35,23 @@ def print_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], *, as_
     from rich.text import Text
 
     table = Table(title=Text(printable(title)) if title else None, title_justify="left", box=box.SIMPLE_HEAD)
+    table.pad_edge, table.collapse_padding = False, True
     for column in columns:
         table.add_column(column.replace("_", " "), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(_cell(row[column]))) for column in columns))
     if table.row_count:
-        Console().print(table)
+        Console(width=None if sys.stdout.isatty() else UNBOUNDED).print(table)  # in a pipe, a row is one line
     else:
         notice("Nothing to show.")
 
 
 def notice(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    if logs_are_json():
+        level = logging.WARNING if message.startswith(WARNING) else logging.INFO
+        logging.getLogger("letrachica").log(level, message.removeprefix(WARNING).strip())
+    else:
+        print(printable(message), file=sys.stderr)
 
 
 def _cell(value: Any) -> str:

@@ -39,7 +39,7 @@ def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
         create_queue(session, SchemaManager.get_schema())
     # Not as a URL: libpq reads some differently from SQLAlchemy, and then quotes the password in its error.
     _, parts = archive.engine.dialect.create_connect_args(archive.url)
-    address = make_conninfo(**{name: value for name, value in parts.items() if isinstance(value, str | int)})
+    address = make_conninfo("", **{name: value for name, value in parts.items() if isinstance(value, str | int)})
     queue = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=3))
     retry = procrastinate.RetryStrategy(max_attempts=ATTEMPTS, wait=SECONDS_BEFORE_RETRY)
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from letrachica.cli.options import MODELS, Json
+from domain.errors import BadInput
+from letrachica.cli.options import MODELS, Json, settings_for
 from letrachica.cli.output import notice, print_rows
 
 app = typer.Typer()
@@ -23,13 +24,11 @@ def install(
     ] = None,
 ) -> None:
     """Show the credit and the licence note, then download the corpus and verify its checksums."""
-    from domain.errors import BadInput
     from letrachica.corpus import ADDRESS, NOTICE, corpus_folder, install_corpus
-    from letrachica.settings import load_settings
 
     if source and mirror:
         raise BadInput("give --from or --mirror, not both")
-    home = load_settings().home
+    home = settings_for().home
     notice(NOTICE + "\n")
     examples = install_corpus(home, source, address=mirror or ADDRESS)
     abusive = sum(bool(example.categories) for example in examples)
@@ -40,15 +39,13 @@ def install(
 def status(as_json: Json = False) -> None:
     """Count the labelled clauses that retrieval uses, by language and source."""
     from letrachica.classifiers import count_examples
-    from letrachica.settings import load_settings
 
-    print_rows(count_examples(load_settings()), ["language", "source", "clauses", "abusive"], as_json=as_json)
+    print_rows(count_examples(settings_for()), ["language", "source", "clauses", "abusive"], as_json=as_json)
 
 
 @corpus.command()
 def remove() -> None:
     """Delete the installed corpus. Retrieval goes back to the built-in examples."""
     from letrachica.corpus import remove_corpus
-    from letrachica.settings import load_settings
 
-    notice("Removed the corpus." if remove_corpus(load_settings().home) else "The corpus is not installed.")
+    notice("Removed the corpus." if remove_corpus(settings_for().home) else "The corpus is not installed.")

@@ -8,7 +8,7 @@ import typer
 
 from domain.errors import BadInput
 from letrachica.cli.evaluate_locator import locator
-from letrachica.cli.options import MODELS, Json
+from letrachica.cli.options import MODELS, Json, settings_for
 from letrachica.cli.output import notice
 
 app = typer.Typer()
@@ -65,10 +65,9 @@ def evaluate(
 
     from letrachica import evaluation
     from letrachica.cli.evaluate_tables import print_task, print_task_json
-    from letrachica.settings import load_settings
 
     results = evaluation.evaluate(
-        load_settings(model=model),
+        settings_for(model=model),
         data=data, clauses=clauses, systems=_names(system), tasks=_names(task), seeds=seeds,
         finetune=finetune, epochs=epochs, rules=not no_rules, progress=notice,
     )  # fmt: skip

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from domain.errors import BadInput
-from letrachica.cli.options import MODELS
+from letrachica.cli.options import MODELS, settings_for
 from letrachica.cli.output import notice
 
 app = typer.Typer()
@@ -34,11 +34,10 @@ def train(
     """Train a model on your own labelled clauses, for `analyze --model`."""
     from detector.calibration import ENOUGH_ROWS
     from letrachica import training
-    from letrachica.settings import load_settings
 
     if epochs and not finetune:
         raise BadInput("--epochs needs --finetune")
-    settings = load_settings(semantic=semantic)
+    settings = settings_for(semantic=semantic)
     rows = training.read_labelled(clauses)
     detector = training.train(
         settings, rows, out,
@@ -68,7 +67,6 @@ def rebuild_models(
     ] = True,
 ) -> None:
     """Rebuild the shipped models from the public corpora and the built-in examples."""
-    from letrachica.settings import load_settings
     from letrachica.shipping import rebuild
 
-    rebuild(load_settings(semantic=semantic), corpus, out, progress=notice)
+    rebuild(settings_for(semantic=semantic), corpus, out, progress=notice)
