@@ -32,7 +32,7 @@ class DeliveryFailed(LetraChicaError):
 
 def send_digest(settings: Settings) -> list[str]:
     """Send the last finished night's digest wherever it is owed, and return the names of those destinations."""
-    destinations, sent, errors = _destinations(settings), [], {}
+    destinations, sent, errors = destinations_of(settings), [], {}
     if not destinations:
         return []
     with open_archive(settings) as archive:
@@ -79,17 +79,18 @@ def delivery_status(settings: Settings) -> list[dict[str, Any]]:
     """The last attempt for each destination. `error` is set while its digest is undelivered."""
     with open_archive(settings) as archive, archive.read() as session:
         return [
-            {"destination": each.label} | deliveries.last_attempt(session, each.key) for each in _destinations(settings)
+            {"destination": each.label} | deliveries.last_attempt(session, each.key)
+            for each in destinations_of(settings)
         ]
 
 
 def required_destinations(settings: Settings) -> list[Destination]:
-    if not (destinations := _destinations(settings)):
+    if not (destinations := destinations_of(settings)):
         raise BadInput("there is nowhere to send alerts; set alert_urls to one or more Apprise addresses")
     return destinations
 
 
-def _destinations(settings: Settings) -> list[Destination]:
+def destinations_of(settings: Settings) -> list[Destination]:
     urls = [secret.get_secret_value().strip() for secret in settings.alert_urls]
     return [Destination(url, urls.index(url) + 1) for url in dict.fromkeys(urls) if url]
 

@@ -53,7 +53,10 @@ def diagnose(settings: Settings) -> list[Diagnosis]:
 
 def _home(settings: Settings) -> Answer:
     nearest = next(folder for folder in (settings.home, *settings.home.absolute().parents) if folder.exists())
-    tempfile.TemporaryFile(dir=nearest).close()
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        return "missing", f"cannot write in {nearest} ({error.strerror}); set LETRACHICA_HOME to another folder"
     free = shutil.disk_usage(nearest).free
     if free < LOW_DISK_BYTES:
         return "missing", f"{settings.home} has only {free // 2**20} MB free; make room or set LETRACHICA_HOME"
@@ -109,7 +112,8 @@ def _ollama(settings: Settings) -> Answer:
     import ollama
 
     try:
-        ollama.Client(settings.ollama_url, timeout=OLLAMA_SECONDS).show(settings.ollama_model)
+        # Through no proxy, like the classifier.
+        ollama.Client(settings.ollama_url, timeout=OLLAMA_SECONDS, trust_env=False).show(settings.ollama_model)
     except ollama.ResponseError as error:
         return "missing", f"{error.error}; run `ollama pull {settings.ollama_model}`"
     except (ConnectionError, httpx.HTTPError, ValueError):

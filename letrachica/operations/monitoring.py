@@ -1,6 +1,7 @@
 """The routes that a monitoring system polls: /health and /metrics."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
@@ -10,7 +11,9 @@ from prometheus_client.registry import Collector
 
 from domain.errors import ArchiveError
 from domain.outcomes import Outcome
-from letrachica.operations.status import status_of
+from letrachica.alerting import destinations_of
+from letrachica.operations.status import Status, status_of
+from letrachica.settings import Settings
 from storage.archive import Archive
 
 TOTALS = {
@@ -25,18 +28,18 @@ TOTALS = {
 class ArchiveCollector(Collector):
     """Reads the archive at each scrape, so the figures are right whichever process ran the night."""
 
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
+    def __init__(self, read_status: Callable[[], Status]) -> None:
+        self._read_status = read_status
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
-            status = status_of(self._archive)
+            status = self._read_status()
         except ArchiveError:
             status = None
         yield _gauge("database_up", "Whether the archive can be read.", status is not None)
         if status is None:
             return
-        yield _gauge("problems", "Reasons for which the last night is missing or implausible.", len(status.problems))
+        yield _gauge("problems", "Reasons for which `letrachica status` fails.", len(status.problems))
         yield from (_gauge(name, meaning, status.totals[name]) for name, meaning in TOTALS.items())
         if (night := status.last_whole_night) and night.finished_at:
             yield _gauge("last_night_finished_timestamp_seconds", "When it ended.", night.finished_at.timestamp())
@@ -48,14 +51,15 @@ class ArchiveCollector(Collector):
             yield checks
 
 
-def monitoring_routes(archive: Archive) -> APIRouter:
+def monitoring_routes(settings: Settings, archive: Archive) -> APIRouter:
+    read_status = partial(status_of, archive, destinations_of(settings))
     router = APIRouter(tags=["operations"])
 
     @router.get("/health")
     def health() -> JSONResponse:
         """200 while the archive can be read, with the last night's problems; 503 otherwise."""
         try:
-            problems = status_of(archive).problems
+            problems = read_status().problems
         except ArchiveError:
             return JSONResponse({"status": "down", "problems": ["the database cannot be read"]}, 503)
         return JSONResponse({"status": "degraded" if problems else "ok", "problems": problems})
@@ -63,7 +67,7 @@ def monitoring_routes(archive: Archive) -> APIRouter:
     @router.get("/metrics")
     def metrics() -> Response:
         """Gauges in Prometheus's text format."""
-        return Response(generate_latest(ArchiveCollector(archive)), media_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(ArchiveCollector(read_status)), media_type=CONTENT_TYPE_LATEST)
 
     return router
 

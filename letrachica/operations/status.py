@@ -1,12 +1,14 @@
 """Is the archive being kept up?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from domain.clock import SANTIAGO, now
 from letrachica.night.plausibility import doubts, merchants_read
-from storage import health
+from reports.alerts.destinations import Destination
+from storage import deliveries, health
 from storage.archive import Archive
 from storage.models import RunRow
 
@@ -35,12 +37,16 @@ class Status:
     failing: list[dict[str, Any]]
 
 
-def status_of(archive: Archive) -> Status:
+def status_of(archive: Archive, destinations: Sequence[Destination] = ()) -> Status:
     with archive.read() as session:
         whole = [_night(run) for run in health.last_runs(session, 2, whole_nights=True)]
         nights = [_night(run) for run in health.last_runs(session, NIGHTS_SHOWN)]
         failing = health.failing_merchants(session, FAILING_SHOWN)
-        return Status(_problems(whole), health.totals(session), whole[0] if whole else None, nights, failing)
+        problems = _problems(whole)
+        for destination in destinations:
+            if error := deliveries.last_attempt(session, destination.key)["error"]:
+                problems.append(f"the digest did not reach {destination.label}: {error}")
+        return Status(problems, health.totals(session), whole[0] if whole else None, nights, failing)
 
 
 def _night(run: RunRow) -> Night:

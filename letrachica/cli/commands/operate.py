@@ -57,20 +57,17 @@ def worker(
 @app.command(rich_help_panel=OPERATE)
 def status(db: Db = None, as_json: Json = False) -> None:
     """The last nights, coverage, failing merchants and pending work. Fails if the last night is missing or odd."""
+    from letrachica.alerting import destinations_of
     from letrachica.archives import open_archive
     from letrachica.operations.status import status_of
 
     settings = settings_for(db=db)
     with open_archive(settings) as archive:
-        found = status_of(archive)
-    if settings.alert_urls:
-        from letrachica.alerting import delivery_status
-
-        failed = [row for row in delivery_status(settings) if row["error"]]
-        found.problems.extend(f"the digest did not reach {row['destination']}: {row['error']}" for row in failed)
+        found = status_of(archive, destinations_of(settings))
     if as_json:
         print_json([found])
     else:
+        print(f"Archive: {archive.name}")
         print(
             "Terms stored for {merchants_with_terms} of {merchants} merchants; {merchants_failing} failing. "
             "{versions} versions, {versions_pending} waiting for analysis.".format(**found.totals)

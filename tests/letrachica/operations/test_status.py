@@ -9,6 +9,7 @@ from sqlalchemy import text
 
 from domain.clock import local_date, now
 from domain.outcomes import Outcome
+from letrachica.alerting import DeliveryFailed, send_digest
 from letrachica.logs import Formatter
 from letrachica.operations.doctor import diagnose
 from letrachica.operations.monitoring import monitoring_routes
@@ -54,10 +55,27 @@ def test_status_names_failing_merchants_and_pending_work(archive, database, cli)
     assert (totals["merchants_failing"], totals["versions_pending"]) == (1, 1)
 
 
-def test_health_and_metrics_follow_the_archive(archive):
+def monitor(archive, settings):
     app = FastAPI()
-    app.include_router(monitoring_routes(archive))
-    client = TestClient(app)
+    app.include_router(monitoring_routes(settings, archive))
+    return TestClient(app)
+
+
+def test_an_undelivered_digest_is_a_problem_everywhere(archive, database, cli, monkeypatch):
+    monkeypatch.setenv("LETRACHICA_ALERT_URLS", "nosuch://hunter2")
+    add_night(archive, 1, unchanged=7)
+    settings = load_settings(db=database)
+    with pytest.raises(DeliveryFailed):
+        send_digest(settings)
+    client = monitor(archive, settings)
+    (problem,) = client.get("/health").json()["problems"]
+    assert problem.startswith("the digest did not reach destination 1") and "hunter2" not in problem
+    assert "letrachica_problems 1.0" in client.get("/metrics").text
+    assert problem in cli("status", "--db", database, status=1).stderr
+
+
+def test_health_and_metrics_follow_the_archive(archive):
+    client = monitor(archive, load_settings())
     assert client.get("/health").json()["status"] == "degraded"
     add_night(archive, 1, unchanged=7)
     assert client.get("/health").json() == {"status": "ok", "problems": []}
