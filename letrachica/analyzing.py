@@ -16,13 +16,15 @@ from domain.errors import BadInput
 from domain.findings import Verdict
 from domain.visits import KnownDocument
 from letrachica.documents import describe_extraction, describe_verdict
-from letrachica.tables import read_json_lines
+from letrachica.tables import read_records
 from reports.check.analysed import Analysed
 
 if TYPE_CHECKING:
     from analysis.analyzer import Analyzer
 
 MAX_CLAUSE = 100_000  # characters; longer than most whole documents
+TEXT_HEADERS = ("texto", "clause", "cláusula")
+COLUMNS = {"text": TEXT_HEADERS, "heading": ("título", "encabezado"), "as_of": ()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,26 +34,25 @@ class LooseClause:
 
 
 def read_clauses(path: Path) -> list[LooseClause]:
-    clauses = []
-    for line, row in read_json_lines(path):
-        try:
-            clauses.append(loose_clause(row))
-        except BadInput as error:
-            raise BadInput(f"{path}, line {line}: {error}") from None
-    return clauses
+    return list(read_records(path, COLUMNS, ["text"], loose_clause))
+
+
+def clause_text(row: dict[str, Any]) -> str:
+    text = row.get("text")
+    if not isinstance(text, str):
+        raise BadInput("`text` is missing or is not a string")
+    if len(text) > MAX_CLAUSE:
+        raise BadInput(f"`text` is longer than {MAX_CLAUSE:,} characters")
+    return text
 
 
 def loose_clause(row: dict[str, Any]) -> LooseClause:
-    text, heading, as_of = row.get("text"), row.get("heading") or (), row.get("as_of")
-    if not isinstance(text, str):
-        raise BadInput('"text" is missing or is not a string')
-    if len(text) > MAX_CLAUSE:
-        raise BadInput(f'"text" is longer than {MAX_CLAUSE} characters')
+    text, heading, as_of = clause_text(row), row.get("heading") or (), row.get("as_of")
     path = heading if isinstance(heading, list | tuple) else str(heading).split(HEADING_SEPARATOR)
     try:
         day = datetime.fromisoformat(str(as_of).strip()).date() if as_of else None
     except ValueError:
-        raise BadInput(f'"as_of" is {as_of!r}; write it as YYYY-MM-DD') from None
+        raise BadInput(f"`as_of` is {as_of!r}; write it as YYYY-MM-DD") from None
     return LooseClause(Clause(text, tuple(map(str, path))), day)
 
 

@@ -5,17 +5,19 @@ import csv
 import io
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from domain.errors import BadInput
 from domain.text import clean, fold
 
+T = TypeVar("T")
 MAX_BYTES = 200 * 2**20  # ten times a list of 100,000 merchants with long addresses
 HEADER_WITHIN = 20  # rows of titles and notes that may stand above the header
 SEPARATORS = ",;\t|"
+JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class Row:
     line: int
     cells: dict[str, str]  # by our column name; a column that the file lacks is ""
     problem: str = ""  # why the row cannot be trusted, if so
+    overflows: bool = False  # it has cells past the header's last
 
 
 def read_text(path: Path) -> str:
@@ -41,18 +44,29 @@ def read_text(path: Path) -> str:
 
 def read_table(path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> Iterator[Row]:
     """The non-empty rows. `columns` gives the other headers by which each column is known, the best first."""
-    text = read_text(path)
-    names = {column: [_header_key(name) for name in (column, *others)] for column, others in columns.items()}
-    separator, header_line, header, places = _find_header(path, text, names, required)
-    for line, cells, problem in _records(text, separator):
-        if line > header_line and (problem or any(cells)) and cells != header:
-            values = {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
-            yield Row(line, {**dict.fromkeys(columns, ""), **values}, problem)
+    return _table(path, read_text(path), columns, required)
+
+
+def read_records(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], parse: Callable[[dict[str, Any]], T]
+) -> Iterator[T]:
+    """Each row of JSON Lines or of a table, through `parse`. The first bad row is an error that names its line."""
+    text = read_text(path)  # once, since it may be a pipe
+    is_json = path.suffix.lower() in JSON_SUFFIXES or text.lstrip().startswith(("{", "["))
+    records = _json_lines(path, text) if is_json else _whole_rows(path, _table(path, text, columns, required))
+    for line, record in records:
+        try:
+            yield parse(record)
+        except BadInput as error:
+            raise BadInput(f"{path}, line {line}: {error}") from None
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its line number. A file that holds one JSON array is read too."""
-    text = read_text(path)
+    return _json_lines(path, read_text(path))
+
+
+def _json_lines(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
     whole = text.lstrip().startswith("[")
     for line, source in [(1, text)] if whole else enumerate(text.split("\n"), 1):
         if not source.strip():
@@ -67,6 +81,25 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             if not isinstance(row, dict):
                 raise BadInput(f"{path}, line {number}: expected a JSON object")
             yield number, {key.strip().lower(): cell for key, cell in row.items()}
+
+
+def _table(path: Path, text: str, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> Iterator[Row]:
+    names = {column: [_header_key(name) for name in (column, *others)] for column, others in columns.items()}
+    separator, header_line, header, places = _find_header(path, text, names, required)
+    if len(header) == 1:  # a spreadsheet that separates by semicolons leaves the commas of its one column unquoted
+        separator = "\t"
+    for line, cells, problem in _records(text, separator):
+        if line > header_line and (problem or any(cells)) and cells != header:
+            values = {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
+            yield Row(line, {**dict.fromkeys(columns, ""), **values}, problem, any(cells[len(header) :]))
+
+
+def _whole_rows(path: Path, rows: Iterator[Row]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for row in rows:
+        if row.problem or row.overflows:
+            problem = row.problem or "it has more cells than the header; put a cell with a comma in quotes"
+            raise BadInput(f"{path}, line {row.line}: {problem}")
+        yield row.line, row.cells
 
 
 def _decode(raw: bytes) -> str:

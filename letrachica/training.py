@@ -5,6 +5,8 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,30 +19,26 @@ from domain.errors import BadInput
 from domain.findings import LabelledClause
 from domain.taxonomy import category
 from letrachica.analyzers import FINETUNED, load_encoder
+from letrachica.analyzing import TEXT_HEADERS, clause_text
 from letrachica.classifiers import LANGUAGES
 from letrachica.settings import Settings
-from letrachica.tables import read_json_lines, read_table, read_text
+from letrachica.tables import read_records
 
 COLUMNS = {
-    "text": ("texto", "clause", "cláusula"),
+    "text": TEXT_HEADERS,
     "categories": ("categorías", "category", "categoría"),
     "company": ("empresa", "merchant"),
 }
-LONGEST_CLAUSE = 100_000  # characters; a whole long document, so anything more is a mistake
 MOST_ROWS = 100_000  # twenty times the corpus; training then takes minutes and several GB
 MODEL_FILES = (LEXICAL, SEMANTIC, FINETUNED, MANIFEST)
 
 
 def read_labelled(path: Path) -> list[LabelledClause]:
     """JSON Lines or a table, with `text`, `categories` (none means fair) and optionally `company`."""
-    rows = []
-    for line, record in _records(path):
-        try:
-            rows.append(_labelled(record, path.name))
-        except BadInput as error:
-            raise BadInput(f"{path}, line {line}: {error}") from None
-        if len(rows) > MOST_ROWS:
-            raise BadInput(f"{path} has more than {MOST_ROWS:,} rows")
+    labelled = read_records(path, COLUMNS, ("text", "categories"), partial(_labelled, source=path.name))
+    rows = list(islice(labelled, MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise BadInput(f"{path} has more than {MOST_ROWS:,} rows")
     if not rows:
         raise BadInput(f"{path} has no rows")
     return rows
@@ -103,22 +101,8 @@ def replacing_model(out: Path) -> Iterator[Path]:
             out.rmdir()
 
 
-def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    if path.suffix.lower() in (".jsonl", ".json", ".ndjson") or read_text(path).lstrip().startswith(("{", "[")):
-        yield from read_json_lines(path)
-        return
-    for row in read_table(path, COLUMNS, required=("text", "categories")):
-        if row.problem:
-            raise BadInput(f"{path}, line {row.line}: {row.problem}")
-        yield row.line, row.cells
-
-
 def _labelled(record: dict[str, Any], source: str) -> LabelledClause:
-    text, company = record.get("text"), record.get("company")
-    if not isinstance(text, str):
-        raise BadInput("`text` is missing or is not a string")
-    if len(text) > LONGEST_CLAUSE:
-        raise BadInput(f"`text` is longer than {LONGEST_CLAUSE:,} characters")
+    text, company = clause_text(record), record.get("company")
     if "categories" not in record:
         raise BadInput("`categories` is missing; a fair clause has an empty list")
     names = [] if record["categories"] is None else record["categories"]

@@ -19,15 +19,13 @@ from analysis.semantic import require
 from analysis.training import train_detector
 from detector.baseline import SvmBaseline
 from detector.encoder import Encoder
-from domain.documents import Clause
 from domain.errors import BadInput, LetraChicaError
 from domain.findings import LabelledClause, VerdictStatus
 from domain.text import normal_form
 from letrachica.analyzers import load_analyzer, load_encoder
-from letrachica.analyzing import LooseClause, analyze_clauses, read_clauses
+from letrachica.analyzing import analyze_clauses, read_clauses
 from letrachica.classifiers import LANGUAGES, build_retriever, knowledge_base, ollama_classifier, ollama_server
 from letrachica.settings import Settings
-from letrachica.tables import read_text
 
 ANALYZER = "analyzer"
 VOTES: dict[str, dict[str, object]] = {
@@ -71,10 +69,9 @@ def trainable(name: str, settings: Settings, base: str | None, epochs: int | Non
 def analyzer_in_force(
     settings: Settings, path: Path, rows: Sequence[LabelledClause], *, rules: bool, progress: Callable[[str], object]
 ) -> System:
-    """Answers as `analyze --clauses` does, with the headings and dates that a JSON Lines file gives."""
+    """Answers as `analyze --clauses` does, with the headings and dates that the file gives."""
     analyzer = load_analyzer(settings, rules=rules)
-    is_json = read_text(path).lstrip().startswith(("{", "["))
-    given = read_clauses(path) if is_json else [LooseClause(Clause(row.text), None) for row in rows]
+    given = read_clauses(path)
     known = {normal_form(example.text) for language in LANGUAGES for example in knowledge_base(settings, language)}
     if seen := sum(normal_form(row.text) in known for row in rows):
         progress(f"{seen} of these clauses are among the built-in or installed examples, which flatters the figures.")

@@ -22,7 +22,10 @@ def analyze(
         ),
     ] = None,
     clauses: Annotated[
-        Path | None, typer.Option(metavar="FILE.jsonl", help="Loose clauses: text, and optionally heading and as_of.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="JSON Lines or CSV of loose clauses: text, and optionally heading and as_of."
+        ),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.html|pdf", help="Write one document's report instead of a summary.")
