@@ -6,14 +6,14 @@ from the environment and the settings file, as on the command line. `load_settin
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 from domain.errors import BadInput, LetraChicaError
 from letrachica import analyzing, documents, evaluation, exporting, importing, locating, pipeline, publishing, training
 from letrachica.analyzers import load_analyzer
-from letrachica.checking.documents import check_document
+from letrachica.checking.documents import check_document, is_address
 from letrachica.demonstration import run_demo
 from letrachica.night import crawling
 from letrachica.night.assessing import AssessSummary
@@ -30,6 +30,8 @@ __all__ = [
 ]  # fmt: skip
 
 File = str | Path
+Row = str | Mapping[str, Any]
+_EMPTY_CELLS = ("nan", "NaT", "<NA>")  # as pandas prints them
 
 
 def run(
@@ -58,12 +60,12 @@ def assess(**settings: Any) -> AssessSummary:
 
 def report(out: File | None = None, **settings: Any) -> Path:
     """Write the static site, and give its front page."""
-    return publishing.report(load_settings(**settings), Path(out) if out else None)
+    return publishing.report(load_settings(**settings), _path(out) if out else None)
 
 
 def company_report(company: str, out: File, *, language: str = "es", **settings: Any) -> Path:
     """Write one company's report, as HTML or PDF by the file's name."""
-    return publishing.company_report(company, out, language, load_settings(**settings))
+    return publishing.company_report(company, _path(out), language, load_settings(**settings))
 
 
 def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
@@ -73,62 +75,63 @@ def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
 
 def demo(out: File | None = None) -> Path:
     """Run the demo in a folder of its own, and give its report. Its archive is `archive.db` in that folder."""
-    return run_demo(Path(out) if out else None)
+    return run_demo(_path(out) if out else None)
 
 
 def locate(file: File, url: str) -> dict[str, Any]:
     """The documents that a saved page links. `url` is where it was saved from, and is never fetched."""
-    return asdict(locating.locate(Path(file), url))
+    return asdict(locating.locate(_path(file), url))
 
 
 def extract(file: File, *, selector: str | None = None) -> dict[str, Any]:
     """A document's clauses, as `extract --json` gives them."""
-    return documents.describe_extraction(file, documents.extract_file(Path(file), selector))
+    return documents.describe_extraction(file, documents.extract_file(_path(file), selector))
 
 
 def diff(old: File, new: File) -> dict[str, Any]:
     """The changes between two documents, as `diff --json` gives them."""
-    return documents.diff_files(Path(old), Path(new))
+    return documents.diff_files(_path(old), _path(new))
 
 
 def analyze(file: File, *, rules: bool = True, **settings: Any) -> dict[str, Any]:
     """The clauses and findings of a document, or of the terms of the site at an address, as `analyze --json` does."""
     chosen = load_settings(**settings)
-    return check_document(chosen, load_analyzer(chosen, rules=rules), file).described()
+    return check_document(
+        chosen, load_analyzer(chosen, rules=rules), file if is_address(file) else _path(file)
+    ).described()
 
 
 def analyze_clauses(
-    clauses: Iterable[str | Mapping[str, Any]], *, rules: bool = True, assume_abusive: bool = False, **settings: Any
+    clauses: Row | Iterable[Row], *, rules: bool = True, assume_abusive: bool = False, **settings: Any
 ) -> list[dict[str, Any]]:
-    """A verdict for each clause: a text, or a row with `text` and optionally `heading` and `as_of`."""
-    rows = [clauses] if isinstance(clauses, str) else clauses
-    loose = [analyzing.loose_clause(dict(row) if isinstance(row, Mapping) else {"text": row}) for row in rows]
+    """A verdict for each text, or each row of a list or DataFrame with `text` and optionally `heading` and `as_of`."""
+    loose = [analyzing.loose_clause(row) for row in _rows(clauses)]
     analyzer = load_analyzer(load_settings(**settings), rules=rules)
     return analyzing.analyze_clauses(analyzer, loose, assume_abusive=assume_abusive)
 
 
 def train(clauses: File, out: File, *, with_builtin: bool = False, **settings: Any) -> Path:
     """Train a model on a file of labelled clauses, and give its folder, for `model=`."""
-    rows = training.read_labelled(Path(clauses))
-    training.train(load_settings(**settings), rows, Path(out), with_builtin=with_builtin)
-    return Path(out)
+    rows = training.read_labelled(_path(clauses))
+    training.train(load_settings(**settings), rows, _path(out), with_builtin=with_builtin)
+    return _path(out)
 
 
 def evaluate(
     clauses: File | None = None,
     *,
     data: File | None = None,
-    systems: Sequence[str] = (),
-    tasks: Sequence[str] = (),
+    systems: str | Sequence[str] = (),
+    tasks: str | Sequence[str] = (),
     **settings: Any,
 ) -> list[dict[str, Any]]:
     """Measure systems on the corpora, or the analyzer in force on your own labelled file."""
     results = evaluation.evaluate(
         load_settings(**settings),
-        data=Path(data) if data else None,
-        clauses=Path(clauses) if clauses else None,
-        systems=systems,
-        tasks=tasks,
+        data=_path(data) if data else None,
+        clauses=_path(clauses) if clauses else None,
+        systems=_names(systems),
+        tasks=_names(tasks),
     )
     return [asdict(result) for result in results]
 
@@ -140,10 +143,34 @@ def export(
     return exporting.export_rows(load_settings(**settings), table, exporting.ExportFilter(company, history=history))
 
 
-def import_file(file: File, company: str, day: date, **settings: Any) -> importing.ImportReport:
+def import_file(file: File, company: str, day: date | str, **settings: Any) -> importing.ImportReport:
     """Add a saved copy of a company's terms to its history, at the day on which it was seen."""
-    return importing.import_file(load_settings(**settings), Path(file), company, day)
+    try:
+        seen = datetime.fromisoformat(str(day)).date()
+    except ValueError:
+        raise BadInput(f"the day is {day!r}; write it as YYYY-MM-DD") from None
+    return importing.import_file(load_settings(**settings), _path(file), company, seen)
 
 
 def _selection(merchants: File | None, only: str | Sequence[str], limit: int | None) -> Selection:
-    return Selection(Path(merchants) if merchants else None, [only] if isinstance(only, str) else only, limit)
+    return Selection(_path(merchants) if merchants else None, _names(only), limit)
+
+
+def _path(file: File) -> Path:
+    """No shell has expanded a notebook's `~`."""
+    return Path(file).expanduser()
+
+
+def _names(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _rows(clauses: Any) -> Iterator[dict[str, Any]]:
+    """Iterating over one row or a DataFrame would give its keys, to be judged as if they were clauses."""
+    if isinstance(clauses, str | Mapping):
+        clauses = [clauses]
+    elif hasattr(clauses, "iterrows"):
+        clauses = clauses.to_dict("records")
+    for row in clauses:
+        cells = row if isinstance(row, Mapping) else {"text": row}
+        yield {name: cell for name, cell in cells.items() if isinstance(cell, str) or str(cell) not in _EMPTY_CELLS}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from domain.errors import BadInput
@@ -50,6 +50,11 @@ class Settings(
         default=None, repr=False, description="Database URL or SQLite path. By default, `archive.db` in the home."
     )
 
+    @field_validator("db", mode="before")
+    @classmethod
+    def _path_as_text(cls, value: object) -> object:
+        return str(value) if isinstance(value, Path) else value
+
     @property
     def database(self) -> str:
         return self.db or str(self.home / "archive.db")
@@ -68,27 +73,32 @@ def load_settings(**flags: Any) -> Settings:
         # The value stays out of the message: it may be a password.
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "string_pattern_mismatch":  # pydantic would answer with a regular expression
+            cause = f"it is not in the right form. {Settings.model_fields[str(problem['loc'][0])].description}"
         raise BadInput(f"setting {'.'.join(map(str, problem['loc']))}: {cause}") from None
 
 
 def _read_file(home: Path) -> dict[str, Any]:
     named = os.environ.get(CONFIG_VARIABLE)
-    path = Path(named) if named else home / CONFIG_FILE
+    path = Path(named).expanduser() if named else home / CONFIG_FILE
     if not named and not path.is_file():
         return {}
     try:
         values = tomllib.loads(read_text(path))
     except ValueError as error:
         raise BadInput(f"{path} is not valid TOML: {error}") from None
+    if section := next((name for name, value in values.items() if isinstance(value, dict)), None):
+        raise BadInput(f"{path}: settings go in no section; remove [{section}]")
     _refuse_unknown(values, f"{path}: ")
     if "home" in values:
         raise BadInput(f"{path}: set the home with {PREFIX}HOME, since this file is looked up in it")
+    values = {name: value for name, value in values.items() if value != ""}  # unset, as in the environment
     return values | {name: _beside(path, values[name]) for name in PATHS if isinstance(values.get(name), str)}
 
 
 def _beside(file: Path, value: str) -> str:
     """A relative path starts at the settings file, since a service runs from another folder than its operator."""
-    is_relative = value and value != "shipped" and not value.startswith("~") and ":" not in value
+    is_relative = value != "shipped" and not value.startswith("~") and ":" not in value
     return str(file.absolute().parent / value) if is_relative else value
 
 

@@ -23,7 +23,7 @@ class ClassifierSettings(BaseModel):
         description="The cross-encoder: a Hugging Face name or a folder.",
     )
     ollama_url: str = Field(
-        default="http://127.0.0.1:11434", pattern=r"^https?://\S+$", repr=False, description="The Ollama server."
+        default="http://127.0.0.1:11434", pattern=r"^https?://\S+$", repr=False, description="Ollama's http:// address."
     )
     ollama_model: str = Field(default="qwen3:14b", min_length=1, description="A model that the Ollama server has.")
     ollama_prompt: Literal["rag", "few-shot", "zero-shot"] = Field(

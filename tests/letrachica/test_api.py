@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import letrachica
+from letrachica.merchants import add_merchant
 from tests.support.nights import NO_LIABILITY, PAYMENT
 from tests.support.web import Shop, terms_page
 
@@ -35,6 +36,24 @@ def test_documents_give_what_the_command_line_gives(tmp_path, cli):
     assert [row["abusive"] for row in letrachica.analyze_clauses([PAYMENT, {"text": NO_LIABILITY}])] == [False, True]
 
 
+def test_one_row_is_judged_by_its_text_and_empty_cells_are_left_out():
+    row = {"text": NO_LIABILITY, "heading": float("nan"), "as_of": float("nan")}
+    assert [verdict["abusive"] for verdict in letrachica.analyze_clauses(row)] == [True]
+
+
+def test_paths_and_days_are_taken_as_a_notebook_writes_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "terms.html").write_text(terms_page(), "utf-8")
+    db = tmp_path / "notebook.db"
+    add_merchant(letrachica.load_settings(db=db), "Pudú", "pudu.example")
+    letrachica.import_file("~/terms.html", "Pudú", "2020-03-01", db=db)
+    assert len(list(letrachica.export("versions", db=db))) == 1
+    assert letrachica.report("~/site", db=db) == tmp_path / "site" / "index.html"
+    with pytest.raises(letrachica.BadInput, match="YYYY-MM-DD"):
+        letrachica.import_file("~/terms.html", "Pudú", "1/3/2020", db=db)
+
+
 def test_a_misspelt_setting_is_an_error():
     with pytest.raises(letrachica.BadInput, match="did you mean 'network'"):
         letrachica.assess(netwrok="loopback")
@@ -47,7 +66,7 @@ def test_a_users_module_that_hides_ours_is_named(tmp_path):
 
 def test_help_imports_no_heavy_library():
     heavy = {"numpy", "sqlalchemy", "scrapy", "lxml", "pydantic", "fastapi", "torch"}
-    assert python(f"import sys, letrachica.cli; print(sys.modules.keys() & {heavy})").stdout == "set()\n"
+    assert python(f"import sys, letrachica.cli.running; print(sys.modules.keys() & {heavy})").stdout == "set()\n"
 
 
 @pytest.mark.parametrize(
@@ -65,3 +84,31 @@ def test_a_failure_is_one_line_that_names_its_cause(arguments, status, cause, cl
     (line,) = cli(*arguments, status=status, cwd=tmp_path).stderr.splitlines()
     assert cause in line
     assert (tmp_path / "notes.txt").read_text("utf-8") == PAYMENT
+
+
+def test_ctrl_c_while_the_commands_load_gives_no_traceback():
+    done = python(
+        "import signal, sys\n"
+        "sys.addaudithook(lambda event, said: event == 'import' and said[0] == 'typer' and signal.raise_signal(15))\n"
+        "from letrachica.cli import main; main()"
+    )
+    assert (done.returncode, done.stderr) == (130, "")
+
+
+def test_a_bug_is_logged_like_any_error(monkeypatch):
+    monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "json")
+    done = python(
+        "import sys, letrachica.cli.app as commands\n"
+        "commands.app = lambda **_: int('postgresql://me:hunter2@db.example')\n"
+        "from letrachica.cli import main; main()"
+    )
+    assert (done.returncode, "hunter2" in done.stderr) == (1, False)
+    assert "ValueError" in json.loads(done.stderr)["message"]
+
+
+def test_in_a_pipe_a_row_is_one_line(cli):
+    url = "https://pudu.example/" + "ayuda/" * 20 + "terminos"
+    cli("merchant", "add", "Pudú", "pudu.example", "--terms-url", url)
+    assert [line.split()[:3] for line in cli("merchant", "list").stdout.splitlines() if url in line] == [
+        ["pudu", "terms", url]
+    ]

@@ -21,12 +21,31 @@ def test_flags_win_over_the_environment_and_that_over_the_file(home, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("dealy = 5", "did you mean 'delay'"), ("delay = -1", "setting delay"), ("delay", "TOML")]
+    ("content", "cause"),
+    [
+        ("dealy = 5", "did you mean 'delay'"),
+        ("delay = -1", "setting delay"),
+        ("delay", "TOML"),
+        ("[crawl]\ndelay = 5", "no section"),
+        ('token = "corto"', "16 or more"),
+    ],
 )
 def test_a_bad_file_is_refused_with_its_cause(home, content, cause):
     configure(home, content)
     with pytest.raises(BadInput, match=cause):
         load_settings()
+
+
+def test_an_empty_value_is_unset(home):
+    configure(home, 'model = ""\nmerchants = ""\nreport_dir = ""\ncontact = ""')
+    settings = load_settings()
+    assert {settings.model, settings.merchants, settings.report_dir, settings.contact} == {None}
+
+
+def test_adding_a_merchant_that_no_night_would_check_says_so(home, cli):
+    assert not cli("merchant", "add", "Pudú", "pudu.example").stderr
+    configure(home, 'merchants = "list.csv"')
+    assert "list.csv too" in cli("merchant", "add", "Ñandú", "nandu.example").stderr
 
 
 def test_the_database_password_is_not_shown():
@@ -69,6 +88,18 @@ def test_json_logs_include_the_last_error(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "JSON")
     line = json.loads(cli("status", "--db", tmp_path / "typo.db", status=2).stderr)
     assert (line["level"], "there is no archive" in line["message"]) == ("error", True)
+
+
+def test_json_logs_cover_notices_and_the_settings_own_faults(cli, monkeypatch):
+    monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "json")
+    monkeypatch.setenv("LETRACHICA_SERVICE_ACCOUNT", "x")
+
+    def levels(status):
+        return [json.loads(line)["level"] for line in cli("corpus", "remove", status=status).stderr.splitlines()]
+
+    assert levels(0) == ["warning", "info"]
+    monkeypatch.setenv("LETRACHICA_DELAY", "soon")
+    assert levels(2) == ["warning", "error"]
 
 
 def test_a_terminal_without_accents_still_gets_the_result(cli, monkeypatch):

@@ -6,7 +6,7 @@ import typer
 
 from domain.documents import DocumentKind
 from letrachica.cli.options import MONITOR, Db, Json, Selector, settings_for
-from letrachica.cli.output import print_rows
+from letrachica.cli.output import notice, print_rows
 
 merchant = typer.Typer(help="List, add, pause and pin merchants.", no_args_is_help=True)
 app = typer.Typer()
@@ -53,7 +53,10 @@ def add(
     """Add a merchant, to be checked by every run that names no list."""
     from letrachica.merchants import add_merchant
 
-    print(f"Added {add_merchant(settings_for(db=db), name, url, sector, terms_url)}.")
+    settings = settings_for(db=db)
+    print(f"Added {add_merchant(settings, name, url, sector, terms_url)}.")
+    if settings.merchants:
+        notice(f"warning: runs check only the list in the `merchants` setting, so add it to {settings.merchants} too")
 
 
 @merchant.command()
