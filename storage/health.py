@@ -1,6 +1,7 @@
 """What an operator asks of the archive's state."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import exists, func, select
@@ -50,3 +51,8 @@ def failing_merchants(session: Session, limit: int) -> list[dict[str, Any]]:
         .order_by(DocumentRow.streak.desc(), MerchantRow.slug)
     )
     return [dict(row) for row in session.execute(query.limit(limit)).mappings()]
+
+
+def night_finished_between(session: Session, start: datetime, end: datetime) -> bool:
+    """Whether a whole night did."""
+    return bool(session.scalar(select(exists().where(~RunRow.partial, RunRow.finished_at.between(start, end)))))

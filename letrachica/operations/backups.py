@@ -108,8 +108,9 @@ def _verify(archive: Archive, progress: Progress) -> Verification:
 
 
 def _copy_sqlite(source: Path, target: Path) -> None:
+    """`target` is in a scratch folder, so an error names the folder above."""
     try:
         with closing(sqlite3.connect(source)) as reading, closing(sqlite3.connect(target)) as writing:
             reading.backup(writing)
     except sqlite3.Error as error:
-        raise ArchiveError(f"cannot copy {source}: {error}") from None
+        raise ArchiveError(f"cannot copy {source} to {target.parents[1]}: {error}") from None

@@ -17,7 +17,7 @@ from letrachica.night.selection import Selection, listed_merchants
 from letrachica.progress import QUIET
 from letrachica.settings import Settings
 from letrachica.workers.queue import require_server
-from storage.health import last_runs
+from storage.health import night_finished_between
 
 log = logging.getLogger(__name__)
 
@@ -65,9 +65,9 @@ def last_due(at: time, moment: datetime) -> datetime:
 
 def _run_if_owed(settings: Settings) -> None:
     with open_archive(settings) as archive, archive.read() as session:
-        finished = [run.finished_at for run in last_runs(session, 1, whole_nights=True) if run.finished_at]
-    if finished and finished[0] >= last_due(settings.night_at, now()):
-        return
+        # Up to now: one night under a clock that was years ahead must not cancel all those until then.
+        if night_finished_between(session, last_due(settings.night_at, now()), now()):
+            return
     log.info("Starting the night.")
     summary = pipeline.run(settings, Selection())
     outcomes = ", ".join(f"{count} {outcome}" for outcome, count in sorted(summary.crawl.terms.items()))

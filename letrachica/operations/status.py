@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from sqlalchemy.orm import Session
+
 from domain.clock import SANTIAGO, now
 from letrachica.night.plausibility import doubts, merchants_read
 from reports.alerts.destinations import Destination
 from storage import deliveries, health
 from storage.archive import Archive
 from storage.models import RunRow
+from storage.runs import outcome_counts
 
 NIGHTS_SHOWN = 7
 FAILING_SHOWN = 20
 OVERDUE_AFTER = timedelta(hours=30)  # a day, and room for one night to take longer than the one before
+CLOCKS_DIFFER = timedelta(hours=1)  # far more than two sound machines do
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +43,8 @@ class Status:
 
 def status_of(archive: Archive, destinations: Sequence[Destination] = ()) -> Status:
     with archive.read() as session:
-        whole = [_night(run) for run in health.last_runs(session, 2, whole_nights=True)]
-        nights = [_night(run) for run in health.last_runs(session, NIGHTS_SHOWN)]
+        whole = [_night(session, run) for run in health.last_runs(session, 2, whole_nights=True)]
+        nights = [_night(session, run) for run in health.last_runs(session, NIGHTS_SHOWN)]
         failing = health.failing_merchants(session, FAILING_SHOWN)
         problems = _problems(whole)
         for destination in destinations:
@@ -49,9 +53,11 @@ def status_of(archive: Archive, destinations: Sequence[Destination] = ()) -> Sta
         return Status(problems, health.totals(session), whole[0] if whole else None, nights, failing)
 
 
-def _night(run: RunRow) -> Night:
-    read = merchants_read(run.outcomes)
-    return Night(run.night, run.started_at, run.finished_at, run.partial, run.merchants, read, run.outcomes)
+def _night(session: Session, run: RunRow) -> Night:
+    # A run gets its totals only when its crawl ends.
+    outcomes = run.outcomes or {outcome.value: count for outcome, count in outcome_counts(session, run.id).items()}
+    read = merchants_read(outcomes)
+    return Night(run.night, run.started_at, run.finished_at, run.partial, run.merchants, read, outcomes)
 
 
 def _problems(whole: list[Night]) -> list[str]:
@@ -59,8 +65,9 @@ def _problems(whole: list[Night]) -> list[str]:
         return ["no whole night has finished yet"]
     last, *earlier = whole
     problems = doubts(last.outcomes, earlier[0].outcomes if earlier else None)
-    if last.finished_at and now() - last.finished_at > OVERDUE_AFTER:
-        problems.insert(
-            0, f"the last night is missing: none since {last.finished_at.astimezone(SANTIAGO):%Y-%m-%d %H:%M}"
-        )
+    finished = (last.finished_at or last.started_at).astimezone(SANTIAGO)
+    if now() - finished > OVERDUE_AFTER:
+        problems.insert(0, f"the last night is missing: none since {finished:%Y-%m-%d %H:%M}")
+    elif finished - now() > CLOCKS_DIFFER:
+        problems.insert(0, f"the last night is dated {finished:%Y-%m-%d %H:%M}, in the future; check the clock")
     return problems

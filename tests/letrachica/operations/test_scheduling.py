@@ -7,7 +7,9 @@ from sqlalchemy import select
 
 from domain.clock import SANTIAGO, now
 from domain.errors import BadInput
+from letrachica import pipeline
 from letrachica.archives import open_archive
+from letrachica.night.selection import Selection
 from letrachica.operations import scheduling
 from letrachica.settings import load_settings
 from storage.locks import run_lock
@@ -34,6 +36,7 @@ def finished_nights():
         ("2026-01-15T05:59", "2026-01-14T06:00"),
         ("2026-01-15T06:00", "2026-01-15T06:00"),
         ("2026-09-06T05:00", "2026-09-05T07:00"),  # Santiago's clocks went forward an hour before
+        ("2026-04-05T06:30", "2026-04-04T06:00"),  # and back, so that it is only 02:30
     ],
 )
 def test_the_night_is_due_by_santiagos_clock(moment, due):
@@ -49,6 +52,13 @@ def test_a_missed_night_runs_once_and_waits_for_another_run(merchants, caplog):
     scheduling.catch_up(settings)
     scheduling.catch_up(settings)
     assert len(finished_nights()) == 1
+
+
+def test_a_night_under_a_wrong_clock_does_not_stop_the_schedule(merchants):
+    settings = load_settings(merchants=merchants, network="loopback", browser="never", delay=0)
+    pipeline.run(settings, Selection(), shift=timedelta(days=400))
+    scheduling.catch_up(settings)
+    assert len(finished_nights()) == 2
 
 
 def test_the_timer_starts_the_night_and_sigterm_stops_cleanly(merchants, cli, tmp_path, monkeypatch):

@@ -33,6 +33,7 @@ def add_night(archive, hours_ago, partial=False, **outcomes):
     [
         (2, {"unchanged": 85, "changed": 3, "blocked": 12}, None),
         (40, {"unchanged": 100}, "missing"),
+        (-48, {"unchanged": 100}, "in the future"),
         (2, {"partial": True, "unchanged": 1}, "missing"),
         (2, {"changed": 60, "unchanged": 40}, "implausible"),
         (2, {"unchanged": 20, "unreachable": 80}, "only 20%"),
@@ -53,6 +54,11 @@ def test_status_names_failing_merchants_and_pending_work(archive, database, cli)
     add_night(archive, 1, unchanged=1)
     totals = json.loads(cli("status", "--db", database, "--json").stdout)["totals"]
     assert (totals["merchants_failing"], totals["versions_pending"]) == (1, 1)
+
+
+def test_a_run_in_progress_shows_what_it_has_read(archive):
+    Watch(archive).sees(PAYMENT, GUARANTEE)
+    assert [(night.read, night.outcomes) for night in status_of(archive).nights] == [(1, {"new": 1})]
 
 
 def monitor(archive, settings):
