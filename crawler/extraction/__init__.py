@@ -4,7 +4,7 @@ from crawler.extraction.document import EXTRACTOR_VERSION, extract
 from crawler.extraction.fingerprints import fingerprint
 from crawler.extraction.markup import parse_html
 from crawler.extraction.pointers import base_url, frames, meta_refresh, next_page
-from crawler.extraction.refusals import refusal
+from crawler.extraction.refusals import is_of_kind, refusal
 
 __all__ = [
     "EXTRACTOR_VERSION",
@@ -12,6 +12,7 @@ __all__ = [
     "extract",
     "fingerprint",
     "frames",
+    "is_of_kind",
     "meta_refresh",
     "next_page",
     "parse_html",

@@ -12,9 +12,9 @@ from functools import cached_property, partial
 from lxml import etree
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.furniture import Role, is_a_prompt, is_of_the_document
+from crawler.extraction.furniture import Role, has_a_field, is_a_prompt, is_of_the_document
 from crawler.extraction.layout import A_DOCUMENT, Layout, is_text, name, parts, shape, tag
-from crawler.extraction.vocabulary import is_interface_label, named_kinds
+from crawler.extraction.vocabulary import heads_contact_details, is_interface_label, named_kinds
 from crawler.extraction.walk import HEADING_LEVELS, Box, Walk
 from domain.text import split_number
 
@@ -28,6 +28,11 @@ _FEWEST_PARAGRAPHS = 5  # an introduction alone has fewer
 _A_CAPTION = 80  # characters
 _A_CARD = 8  # lines: a heading, a paragraph or two, addresses and buttons
 _TITLE_LINES = 3  # how far into the body its title may stand
+_FEWEST_PERKS = 3  # two cards may be a pair of options
+_WAYS_TO_WRITE = 3  # links; more are a menu
+_A_SENTENCE = 6  # words
+_FRAMES_THE_PAGE = etree.XPath("boolean(self::body or self::html or (not(self::main) and (.//main or ./nav)))")
+_IS_IN_THE_CONTENT = etree.XPath("boolean(ancestor-or-self::main or ancestor-or-self::article)")
 
 
 def find_body(root: etree._Element, container: str | None) -> tuple[list[Block], str | None]:
@@ -42,7 +47,7 @@ def find_body(root: etree._Element, container: str | None) -> tuple[list[Block],
         beyond = beyond or child is remembered
         siblings = parts(parent)
         at = next(n for n, sibling in enumerate(siblings) if sibling.start == child.start)
-        level = _Level(page, child, found, _section_shapes(page, siblings, child, found), beyond)
+        level = _Level(page, parent, child, found, _section_shapes(page, siblings, child, found), beyond)
         if level.take_in(reversed(siblings[:at])) | level.take_in(siblings[at + 1 :]):
             top = parent
         if tag(parent) == "main" and page.weight(found) > page.total / 2:
@@ -57,6 +62,7 @@ class _Level:
     """One step of the climb: `child` holds what has been `found`, and its siblings are judged."""
 
     page: Layout
+    parent: Box
     child: Box
     found: Box
     section_shapes: set[str]
@@ -76,9 +82,13 @@ class _Level:
         if weight >= max(A_DOCUMENT, _A_MAJOR_PART * page.weight(self.found)) and legal >= _PLAINLY_LEGAL:
             return True
         fenced_off = self._is_fenced_off(box)
-        if is_text(box) and is_text(self.child) and not self.beyond:
+        if is_text(box) and self._is_in_text and not self.beyond:
             return bool(legal) or not (fenced_off or page.menu_entries(box) > 1)
         if page.menu_entries(box) >= max(_A_FOOTER, 2 * sum(bool(block.prose) for block in blocks)):
+            return False
+        if self._is_a_last_section(box, blocks):
+            return True
+        if _is_a_row_of_perks(box, blocks):
             return False
         if weight < A_DOCUMENT and 2 * sum(block.linked for block in blocks) > sum(len(block.text) for block in blocks):
             return False
@@ -97,7 +107,7 @@ class _Level:
             return legal >= _PLAINLY_LEGAL and (is_section or is_titled) and "." in shape(box)
         if self.beyond:
             return legal >= _PLAINLY_LEGAL or (bool(legal) and (is_titled or shape(box) == shape(self.child)))
-        among_text = is_text(self.child) or bool(self.section_shapes)
+        among_text = self._is_in_text or bool(self.section_shapes)
         if among_text and weight and not page.menu_entries(box):
             return True
         return bool(legal) or is_section or tag(box) in HEADING_LEVELS
@@ -108,15 +118,51 @@ class _Level:
             return False
         if any(map(is_of_the_document, blocks)):
             return True
-        is_next = box.start == self.found.end and bool(blocks[0].level) and is_text(self.child)
+        title = self.page.title
+        if title is not None and box.end == self.found.start and title < box.end - 1:
+            return bool(blocks[-1].prose) and not self.page.menu_entries(box)
+        is_next = box.start == self.found.end and bool(blocks[0].level) and self._is_in_text
         return is_next and any(block.prose and "@" in block.text for block in blocks)
+
+    def _is_a_last_section(self, box: Box, blocks: list[Block]) -> bool:
+        """Where to write, or an annex of lists and tables: few legal words, and often a style of their own."""
+        if self.beyond or box.start != self.found.end or box.element is None or not self._is_the_documents_own:
+            return False
+        if not (_is_a_contact_card(blocks, self.page.menu_entries(box)) or self._is_an_annex(blocks)):
+            return False
+        return not (self._is_fenced_off(box) or any("©" in block.text for block in blocks) or has_a_field(box.element))
+
+    def _is_an_annex(self, blocks: list[Block]) -> bool:
+        level, lines = blocks[0].level, blocks[1:]
+        if not (level and lines and all((line.is_row or line.depth) and not line.leads_away for line in lines)):
+            return False
+        return any(self.page.blocks[n].level == level for n in range(self.found.end - 1, self.found.start, -1))
+
+    @cached_property
+    def _is_the_documents_own(self) -> bool:
+        """Whether the parent is there for the document, and is not the frame of the whole page."""
+        element, title = self.parent.element, self.page.title
+        if element is None or _FRAMES_THE_PAGE(element):
+            return False
+        if _IS_IN_THE_CONTENT(element):
+            return True
+        return title is not None and self.parent.start <= title < self.parent.start + _TITLE_LINES
+
+    @cached_property
+    def _is_in_text(self) -> bool:
+        """A row that holds a whole document is a part of the page's layout."""
+        return is_text(self.child) and not (tag(self.child) == "tr" and self._paragraphs >= _FEWEST_PARAGRAPHS)
+
+    @cached_property
+    def _paragraphs(self) -> int:
+        return sum(bool(block.prose) for block in self.page.blocks[self.child.start : self.child.end])
 
     @cached_property
     def _is_whole(self) -> bool:
         """Whether the child alone is a document, with its title and its sections."""
-        blocks, title = self.page.blocks[self.child.start : self.child.end], self.page.title
+        title = self.page.title
         has_title = title is not None and self.child.start <= title < self.child.end
-        return has_title and sum(bool(block.prose) for block in blocks) >= _FEWEST_PARAGRAPHS
+        return has_title and self._paragraphs >= _FEWEST_PARAGRAPHS
 
     def _is_fenced_off(self, box: Box) -> bool:
         """Whether the document's title or a menu of the site stands between the box and what has been found."""
@@ -136,6 +182,26 @@ def _is_an_advert(blocks: list[Block], legal_words: int) -> bool:
         return True
     titles = sum(bool(block.level or block.emphasised) for block in blocks)
     return titles > 1 and all(len(block.text) < _A_CAPTION for block in blocks)
+
+
+def _is_a_contact_card(blocks: list[Block], links: int) -> bool:
+    first = blocks[0]
+    if len(blocks) > _A_CARD or links > _WAYS_TO_WRITE:
+        return False
+    if (first.level or first.emphasised) and heads_contact_details(first.text):
+        return len(blocks) > 1 + links
+    return not links and "@" in first.text and len(first.text.split()) >= _A_SENTENCE
+
+
+def _is_a_row_of_perks(box: Box, blocks: list[Block]) -> bool:
+    """Nothing but small cards of a title and a line each, which sites print under every page."""
+    while len(box.children) == 1:
+        box = box.children[0]
+    if len(box.children) < _FEWEST_PERKS or any(card.end - card.start != 2 for card in box.children):
+        return False
+    if any(len(block.text) >= _A_CAPTION or "@" in block.text or split_number(block.text)[0] for block in blocks):
+        return False
+    return len(blocks) == 2 * len(box.children) and all(block.level > 2 for block in blocks[::2])
 
 
 def _section_shapes(page: Layout, siblings: list[Box], child: Box, found: Box) -> set[str]:

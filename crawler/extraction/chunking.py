@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from crawler.extraction.blocks import BULLET, Block
 from crawler.extraction.headings import heading_rank
-from crawler.extraction.plain_text import runs_on
+from crawler.extraction.plain_text import is_wrapped, runs_on
 from domain.documents import Clause
 from domain.text import sentences, split_bare_number, split_number
 
 LONGEST_CLAUSE = 2000  # characters; about what a reader takes in as one provision
 _NAMED_NUMBER = re.compile(r"[^\W\d]{5}|§")  # "Artículo 3" and "TERCERO" are run-in headings
+_BADGE = re.compile(r"(\d{1,2})([A-ZÁÉÍÓÚ¿][^\W\d]{2}.*)?$")
+_SKIPPED = 2  # numbers in a series; the first often goes with the labels above the text
 _LONE_NUMBER = re.compile(r"0\d|\d{1,2}(?:\.\d{1,2})+\.?")
 
 
@@ -92,7 +95,7 @@ def _ranks(blocks: Sequence[Block]) -> list[int | None]:
 def _rejoined(blocks: Sequence[Block]) -> list[Block]:
     """Put back together a sentence broken across lines, and a number set apart from its text."""
     joined: list[Block] = []
-    for block in blocks:
+    for block in _with_badges_as_numbers(blocks):
         last = joined[-1] if joined else None
         stands_out = bool(block.level or block.emphasised)
         if stands_out and not block.marker and (bare := split_bare_number(block.text))[0]:
@@ -108,6 +111,21 @@ def _rejoined(blocks: Sequence[Block]) -> list[Block]:
     return joined
 
 
+def _with_badges_as_numbers(blocks: Sequence[Block]) -> list[Block]:
+    """A figure beside a heading is its number if such figures count up. Any other is a quantity."""
+    marked, badges = list(blocks), {}
+    for n, (block, following) in enumerate(pairwise(blocks)):
+        badge = _BADGE.match(block.text) if block.text[0].isdigit() else None
+        heading = block if badge and badge[2] else following
+        if badge and (heading.level or heading.emphasised):
+            badges[n] = badge
+    numbers = [int(badge[1]) for badge in badges.values()]
+    if len(numbers) > 1 and numbers[-1] <= len(numbers) + _SKIPPED and all(a < b for a, b in pairwise(numbers)):
+        for n, badge in badges.items():
+            marked[n] = replace(blocks[n], text=f"{badge[1]}. {badge[2] or ''}".strip())
+    return marked
+
+
 def _is_only_a_number(text: str) -> bool:
     return bool(_LONE_NUMBER.fullmatch(text)) or not split_number(text)[1]
 
@@ -115,9 +133,8 @@ def _is_only_a_number(text: str) -> bool:
 def _is_broken_off(last: Block, block: Block) -> bool:
     if last.level or block.level or block.marker or last.is_row or block.is_row or len(last.text) > LONGEST_CLAUSE:
         return False
-    return (
-        bool(block.continues or last.prose) and last.emphasised == block.emphasised and runs_on(last.text, block.text)
-    )
+    may_run_on = block.continues or last.prose or is_wrapped(last, block)
+    return bool(may_run_on) and last.emphasised == block.emphasised and runs_on(last.text, block.text)
 
 
 def _goes_with(draft: _Draft, block: Block) -> bool:

@@ -9,9 +9,16 @@ _MOST_PARTS_OF_A_LINK = 3  # a product card has a name, a price and a caption
 _SEVERAL_PARAGRAPHS = 600  # characters
 
 
+def is_a_bookmark(anchor: _Element) -> bool:
+    """Word wraps whole paragraphs in them."""
+    return anchor.get("href") is None and anchor.get("name") is not None
+
+
 def is_left_open(link: _Element) -> bool:
     """A link that was never closed swallows the paragraphs after it."""
-    return len(link) > _MOST_PARTS_OF_A_LINK and len(link.findall("p")) > _MOST_PARTS_OF_A_LINK
+    if not len(link) or len(paragraphs := list(link.iter("p"))) <= _MOST_PARTS_OF_A_LINK:
+        return False
+    return link is paragraphs[-1].getparent() or sum(map(len, link.itertext())) > _SEVERAL_PARAGRAPHS
 
 
 def opens_a_panel(element: _Element) -> bool:

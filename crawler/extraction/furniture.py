@@ -45,6 +45,7 @@ _BY_NAME = [
             r"(?<!card-)(?<!panel-)(?<!table-)(?<!has-)(?<!no-)(?:site|page|main)?footer|colophon|pie-pagina",
         ),
         (Role.FURNITURE, r"announcement-?bar|top-?bar"),
+        (Role.FURNITURE, r"comments?-?(?:list|area)|(?:article|post)-comments|testimonials?"),
         (Role.DIALOG, r"modal|popup|pop-up|drawer|offcanvas|lightbox|minicart"),
         (
             Role.SUSPECT,
@@ -57,7 +58,7 @@ _BY_NAME = [
 ]
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HAS_A_CONTROL = XPath(".//button or .//input[@type='submit'] or .//*[@role='button']")
-_HAS_A_FIELD = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
+has_a_field = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
 _MOST_CONTROLS = 200  # looked at in one element; a consent dialog has its buttons before its list of vendors ends
 _ACCEPTS = re.compile(
     r"\W*(?:s[ií], )?(?:i |yo |alle |tout |j.)?(?:ac+ept(?:ar|o|er?)?|aceitar|accetta"
@@ -71,6 +72,7 @@ _CLOSES_A_TEXT = XPath("boolean(ancestor::article or ancestor::main)")
 # Accordions call the whole of themselves a list of tabs.
 _HOLDS_PANELS = XPath("boolean(.//*[@role='tabpanel' or @role='region']) or string-length(normalize-space()) > 500")
 _SIGN_UP = ("suscr", "subscri", "newsletter", "darse de baja")
+_PRICE = re.compile(r"[^\d.]{0,20}[$€£] ?\d")
 _A_SECTION = 600  # characters of running text; a widget has less
 
 
@@ -122,7 +124,7 @@ def is_of_the_document(block: Block) -> bool:
 
 def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
     """A sign-up form, an age gate or a cookie notice, whatever it is called."""
-    if _HAS_A_FIELD(element) or asks_for_consent(element):
+    if has_a_field(element) or asks_for_consent(element):
         return True
     if blocks[0].emphasised:  # a fold-out
         return False
@@ -137,7 +139,14 @@ def is_an_unnamed_notice(element: _Element, blocks: Sequence[Block]) -> bool:
         return False
     if "cookie" in text:
         return asks_for_consent(element) and not any(map(is_of_the_document, blocks))
-    return mentions(text, _SIGN_UP) and bool(_HAS_A_FIELD(element))
+    return mentions(text, _SIGN_UP) and bool(has_a_field(element))
+
+
+def is_a_product_card(element: _Element, blocks: Sequence[Block]) -> bool:
+    """A linked picture and a price. Shops show them inside any page, and change them daily."""
+    if not any(_PRICE.match(block.text) and not block.prose for block in blocks):
+        return False
+    return sum(block.prose for block in blocks) < _A_SECTION / 2 and element.find(".//a//img") is not None
 
 
 def reads_as_furniture(element: _Element, role: Role, blocks: Sequence[Block]) -> bool:
@@ -145,7 +154,8 @@ def reads_as_furniture(element: _Element, role: Role, blocks: Sequence[Block]) -
     prose = sum(block.prose for block in blocks)
     if prose >= _A_SECTION or (prose and any(block.level == 1 for block in blocks)):
         return False
-    if any(map(is_of_the_document, blocks)):
+    is_numbered_heading = len(blocks) == 1 and blocks[0].level and split_number(blocks[0].text)[0][:1].isalnum()
+    if is_numbered_heading or any(map(is_of_the_document, blocks)):
         return False
     linked = sum(block.linked for block in blocks)
     mostly_links = 3 * linked > sum(len(block.text) for block in blocks)

@@ -1,5 +1,6 @@
 """What kind of page a text is: by what it calls itself, checked against what it talks about."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ _SEVERAL_SUBJECTS = 4
 _MANY_SUBJECTS = 6  # of the eleven in the vocabulary
 _LONG_PARAGRAPH = 200
 _LONG_TEXT = 4000
+_A_DUMP = re.compile(r"Stack [tT]race|Traceback \(most|Fatal error|Uncaught \w|SQLSTATE")  # the one long kind of notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,8 @@ def _kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKi
     named = _by_name(names, content)
     if content.length >= _A_NOTICE:
         kind = named or _by_content(content, clauses)
+        if kind is PageKind.OTHER and any(_A_DUMP.search(clause.text) for clause in clauses[:3]):
+            return PageKind.ERROR
         return (_notice(titles.split(), titles) or kind) if kind is PageKind.OTHER else kind
     # Under a title, a line or two is usually the blurb of a page that has not loaded.
     if named and _is_a_short_document(named, content):

@@ -14,6 +14,7 @@ _PDFIUM = threading.Lock()  # the library is not thread-safe
 _MARGIN_LINES = 3  # at the top and at the bottom of a page
 _LEAST_TEXT = 40  # letters a page; a scan has at most a stamp or a page number
 _PAGE_NUMBER = re.compile(r"(?:p[aá]g(?:ina|e)?\.?|seite)?[ –-]*\d{1,3}(?: ?(?:de|of|von|/) ?\d{1,3})?[ –-]*", re.I)
+_PRINTED_BY_A_BROWSER = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}, \d\d?:\d\d\b.*|(?:https?|file)://\S+ \d+/\d+")
 _HYPHENATED = re.compile(r"(?<=[^\W\d_])-\n(?=[a-záéíóúñäöü])")
 _JOINED_BY_PDFIUM = re.compile("[\x02\ufffe]\\s*")  # it marks so a hyphen at the end of a line
 
@@ -51,7 +52,7 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
     def is_running(line: str, number: int) -> bool:
         recurs = max(seen[form] for form in _forms(line, number)) >= max(2, len(pages) / 2)
-        return recurs or _PAGE_NUMBER.fullmatch(line) is not None
+        return recurs or _PAGE_NUMBER.fullmatch(line) is not None or _PRINTED_BY_A_BROWSER.fullmatch(line) is not None
 
     kept = []
     for number, page in enumerate(pages, 1):

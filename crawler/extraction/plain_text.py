@@ -9,6 +9,7 @@ from domain.text import clean, split_number
 
 _RULE = re.compile(r"([-=_*~─═] ?){3,}")
 _WRAP_WIDTHS = range(45, 141)  # where editors, e-mail programs and printed pages wrap
+_A_PRINTED_LINE = 70  # characters, at least
 _FULL_LINE = 0.85  # of the width; in proportional type a full line varies this much
 
 
@@ -38,6 +39,13 @@ def text_blocks(text: str) -> list[Block]:
 def runs_on(line: str, following: str) -> bool:
     """Whether a sentence plainly goes on across a line break."""
     return line[-1] not in ".:;!?" and following[0].islower() and not split_number(following)[0]
+
+
+def is_wrapped(line: Block, following: Block | None) -> bool:
+    """Text pasted from a PDF has a paragraph for each printed line."""
+    if following is None or line.marker or line.level or line.emphasised or line.is_link or following.marker:
+        return False
+    return len(line.text) > _A_PRINTED_LINE and runs_on(line.text, following.text)
 
 
 def _wrap_width(lines: Sequence[str]) -> int | None:

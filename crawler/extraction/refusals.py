@@ -1,5 +1,6 @@
 """Whether what was read may become a version."""
 
+from crawler.extraction.vocabulary import LANGUAGES, legal_words, named_kinds, names_a_legal_text
 from domain.documents import DocumentKind, Extraction, PageKind
 from domain.outcomes import Outcome
 from domain.text import wording_hash
@@ -13,11 +14,13 @@ _NEVER = {
 }
 _CUT_OFF = (Outcome.INCOMPLETE, "the page was cut off before its end")
 _LEGAL = {PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL}
+_LEGAL_TITLES = {"terms", "returns", "privacy", "policy"}
 _EXPECTED = {DocumentKind.TERMS: PageKind.TERMS, DocumentKind.RETURNS: PageKind.RETURNS}
 
 SUSPECT_SHRINK = 0.5  # an edit seldom removes half of a document; a failed load usually does
 CHECKS_TO_BELIEVE_A_SHRINK = 3  # a loading fault is gone by the third night
 _SAME_SIZE = 0.8  # within this ratio of the known length, a borderline page is still the known document
+_LEGAL_SHARE = 0.3  # of the text, in clauses with legal words; home pages and articles have less
 _A_PARAGRAPH = 120  # bytes, which weigh all scripts about alike; longer than a caption
 _LONG_TEXT = 2000  # bytes in paragraphs; more than a notice has, or most home pages
 
@@ -41,16 +44,29 @@ def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str]
     return None
 
 
+def is_of_kind(extraction: Extraction, kind: DocumentKind) -> bool:
+    return extraction.kind is _EXPECTED[kind]
+
+
 def _is_the_document(extraction: Extraction, known: KnownDocument) -> bool:
-    if extraction.kind is _EXPECTED[known.kind]:
+    if is_of_kind(extraction, known.kind):
         return True
     pinned = known.selector is not None or (known.location is not None and known.location.pinned)
     same_size = _SAME_SIZE * known.length < extraction.length < known.length / _SAME_SIZE
     if extraction.kind in _LEGAL:
         return pinned or same_size
-    # The operator may know better than our vocabulary, which covers few languages.
     paragraphs = sum(size for clause in extraction.clauses if (size := len(clause.text.encode())) >= _A_PARAGRAPH)
-    return pinned and paragraphs >= _LONG_TEXT and (same_size or not known.length)
+    if not pinned or paragraphs < _LONG_TEXT:
+        return False
+    if sum(len(c.text) for c in extraction.clauses if legal_words(c.text)) >= _LEGAL_SHARE * extraction.length:
+        return True
+    return (same_size or not known.length) and (known.selector is not None or _may_be_legal(extraction))
+
+
+def _may_be_legal(extraction: Extraction) -> bool:
+    """Without legal words: by its title, or in a language in which the operator knows better than our vocabulary."""
+    is_named = names_a_legal_text(extraction.title) or not _LEGAL_TITLES.isdisjoint(named_kinds(extraction.title))
+    return is_named or extraction.language not in LANGUAGES
 
 
 def _ends_mid_sentence(extraction: Extraction) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from itertools import groupby
 
 from crawler.extraction.blocks import Block
 from crawler.extraction.headings import is_statement
+from crawler.extraction.indexes import names_an_index, without_index
+from crawler.extraction.plain_text import is_wrapped
 from crawler.extraction.vocabulary import is_interface_label, named_kinds
 from crawler.extraction.widgets import is_a_widget_line, without_widget_boxes
-from domain.text import split_number, without_number
+from domain.text import split_number
 
 _LONGEST_TITLE = 120
 _LINES_ABOVE_A_TITLE = 40  # breadcrumbs and a menu of legal pages, at most
@@ -18,10 +19,11 @@ _AS_A_SUBJECT = re.compile(
     r"\b(?:(?:de|a) (?:l[oa]s|est[oa]s)|(?:of|to|about)(?: the| these)?) (?:t[eé]rm|condi)", re.I
 )
 _CONTACT = re.compile(r"\w@\w|^(?:https?://|www\.)\S+$|^[\w-]+\.\w{2,4}$|^\+?[\d ()-]{8,}$")
-_INDEX = re.compile(r"[ií]ndice|conten|this (?:page|article)|esta página|inhalt", re.I)
 _COPYRIGHT = re.compile(r"^(?:©|copyright\W+20)|20\d\d.*(?:derechos reservados|rights reserved)\W*$", re.I)
-_LINK_HINT = re.compile(r" ?\((?:link )?(?:opens|se abre|s'ouvre) (?:in|en|dans) [^)]{3,25}\)", re.I)
-_SHORTEST_INDEX = 3  # entries
+_LINK_HINT = re.compile(
+    r" ?\((?:link |se |s')?(?:opens|abre|ouvre) [^)]{0,20}(?:window|tab|ventana|pestaña|fenêtre|onglet)[^)]{0,7}\)",
+    re.I,
+)
 _COPIED_SHARE = 0.4  # of the text; terms repeat a paragraph now and then, but not a whole page of them
 
 
@@ -31,8 +33,9 @@ def without_page_parts(blocks: list[Block]) -> list[Block]:
         if "(" in block.text:
             block.text = _LINK_HINT.sub("", block.text)
     blocks = [block for block in without_widget_boxes(blocks) if not _is_control(block)]
-    blocks = _without_index(_without_copies(blocks))
-    start = next((n for n, block in enumerate(blocks) if block.prose), None)
+    blocks = without_index(_without_copies(blocks))
+    runs = zip(blocks, [*blocks[1:], None], strict=False)
+    start = next((n for n, (block, after) in enumerate(runs) if block.prose or is_wrapped(block, after)), None)
     if start is None:
         return [block for block in blocks if not block.is_link]
     end = len(blocks)
@@ -54,7 +57,7 @@ def split_title(blocks: list[Block]) -> tuple[str, list[Block]]:
     for n, block in enumerate(blocks[: min(len(blocks) - 1, _LINES_ABOVE_A_TITLE)]):
         if prose > _LONGEST_BLURB or (prose and any(named_kinds(blocks[title].text) for title in titles)):
             break
-        if not _may_be_a_title(block):
+        if not _may_be_a_title(block) or is_wrapped(block, blocks[n + 1]):
             prose += block.prose
         elif (block.level == 1 and one_top_heading) or (_is_a_name(block, n) and (not prose or block.level in (1, 2))):
             titles.append(n)
@@ -104,7 +107,7 @@ def _is_control(block: Block) -> bool:
 
 
 def _may_head_a_section(block: Block) -> bool:
-    return bool(block.level or block.emphasised or block.marker[:1].isalnum()) and not _INDEX.search(block.text)
+    return bool(block.level or block.emphasised or block.marker[:1].isalnum()) and not names_an_index(block.text)
 
 
 def _is_trailing(block: Block, previous: Block) -> bool:
@@ -113,27 +116,6 @@ def _is_trailing(block: Block, previous: Block) -> bool:
     if _CONTACT.search(block.text) or previous.text.endswith(":"):
         return False
     return (block.is_link and not block.continues) or bool(block.level and not block.prose and not _informs(block))
-
-
-def _without_index(blocks: list[Block]) -> list[Block]:
-    """An index is a run of lines that repeat the document's headings, with any links to this page among them."""
-    keys = [
-        without_number(block.text).lower().rstrip(".:") if len(block.text) < _LONGEST_TITLE else "" for block in blocks
-    ]
-    last = {key: n for n, key in enumerate(keys) if key and not blocks[n].is_link}
-
-    def is_entry(n: int) -> bool:
-        block, twin = blocks[n], last.get(keys[n], n)
-        if block.is_link:
-            return twin != n or not block.leads_away
-        return twin > n and not block.prose and bool(blocks[twin].level or blocks[twin].emphasised)
-
-    kept = []
-    for repeats, group in groupby(range(len(blocks)), is_entry):
-        run = list(group)
-        if not repeats or len({keys[n] for n in run}) < _SHORTEST_INDEX:
-            kept += [blocks[n] for n in run]
-    return kept
 
 
 def _without_copies(blocks: list[Block]) -> list[Block]:

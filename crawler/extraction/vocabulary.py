@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from importlib.resources import files
 
+LANGUAGES = ("es", "en", "de")
 _DATA = tomllib.loads(files("crawler.extraction").joinpath("vocabulary.toml").read_text("utf-8"))
 _OPENING = 600  # characters; a legal paragraph shows what it is by then
 _LONGEST_LABEL = 40
@@ -23,6 +24,7 @@ TITLES, SUBJECTS, TOPICS, NOTICES = map(_lists, ("titles", "subjects", "topics",
 _LEGAL_WORDS = frozenset(word + mark for word in _DATA["legal_words"].split() for mark in ("", ",", ".", ":", ";"))
 _SELF_REFERENCES = tuple(phrase for phrase in SUBJECTS["itself"] if " " in phrase)
 _LABELS = frozenset(map(plain, _DATA["interface_labels"]))
+_CONTACT_HEADINGS = tuple(map(plain, _DATA["contact_headings"]))
 _WIDGET_CAPTIONS = frozenset(map(plain, _DATA["widget_captions"]))
 
 
@@ -45,6 +47,10 @@ def is_interface_label(text: str) -> bool:
 
 def opens_a_widget(text: str) -> bool:
     return len(text) < _LONGEST_LABEL and plain(text).strip(" .:?!") in _WIDGET_CAPTIONS
+
+
+def heads_contact_details(text: str) -> bool:
+    return len(text) < 2 * _LONGEST_LABEL and mentions(plain(text), _CONTACT_HEADINGS)
 
 
 def names_a_legal_text(title: str) -> bool:

@@ -10,11 +10,19 @@ from lxml.etree import XPath, _Element
 
 from crawler.extraction.blocks import BULLET, Block
 from crawler.extraction.decoding import repair
-from crawler.extraction.elements import heads_a_panel, is_left_open, keeps_line_breaks, opens_a_panel, preformatted
+from crawler.extraction.elements import (
+    heads_a_panel,
+    is_a_bookmark,
+    is_left_open,
+    keeps_line_breaks,
+    opens_a_panel,
+    preformatted,
+)
 from crawler.extraction.emails import from_cloudflare
 from crawler.extraction.furniture import (
     Role,
     asks_for_consent,
+    is_a_product_card,
     is_an_unnamed_notice,
     reads_as_furniture,
     role_by_name,
@@ -40,6 +48,7 @@ _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
 _PERMALINK = re.compile(r"[#¶🔗]|permalink.*|(?:copy|direct) link.*|link to this.*|copiar enlace.*", re.I)
 _LINES_OF_A_NOTICE = 4
+_LINES_OF_A_CARD = 10
 _LONGEST_CELL = 600  # characters; a table with longer cells is there for layout
 _LONGEST_CONTROL = 60  # characters; a link or a button with more is a passage
 
@@ -127,7 +136,7 @@ class Walk:
                 return self._button(element, role)
             if self._level and tag in ("a", "button") and _PERMALINK.fullmatch((element.text or "").strip()):
                 return None
-            if tag == "a" and not is_left_open(element):
+            if tag == "a" and not is_a_bookmark(element) and not is_left_open(element):
                 self._in_link = not (role is Role.TOGGLE or self._level or opens_a_panel(element))
                 self._leads_away = self._leads_away or not _STAYS.search(element.get("href", ""))
             self._in_bold = in_bold or bool(style and _BOLD.search(style))
@@ -184,14 +193,22 @@ class Walk:
             self.fences[inner:] = [start] * is_menu
             del self.blocks[start:]
             return
-        is_small = tag in ("div", "section") and len(element) > 1 and len(self.blocks) - start <= _LINES_OF_A_NOTICE
-        if is_small and is_an_unnamed_notice(element, self.blocks[start:]):
+        if self._is_a_widget(element, tag, start):
             self.fences[bisect_right(self.fences, start) :] = []
             del self.blocks[start:]
             return
         if tag == "tr" and self._join_cells(start, children):
             children = []
         self._boxes.append(Box(element, start, len(self.blocks), children))
+
+    def _is_a_widget(self, element: _Element, tag: str, start: int) -> bool:
+        lines = len(self.blocks) - start
+        if lines > _LINES_OF_A_CARD or tag not in ("div", "section", "li", "article", "td"):
+            return False
+        if lines > 1 and is_a_product_card(element, self.blocks[start:]):
+            return True
+        is_small = tag in ("div", "section") and len(element) > 1 and lines <= _LINES_OF_A_NOTICE
+        return is_small and is_an_unnamed_notice(element, self.blocks[start:])
 
     def _tab_title(self, panel: _Element) -> None:
         tab = self._tabs.get(panel.get("aria-labelledby"))

@@ -23,7 +23,9 @@ _WHOLE_LINES = (
     # What a server or a script leaves behind
     r"(?:page|página) (?:generated|rendered|generada) [ie]n .{1,25}|(?:request|trace|ray|build) id\W+[\w-]{6,}",
     r"(?:warning|notice|deprecated): .* on line \d+|mmmwwllii\S*|(?:word ){5,}word",
+    r"(?:printed|impreso|retrieved) (?:on |el )?[\d/.:, -]{8,}(?:[ap]m)?",
     # Credits
+    r"(?:written by|escrito por|publicado por|posted by) [\w.-]+(?: [\w.-]+){0,2}",
     r"(?:powered by|creado con|desarrollado por|con tecnología de) [\w.-]+(?: [\w.-]+)?",
     r"(?:this site is protected by|este sitio está protegido por) (?:re|h)captcha.*",
     r"[^.]{0,50}\.? ?\b20\d\d\W+(?:todos los derechos reservados|all rights reserved)",

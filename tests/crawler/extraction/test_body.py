@@ -9,6 +9,12 @@ from tests.crawler.extraction.samples import INTRO, MENU, SECTIONS, TERMS, TEXTS
 
 OPENING = f"<h1>Términos y condiciones</h1><p>{INTRO}</p>"
 WIDGET = '<section class="builder-section s{n}"><div class="column"><div class="widget">%s</div></div></section>'
+GOODS = (
+    '<li><a href="/p/1"><img src="1.jpg"><h3>Manta de lana</h3></a>'
+    "<p>Tejida a mano en el sur, con garantía de seis meses.</p><span>$19.990</span><button>Agregar</button></li>"
+)
+COMPLAINT = "<p>Compré una manta y la empresa no respetó la garantía legal ni el plazo que fija la ley.</p>"
+PERK = "<div><h4>Cambios fáciles</h4><p>Tienes un plazo de 30 días para cambiar.</p></div>"
 DESIGNS = {
     "plain": TERMS,
     "numbered": OPENING + sections("<h2>{n}. {title}</h2><p>{text}</p>"),
@@ -52,6 +58,25 @@ DESIGNS = {
     "one copy a screen size": f'<div class="wide">{TERMS}</div><div class="narrow">{TERMS}</div>',
     "form around it all": f'<form><input name="q">{TERMS}</form>',
     "misleading wrapper": f'<div class="sticky-footer">{TERMS}</div>',
+    "link left open above a box": f'<a href="/"><div>{TERMS}</div></a>',
+    "headings named for the index": OPENING
+    + sections('<div class="toc-target"><h2>{n}. {title}</h2></div><p>{text}</p>'),
+    "link hints": TERMS.replace("Copihue.", "Copihue (abre una ventana nueva)."),
+    "bookmarks": OPENING + sections('<h2>{title}</h2><p><a name="_Hlk{n}">{text}</a></p>'),
+    "number badges": OPENING + sections("<div><div><div>{n}</div><h2>{title}</h2></div><p>{text}</p></div>"),
+    "number badges in the heading": OPENING + sections("<h2><span>{n}</span>{title}</h2><p>{text}</p>"),
+    "index after the opening": f"{OPENING}<h2>Ir a la sección</h2>"
+    + sections('<div><span>{n}.</span> <a href="#s{n}">{title}</a></div>')
+    + sections(),
+    "index in one line": f"""{OPENING}<p>{sections('<a href="#s{n}">{title}</a> | ')}</p>{sections()}""",
+    "index without links": f"{OPENING}<ul>{sections('<li>{title}</li>')}</ul>"
+    + sections("<p>{title}</p><p>{text}</p>"),
+    "index of buttons at the end": f"<div>{TERMS}{sections('<button>{n}. {title}</button>')}</div>",
+    "goods below": f"{TERMS}<ul>{GOODS * 3}</ul>",
+    "readers' comments": f'{TERMS}<ol class="comment-list"><li>{COMPLAINT}</li></ol>',
+    "perks below": f"<section>{OPENING}</section><section>{sections()}</section><section>{PERK * 3}</section>",
+    "layout table with a side column": f"<table><tr><td>{TERMS}</td><td>Dólar hoy: $945</td></tr>"
+    "<tr><td>Optimizado para 800x600</td></tr></table>",
     "misleading section names": OPENING + sections('<div class="cookies-policy social"><h2>{title}</h2>{text}</div>'),
 }
 NOISE = [
@@ -105,6 +130,44 @@ def test_a_section_added_beside_the_remembered_container_is_seen():
 def test_a_closing_box_in_another_style_is_part_of_the_terms(box):
     closing = "Si tienes dudas, escríbenos y te ayudaremos con gusto."
     assert texts(read(shop(f"<article>{TERMS}{box.format(closing)}</article>"))) == [*TEXTS, closing]
+
+
+LAST_SECTIONS = {
+    "a card with a button": '<h3>¿Tienes dudas?</h3><p>Te respondemos en el día.</p><a href="/c">Escríbenos</a>',
+    "an address": '<p>Para lo que sea, en el día te respondemos en <a href="mailto:a@b.example">a@b.example</a></p>',
+    "a list": "<h2>Productos sin cambio</h2><ul><li>Aros</li><li>Flores cortadas en el día</li></ul>",
+    "a table": "<h2>Anexo</h2><table><tr><td>Envío en el día</td><td>$3.990</td></tr></table>",
+}
+
+
+@pytest.mark.parametrize("name", LAST_SECTIONS)
+def test_a_last_section_without_legal_words_counts_only_inside_the_documents_element(name):
+    body, box = f'<div class="text">{TERMS}</div>', f'<div class="box">{LAST_SECTIONS[name]}</div>'
+    assert "en el día" in " ".join(texts(read(shop(body + box))))
+    assert texts(read(f"<html><body><main>{body}</main>{box}</body></html>")) == TEXTS
+
+
+def test_an_opening_under_the_title_needs_no_legal_words():
+    opening = "Este sitio lo atiende una familia de tejedoras del sur."
+    hero = f'<div class="hero"><h1>Términos y condiciones</h1><p>{opening}</p></div>'
+    assert texts(read(shop(f"{hero}<div><p>{INTRO}</p>{sections()}</div>"))) == [opening, *TEXTS]
+
+
+def test_a_priced_section_is_not_taken_for_goods():
+    fee = '<div><img src="camion.png"><p><a href="/zonas">Zonas</a> de reparto</p><p>Tarifa: $3.990</p></div>'
+    assert "$3.990" in " ".join(texts(read(shop(OPENING + fee + sections()))))
+
+
+def test_a_list_that_two_sections_share_is_not_an_index():
+    items = "<ul><li>Aros</li><li>Flores</li><li>Libros</li></ul>"
+    found = read(shop(f"{OPENING}<p>Tienen cambio:</p>{items}<p>Tienen garantía:</p>{items}{sections()}"))
+    assert " ".join(texts(found)).count("Flores") == 2
+
+
+def test_text_pasted_from_a_pdf_keeps_its_first_line():
+    lines = ["Lea con calma estos términos y condiciones antes de hacer su primera compra", "en la tienda."]
+    found = read(shop("".join(f"<p>{line}</p>" for line in lines) + sections()))
+    assert texts(found) == [" ".join(lines), *TEXTS[1:]]
 
 
 def test_the_remembered_container_keeps_out_a_doubtful_neighbour():

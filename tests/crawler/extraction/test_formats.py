@@ -65,6 +65,11 @@ def test_a_single_file_page_without_its_page_is_refused():
         read(MHTML % (b"text/css", b"p {}"))
 
 
+def test_a_page_printed_from_a_browser_loses_the_time_and_the_address():
+    margins = ["3/9/26, 8:44 AM Tienda Copihue", "https://copihue.example/terminos 1/1"]
+    assert texts(read(pdf([[*WRAPPED, *margins]]))) == texts(read(pdf([WRAPPED])))
+
+
 def test_a_pdf_loses_its_running_lines_and_hyphenation():
     hyphenated = "\n".join(WRAPPED).replace("derecho\nde corregirlos", "derecho de corre-\ngirlos")
     assert "corre-" in hyphenated

@@ -95,6 +95,24 @@ def test_only_a_pinned_address_may_be_another_legal_text():
     assert outcome(shop(PAGES["story"][0]), PINNED) is Outcome.NOT_TERMS
 
 
+STORY = "<p>Cuando llega la primavera salimos todos a pedalear por el cerro, y en el año %d lo hicimos con los amigos de la tienda por la costa.</p>"  # noqa: E501
+POLISH = "<p>Sklep %d wysyła zamówiony towar kurierem, gdy tylko otrzyma pełną zapłatę przelewem albo kartą, oraz informuje klienta listem.</p>"  # noqa: E501
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "expected"),
+    [
+        (STORY, Outcome.NOT_TERMS),
+        ("<p>Fatal error in /var/www/shop/%d.php" + " #1 include(/var/www/loader.php)" * 4 + "</p>", Outcome.NOT_FOUND),
+        (STORY.replace("salimos", "la ley nos deja"), None),
+        (POLISH, None),
+    ],
+    ids=["article", "stack trace", "legal words", "unknown language"],
+)
+def test_a_pinned_address_is_believed_unless_it_is_plainly_no_legal_text(paragraph, expected):
+    assert outcome(shop("".join(paragraph % n for n in range(20))), PINNED) is expected
+
+
 def test_a_removed_clause_is_accepted_at_once():
     assert outcome(shop(TERMS.replace(SECTIONS[2][1], "")), known()) is None
 
