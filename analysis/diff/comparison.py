@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from analysis.diff.alignment import Links, in_order, link_edited, pair_equal
-from analysis.diff.passages import Passage, passages
+from analysis.diff.passages import Passage, captions, passages
 from analysis.diff.placement import inverted
 from domain.changes import Change, ChangeKind, Comparison
 from domain.documents import Clause
@@ -23,6 +23,12 @@ def compare(before: Sequence[Clause], after: Sequence[Clause]) -> Comparison:
     paired = set(pairs.values())
     left, right = [a for a in range(len(old)) if a not in paired], [b for b in range(len(new)) if b not in pairs]
     reworded_old, reworded_new = _reworded(old, new, _groups(left, right, links), (left, right))
+    # A caption above the text comes and goes with the design. One that is replaced by another is reworded.
+    gone, come = captions(old).intersection(reworded_old), captions(new).intersection(reworded_new)
+    gone, come = gone - {a for a, _ in links}, come - {b for _, b in links}
+    if not (gone and come):
+        reworded_old = [a for a in reworded_old if a not in gone]
+        reworded_new = [b for b in reworded_new if b not in come]
 
     kinship: Links = {}
     for (a, b), shared in (*links.items(), *(((a, b), 1.0) for b, a in pairs.items())):

@@ -1,16 +1,21 @@
 """A document as the passages that are aligned: its clauses, and each heading once, where it stands."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from analysis.diff.stamps import is_label
 from analysis.diff.wording import statements
 from domain.documents import Clause
-from domain.text import normal_form, opened_headings
+from domain.text import fold, normal_form, opened_headings
 
 _EDGE = 4  # clauses at either end of a document, where it states its own date
 _LONGEST_LABEL = 60
+_WORDS_OF_A_CAPTION = 4
+_CAPTION = re.compile(r"[^\d@.]+")
+_DENIES = re.compile(r"\b(?:no|sin|not?|non|without|cannot|nicht|keine?|ohne|prohib\w+|exclu(?:[iy]d|sion|ded)\w*)\b")
 
 
 @dataclass(frozen=True)
@@ -43,3 +48,13 @@ def passages(clauses: Sequence[Clause]) -> list[Passage]:
             found.append(Passage(text, position, n < len(opened), at_edge))
             after_label = labels
     return found
+
+
+def captions(found: Sequence[Passage]) -> set[int]:
+    """The few words without a figure or a denial, such as "Legal" or "Introducción", above the first paragraph."""
+    above = takewhile(lambda passage: passage.at_edge and len(passage.words) <= _WORDS_OF_A_CAPTION, found)
+    return {n for n, passage in enumerate(above) if _CAPTION.fullmatch(passage.text) and not denies(passage.text)}
+
+
+def denies(text: str) -> bool:
+    return _DENIES.search(fold(text)) is not None

@@ -1,13 +1,10 @@
 """The one kind of move that changes a rule: from under "Con devolución" to under "Sin devolución", or back."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-from analysis.diff.passages import Passage
+from analysis.diff.passages import Passage, denies
 from domain.documents import Clause
 from domain.text import fold, without_number
-
-_DENIES = re.compile(r"\b(?:no|sin|not?|non|without|cannot|nicht|keine?|ohne|prohib\w+|exclu(?:[iy]d|sion|ded)\w*)\b")
 
 
 def inverted(
@@ -29,9 +26,7 @@ def inverted(
     return [
         (a, b)
         for a, b in moves
-        if {was[a], now[b]} <= lasting
-        and bool(_DENIES.search(was[a])) != bool(_DENIES.search(now[b]))
-        and (now[b], after[b].text) not in stayed
+        if {was[a], now[b]} <= lasting and denies(was[a]) != denies(now[b]) and (now[b], after[b].text) not in stayed
     ]
 
 

@@ -27,7 +27,7 @@ _AGO = (
 )
 _UPDATE = (
     r"a[ck]?tuali[sz]\w+|modificad[oa]s?|modificaci[oó]n|revisad[oa]s?|revisi[oó]n|publicad[oa]s?|publicaci[oó]n"
-    r"|versi[oó]n|updated?|modified|revised|reviewed|amended|changed|published|posted|edited|stand|fassung|geändert"
+    r"|rev\b|versi[oó]n|updated?|modified|revised|reviewed|amended|changed|published|posted|edited|stand|fassung|geändert"
     r"|mise?s? à jour|modification|aggiorna\w+|bijgewerkt|effective|(?:en|in) vig(?:or|encia|ueur)"
     r"|(?:最[后後近终終])?(?:更新|生效|发布|修订|改定)(?:日期|时间|日)?"
 )
@@ -47,6 +47,7 @@ _VERSION = re.compile(
 )
 _STAMP = re.compile(rf"\W*(?P<label>{_LABEL}{{0,14}}?)(?:{_DATE}|{_AGO})")
 _LONE_LABEL = re.compile(rf"\W*{_LABEL}{{1,8}}")
+_CURRENT = re.compile(r"\W*(?:current|latest|actual|vigente)\W*")
 _SAYS_UPDATE = re.compile(rf"\b(?:{_UPDATE})")
 _SAYS_WHEN = re.compile(rf"\b(?:{_UPDATE}|{_IN_FORCE})\b")
 _WORDS_BETWEEN = r"(?:(?!hasta|until|antes|before|después|after)\D){0,70}?"
@@ -61,7 +62,9 @@ _DOCUMENTS_DATE = re.compile(
     rf"{_WORDS_BETWEEN}){_DATE}"
 )
 _A_CAPTION = 25  # characters after a date, such as "ver versión anterior"; more make a sentence
-_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)(?: ?©)? ?(?:\d{4} ?- ?)?20\d\d")
+_YEARS = r"(?:\d{4} ?- ?)?20\d\d"
+_COPYRIGHT = re.compile(rf"(?:©|\(c\)|copyright)(?: ?©)? ?{_YEARS}|{_YEARS} ?©|©(?P<kept>\D{{1,40}}){_YEARS}(?!\d)")
+_READING_TIME = re.compile(r"\d+ min\w*\.? (?:read|de lectura)\b")
 _PLACE_AND_DATE = re.compile(rf"(?P<kept>[^\W\d]+(?: de [^\W\d]+)?, )(?:a )?{_DATE}\W*")
 _ABOUT_THE_DOCUMENT = re.compile(rf"\b(?:{_DOCUMENT}|{_UPDATE}|{_IN_FORCE})\b|{_DATE}")
 _HINTS_AT_A_DATE = re.compile(r"\d|just now|vor ein|il y a|\bago\b|hace |day|hoy|ayer|week|semana")
@@ -79,20 +82,20 @@ def without_stamps(form: str, at_edge: bool) -> str:
     if not _HINTS_AT_A_DATE.search(form):
         return form
     if at_edge and len(form) < 120:
-        form = _without_version(form)
+        form = _without_version(_READING_TIME.sub("", form))
         if not _STAMP.match(form) and (signed := _PLACE_AND_DATE.fullmatch(form)):
             return signed["kept"]
     while stamp := _STAMP.match(form):
         label, rest = stamp["label"], form[stamp.end() :]
-        alone = not any(map(str.isalnum, rest)) or is_label(rest)
+        alone = not any(map(str.isalnum, rest)) or is_label(rest) or _CURRENT.fullmatch(rest) is not None
         # "Vigente desde el 1 de marzo, la comisión sube" dates a rule, not the document.
         goes_on = rest[:2] == ", " or (len(rest) > _A_CAPTION and rest[1].isalpha() and not _STAMP.match(rest))
         if not (alone and (at_edge or _SAYS_UPDATE.search(label))) and (
             goes_on or not _SAYS_WHEN.search(label) or not at_edge
         ):
             break
-        form = "" if is_label(rest) else rest
-    form = _LAST_UPDATE.sub(lambda found: found["kept"] or "", _COPYRIGHT.sub("", form))
+        form = "" if alone else rest
+    form = _LAST_UPDATE.sub(lambda found: found["kept"] or "", _COPYRIGHT.sub(r"\g<kept>", form))
     return _DOCUMENTS_DATE.sub(r"\g<kept>", form) if at_edge else form
 
 

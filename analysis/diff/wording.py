@@ -10,6 +10,8 @@ _INLINE_NUMBER = re.compile(
     r"(?:(?<=[:;,.] )|(?<=[;,] [yo] )|(?<=[;,] or )|(?<=[;,] and ))\(?(?:[a-z]|[ivx]{2,4})\) "
     r"|(?<=[^\W\d]{5}\. )\d{1,2}(?:\.\d{1,2})*[.)]-? "
 )
+# Trade mark signs, and the parts of a printed address that do not change where it leads.
+_DECORATION = re.compile(r"[™℠]|\bhttps?://(?:www\.)?|\bwww\.|[?&](?:utm_\w+|_g[al]|[a-z]{1,3}clid|srsltid)=[^\s&#]*")
 # Punctuation counts only where it changes a value: inside a figure or an address, or as a sign.
 _WORD = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d+(?:[.,:/-]\d+)*|[^\W\d_]+|[%$€£<>=+≤≥✓✔✅✗✘❌]")
 
@@ -19,7 +21,7 @@ def statements(text: str, *, at_edge: bool = False) -> list[list[str]]:
     found = []
     for line in text.split("\n"):
         for sentence in sentences(without_number(line)):
-            form = _INLINE_NUMBER.sub("", normal_form(sentence))
+            form = _INLINE_NUMBER.sub("", normal_form(_DECORATION.sub("", sentence)))
             if words := _WORD.findall(without_stamps(form, at_edge)):
                 found.append(words)
     return found

@@ -74,6 +74,12 @@ def test_removing_one_of_several_copies_moves_nothing():
         ("最后更新日期：2024年3月3日", "最后更新日期：2025年1月15日"),
         ("Versión | 3\nFecha | 03-03-2024", "Versión | 4\nFecha | 05-03-2025"),
         ("© 2025 Copihue", "© 2026 Copihue"),
+        ("© Copihue SpA 2025", "© Copihue SpA 2026"),
+        ("Rev. 03/2024", "Rev. 04/2025"),
+        ("March 3, 2024 (current)", "May 9, 2025"),
+        ("Last updated: 3 March 2024 · 12 min read", "Last updated: 3 March 2024 · 13 min read"),
+        ("Copihue™ es nuestra marca.", "Copihue es nuestra marca."),
+        ("Véase http://copihue.example/p?utm_source=a1.", "Véase https://www.copihue.example/p."),
         (f"{A} Última modificación: 01-02-2024.", f"{A} Última modificación: 05-06-2025."),
     ],
 )
@@ -103,12 +109,21 @@ def test_a_date_under_its_own_label_is_not_material_anywhere():
         ("Desde el 1 de marzo de 2025, el envío se cobra.", "Desde el 1 de abril de 2025, el envío se cobra."),
         (f"Actualizado el 1/2/2025. {A}", f"Actualizado el 1/3/2025. {A.replace('5', '6')}"),
         ("Requiere Android versión 9", "Requiere Android versión 12"),
+        ("Véase https://copihue.example/p?id=1", "Véase https://copihue.example/p?id=2"),
+        ("Compras", "Arriendos"),
         ("Plan básico | ✓", "Plan básico | ✗"),
         ("El cliente indemniza a la tienda.", "La tienda indemniza a el cliente."),
     ],
 )
 def test_these_are_material_even_at_the_top(old, new):
     assert material([old, *FILLER], [new, *FILLER])
+
+
+@pytest.mark.parametrize(("line", "expected"), [("Introducción", False), ("Sin cambios", True), ("Plazo: 5", True)])
+def test_a_caption_that_comes_or_goes_at_the_top_is_not_material(line, expected):
+    assert material([A, B], [line, A, B]) is expected
+    assert material([Clause(A, (line,)), B], [A, B]) is expected
+    assert material([A, B], [A, line, B])
 
 
 def test_an_item_that_changes_lists_is_material():
