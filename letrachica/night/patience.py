@@ -10,7 +10,6 @@ from storage.checks import Watched
 FAILURES = frozenset({Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.BLOCKED, Outcome.NOT_FOUND})
 NIGHTS_BEFORE_BACKING_OFF = 3  # an outage of a weekend costs no night of coverage afterwards
 LONGEST_PAUSE_DAYS = 7
-LONGEST_RETRY_AFTER = timedelta(days=30)  # a mistyped header must not drop a merchant for years
 HOME_EVERY_DAYS = 7
 EARLY = timedelta(hours=4)  # a site's turn does not come at the same hour each night
 

@@ -14,7 +14,7 @@ from domain.text import normal_hash, wording_hash
 from domain.versions import NewVersion, Source
 from domain.visits import FoundBy, Reading, Visit
 from letrachica.night.alternation import is_alternating
-from letrachica.night.patience import LONGEST_RETRY_AFTER
+from letrachica.night.stand_ins import is_there_to_stay, stands_in
 from storage.assessments import replace_formal_check
 from storage.checks import Watched, add_check
 from storage.clauses import clauses_of
@@ -22,6 +22,7 @@ from storage.merchants import document_of, pin_changed_since, set_location
 from storage.models import DocumentRow, VersionRow
 from storage.versions import add_version, extraction_key
 
+_HELD_BACK = (Outcome.ALTERNATING, Outcome.NOT_TERMS)
 SAME_DOCUMENT_SHARE = 0.2  # of its text in clauses that the last version had; unrelated pages share next to none
 
 
@@ -30,7 +31,7 @@ def record_visit(session: Session, run_id: int, site: Watched, visit: Visit, whe
     if visit.home_read:
         site.merchant.home_read_at = when
     if visit.retry_after:
-        site.merchant.retry_after = min(visit.retry_after + shift, when + LONGEST_RETRY_AFTER)
+        site.merchant.retry_after = visit.retry_after + shift
     for reading in visit.readings:
         document = site.documents.get(reading.kind) or document_of(session, site.merchant.id, reading.kind)
         if reading.location and document.found_by != FoundBy.PINNED:
@@ -39,7 +40,7 @@ def record_visit(session: Session, run_id: int, site: Watched, visit: Visit, whe
         if outcome in (Outcome.NEW, Outcome.CHANGED) and reading.extraction:
             pages = tuple(replace(page, fetched_at=page.fetched_at + shift) for page in reading.pages)
             outcome, detail = _store(session, run_id, document, reading, pages, reading.extraction)
-        if outcome is not Outcome.ALTERNATING:  # the other variant's hints would pass it off as unchanged
+        if outcome not in _HELD_BACK:  # that text's hints would pass it off as unchanged
             document.hints = asdict(reading.hints) if reading.hints else document.hints
             if outcome.was_read:
                 document.extracted_with = extraction_key(document, EXTRACTOR_VERSION)
@@ -79,6 +80,10 @@ def _store(
     our_doing = crawled is not None and _is_our_doing(session, document, crawled, pages[0].url, extraction)
     if crawled and not our_doing and is_alternating(session, document, wording, pages[0].fetched_at):
         return Outcome.ALTERNATING, "shows a text that it has swapped with before"
+    if crawled and not our_doing and (reason := stands_in(session, document, crawled, extraction)):
+        if not is_there_to_stay(document, extraction):
+            return Outcome.NOT_TERMS, reason
+        our_doing = True  # it is what the address has now, but no edit of the last text
     new = NewVersion(
         pages,
         extraction,

@@ -16,6 +16,7 @@ from letrachica.progress import QUIET
 from letrachica.settings import load_settings
 from storage.merchants import all_merchants, document_of, pin
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
+from tests.support.web import CLAUSES
 
 LEGAL = "https://pudu.example/legal"
 
@@ -45,7 +46,7 @@ def test_dropping_a_pin_is_not_the_merchants_change(watch):
 def test_a_rewrite_at_an_address_pinned_long_ago_is_a_change(watch):
     pinned(watch, LEGAL)
     assert watch.sees(PAYMENT, DELIVERY, GUARANTEE, url=LEGAL) == "unchanged"
-    assert watch.sees(NO_LIABILITY, url=LEGAL) == "changed"
+    assert watch.sees(*(text for _, text in CLAUSES), url=LEGAL) == "changed"
 
 
 def test_a_selector_set_during_the_visit_is_still_applied_as_technical(watch, database):

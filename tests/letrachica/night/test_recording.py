@@ -13,7 +13,8 @@ from letrachica.progress import QUIET
 from storage.merchants import document_of, pin
 from storage.models import CheckRow, DocumentRow, SnapshotRow
 from storage.runs import open_run
-from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
+from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, START, TERMS_URL, Watch
+from tests.support.web import CLAUSES
 
 SHORTER = GUARANTEE.replace("6 meses", "3 meses")
 
@@ -54,6 +55,38 @@ def test_a_page_that_swaps_every_night_stops_alarming(watch):
     assert outcomes[:2] == ["changed", "changed"]
     assert set(outcomes[2:]) == {"alternating", "unchanged"}
     assert watch.sees(PAYMENT, NO_LIABILITY, GUARANTEE) == "changed"
+
+
+IN_ENGLISH = [
+    "The prices are in Chilean pesos and include tax, and you agree to the total that is shown before you pay.",
+    "We deliver from Monday to Friday, and we are liable for the goods until they reach the address that you gave.",
+    "If a product fails within six months, the law lets you choose a repair, a replacement or a refund of the price.",
+]
+ON_PRIVACY = [
+    f"El titular podrá pedir que {verb} sus datos personales, conforme a la ley y sin costo alguno para él."
+    for verb in ("corrijamos", "borremos", "bloqueemos", "traslademos", "mostremos", "ocultemos", "separemos")
+]
+
+
+@pytest.mark.parametrize(("other", "pinned"), [(IN_ENGLISH, False), (ON_PRIVACY, True)], ids=["translation", "policy"])
+def test_another_text_in_the_terms_place_never_alarms(watch, archive, other, pinned):
+    if pinned:
+        with archive.write() as session:
+            pin(session, document_of(session, watch.id, DocumentKind.TERMS), TERMS_URL, START)
+    hints = watch.document.hints
+    assert [watch.sees(*other) for _ in range(2)] == ["not-terms"] * 2
+    assert (len(watch.versions), watch.document.hints) == (1, hints)
+    assert watch.sees(PAYMENT, DELIVERY, GUARANTEE) == "unchanged"
+    assert [watch.sees(*other) for _ in range(3)] == ["not-terms", "not-terms", "new"]
+    assert [(version.technical, version.material) for version in watch.versions] == [(False, False), (True, False)]
+
+
+def test_another_policy_never_replaces_terms_that_are_not_pinned(watch):
+    assert {watch.sees(*ON_PRIVACY) for _ in range(5)} == {"not-terms"}
+
+
+def test_terms_written_anew_alarm_at_once(watch):
+    assert watch.sees(*(text for _, text in CLAUSES)) == "changed"
 
 
 def test_a_variant_that_settles_is_stored(watch):
