@@ -17,7 +17,10 @@ from domain.text import clean
 MOST_LINKS = 2000  # that hold a keyword; a large retailer's home page has a tenth of this
 MOST_TEXT = 2_000_000  # characters in all links; only unclosed links, each holding the rest, come near it
 _CLICKABLE = ("a", "area", "button")
-_SCRIPTED = re.compile(r"""(?:open\w*\(|popup\w*\(|location(?:\.href)?\s*=|assign\()\s*['"]([^'"\s]*[/.][^'"\s]*)""")
+_SCRIPTED = re.compile(
+    r"""(?:open\w*\(|popup\w*\(|location(?:\.href)?\s*=|assign\(|\((?=\s*['"][^'"\s]+\.(?:html?|php|aspx?|pdf)\b))"""
+    r"""\s*['"]([^'"\s]*[/.][^'"\s]*)"""
+)
 _NO_ADDRESS = re.compile(r"$|#(?!!?/.)|javascript:|.{0,200}(?:\{\{|\$\{)", re.I)  # the last is an unfilled template
 _FOOTER = re.compile(r"footer|\bpie\b|colophon|copyright", re.I)
 

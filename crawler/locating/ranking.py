@@ -11,7 +11,7 @@ from crawler.locating.links import Link, page_links
 from crawler.locating.rules import ANSWER, DOUBTFUL, HINT, SHARED, text_score, url_score
 from domain.documents import DocumentKind, Page
 
-AGREEMENT = 0.2  # the weaker witness's share of the score: two beat one, and one is enough
+AGREEMENT = 0.15  # the weaker witness's share: two beat one, but a plain name alone beats two qualified ones
 ELSEWHERE_COST = 0.08  # off the footer, "términos y condiciones" is often a banner's small print
 OTHER_SITE_COST = 0.05  # breaks a tie only: brands do link their parent company's terms
 SITE_RULES_COST = 0.02  # a tie-break too
@@ -20,6 +20,7 @@ LEGAL_HUB, HELP_HUB = 0.6, 0.4  # a legal index lists the terms more often than 
 MOST_CANDIDATES = 10  # more than any site's request budget
 _NOT_A_DOCUMENT = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|xml|zip|mp4|woff2?|xlsx?)$", re.I)
 _HOME = re.compile(r"(?:[a-z]{2}\b ?)*(?:index|default|home)?(?: html?| php| aspx?)?")
+_COPIED_PAGE = re.compile(r"/(?:copia-de|copy-of)-[^/]*$")  # a page made from another keeps its name
 _SPANISH = re.compile(r"rminos|condicion|legales|aviso|informacion|politica|contrato|reglamento")
 _LOCALE = re.compile(r"/(?:en|de|fr|it|pt|zh)(?:[-_][a-zA-Z]{2})?/")
 _QUOTED_PATH = re.compile(rb"""["']((?:https?:)?\\?/[\w./\\%-]{3,200})\\?["']""")
@@ -42,6 +43,8 @@ def link_score(
     if parts.scheme not in ("", "http", "https") or _NOT_A_DOCUMENT.search(parts.path):
         return 0.0
     by_text, by_url = text_score(text, kind, host(url)), url_score(url, kind)
+    if by_url < 0 and _COPIED_PAGE.search(parts.path):
+        by_url = 0.0
     if by_url < 0:
         # A decoy, unless the text owns up to one page for several policies.
         return ANSWER if by_text == SHARED else HINT if by_text >= ANSWER else 0.0

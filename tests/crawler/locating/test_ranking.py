@@ -32,6 +32,11 @@ def test_general_terms_beat_every_decoy_even_at_an_address_that_says_nothing():
     assert terms_link(home(*DECOYS, link("/p?id=7", TERMS), *DECOYS)) == f"{HOME}p?id=7"
 
 
+def test_the_plain_name_beats_a_side_products_even_at_an_address_that_says_nothing():
+    side = link("/terminos-y-condiciones-empresas", f"{TERMS} empresas")
+    assert terms_link(home(side, link("/p/7", TERMS))) == f"{HOME}p/7"
+
+
 def test_the_ranking_does_not_depend_on_the_order_of_the_links():
     paths = {"terminos-y-condiciones": TERMS, "terminos-de-uso": "Términos de uso", "en/terms-of-sale": "Terms of sale"}
     for order in permutations(paths.items()):
@@ -55,6 +60,8 @@ def test_the_footer_beats_a_banners_small_print():
         (link("/p/3", f'<img src="t.png" alt="{TERMS}">'), f"{HOME}p/3"),
         (link("/p/3", "<svg><style>.icono{fill:red}</style></svg><b>Términos</b>"), f"{HOME}p/3"),
         (link("javascript:window.open('/p/4.html')", TERMS), f"{HOME}p/4.html"),
+        (link("javascript:abrir('/p/4.php')", TERMS), f"{HOME}p/4.php"),
+        (link("/copia-de-privacidad", TERMS), f"{HOME}copia-de-privacidad"),
         (f"<button onclick=\"location.href='/p/5'\">{TERMS}</button>", f"{HOME}p/5"),
     ],
 )
