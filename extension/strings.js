@@ -71,7 +71,7 @@ const STRINGS = {
   on: ["el {}", "on {}"],
   gained: ["Texto nuevo, potencialmente abusivo: {}.", "New wording, potentially abusive: {}."],
   kept: ["La cláusula mantiene este hallazgo: {}.", "The clause keeps this finding: {}."],
-  lost: ["Quitó un texto que habíamos señalado: {}.", "It took out wording that we had flagged: {}."],
+  lost: ["Quitó un texto potencialmente abusivo: {}.", "It took out potentially abusive wording: {}."],
   confirmed: ["Confirmado por una persona.", "Confirmed by a person."],
   unreviewed: ["Sin revisión humana.", "Not reviewed by a person."],
   before: ["Antes", "Before"],

@@ -210,3 +210,10 @@ def test_feed_readers_and_link_checkers_may_ask_with_head(archive, database):
     client = client_for(database)
 
     assert [client.head(path).status_code for path in ("/", "/feed.xml", "/empresas/nadie/")] == [200, 200, 404]
+
+
+@ON_SQLITE
+def test_a_pasted_passage_is_marked_inside_the_clause_that_holds_it(archive, database):
+    market(archive)
+    page = client_for(database).get("/textos/", params={"clause": 'será resuelto por un "árbitro"'})
+    assert html.fromstring(page.text).xpath("//li//mark/text()") == ["será resuelto por un árbitro"] * 2
