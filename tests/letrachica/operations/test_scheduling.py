@@ -66,6 +66,8 @@ def test_the_timer_starts_the_night_and_sigterm_stops_cleanly(merchants, cli, tm
     monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "json")
     due = (now() + timedelta(seconds=12)).replace(microsecond=0)
     at = due.astimezone(SANTIAGO).time()
+    if at.fold:
+        pytest.skip("Santiago's clocks just went back, and a repeated hour rightly starts no second night")
     with started("schedule", "--at", at, "--merchants", merchants, *LOOPBACK, log=tmp_path / "log") as process:
         wait_until(lambda: "Night finished" in (tmp_path / "log").read_text())
         process.send_signal(signal.SIGTERM)
