@@ -30,7 +30,7 @@ class Calibration:
     sentence_discount: float = SENTENCE_DISCOUNT
     flag_at: float = 0.4
     likely_at: float = 0.85
-    name_at: float = 0.45  # the chance from which a category other than the best is named too
+    name_at: float = 0.35  # the chance from which a category other than the best is named too
 
     def scores(self, signals: Floats) -> Floats:
         """The probability of being potentially abusive."""

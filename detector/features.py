@@ -15,7 +15,9 @@ from domain.text import sentences
 Floats = NDArray[np.floating[Any]]
 Sparse = Any  # scipy's csr_array, which has no type information
 
-DAMPING_WORDS = 3  # a row is shrunk as if it had this many more words, so that a bare title proves little
+# Rows of one length would let a title prove as much as a paragraph, and dilute the fault in a long sentence.
+DAMPING_WORDS = 20  # a row's squared length is half its limit at this many words
+LONGEST_ROW = 1.5  # that limit, which makes a row of 40 words one long
 SMALL_CORPUS = 200  # rows; above this, an n-gram seen in one row alone is only bulk
 
 
@@ -57,7 +59,8 @@ class Vocabulary:
             values = (1 + np.log(counts.data)) * idf[counts.indices]
             part = row * len(Family) + family[counts.indices]
             lengths = np.bincount(part, values**2, len(words) * len(Family)).reshape(-1, len(Family))
-            scale = np.sqrt((words / (words + DAMPING_WORDS))[:, None] / np.maximum(lengths * len(Family), 1))
+            wanted = LONGEST_ROW * words / (words + DAMPING_WORDS)
+            scale = np.sqrt(wanted[:, None] / np.maximum(lengths * len(Family), 1))
             values *= scale.astype(np.float32).ravel()[part] * known[counts.indices]
             matrix = csr_array((values, columns[counts.indices], counts.indptr.copy()), (len(words), len(self.ids)))
             matrix.eliminate_zeros()

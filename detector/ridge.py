@@ -8,7 +8,7 @@ from scipy.linalg import cho_factor, cho_solve, solve
 from detector.features import Floats, Sparse
 from detector.grams import Indexes
 
-SHARD = 10_000  # rows; the kernel then takes 400 MB. More rows are fitted in shards, and the fits averaged
+SHARD = 13_000  # rows; the kernel then takes 700 MB. More rows are fitted in shards, and the fits averaged
 COMMON = 1 / 30  # a column in more rows than this is multiplied faster as a dense one
 BLOCK = 1000  # rows of the kernel made at a time, to bound the sparse product's memory
 

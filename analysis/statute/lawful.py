@@ -86,8 +86,4 @@ def predates_the_rule(finding: Finding, as_of: date) -> bool:
         return False
     if finding.category == "access-to-justice":
         return bool(ARBITRATION.search(spaced(finding.evidence)))
-    return as_of < applies_from(finding.category)
-
-
-def applies_from(category: str) -> date:
-    return _SINCE.get(category, date.min)
+    return as_of < _SINCE.get(finding.category, date.min)

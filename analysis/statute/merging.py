@@ -8,7 +8,7 @@ from analysis.statute.lawful import ADVERSE, has_the_makings, predates_the_rule,
 from analysis.statute.passage import passages
 from analysis.statute.phrases import spaced
 from analysis.statute.reading import Reading, read
-from analysis.statute.weighing import hinted_findings, rule_findings
+from analysis.statute.weighing import rule_findings
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
 
@@ -35,7 +35,7 @@ def apply_statute(verdict: Verdict, clause: Clause, as_of: date, language: str =
         if not predates_the_rule(finding, as_of) and _stands(finding, readings, ruled)
     ]
     findings = sorted([*ruled, *modelled], key=lambda each: (each.tier is not Tier.LIKELY, -each.confidence))
-    return _verdict(verdict, findings or hinted_findings(readings, verdict))
+    return _verdict(verdict, findings)
 
 
 def _stands(finding: Finding, readings: Sequence[Reading], ruled: Sequence[Finding]) -> bool:

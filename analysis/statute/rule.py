@@ -14,8 +14,6 @@ PLAIN = 0.95
 BROAD = 0.8
 # The wording is suspect, but context that we cannot see may make it lawful.
 ARGUABLE = 0.65
-# The sentence has all that makes a fault, in no wording that a rule knows: reported unless the model sees nothing.
-HINTED = 0.45
 # The wording is as often lawful as not: reported only if the model leans so.
 SUGGESTIVE = 0.35
 

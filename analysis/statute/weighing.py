@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from analysis.rationales import rank_reasons, reasons
-from analysis.statute.hints import first_hint
 from analysis.statute.reading import Hit, Reading
-from analysis.statute.rule import BROAD, HINTED, SUGGESTIVE
+from analysis.statute.rule import BROAD, SUGGESTIVE
 from domain.findings import Finding, Tier, Verdict
 
 # A sentence seldom breaks more than two rules; a third is usually another name for the same fault.
@@ -22,17 +21,7 @@ def rule_findings(readings: Sequence[Reading], model: Verdict) -> list[Finding]:
     """At most one for each category. A mere suggestion yields to any firmer hit in the clause."""
     hits = [hit for reading in readings if reading.hits for hit in _clearest(reading.hits)]
     firm = [hit for hit in hits if hit.breach.confidence > SUGGESTIVE]
-    return _weigh(_clearest_of_each_category(firm or hits[:1]), model)
-
-
-def hinted_findings(readings: Sequence[Reading], model: Verdict) -> list[Finding]:
-    """For a clause in which nothing else was found. Most are spared the search, since the model sees no fault."""
-    hit = first_hint(readings) if _confidence(HINTED, model) >= POSSIBLE_FROM else None
-    return _weigh([hit] if hit else [], model)
-
-
-def _weigh(hits: Sequence[Hit], model: Verdict) -> list[Finding]:
-    weighed = ((hit, _confidence(hit.breach.confidence, model)) for hit in hits)
+    weighed = ((hit, _confidence(hit.breach.confidence, model)) for hit in _clearest_of_each_category(firm or hits[:1]))
     return [_finding(hit, confidence, model) for hit, confidence in weighed if confidence >= POSSIBLE_FROM]
 
 
@@ -50,7 +39,7 @@ def _clearest_of_each_category(hits: Sequence[Hit]) -> list[Hit]:
 
 def _confidence(alone: float, model: Verdict) -> float:
     """Rule and model are taken as independent witnesses: the finding is wrong only if both are."""
-    return round(min(1 - (1 - alone) * (1 - model.score), HIGHEST_CONFIDENCE if alone > HINTED else BROAD), 3)
+    return round(min(1 - (1 - alone) * (1 - model.score), HIGHEST_CONFIDENCE if alone > SUGGESTIVE else BROAD), 3)
 
 
 def _finding(hit: Hit, confidence: float, model: Verdict) -> Finding:

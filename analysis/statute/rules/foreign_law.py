@@ -14,7 +14,7 @@ DISPLACED = Phrase("exclu[iys](?!iv)*|renunci*|no ~3 aplica*")
 OTHER_SUBJECT = Phrase(
     "(?:local|nacional)* (?:y|o|e) (?:extranjer|internacional)*|servidores|importad*|fabricad*"
     "|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor",
-    "propiedad intelectual|migra*|visas?",
+    "propiedad intelectual|migra*|visas?|(?:cumplir|acatar|respetar) ~3 (?:leyes|legislacion|normativa)",
 )
 
 

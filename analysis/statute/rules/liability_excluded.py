@@ -9,7 +9,7 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, An
 
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
-RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*")
+RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*|imput*|exig*|reclam*")
 KEPT = Phrase(
     "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad",
     "(?:qued|est)* el <consumer> (?:liberad|exent|eximid)*|el <consumer> (?:qued|est)* (?:liberad|exent|eximid)*",
@@ -38,6 +38,7 @@ CONSUMERS_DOING = Phrase(
     "de [st]us? (?:obligacion*|deber*)",
     "no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
     "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>",
+    "(?:no ~1 (?:tien|llev|port|cuent)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte)",
     "error* ~9 (?:correo|e mail|email|telefono)",
     "direccion ~6 no (?:existe|corresponde|es correcta)|(?:si|cuando) (?:el|la) [a-z]+ no responde",
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*",

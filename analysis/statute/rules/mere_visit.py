@@ -4,7 +4,7 @@ import re
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 
 _VISIT = (
     "(?:naveg*|visit*|acced*|acceso|ingres*|entrar|usar*|uso|usa|usas|usando|utiliz*|utilice*|permanec*|permanencia"
@@ -79,8 +79,8 @@ def check(passage: Passage) -> Answer:
         return None
     if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not passage.says(MERELY)):
         return LAWFUL
-    plain = passage.says(BROWSING) and not passage.says(AND_BUYING)
-    return Breach("tacit-acceptance.visit", match, PLAIN if plain else ARGUABLE)
+    browsing = passage.says(BROWSING) and not passage.says(AND_BUYING)
+    return Breach("tacit-acceptance.visit", match, BROAD if browsing else ARGUABLE)
 
 
 RULE = Rule(

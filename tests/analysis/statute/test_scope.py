@@ -1,54 +1,12 @@
-"""How far a denial, an excuse or a lead-in reaches, and faults in wordings that no rule knows."""
-
-from datetime import date
+"""How far a denial, an excuse or a lead-in reaches."""
 
 import pytest
 
-from analysis.rationales import reasons
 from analysis.statute import apply_statute
-from analysis.statute.hints import hints
 from domain.documents import Clause
 from domain.findings import Tier
 from tests.analysis.statute.test_merging import concluded, model_says
 from tests.analysis.statute.test_rules import TODAY, found
-
-HINTED = [
-    ("legal-guarantee.excluded", "Botar el embalaje invalida la garantía."),
-    ("legal-guarantee.general", "Los defectos de la loza deben señalarse en el acto."),
-    ("legal-guarantee.seller-chooses", "Ya en el servicio técnico se decidirá si conviene arreglar la radio."),
-    ("legal-guarantee.manufacturer", "Por una falla responde el importador, y no con nosotros debes hablar."),
-    ("withdrawal-right.fee", "Al reembolso le restaremos el flete."),
-    ("withdrawal-right.excluded", "El gusto no es motivo de devolución."),
-    ("withdrawal-right.general", "Cada reembolso está sujeto a autorización del dueño."),
-    ("provider-errors.general", "Si hay discrepancia, el valor interno prevalece."),
-    ("intermediary.only-intermediary", "La feria es un simple nexo y no controla lo que se vende."),
-    ("liability-limit.cap", "Se compensará como tope una suma de 1 UF."),
-    ("external-risk.transit", "Lo que pase en el trayecto es problema del comprador."),
-    ("liability-limit.general", "Los hurtos no serán compensados."),
-    ("tacit-acceptance.visit", "Quien entre al portal da por conocido el reglamento."),
-    ("unilateral-change.general", "Sin aviso, el reglamento irá siendo editado."),
-    ("unilateral-termination.at-will", "Del servicio podemos expulsarte unilateralmente."),
-    ("price-change.general", "Habrá aumentos de cuota por decisión del dueño."),
-    ("forum-choice.named-place", "Los litigios se tramitarán en la comuna de Lota."),
-    ("bad-faith.forfeit", "A los 20 días tu saldo caduca."),
-]
-
-
-@pytest.mark.parametrize(("reason", "text"), HINTED)
-def test_a_hint_needs_the_models_suspicion_and_is_never_likely(reason, text):
-    assert found(text, score=0.05) == ()
-    (finding,) = found(text, score=0.99)
-    assert (finding.source, finding.tier) == ("rule:hint", Tier.POSSIBLE)
-    assert finding.rationale == reasons()[reason].spanish
-    assert finding.triggers[0] in text
-
-
-def test_every_hint_is_tried():
-    assert [hint.reason for hint in hints()] == [reason for reason, _ in HINTED]
-
-
-def test_a_hint_keeps_to_the_law_of_its_day():
-    assert found("El gusto no es motivo de devolución.", as_of=date(2021, 1, 1), score=0.9) == ()
 
 
 @pytest.mark.parametrize(
