@@ -137,7 +137,9 @@ def measure(client: TestClient, address: Callable[[], str], requests: int) -> tu
 
 def measure_site(archive: Archive, settings: Settings) -> None:
     with timed("first site"):
-        report(settings)
+        index = report(settings)
+    sizes = [file.stat().st_size for file in index.parent.rglob("*") if file.is_file()]
+    print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB")
     with timed("site with nothing changed"):
         report(settings)
     with archive.write() as session:
