@@ -10,7 +10,9 @@ OTHER_OBJECT = Phrase(
     "(?:el|un) cambio(?! de (?:est|l[oa]s))",
 )
 CHANGES_TERMS = Phrase(
-    "<may> ~16 (?:<change>|reformar) ~12 <terms>", "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <no_notice>"
+    "<may> ~16 (?:<change>|reformar) ~12 <terms>",
+    "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <no_notice>",
+    "<may> ~2 (?:modificar|alterar) ~4 a su (?:solo )?arbitrio",
 )
 RESERVED_BY_ANYONE = Phrase(
     "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 "

@@ -5,12 +5,12 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _SHARE = (
-    "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a)|transf(?:er|ier)*|comunic*|entreg*|transmit*"
-    "|traspas*|comercializ*|divulg*|revel*)"
+    "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a|emos)|transf(?:er|ier)*|comunic*|entreg*"
+    "|transmit*|traspas*|comercializ*|divulg*|revel*)"
 )
 _OTHERS = (
     "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo"
-    "|coligadas)|filiales|socios comerciales|aliad[oa]s|anunciantes|partners|auspiciadores)"
+    "|coligadas)|filiales|socios (?:comerciales|estrategicos)|aliad[oa]s|anunciantes|partners|auspiciadores)"
 )
 SHARES = Phrase(
     f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}",
