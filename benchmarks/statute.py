@@ -21,7 +21,7 @@ from domain.clock import local_date, now
 from domain.documents import Clause, Page
 from domain.findings import Verdict
 
-TARGET = 5000  # clauses a second: the rules run on every occurrence, where the models run once for each text
+TARGET = 5  # times the hashing, at most: the rules run on every occurrence, and the models once for each text
 CLAUSES = 3000
 ABUSIVE_EVERY = 5  # as in the public corpus
 REPEATS = 7
@@ -49,7 +49,7 @@ def main() -> int:
     print(f"{len(texts)} clauses of {sum(map(len, texts)) / len(texts):.0f} characters on average")
     print(f"word hashing   {len(texts) / hashing:8.0f} clauses/s")
     print(f"statute rules  {len(texts) / rules:8.0f} clauses/s, {rules / hashing:.1f} times the time (target {TARGET})")
-    return int(len(texts) / rules < TARGET)
+    return int(rules / hashing > TARGET)
 
 
 if __name__ == "__main__":
