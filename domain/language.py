@@ -17,6 +17,7 @@ _COMMON_WORDS = {
 }
 _WORDS = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
 _WORD = re.compile(r"[^\W\d_]+")
+_PORTUGUESE_ENDING = re.compile(r"ç(?:ão|ões)\b")  # it tells a short text that Spanish would otherwise claim
 _SAMPLE = 1000  # characters from each of the start, the middle and the end
 _LEAST_SHARE = 0.12  # running text has 30 to 50% of such words; a text in another language has a few by chance
 
@@ -28,6 +29,7 @@ def detect_language(text: str) -> str:
         text = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]} {text[-_SAMPLE:]}"
     counts = Counter(_WORD.findall(text.lower()))
     hits = {language: sum(counts[word] for word in words & counts.keys()) for language, words in _WORDS.items()}
+    hits["pt"] += len(_PORTUGUESE_ENDING.findall(text))
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] >= max(2, _LEAST_SHARE * counts.total()) else "und"
 

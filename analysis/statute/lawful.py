@@ -50,6 +50,8 @@ RULES_OUT = Phrase(
 )
 # What follows these may bring the fault back.
 EXCEPTS = Phrase("pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)")
+# The English model learnt European labels, under which any choice of law is suspect.
+CHILEAN_LAW = Phrase("laws? ~4 chile|chilean (?:law|laws|legislation)")
 ARBITRATION = Phrase("arbitra[jlt]*|arbitros?|mediacion|mediation")
 
 _SINCE = {
@@ -79,6 +81,10 @@ def reassures(passage: Passage) -> bool:
 def rules_out(passage: Passage) -> bool:
     match = passage.says(RULES_OUT)
     return bool(match and not EXCEPTS.search(passage.words[match.end() :]))
+
+
+def takes_chile_for_abroad(finding: Finding) -> bool:
+    return finding.category == "foreign-law" and bool(CHILEAN_LAW.search(spaced(finding.evidence)))
 
 
 def predates_the_rule(finding: Finding, as_of: date) -> bool:

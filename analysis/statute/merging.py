@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from analysis.statute.lawful import ADVERSE, has_the_makings, predates_the_rule, reassures
+from analysis.statute.lawful import ADVERSE, has_the_makings, predates_the_rule, reassures, takes_chile_for_abroad
 from analysis.statute.passage import passages
 from analysis.statute.phrases import spaced
 from analysis.statute.reading import Reading, read
@@ -23,7 +23,8 @@ def apply_statute(verdict: Verdict, clause: Clause, as_of: date, language: str =
     if verdict.status is not VerdictStatus.ANALYSED:
         return verdict
     if language != "es":
-        return _verdict(verdict, [f for f in verdict.findings if not predates_the_rule(f, as_of)])
+        standing = [f for f in verdict.findings if not (predates_the_rule(f, as_of) or takes_chile_for_abroad(f))]
+        return _verdict(verdict, standing)
     readings = [read(passage) for passage in passages(clause, as_of)]
     ruled = rule_findings(readings, verdict)
     least = LEAST_BESIDE_A_RULE if ruled else LEAST_FROM_THE_MODEL

@@ -16,6 +16,7 @@ LOOKS_PORTUGUESE = "Plazo de cambio: dos horas."
         ([SPANISH, ENGLISH], LOOKS_PORTUGUESE, "pt"),
         ([GERMAN] * 2, LOOKS_PORTUGUESE, "pt"),
         ([SPANISH] * 2, "A loja não é responsável pelo atraso.", "pt"),
+        ([], "Não fazemos substituições.", "pt"),
         ([SPANISH] * 2, "No refunds are given.", "en"),
         ([ENGLISH] * 2, "All sales final.", "en"),
         ([SPANISH] * 2, "Myymälä ei vastaa viivästyksistä. " * 6, "und"),

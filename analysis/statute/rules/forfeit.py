@@ -19,6 +19,11 @@ NEVER_REFUNDS = Phrase(
     "(?<=^ )(?:los|las) (?:pagos|compras|montos|sumas)(?: \\w+)? no (?:son|seran) reembolsables(?= $)",
     "(?:perdida|pierde*|perdera*) ~3 (?:pago|pagado|dinero|abono) ~2 (?:incluso|aun|aunque|cualquiera sea)",
 )
+CANCELLED_BY_THE_SELLER = Phrase(
+    "si (?:la|el) <seller> (?:cancela|suspende) ~12 no (?:se )?(?:devuel|devol|reembols|reintegr)*",
+    "si (?:cancel|suspend)[ae]mos ~12 no (?:se )?(?:devuel|devol|reembols|reintegr)*",
+)
+FOR_CAUSE = Phrase("<for_cause>")
 KEEPS_BOTH = Phrase("no ~2 retir* ~16 (?:abandonad* ~5 (?:no|sin) ~3 <refund>|perdera* ~4 (?:dinero|pagado))")
 OWN_READING = Phrase(
     "(?:dudas?|ambigu*|interpretacion) ~14 (?:a favor de|favorable (?:a|para)|correspondera? (?:\\w+ )?a"
@@ -35,7 +40,8 @@ def check(passage: Passage) -> Answer:
                 return Breach("consumer-law.abandoned-goods", period.match, details={"period": period.wording})
     if match := passage.says(KEEPS_BOTH):
         return Breach("bad-faith.forfeit", match, ARGUABLE)
-    if (match := passage.says(NEVER_REFUNDS)) and not passage.clause_says(EXCEPTED):
+    cancelled = None if passage.says(FOR_CAUSE) else passage.says(CANCELLED_BY_THE_SELLER)
+    if (match := passage.says(NEVER_REFUNDS) or cancelled) and not passage.clause_says(EXCEPTED):
         return Breach("consumer-law.no-refunds", match, ARGUABLE)
     match = passage.says(OWN_READING)
     return Breach("bad-faith.own-interpretation", match) if match else None

@@ -26,6 +26,7 @@ NAMED_PLACE = Phrase(
     f"{_COURT} ~9 (?:casa matriz|sede principal)|{_COURT} ~4 nuestro domicilio",
     f"{_COURT} ~5 (?:especificamente|en particular|con asiento|con sede) (?:(?:l[oa]s|aquellos) de|en)(?! "
     "chile| el pais)",
+    f"(?:demandas?|juicios?|litigios?) ~2 (?:<must>|<only>) ~3 en ~1 (?:{_CITY})",
     "prorrog* ~3 competencia|renunci* ~6 (?:fuero|otra jurisdiccion)",
 )
 COURT_OF = Phrase(
@@ -65,7 +66,7 @@ def _court_of_a_town(passage: Passage) -> re.Match[str] | None:
 
 RULE = Rule(
     check,
-    cues=("tribunal juzgado corte juez jueces jurisdiccion competencia fuero justicia litigar demandad domicilio",),
+    cues=("tribunal juzgado corte juez jueces juicio jurisdiccion competencia fuero justicia litig demanda domicilio",),
     clears=("forum-choice", "court-jurisdiction", "foreign-law", "access-to-justice"),
     since=CHOICE_OF_COURT,
 )

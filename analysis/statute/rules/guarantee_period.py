@@ -20,6 +20,7 @@ FAULT = Phrase("<fault>")
 OTHER_REGIME = Phrase(
     "<perishable>|<second_hand>",
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
+    "(?:sobre|ademas de|despues de|suman? a) (?:los|la) ~2 legal*",
     "garantia (?:de|del|por|sobre) (?:la |el |las |los |nuestr[oa]s? )?(?:reparacion*|servicios?|mano de obra"
     "|instalacion*|trabajos?)",
     "(?:reparacion*|trabajos?|mano de obra|instalacion*|servicios?) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",

@@ -13,6 +13,7 @@ NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|sin) (?:se |le |te |derecho a |opcion (?:a|de) |posibilidad de |a |la |el "
     "|en )?(?:la )?<refund>",
     "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
+    "<only> (?:se )?(?:entreg|emit|otorg|da)* ~1 nota de credito",
     "(?:<refund>|devolucion*) ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
     "(?:dinero|plata) no (?:se |sera |es )(?:devuel*|devol*|reembols*)",
 )

@@ -22,7 +22,7 @@ PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?|inconsistencias?) ~7 "
     "(?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
     "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)",
-    "informacion ~14 (?:inexacta|erronea|incorrecta)",
+    "informacion ~14 (?:inexacta|erronea|incorrecta)|mal ~1 precios?",
 )
 NO_STOCK = Phrase(
     "(?:falta|quiebres?|sin|no|agot*|problemas?|error*|insuficien*|inexistencia|diferencias?) ~5 "

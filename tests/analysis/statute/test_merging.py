@@ -84,6 +84,11 @@ def test_the_model_is_overruled_before_the_law_applied(category, text, language)
     assert not concluded(category, text, date(2021, 12, 23), language).abusive
 
 
+def test_chilean_law_is_not_foreign_in_english():
+    assert not concluded("foreign-law", "The laws of the Republic of Chile apply.", language="en").abusive
+    assert concluded("foreign-law", "The laws of Ontario apply.", language="en").abusive
+
+
 def test_the_tier_of_a_wording_rises_with_the_models_score():
     def tiers(text):
         verdicts = [apply_statute(Verdict(score), Clause(text), TODAY) for score in (0.0, 0.4, 0.95)]
