@@ -14,11 +14,11 @@ from domain.documents import DocumentKind, Extraction, Page
 from domain.errors import BadInput, UnreadableDocument
 from domain.merchants import address_key
 from domain.outcomes import Outcome
-from domain.text import normal_hash, wording_hash
+from domain.text import wording_hash
 from domain.versions import NewVersion, Source
 from domain.visits import FoundBy, KnownDocument, Location
 from letrachica.importing.job import Job
-from letrachica.night.recording import SAME_DOCUMENT_SHARE
+from letrachica.night.recording import shares_text
 from storage.clauses import clauses_of
 from storage.imports import version_from
 from storage.lineage import history_of, link
@@ -80,7 +80,7 @@ class Timeline:
                 if wording_hash(recut.extraction.clauses) == wording:
                     return False
         if before and self.source is Source.WARC and address_key(before.url) != address_key(page.url):
-            technical |= not _shares_text(session, before, extraction)  # we took another document for the same one
+            technical |= not shares_text(session, before, extraction)  # we took another document for the same one
         technical |= self._is_seam(session, before, page)
         if after and (self._cut_anew(session, after) or self._is_seam(session, after, page)):
             after.reextracted = True
@@ -121,9 +121,3 @@ class Timeline:
         return (
             None if extraction.clauses == stored else NewVersion(pages, extraction, self._extractor, self.source, True)
         )
-
-
-def _shares_text(session: Session, version: VersionRow, extraction: Extraction) -> bool:
-    known = {stored.normal_hash for stored in clauses_of(session, version.id)}
-    shared = sum(len(clause.text) for clause in extraction.clauses if normal_hash(clause.text) in known)
-    return shared >= SAME_DOCUMENT_SHARE * extraction.length

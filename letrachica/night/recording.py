@@ -109,6 +109,10 @@ def _is_our_doing(session: Session, document: DocumentRow, last: VersionRow, url
         return True
     if url == last.url or not pin_changed_since(session, document.id, document.last_read_at or last.fetched_at):
         return False
-    known = {stored.normal_hash for stored in clauses_of(session, last.id)}
+    return not shares_text(session, last, extraction)
+
+
+def shares_text(session: Session, version: VersionRow, extraction: Extraction) -> bool:
+    known = {stored.normal_hash for stored in clauses_of(session, version.id)}
     shared = sum(len(clause.text) for clause in extraction.clauses if normal_hash(clause.text) in known)
-    return shared < SAME_DOCUMENT_SHARE * extraction.length
+    return shared >= SAME_DOCUMENT_SHARE * extraction.length
