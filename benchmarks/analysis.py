@@ -24,9 +24,9 @@ from analysis.languages import clause_language
 from benchmarks.timing import cpu_seconds
 from domain.documents import Clause
 from domain.findings import LabelledClause
-from letrachica.analyzers import load_analyzer
+from letrachica.models.analyzers import load_analyzer
+from letrachica.models.training import read_labelled
 from letrachica.settings import Settings
-from letrachica.training import read_labelled
 
 BASE_TARGET = 1000  # clauses a second
 SPEEDUP_TARGET = 3

@@ -23,8 +23,8 @@ from sqlalchemy.orm import Session
 
 from benchmarks.generated_archive import CLAUSES, generate
 from domain.taxonomy import categories
-from letrachica.publishing import report
-from letrachica.serving import create_app
+from letrachica.publishing.serving import create_app
+from letrachica.publishing.site import report
 from letrachica.settings import Settings, load_settings
 from storage.archive import Archive
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, RunRow, VersionRow

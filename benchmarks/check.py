@@ -24,9 +24,9 @@ from analysis.analyzer import Analyzer
 from benchmarks.analysis import paragraphs
 from crawler.extraction import extract
 from domain.documents import Page
-from letrachica.analyzers import load_analyzer
+from letrachica.models.analyzers import load_analyzer
+from letrachica.models.training import read_labelled
 from letrachica.settings import Settings
-from letrachica.training import read_labelled
 from tests.support.checking import serving
 
 CLAUSES = 300

@@ -12,7 +12,7 @@ from lxml import html
 from benchmarks.timing import cpu_seconds_over
 from crawler.locating import candidates
 from domain.documents import Page
-from letrachica.locating import read_dataset
+from letrachica.checking.locating import read_dataset
 
 ROUNDS = 7
 

@@ -1,4 +1,4 @@
-"""A night's work: targets in from the ledger, so many visits at once, and visits out to the ledger."""
+"""A night's work: targets in from the store, so many visits at once, and visits out to the store."""
 
 import asyncio
 from collections import deque
@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any, TypeVar
 
-from crawler.ledger import Ledger
+from crawler.store import CrawlStore
 from crawler.visiting.tools import Tools
 from crawler.visiting.visit import Visitor
 from domain.visits import Target, Visit
@@ -20,9 +20,9 @@ _GATHER_SECONDS = 0.1  # long enough to fill a batch on a fast night, short enou
 
 
 class Night:
-    def __init__(self, ledger: Ledger, tools: Tools) -> None:
-        self._ledger, self._tools = ledger, tools
-        self._thread = ThreadPoolExecutor(1, "ledger")
+    def __init__(self, store: CrawlStore, tools: Tools) -> None:
+        self._store, self._tools = store, tools
+        self._thread = ThreadPoolExecutor(1, "store")
         self._source: Iterator[Target] | None = None
         self._targets: deque[Target] = deque()
         self._reading = asyncio.Lock()
@@ -57,7 +57,7 @@ class Night:
         finally:
             ending.cancel()
             await self._tools.close()
-            await self._on_ledger_thread(self._close_source)
+            await self._on_store_thread(self._close_source)
             self._thread.shutdown()
 
     async def _visit_all(self) -> None:
@@ -85,14 +85,14 @@ class Night:
     async def _next_target(self) -> Target | None:
         async with self._reading:
             if not self._targets and not self._exhausted:
-                self._exhausted = True  # and it stays so, if the ledger fails
-                self._targets.extend(await self._on_ledger_thread(self._read_targets))
+                self._exhausted = True  # and it stays so, if the store fails
+                self._targets.extend(await self._on_store_thread(self._read_targets))
                 self._exhausted = not self._targets
             return self._targets.popleft() if self._targets else None
 
     def _read_targets(self) -> list[Target]:
         if self._source is None:
-            self._source = iter(self._ledger.targets())
+            self._source = iter(self._store.targets())
         return list(islice(self._source, TARGETS_PER_READ))
 
     def _close_source(self) -> None:
@@ -105,9 +105,9 @@ class Night:
                 await asyncio.sleep(_GATHER_SECONDS)
             waiting = [self._done.get_nowait() for _ in range(min(self._done.qsize(), VISITS_PER_BATCH - 1))]
             batch = [first, *filter(None, waiting)]
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._ledger.record, batch)
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._store.record, batch)
             if waiting and waiting[-1] is None:
                 return
 
-    async def _on_ledger_thread(self, call: Callable[[], Result]) -> Result:
+    async def _on_store_thread(self, call: Callable[[], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -10,11 +10,6 @@ from domain.clock import now
 HEADING_SEPARATOR = " › "
 
 
-class DocumentKind(StrEnum):
-    TERMS = "terms"
-    RETURNS = "returns"
-
-
 class PageKind(StrEnum):
     """What a page turned out to be on reading it."""
 
@@ -26,6 +21,16 @@ class PageKind(StrEnum):
     LOGIN = "login"
     ERROR = "error"  # soft 404s and error notices
     SHELL = "shell"  # no text until scripts run
+
+
+class Gap(StrEnum):
+    """A part of a document that we know of and did not read."""
+
+    CUT_OFF = "cut-off"
+    SCANNED_PAGES = "scanned-pages"  # or images of text
+    CLOSED_PANELS = "closed-panels"  # filled only on a click
+    SCRIPT_CONTENT = "script-content"  # loaded later, or in a frame
+    LINKED_PARTS = "linked-parts"  # chapters, help articles or the full text as a file
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,8 @@ class Extraction:
     language: str = "und"  # ISO 639-1, or "und" when it cannot be told
     container: str | None = None  # where the body was found, to look there first next time
     truncated: bool = False  # the markup stops short
+    gaps: tuple[Gap, ...] = ()  # empty when it was read whole
+    ocr: bool = False  # some of the text was recognised from images
 
     @property
     def is_terms(self) -> bool:

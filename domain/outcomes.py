@@ -15,6 +15,10 @@ class Outcome(StrEnum):
     ROBOTS = "robots"
     NOT_FOUND = "not-found"  # no terms located, or their address is dead
     NOT_TERMS = "not-terms"  # the address answers with something else
+    PARKED = "parked"  # the domain has lapsed or is for sale
+    CLOSED = "closed"  # a suspended account, a server's default page or a shop behind a password
+    OTHER_COUNTRY = "other-country"  # the site showed its text for another country
+    HELD = "held"  # the text may be someone else's, and waits for the operator
     NEEDS_BROWSER = "needs-browser"  # an empty shell, and no browser to fill it
     SCANNED_PDF = "scanned-pdf"
     UNREADABLE = "unreadable"  # a damaged file, or one that made the parser fail

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from domain.documents import DocumentKind, Extraction, Page, Presentation
+from domain.documents import Extraction, Page, Presentation
 from domain.outcomes import Outcome
 
 
@@ -43,7 +43,7 @@ class Hints:
 
 @dataclass(frozen=True, slots=True)
 class KnownDocument:
-    kind: DocumentKind
+    kind: str
     location: Location | None = None
     selector: str | None = None  # the operator's CSS selector
     hints: Hints = field(default_factory=Hints)
@@ -51,6 +51,7 @@ class KnownDocument:
     length: int = 0  # of the current version, in characters
     last_outcome: Outcome | None = None
     streak: int = 0  # how many checks in a row ended in `last_outcome`
+    key: str = ""  # tells apart a merchant's documents of one kind; empty for the first
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ class Target:
 class Reading:
     """One document, one night. NEW and CHANGED carry the confirmed pages and their extraction."""
 
-    kind: DocumentKind
+    kind: str
     outcome: Outcome
     detail: str = ""
     location: Location | None = None  # None keeps the known one
@@ -74,6 +75,7 @@ class Reading:
     pages: tuple[Page, ...] = ()
     extraction: Extraction | None = None
     presentation: Presentation = field(default_factory=Presentation)
+    key: str = ""  # as in `KnownDocument`
 
 
 @dataclass(frozen=True, slots=True)

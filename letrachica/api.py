@@ -11,16 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from domain.errors import BadInput, LetraChicaError
-from letrachica import analyzing, documents, evaluation, exporting, importing, locating, pipeline, publishing, training
-from letrachica.analyzers import load_analyzer
+from letrachica import importing
+from letrachica.checking import analyzing, files, locating
 from letrachica.checking.documents import check_document, is_address
 from letrachica.demonstration import run_demo
-from letrachica.night import crawling
-from letrachica.night.assessing import AssessSummary
-from letrachica.night.crawling import CrawlSummary
-from letrachica.night.selection import Selection
-from letrachica.pipeline import RunSummary
-from letrachica.queries import Research, as_plain
+from letrachica.models import evaluation, training
+from letrachica.models.analyzers import load_analyzer
+from letrachica.nightly import crawling, pipeline
+from letrachica.nightly.assessing import AssessSummary
+from letrachica.nightly.crawling import CrawlSummary
+from letrachica.nightly.pipeline import RunSummary
+from letrachica.nightly.selection import Selection
+from letrachica.publishing import exporting, site
+from letrachica.research.queries import Research, as_plain
 from letrachica.settings import Settings, load_settings
 
 __all__ = [
@@ -60,17 +63,17 @@ def assess(**settings: Any) -> AssessSummary:
 
 def report(out: File | None = None, **settings: Any) -> Path:
     """Write the static site, and give its front page."""
-    return publishing.report(load_settings(**settings), _path(out) if out else None)
+    return site.report(load_settings(**settings), _path(out) if out else None)
 
 
 def company_report(company: str, out: File, *, language: str = "es", **settings: Any) -> Path:
     """Write one company's report, as HTML or PDF by the file's name."""
-    return publishing.company_report(company, _path(out), language, load_settings(**settings))
+    return site.company_report(company, _path(out), language, load_settings(**settings))
 
 
 def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
     """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
-    return publishing.withhold(company, hidden, load_settings(**settings))
+    return site.withhold(company, hidden, load_settings(**settings))
 
 
 def demo(out: File | None = None) -> Path:
@@ -85,12 +88,12 @@ def locate(file: File, url: str) -> dict[str, Any]:
 
 def extract(file: File, *, selector: str | None = None) -> dict[str, Any]:
     """A document's clauses, as `extract --json` gives them."""
-    return documents.describe_extraction(file, documents.extract_file(_path(file), selector))
+    return files.describe_extraction(file, files.extract_file(_path(file), selector))
 
 
 def diff(old: File, new: File) -> dict[str, Any]:
     """The changes between two documents, as `diff --json` gives them."""
-    return documents.diff_files(_path(old), _path(new))
+    return files.diff_files(_path(old), _path(new))
 
 
 def analyze(file: File, *, rules: bool = True, **settings: Any) -> dict[str, Any]:

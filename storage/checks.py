@@ -8,7 +8,6 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from domain.documents import DocumentKind
 from domain.outcomes import Outcome
 from domain.versions import Source
 from domain.visits import FoundBy, Hints, KnownDocument, Location
@@ -21,7 +20,7 @@ _HINTS = {field.name for field in fields(Hints)}
 @dataclass(frozen=True, slots=True)
 class Watched:
     merchant: MerchantRow
-    documents: dict[DocumentKind, DocumentRow]
+    documents: dict[str, DocumentRow]
 
 
 def watched(session: Session, merchant_ids: Collection[int], *, lock: bool = False) -> dict[int, Watched]:
@@ -29,7 +28,7 @@ def watched(session: Session, merchant_ids: Collection[int], *, lock: bool = Fal
     query = query.order_by(MerchantRow.id, DocumentRow.id)
     found: dict[int, Watched] = {}
     for merchant, document in session.execute(query.with_for_update() if lock else query):
-        found.setdefault(merchant.id, Watched(merchant, {})).documents[DocumentKind(document.kind)] = document
+        found.setdefault(merchant.id, Watched(merchant, {})).documents[document.kind] = document
     return found
 
 
@@ -44,7 +43,7 @@ def known_documents(session: Session, documents: Sequence[DocumentRow]) -> dict[
         wording_hash, length = current.get(row.current_version_id or 0, (None, 0))
         known[row.merchant_id].append(
             KnownDocument(
-                kind=DocumentKind(row.kind),
+                kind=row.kind,
                 location=Location(row.url, FoundBy(row.found_by or ""), row.confidence or 0) if row.url else None,
                 selector=row.selector,
                 hints=Hints(**{name: value for name, value in row.hints.items() if name in _HINTS}),

@@ -14,7 +14,7 @@ PRESUMED_DEAD_AFTER = timedelta(minutes=10)  # a sender that is still alive has 
 
 
 @dataclass(frozen=True, slots=True)
-class Edition:
+class DigestScope:
     """What one digest covers: the state of a night, and every change since the destination last heard from us."""
 
     run_id: int
@@ -25,17 +25,17 @@ class Edition:
     last_version_id: int
 
 
-def latest_edition(session: Session) -> Edition | None:
+def latest_edition(session: Session) -> DigestScope | None:
     """Of the last whole night, with the changes that runs narrowed by hand saw since the one before."""
     whole = select(RunRow).where(~RunRow.partial, RunRow.finished_at.is_not(None))
     runs = session.scalars(whole.order_by(RunRow.finished_at.desc(), RunRow.id.desc()).limit(2)).all()
     if not runs or not runs[0].finished_at:
         return None
     last, after = runs[0], _last_version_id(session, runs[1]) if len(runs) > 1 else 0
-    return Edition(last.id, last.night, runs[0].finished_at, last.outcomes, after, _last_version_id(session, last))
+    return DigestScope(last.id, last.night, runs[0].finished_at, last.outcomes, after, _last_version_id(session, last))
 
 
-def owed_after(session: Session, destination: str, edition: Edition) -> int | None:
+def owed_after(session: Session, destination: str, edition: DigestScope) -> int | None:
     """The version after which this destination's digest starts, or None if it has had this night's."""
     theirs = DeliveryRow.destination == destination
     delivered = select(DeliveryRow).where(theirs, DeliveryRow.delivered_at.is_not(None))
@@ -46,7 +46,7 @@ def owed_after(session: Session, destination: str, edition: Edition) -> int | No
     return next(start for start in (told, first_tried, edition.after_version_id) if start is not None)
 
 
-def claim(session: Session, destination: str, edition: Edition, when: datetime) -> bool:
+def claim(session: Session, destination: str, edition: DigestScope, when: datetime) -> bool:
     """Count an attempt, unless another process has delivered this digest or is at it."""
     key = {"destination": destination, "run_id": edition.run_id}
     span = {"after_version_id": edition.after_version_id, "last_version_id": edition.last_version_id}

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 from domain.outcomes import READ
 from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, DocumentRow, MerchantRow, RunRow, VersionRow
@@ -23,7 +23,7 @@ def last_runs(session: Session, limit: int, *, whole_nights: bool = False) -> Se
 
 def totals(session: Session) -> dict[str, int]:
     active = select(func.count()).select_from(MerchantRow).join(DocumentRow)
-    active = active.where(~MerchantRow.paused, DocumentRow.kind == DocumentKind.TERMS)
+    active = active.where(~MerchantRow.paused, DocumentRow.kind == TERMS)
     versions = select(func.count()).select_from(VersionRow)
     assessed = exists().where(AssessmentRow.analyzer_id == active_analyzer(), AssessmentRow.version_id == VersionRow.id)
     queries = {
@@ -47,7 +47,7 @@ def failing_merchants(session: Session, limit: int) -> list[dict[str, Any]]:
             DocumentRow.last_detail,
         )
         .join(DocumentRow)
-        .where(~MerchantRow.paused, DocumentRow.kind == DocumentKind.TERMS, DocumentRow.last_outcome.not_in(READ))
+        .where(~MerchantRow.paused, DocumentRow.kind == TERMS, DocumentRow.last_outcome.not_in(READ))
         .order_by(DocumentRow.streak.desc(), MerchantRow.slug)
     )
     return [dict(row) for row in session.execute(query.limit(limit)).mappings()]

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, func, select, union
 from sqlalchemy.orm import Session
 
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 from domain.merchants import address_key, slugify
 from storage.models import (
     CaptureRow,
@@ -58,6 +58,6 @@ def located_terms(session: Session) -> Iterator[Row[*tuple[Any, ...]]]:
         .add_columns(DocumentRow.url, DocumentRow.selector, DocumentRow.hints)
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(ServiceRow, ServiceRow.id == first.scalar_subquery())
-        .where(published(session), DocumentRow.kind == DocumentKind.TERMS.value, DocumentRow.url.is_not(None))
+        .where(published(session), DocumentRow.kind == TERMS, DocumentRow.url.is_not(None))
     )
     yield from session.execute(query.order_by(MerchantRow.slug).execution_options(yield_per=1000))

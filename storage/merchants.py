@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from domain.documents import DocumentKind
 from domain.errors import BadInput, NotInArchive
+from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin, address_key, slugify, web_address
-from domain.visits import FoundBy, Location
 from storage.bulk import batches
+from storage.documents import document_of, pin
 from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
 
 
@@ -46,7 +46,7 @@ def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: dat
     )
     session.add(row)
     session.flush()
-    session.add(DocumentRow(merchant_id=row.id, kind=DocumentKind.TERMS))
+    session.add(DocumentRow(merchant_id=row.id, kind=TERMS))
     if merchant.url:
         session.add(MerchantAddressRow(key=address_key(merchant.url), merchant_id=row.id, url=row.url, since=when))
     return row
@@ -100,53 +100,7 @@ def move(session: Session, merchant: MerchantRow, url: str, when: datetime) -> N
     elif holder is not merchant:
         raise BadInput(f"{url} is already the address of {holder.slug}")
     merchant.url, merchant.home_read_at, merchant.retry_after = url, None, None
-    document_of(session, merchant.id, DocumentKind.TERMS).streak = 0  # its failures were at the old address
-
-
-def document_of(session: Session, merchant_id: int, kind: DocumentKind) -> DocumentRow:
-    """The merchant's document of this kind, added if it has none yet."""
-    document = session.scalar(select(DocumentRow).filter_by(merchant_id=merchant_id, kind=kind))
-    if document is None:
-        document = DocumentRow(merchant_id=merchant_id, kind=kind)
-        session.add(document)
-        session.flush()
-    return document
-
-
-def set_location(session: Session, document: DocumentRow, location: Location, when: datetime) -> None:
-    if document.url != location.url or (location.pinned and document.found_by != FoundBy.PINNED):
-        session.add(
-            DocumentAddressRow(
-                document_id=document.id,
-                url=location.url,
-                found_by=location.found_by,
-                confidence=location.confidence,
-                since=when,
-            )
-        )
-    if document.url != location.url:
-        document.hints = {}
-    document.url, document.found_by, document.confidence = location.url, location.found_by, location.confidence
-
-
-def pin(session: Session, document: DocumentRow, url: str | None, when: datetime) -> None:
-    """Fix the document's address, or with None let the locator choose again."""
-    if url:
-        set_location(session, document, Location(url, FoundBy.PINNED), when)
-    elif document.found_by == FoundBy.PINNED:
-        document.url = document.found_by = document.confidence = None
-        document.hints = {}
-    document.streak = 0  # earlier failures were at another address, and must not delay the next try
-
-
-def pin_changed_since(session: Session, document_id: int, when: datetime) -> bool:
-    """Whether the document has since taken an address that a pin gave it, or left one."""
-    query = select(DocumentAddressRow).filter_by(document_id=document_id).order_by(DocumentAddressRow.id)
-    addresses = session.scalars(query).all()
-    later = [address for address in addresses if address.since >= when and address.found_by == FoundBy.PINNED]
-    earlier = [address for address in addresses if address.since <= when]
-    was_pinned = bool(earlier) and earlier[-1].found_by == FoundBy.PINNED
-    return bool(later) or (was_pinned and earlier[-1] is not addresses[-1])
+    document_of(session, merchant.id, TERMS).streak = 0  # its failures were at the old address
 
 
 def documents_overview(session: Session) -> list[dict[str, Any]]:
@@ -206,7 +160,7 @@ def _update(row: MerchantRow, merchant: Merchant, key: str, origin: Origin) -> N
 
 def _apply_listed_pin(session: Session, row: MerchantRow, terms_url: str | None, when: datetime) -> None:
     if terms_url != row.listed_terms_url:
-        document = document_of(session, row.id, DocumentKind.TERMS)
+        document = document_of(session, row.id, TERMS)
         if terms_url or document.url == row.listed_terms_url:
             pin(session, document, terms_url, when)
         row.listed_terms_url = terms_url

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Select, String, case, cast, exists, func, or_, select
 from sqlalchemy.orm import Session
 
+from domain.effects import Effect
 from domain.versions import Source
 from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, ChangeRow, DocumentRow, MerchantRow, VersionRow
@@ -15,7 +16,6 @@ from storage.queries.marked import ShownFinding, findings_by_clause
 from storage.queries.scope import published
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnyRow
-from storage.summaries.effects import Effect
 
 _EFFECT = func.coalesce(EffectRow.effect, Effect.PENDING.value)
 

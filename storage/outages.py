@@ -18,7 +18,7 @@ POLL_SECONDS = 0.5
 RETRIES = 5  # a step that itself brings the server down must not do so for ever
 
 
-def despite_outages(archive: Archive, step: Callable[[], T]) -> T:
+def retry_on_disconnect(archive: Archive, step: Callable[[], T]) -> T:
     """Do a step that is safe to repeat, and do it again when the database is back if it went away."""
     for _ in range(RETRIES):
         try:

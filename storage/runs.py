@@ -9,7 +9,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from domain.clock import local_date
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from storage.models import CheckRow, DocumentRow, RunRow, VersionRow
 
@@ -36,7 +36,7 @@ def open_run(
     return run
 
 
-def outcome_counts(session: Session, run_id: int, kind: DocumentKind = DocumentKind.TERMS) -> Counter[Outcome]:
+def outcome_counts(session: Session, run_id: int, kind: str = TERMS) -> Counter[Outcome]:
     query = select(CheckRow.outcome, func.count()).join(DocumentRow).group_by(CheckRow.outcome)
     rows = session.execute(query.where(CheckRow.run_id == run_id, DocumentRow.kind == kind))
     return Counter({Outcome(outcome): number for outcome, number in rows})

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.commands import run_in_process
 from tests.support.needs import need
 from tests.support.postgres import find_postgres, running_postgres
 
@@ -37,11 +38,15 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run the real command line, and check its exit status."""
+    """Run the command line, and check its exit status. Any option of `subprocess.run` gives it a process of its own."""
 
     def run(*arguments, status=0, **options):
-        command = [sys.executable, "-m", "letrachica", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        arguments = list(map(str, arguments))
+        if options:
+            command = [sys.executable, "-m", "letrachica", *arguments]
+            done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        else:
+            done = run_in_process(arguments)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done

@@ -15,7 +15,7 @@ WORST_CONFUSIONS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingSet:
     """All that a system is told. The test rows and their labels are not in it."""
 
     rows: Sequence[LabelledClause]
@@ -26,7 +26,7 @@ class Lesson:
 
 Predictor = Callable[[Sequence[str]], Sequence[Answer]]
 # A context, since a trained system may have files to clear away.
-System = Callable[[Lesson], AbstractContextManager[Predictor]]
+System = Callable[[TrainingSet], AbstractContextManager[Predictor]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def _run(task: Task, system: System, seed: int) -> tuple[list[Answer], float]:
     for split in task.splits:
         # The first seed keeps the file's order, so that its model is the one that `train` would make.
         rows = random.Random(seed).sample(split.train, len(split.train)) if seed else split.train
-        with system(Lesson(rows, task.goal is Goal.CLASSIFICATION, task.language, seed)) as predict:
+        with system(TrainingSet(rows, task.goal is Goal.CLASSIFICATION, task.language, seed)) as predict:
             start = time.perf_counter()
             answers += predict([row.text for row in split.test])
             seconds += time.perf_counter() - start

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from lxml import etree
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.furniture import Role, has_a_field, is_a_prompt, is_of_the_document
+from crawler.extraction.boilerplate import Role, has_a_field, is_a_prompt, is_of_the_document
 from crawler.extraction.layout import A_DOCUMENT, Layout, is_text, name, parts, shape, tag
 from crawler.extraction.vocabulary import heads_contact_details, is_interface_label, named_kinds
 from crawler.extraction.walk import HEADING_LEVELS, Box, Walk

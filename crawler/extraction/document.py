@@ -12,7 +12,7 @@ from crawler.extraction.mhtml import saved_page
 from crawler.extraction.pdf import pdf_text
 from crawler.extraction.plain_text import text_blocks
 from crawler.extraction.trimming import split_title
-from crawler.extraction.web_page import Sheet, read_html, read_markdown
+from crawler.extraction.web_page import ParsedPage, read_html, read_markdown
 from domain.documents import Extraction, Page
 from domain.errors import UnreadableDocument
 from domain.language import detect_language
@@ -28,10 +28,10 @@ def extract(pages: Sequence[Page], *, selector: str | None = None, container: st
     `selector` is the operator's CSS selector for the body, and `container` what the last extraction returned.
     Raises `UnreadableDocument` for a scan, a damaged file or one past a limit.
     """
-    return extraction_of([read_sheet(page, selector, container) for page in pages] or [Sheet([])])
+    return extraction_of([parse_page(page, selector, container) for page in pages] or [ParsedPage([])])
 
 
-def extraction_of(sheets: Sequence[Sheet]) -> Extraction:
+def extraction_of(sheets: Sequence[ParsedPage]) -> Extraction:
     """It depends on the sheets alone, which lets the crawler stop at a sheet that it has seen."""
     check_limit(sum(len(block.text) for sheet in sheets for block in sheet.blocks), MAX_CHARACTERS, "characters")
     titled = [split_title(sheet.blocks) for sheet in sheets]
@@ -47,7 +47,7 @@ def extraction_of(sheets: Sequence[Sheet]) -> Extraction:
     )
 
 
-def read_sheet(page: Page, selector: str | None, container: str | None) -> Sheet:
+def parse_page(page: Page, selector: str | None, container: str | None) -> ParsedPage:
     check_limit(len(page.body), MAX_BYTES, "bytes")
     match sniff(page):
         case Format.HTML:
@@ -57,7 +57,7 @@ def read_sheet(page: Page, selector: str | None, container: str | None) -> Sheet
         case Format.MARKDOWN:
             return read_markdown(page)
         case Format.DOCX:
-            return Sheet(docx_blocks(page.body))
+            return ParsedPage(docx_blocks(page.body))
         case Format.PDF:
             text = pdf_text(page.body)
         case Format.TEXT:
@@ -65,4 +65,4 @@ def read_sheet(page: Page, selector: str | None, container: str | None) -> Sheet
         case Format.BINARY:
             raise UnreadableDocument(Outcome.UNREADABLE, "the file is not HTML, PDF, DOCX, Markdown or plain text")
     check_limit(len(text), MAX_CHARACTERS, "characters")
-    return Sheet(text_blocks(text))
+    return ParsedPage(text_blocks(text))

@@ -15,3 +15,7 @@ MAX_CHARACTERS = 2_000_000  # of text; the longest real terms have about a tenth
 def check_limit(amount: int, limit: int, unit: str) -> None:
     if amount > limit:
         raise UnreadableDocument(Outcome.TOO_LARGE, f"the document has more than {limit:,} {unit}")
+
+
+def check_size(size: int) -> None:
+    check_limit(size, MAX_BYTES, "bytes")

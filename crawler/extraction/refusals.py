@@ -1,7 +1,8 @@
 """Whether what was read may become a version."""
 
 from crawler.extraction.vocabulary import LANGUAGES, legal_words, named_kinds, names_a_legal_text
-from domain.documents import DocumentKind, Extraction, PageKind
+from domain.documents import Extraction, PageKind
+from domain.kinds import RETURNS, TERMS
 from domain.outcomes import Outcome
 from domain.text import wording_hash
 from domain.visits import KnownDocument
@@ -15,7 +16,7 @@ _NEVER = {
 _CUT_OFF = (Outcome.INCOMPLETE, "the page was cut off before its end")
 _LEGAL = {PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL}
 _LEGAL_TITLES = {"terms", "returns", "privacy", "policy"}
-_EXPECTED = {DocumentKind.TERMS: PageKind.TERMS, DocumentKind.RETURNS: PageKind.RETURNS}
+_EXPECTED = {TERMS: PageKind.TERMS, RETURNS: PageKind.RETURNS}
 
 SUSPECT_SHRINK = 0.5  # an edit seldom removes half of a document; a failed load usually does
 CHECKS_TO_BELIEVE_A_SHRINK = 3  # a loading fault is gone by the third night
@@ -44,7 +45,7 @@ def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str]
     return None
 
 
-def is_of_kind(extraction: Extraction, kind: DocumentKind) -> bool:
+def is_of_kind(extraction: Extraction, kind: str) -> bool:
     return extraction.kind is _EXPECTED[kind]
 
 

@@ -9,6 +9,15 @@ from functools import cached_property
 from lxml.etree import XPath, _Element
 
 from crawler.extraction.blocks import BULLET, Block
+from crawler.extraction.boilerplate import (
+    Role,
+    asks_for_consent,
+    is_a_product_card,
+    is_an_unnamed_notice,
+    reads_as_furniture,
+    role_by_name,
+    role_of,
+)
 from crawler.extraction.decoding import repair
 from crawler.extraction.elements import (
     heads_a_panel,
@@ -19,15 +28,6 @@ from crawler.extraction.elements import (
     preformatted,
 )
 from crawler.extraction.emails import from_cloudflare
-from crawler.extraction.furniture import (
-    Role,
-    asks_for_consent,
-    is_a_product_card,
-    is_an_unnamed_notice,
-    reads_as_furniture,
-    role_by_name,
-    role_of,
-)
 from crawler.extraction.limits import MAX_LINES, check_limit
 from crawler.extraction.list_numbers import markers
 from crawler.extraction.plain_text import text_blocks

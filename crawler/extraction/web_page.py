@@ -27,7 +27,7 @@ _FRONT_MATTER = re.compile(r"\A---\s*\n(?:\w[\w-]*:.*\n)+---\s*\n")
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class ParsedPage:
     """One page of any format, read."""
 
     blocks: list[Block]
@@ -36,7 +36,7 @@ class Sheet:
     truncated: bool = False
 
 
-def read_html(page: Page, selector: str | None, container: str | None) -> Sheet:
+def read_html(page: Page, selector: str | None, container: str | None) -> ParsedPage:
     root = parse_plain(page)
     around = Surroundings(
         title=clean(repair(root.findtext("head/title") or "")),
@@ -50,12 +50,12 @@ def read_html(page: Page, selector: str | None, container: str | None) -> Sheet:
     for stray in root.xpath("head/*[*]"):
         root.append(stray)
     if selector is not None:
-        return Sheet(_selected(root, selector), around, None, stops_short(page.body))
+        return ParsedPage(_selected(root, selector), around, None, stops_short(page.body))
     blocks, container = find_body(root, container)
-    return Sheet(without_page_parts(blocks), around, container, stops_short(page.body))
+    return ParsedPage(without_page_parts(blocks), around, container, stops_short(page.body))
 
 
-def read_markdown(page: Page) -> Sheet:
+def read_markdown(page: Page) -> ParsedPage:
     from markdown_it import MarkdownIt  # a crawl seldom needs it
 
     text = decode(page.body, page.content_type).replace("\r\n", "\n")
@@ -64,7 +64,7 @@ def read_markdown(page: Page) -> Sheet:
     markup = MarkdownIt("commonmark").enable("table").render(_FRONT_MATTER.sub("", text))
     root = parse_plain(replace(page, body=markup.encode(errors="replace"), content_type=""))
     etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
-    return Sheet(Walk(root).blocks)
+    return ParsedPage(Walk(root).blocks)
 
 
 def _selected(root: etree._Element, selector: str) -> list[Block]:

@@ -3,7 +3,8 @@
 from crawler.locating.addresses import host
 from crawler.locating.ranking import Candidate
 from crawler.locating.rules import ANSWER, WORD, text_score
-from domain.documents import DocumentKind, Extraction, PageKind
+from domain.documents import Extraction, PageKind
+from domain.kinds import RETURNS, TERMS
 
 READ_AS_SUCH = 0.5  # a page that reads as the document earns this; its link and its title earn the rest
 LINK_SHARE, TITLE_SHARE = 0.35, 0.15  # titles are often only the shop's name
@@ -11,20 +12,20 @@ NAMED_ONLY = 0.4  # link and title both name it, but the text does not read like
 SHORTEST_POLICY = 300  # characters; under this a page is a pointer or a form
 
 
-def confirm(candidate: Candidate, extraction: Extraction, kind: DocumentKind = DocumentKind.TERMS) -> float:
+def confirm(candidate: Candidate, extraction: Extraction, kind: str = TERMS) -> float:
     """Confidence that the page is the merchant's document of this kind. 0 rejects it."""
     titled = _title_score(extraction, kind, host(candidate.url))
-    if extraction.kind is PageKind(kind.value):
+    if extraction.kind is PageKind(kind):
         if titled < 0 and candidate.score < ANSWER:
             return 0.0
         return round(READ_AS_SUCH + LINK_SHARE * candidate.score + TITLE_SHARE * titled, 3)
     # Returns policies are often a few plain sentences with no legal wording. Terms never are.
     plain = extraction.kind in (PageKind.OTHER, PageKind.OTHER_LEGAL) and extraction.length >= SHORTEST_POLICY
     named = candidate.score >= ANSWER and titled > WORD  # "Cambios" alone may be a bicycle shop's gears
-    return NAMED_ONLY if kind is DocumentKind.RETURNS and plain and named else 0.0
+    return NAMED_ONLY if kind == RETURNS and plain and named else 0.0
 
 
-def _title_score(extraction: Extraction, kind: DocumentKind, brand: str) -> float:
+def _title_score(extraction: Extraction, kind: str, brand: str) -> float:
     """The best of the title's parts and the first heading; negative if they name only another document."""
     parts = extraction.title.replace(" - ", "|").replace(" – ", "|").replace(" — ", "|").split("|")
     heading = extraction.clauses[0].heading[:1] if extraction.clauses else ()

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
-from domain.documents import DocumentKind
+from domain.kinds import RETURNS, TERMS
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Keywords:
     legal_hubs: re.Pattern[str]
     help_hubs: re.Pattern[str]
     providers: tuple[str, ...]
-    names: dict[DocumentKind, Names]
+    names: dict[str, Names]
 
 
 @cache
@@ -60,7 +60,7 @@ def keywords() -> Keywords:
                 hints=_any_of(data[kind]["hints"]),
                 narrowing=_any_of(data[kind].get("narrowing", data["narrowing"])),
             )
-            for kind in DocumentKind
+            for kind in (TERMS, RETURNS)
         },
     )
 

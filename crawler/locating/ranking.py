@@ -9,7 +9,8 @@ from crawler.locating.addresses import absolute, host, path_labels, query_labels
 from crawler.locating.keywords import keywords
 from crawler.locating.links import Link, page_links
 from crawler.locating.rules import ANSWER, DOUBTFUL, HINT, SHARED, text_score, url_score
-from domain.documents import DocumentKind, Page
+from domain.documents import Page
+from domain.kinds import RETURNS, TERMS
 
 AGREEMENT = 0.15  # the weaker witness's share: two beat one, but a plain name alone beats two qualified ones
 ELSEWHERE_COST = 0.08  # off the footer, "términos y condiciones" is often a banner's small print
@@ -35,9 +36,7 @@ class Candidate:
     score: float  # 0 to 1; under ANSWER it is worth a fetch, but is no answer
 
 
-def link_score(
-    url: str, text: str = "", kind: DocumentKind = DocumentKind.TERMS, guess: Callable[[str], float] | None = None
-) -> float:
+def link_score(url: str, text: str = "", kind: str = TERMS, guess: Callable[[str], float] | None = None) -> float:
     """How surely a link leads to the document. `guess` judges bare addresses that the rules leave open."""
     parts = split(url)
     if parts.scheme not in ("", "http", "https") or _NOT_A_DOCUMENT.search(parts.path):
@@ -68,12 +67,12 @@ def is_terms_link(url: str, text: str = "") -> bool:
     return link_score(url, text, guess=shipped_model().chance) >= ANSWER
 
 
-def candidates(page: Page, kind: DocumentKind = DocumentKind.TERMS) -> list[Candidate]:
+def candidates(page: Page, kind: str = TERMS) -> list[Candidate]:
     """The page's links that may lead to the document, the best first. A section of the terms is not a second one."""
     found = [Candidate(link.url, link.text, _score_on(page, link, kind)) for link in page_links(page) if link.url]
-    if kind is DocumentKind.TERMS and all(candidate.score < ANSWER for candidate in found):
+    if kind == TERMS and all(candidate.score < ANSWER for candidate in found):
         found += _addresses_in_scripts(page)
-    if kind is DocumentKind.RETURNS and any(candidate.score for candidate in found):
+    if kind == RETURNS and any(candidate.score for candidate in found):
         terms = (terms_link(page) or "").rstrip("/")
         found = [candidate for candidate in found if candidate.url.rstrip("/") != terms]
     return best_first(found)
@@ -114,7 +113,7 @@ def _is_open_to_a_guess(url: str) -> bool:
     return not (_HOME.fullmatch(labels) or _SPANISH.search(labels) or keywords().other_pages.search(labels))
 
 
-def _score_on(page: Page, link: Link, kind: DocumentKind) -> float:
+def _score_on(page: Page, link: Link, kind: str) -> float:
     url = link.url or ""
     score = link_score(f"{url}#{link.fragment}" if "#" not in url else url, link.text, kind)
     if not score or _is_dead_end(page, url):

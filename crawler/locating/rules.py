@@ -8,7 +8,7 @@ import re
 from crawler.extraction.decoding import repair
 from crawler.locating.addresses import host, path_labels, query_labels, words
 from crawler.locating.keywords import keywords
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 
 ANSWER = 0.5  # from here up a link is the document; below, it is at most worth a fetch
 
@@ -27,7 +27,7 @@ _AND = re.compile(r"\b(?:y|e|and|und)\b")
 _OWN_POLICY = re.compile(r"\b(?:politicas?|aviso) de $")
 
 
-def text_score(text: str, kind: DocumentKind = DocumentKind.TERMS, brand: str = "") -> float:
+def text_score(text: str, kind: str = TERMS, brand: str = "") -> float:
     """`brand` is the site's host name, whose words are no news in a link."""
     if len(text) > LONGEST_TEXT:
         return 0.0
@@ -36,7 +36,7 @@ def text_score(text: str, kind: DocumentKind = DocumentKind.TERMS, brand: str = 
     return _label_score(words(re.sub(r"[,/|]", " y ", repair(text))), kind, brand)
 
 
-def url_score(url: str, kind: DocumentKind = DocumentKind.TERMS) -> float:
+def url_score(url: str, kind: str = TERMS) -> float:
     brand, path = host(url), path_labels(url)
     in_query = [0.0, *(_label_score(label, kind, brand) for label in query_labels(url))]
     in_path = _path_score(path, kind, brand)
@@ -49,7 +49,7 @@ def url_score(url: str, kind: DocumentKind = DocumentKind.TERMS) -> float:
     return in_path
 
 
-def _path_score(path: list[str], kind: DocumentKind, brand: str) -> float:
+def _path_score(path: list[str], kind: str, brand: str) -> float:
     """The innermost step that names a document decides; the folders around it can only cast doubt."""
     known = keywords()
     for depth in reversed(range(len(path))):
@@ -70,20 +70,20 @@ def _path_score(path: list[str], kind: DocumentKind, brand: str) -> float:
     return _label_score(path[-1], kind, brand) if path else 0.0
 
 
-def _label_score(label: str, kind: DocumentKind, brand: str) -> float:
+def _label_score(label: str, kind: str, brand: str) -> float:
     known = keywords()
     names = known.names[kind]
     found = (phrase := names.phrases.search(label)) or names.words.search(label)
     if not found:
         if _is_narrowed(label, kind, brand) or known.privacy.search(label):
             return OTHER_DOCUMENT
-        if kind is DocumentKind.TERMS and known.companions.search(label):
+        if kind == TERMS and known.companions.search(label):
             return OTHER_DOCUMENT
         return HINT if names.hints.search(label) and not _unknown_words(names.hints.sub("", label), brand) else 0.0
     if _is_narrowed(label, kind, brand):
         return OTHER_DOCUMENT
     score = PHRASE if phrase else WORD
-    if kind is DocumentKind.TERMS and (known.companions.search(label) or known.privacy.search(label)):
+    if kind == TERMS and (known.companions.search(label) or known.privacy.search(label)):
         if _belongs_to_other_policy(label, found):
             return OTHER_DOCUMENT
         score = SHARED
@@ -94,7 +94,7 @@ def _label_score(label: str, kind: DocumentKind, brand: str) -> float:
     return score if not unknown else DOUBTFUL if unknown == 1 else 0.0
 
 
-def _is_narrowed(label: str, kind: DocumentKind, brand: str) -> bool:
+def _is_narrowed(label: str, kind: str, brand: str) -> bool:
     return any(found[0] not in brand for found in keywords().names[kind].narrowing.finditer(label))
 
 

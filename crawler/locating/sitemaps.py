@@ -9,7 +9,8 @@ from crawler.locating.addresses import absolute, site, split
 from crawler.locating.keywords import with_a_stem
 from crawler.locating.ranking import Candidate, best_first, link_score
 from crawler.locating.rules import DOUBTFUL
-from domain.documents import DocumentKind, Page
+from domain.documents import Page
+from domain.kinds import TERMS
 
 MOST_BYTES = 10 * 2**20  # once unpacked; the rest is not read, and pages come before goods in most sitemaps
 MOST_ADDRESSES = 50_000  # the protocol's own limit
@@ -26,7 +27,7 @@ _GOODS = re.compile(
 )
 
 
-def sitemap_candidates(page: Page, kind: DocumentKind = DocumentKind.TERMS) -> tuple[list[Candidate], list[str]]:
+def sitemap_candidates(page: Page, kind: str = TERMS) -> tuple[list[Candidate], list[str]]:
     """The candidates that a sitemap lists, and the child sitemaps worth reading; both the best first."""
     text = _unpacked(page.body)
     pattern = _LOCATION if "loc>" in text else _PLAIN_ADDRESS

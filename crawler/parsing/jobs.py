@@ -6,11 +6,12 @@ from html import escape
 
 from crawler import locating
 from crawler.extraction import extract, fingerprint, frames, meta_refresh, next_page, refusal
-from crawler.extraction.document import extraction_of, read_sheet
-from crawler.extraction.web_page import Sheet
+from crawler.extraction.document import extraction_of, parse_page
+from crawler.extraction.web_page import ParsedPage
 from crawler.locating import ANSWER, Candidate
 from crawler.parsing import marks
-from domain.documents import DocumentKind, Extraction, Page, PageKind
+from domain.documents import Extraction, Page, PageKind
+from domain.kinds import RETURNS, TERMS
 from domain.outcomes import Outcome
 from domain.text import wording_hash
 from domain.visits import KnownDocument
@@ -33,7 +34,7 @@ class Examined:
 class Survey:
     """Where a home page or a hub leads. The costlier fields are only filled when it has no sure link to the terms."""
 
-    links: dict[DocumentKind, list[Candidate]]
+    links: dict[str, list[Candidate]]
     hubs: list[Candidate]
     usual_paths: Sequence[str]
     kind: PageKind = PageKind.OTHER
@@ -48,7 +49,7 @@ def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough
     text = fingerprint(page)
     if stored and text == old_text and not thorough:
         return stored
-    sheet = read_sheet(page, known.selector, known.hints.container)
+    sheet = parse_page(page, known.selector, known.hints.container)
     if old_blocks and marks.blocks_mark(sheet) == old_blocks and next_page(page) is None:
         return marks.joined(text, old_blocks)
     return _examined([page], [sheet], known)
@@ -56,10 +57,10 @@ def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough
 
 def examine(pages: Sequence[Page], known: KnownDocument) -> Examined:
     """The pages read as one document, with where the last one points."""
-    return _examined(pages, [read_sheet(page, known.selector, known.hints.container) for page in pages], known)
+    return _examined(pages, [parse_page(page, known.selector, known.hints.container) for page in pages], known)
 
 
-def _examined(pages: Sequence[Page], sheets: Sequence[Sheet], known: KnownDocument) -> Examined:
+def _examined(pages: Sequence[Page], sheets: Sequence[ParsedPage], known: KnownDocument) -> Examined:
     last, extraction = pages[-1], extraction_of(sheets)
     refused = refusal(extraction, known)
     doubtful = len(pages) == 1 and (refused is not None or extraction.length < SHORT_WRAPPER)
@@ -77,9 +78,9 @@ def _examined(pages: Sequence[Page], sheets: Sequence[Sheet], known: KnownDocume
 
 
 def survey(page: Page) -> Survey:
-    links = {kind: locating.candidates(page, kind) for kind in DocumentKind}
+    links = {kind: locating.candidates(page, kind) for kind in (TERMS, RETURNS)}
     found = Survey(links, locating.hubs(page), locating.usual_paths(page))
-    if any(link.score >= ANSWER for link in links[DocumentKind.TERMS]):
+    if any(link.score >= ANSWER for link in links[TERMS]):
         return found
     return replace(
         found,

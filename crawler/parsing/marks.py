@@ -9,14 +9,14 @@ from dataclasses import fields
 from operator import attrgetter
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.web_page import Sheet
+from crawler.extraction.web_page import ParsedPage
 
 _BETWEEN = ":"
 _VALUES = attrgetter(*(field.name for field in fields(Block)))
 _PLAIN_MARSHAL = 2  # later versions write equal values differently when they are one object
 
 
-def blocks_mark(sheet: Sheet) -> str:
+def blocks_mark(sheet: ParsedPage) -> str:
     """Equal only for sheets that give the same extraction."""
     rest = [repr(getattr(sheet, field.name)) for field in fields(sheet) if field.name != "blocks"]
     return hashlib.sha256(marshal.dumps((list(map(_VALUES, sheet.blocks)), rest), _PLAIN_MARSHAL)).hexdigest()

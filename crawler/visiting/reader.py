@@ -11,7 +11,8 @@ from crawler.network.fetcher import Fetched, Fetcher
 from crawler.parsing.jobs import Examined, examine, examine_again
 from crawler.visiting.shortcuts import conditional_headers, raw_hash, with_validators
 from crawler.visiting.tools import Tools
-from domain.documents import DocumentKind, Extraction, Page, PageKind
+from domain.documents import Extraction, Page, PageKind
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from domain.text import clean
 from domain.visits import Hints, KnownDocument
@@ -89,7 +90,7 @@ class Reader:
         known = self._known
         if (known.location and known.location.pinned) or examined.wording_hash == known.wording_hash:
             return False
-        return known.kind is DocumentKind.TERMS and examined.extraction.kind in (PageKind.OTHER_LEGAL, PageKind.RETURNS)
+        return known.kind == TERMS and examined.extraction.kind in (PageKind.OTHER_LEGAL, PageKind.RETURNS)
 
     async def _fetch(self, address: str, headers: dict[str, str] | None = None) -> Fetched:
         file = download_address(address)

@@ -11,7 +11,8 @@ from crawler.network.fetcher import Fetcher
 from crawler.visiting.home import Home, Surveyed, survey_address
 from crawler.visiting.reader import ELSEWHERE, Document, Reader, is_modal, modal_address
 from crawler.visiting.tools import Tools
-from domain.documents import DocumentKind, PageKind
+from domain.documents import PageKind
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, KnownDocument, Location
 
@@ -89,7 +90,7 @@ class Search:
 
     async def _leads(self, only_newer: bool) -> AsyncGenerator[list[_Lead], None]:
         plain = await self._home.plain()
-        if self._known.kind is not DocumentKind.TERMS:
+        if self._known.kind != TERMS:
             for view in self._home.views:
                 yield [lead for lead in self._links(view, FoundBy.LINK) if lead.sure]
             return

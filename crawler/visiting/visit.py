@@ -12,7 +12,8 @@ from crawler.visiting.home import Home
 from crawler.visiting.reader import ELSEWHERE, Document, Reader, Same, has_scripts, is_modal
 from crawler.visiting.search import Found, Search
 from crawler.visiting.tools import Tools
-from domain.documents import DocumentKind, Presentation
+from domain.documents import Presentation
+from domain.kinds import RETURNS, TERMS
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, Hints, KnownDocument, Location, Reading, Target, Visit
 
@@ -31,19 +32,19 @@ class Visitor:
         self._tools, self._target = tools, target
         self.fetcher = Fetcher(tools.web)
         self._home = Home(tools, self.fetcher, target.home_url)
-        self._wordings: dict[DocumentKind, str | None] = {}
+        self._wordings: dict[str, str | None] = {}
 
     async def visit(self) -> Visit:
         known = {document.kind: document for document in self._target.documents}
-        terms = await self._check(known.get(DocumentKind.TERMS) or KnownDocument(DocumentKind.TERMS))
+        terms = await self._check(known.get(TERMS) or KnownDocument(TERMS))
         readings = [terms]
-        if returns := known.get(DocumentKind.RETURNS):
+        if returns := known.get(RETURNS):
             if terms.outcome in _SITE_IS_SHUT:
                 readings.append(Reading(returns.kind, terms.outcome, terms.detail))
             else:
                 readings.append(await self._check(returns))
         elif self._home.views and terms.outcome not in _SITE_IS_SHUT:
-            reading = await self._check(KnownDocument(DocumentKind.RETURNS))
+            reading = await self._check(KnownDocument(RETURNS))
             # Some shops keep both on one page, whose every change would then be told twice.
             if reading.outcome.was_read and self._wordings[reading.kind] != self._wordings.get(terms.kind):
                 readings.append(reading)
@@ -126,14 +127,14 @@ class Visitor:
         if isinstance(second, Document) and second.wording_hash != first.wording_hash:
             raise NotRead(Outcome.UNSTABLE, f"two fetches of {first.address} gave different wordings")
 
-    def _presentation(self, kind: DocumentKind, location: Location, read: Document | Same) -> Presentation:
+    def _presentation(self, kind: str, location: Location, read: Document | Same) -> Presentation:
         return Presentation(
             linked_from_home=self._is_linked(kind, location),
             smallest_font_px=read.smallest_font_px if isinstance(read, Document) else None,
             can_be_saved=None if isinstance(read, Same) or is_modal(location.url) else True,
         )
 
-    def _is_linked(self, kind: DocumentKind, location: Location) -> bool | None:
+    def _is_linked(self, kind: str, location: Location) -> bool | None:
         """False is an accusation, so it takes a page seen whole, with nothing that even looks like such a link."""
         views = self._home.views
         links = [link for view in views for link in view.survey.links[kind]]

@@ -14,9 +14,9 @@ from domain.documents import Presentation
 from domain.errors import UnreadableDocument
 from domain.outcomes import Outcome
 from domain.visits import Location
-from letrachica.analyzing import describe_analysed, judge_extraction
+from letrachica.checking.analyzing import describe_analysed, judge_extraction
+from letrachica.checking.files import extract_file
 from letrachica.checking.sites import fetch_terms
-from letrachica.documents import extract_file
 from letrachica.settings import Settings
 from reports.check.analysed import Analysed
 
@@ -76,7 +76,7 @@ def check_document(
 
 def write_report(settings: Settings, document: CheckedDocument, out: Path, language: str = "es") -> None:
     """As one HTML file, or as a PDF if `out` is named so."""
-    from letrachica.publishing import publisher, save_report
+    from letrachica.publishing.site import publisher, save_report
     from reports.check.results import as_loose_text
     from reports.documents.single import text_report
 

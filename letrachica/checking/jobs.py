@@ -14,7 +14,7 @@ from crawler.locating import terms_link
 from domain.documents import Clause, Page
 from domain.errors import LetraChicaError
 from domain.findings import Verdict
-from letrachica.analyzing import before_verdicts
+from letrachica.checking.analyzing import before_verdicts
 from reports.check.analysed import Analysed
 
 if TYPE_CHECKING:
@@ -51,6 +51,6 @@ def _analyzer(settings: "Settings") -> "Analyzer":
 
         _, most = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
-    from letrachica.analyzers import load_analyzer
+    from letrachica.models.analyzers import load_analyzer
 
     return load_analyzer(settings)

@@ -4,8 +4,8 @@ from urllib.parse import urljoin, urlsplit
 
 from crawler.connectivity import ensure_online
 from crawler.options import CrawlOptions
-from domain.documents import DocumentKind
 from domain.errors import LetraChicaError, UnreadableDocument
+from domain.kinds import TERMS
 from domain.merchants import web_address
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, KnownDocument, Location, Reading, Target
@@ -25,7 +25,7 @@ def fetch_terms(address: str, options: CrawlOptions, selector: str | None = None
     ensure_online([parts.hostname or ""], options)
     # As a known address it is read first, and the search begins only if it does not hold the terms.
     location = Location(url, FoundBy.LINK) if parts.path != "/" or parts.query or selector else None
-    known = KnownDocument(DocumentKind.TERMS, location, selector)
+    known = KnownDocument(TERMS, location, selector)
     reading = call_in_subprocess(_visit, Target(0, url, url, (known,), home_due=False), options)
     if reading.extraction is None:
         failure = UnreadableDocument if reading.outcome is Outcome.REFUSED_ADDRESS else SiteNotRead
@@ -36,10 +36,10 @@ def fetch_terms(address: str, options: CrawlOptions, selector: str | None = None
 
 
 def _visit(_: Tell, target: Target, options: CrawlOptions) -> Reading:
-    from crawler.ledger import MemoryLedger
     from crawler.run import crawl
+    from crawler.store import MemoryCrawlStore
 
-    ledger = MemoryLedger([target])
-    if not crawl(ledger, options):
+    store = MemoryCrawlStore([target])
+    if not crawl(store, options):
         raise LetraChicaError("the crawl was stopped")
-    return ledger.visits[0].readings[0]
+    return store.visits[0].readings[0]

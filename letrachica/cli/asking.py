@@ -13,7 +13,7 @@ from letrachica.cli.options import progress_for, settings_for
 from letrachica.cli.output import notice, print_json, print_rows
 
 if TYPE_CHECKING:
-    from letrachica.queries import Research
+    from letrachica.research.queries import Research
     from storage.queries.marked import ShownFinding
     from storage.queries.paging import Paged
 
@@ -21,13 +21,13 @@ DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
 
 Page = Annotated[int, typer.Option("--page", help="Which page of a long answer.")]
 Sector = Annotated[str | None, typer.Option("--sector", help="Only this sector.")]
-OnlyCompany = Annotated[str | None, typer.Option("--company", help="Only this company: its slug, name or address.")]
+OnlyMerchant = Annotated[str | None, typer.Option("--company", help="Only this company: its slug, name or address.")]
 OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this category, by slug or name.")]
 
 
 @contextmanager
 def research(db: str | None) -> Iterator["Research"]:
-    from letrachica.queries import Research
+    from letrachica.research.queries import Research
 
     settings = settings_for(db=db)
     with progress_for(settings) as progress, Research(settings, progress=progress) as opened:
@@ -36,7 +36,7 @@ def research(db: str | None) -> Iterator["Research"]:
 
 def print_answer(answer: object) -> None:
     """The very object that the API gives, on one line."""
-    from letrachica.queries import as_plain
+    from letrachica.research.queries import as_plain
 
     print_json([as_plain(answer)])
 

@@ -17,7 +17,7 @@ def locator(
     as_json: Json = False,
 ) -> None:
     """Measure four ways to find terms pages, and the default, beside Braun and Matthes's figures."""
-    from letrachica.locating import evaluate_locator
+    from letrachica.checking.locating import evaluate_locator
 
     rows = []
     for result in evaluate_locator(data, settings_for()):

@@ -8,7 +8,7 @@ from analysis.evaluation.published import headline, published, published_misses
 from analysis.evaluation.runs import Result
 from analysis.evaluation.tasks import Goal
 from letrachica.cli.output import print_json, print_rows
-from letrachica.evaluation.systems import CACHING
+from letrachica.models.evaluation.systems import CACHING
 
 CONFUSIONS_SHOWN = 3  # of each system
 

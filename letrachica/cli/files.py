@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from domain.documents import Extraction
 from domain.errors import BadInput, UnreadableDocument
+from letrachica.checking.files import extract_file
 from letrachica.cli.output import notice
-from letrachica.documents import extract_file
 
 Source = TypeVar("Source", str, Path)
 Result = TypeVar("Result")

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from domain.clock import SANTIAGO, now
 from domain.errors import BadInput
-from letrachica import pipeline
 from letrachica.demonstration.server import serving
 from letrachica.demonstration.shops import Street
-from letrachica.night.selection import Selection
+from letrachica.nightly import pipeline
+from letrachica.nightly.selection import Selection
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 

@@ -12,19 +12,20 @@ from urllib.parse import urlsplit
 from crawler.extraction import extract
 from crawler.extraction.decoding import decode
 from crawler.locating import is_terms_link
+from crawler.warc import Capture, captures, check_warc
 from domain.clock import now
-from domain.documents import DocumentKind, Page
+from domain.documents import Page
 from domain.errors import BadInput
+from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin, address_key, web_address
 from domain.versions import Source
 from domain.visits import FoundBy, Location
+from letrachica.history.slotting import Timeline
 from letrachica.importing.job import ImportReport, Job, check_count, importing
 from letrachica.importing.services import site_of
-from letrachica.importing.slotting import Timeline
-from letrachica.importing.warc import Capture, captures, check_warc
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
-from storage import imports, merchants
+from storage import documents, imports, merchants
 
 _TITLE = re.compile(rb"<title[^<>]{0,100}>([^<]{1,300})", re.IGNORECASE)
 
@@ -63,7 +64,7 @@ def import_warc(
             known = imports.documents_by_address(session)
             if company and only:
                 merchant = merchants.find_merchant(session, company)
-                known[only] = {merchants.document_of(session, merchant.id, DocumentKind.TERMS).id}
+                known[only] = {documents.document_of(session, merchant.id, TERMS).id}
         copies = _gather(job, files, spool, {only} if only else set(known), strictly=bool(only))
         by_document: dict[int, list[Copy]] = defaultdict(list)
         for key in copies.keys() & known.keys():
@@ -134,11 +135,11 @@ def _adopt(job: Job, key: str, copies: list[Copy], by_document: dict[int, list[C
             name = (urlsplit(url).hostname or key).removeprefix("www.")
             merchant = merchants.add_merchant(session, Merchant(name, site_of(url)), Origin.IMPORT, now())
             job.report.merchants += 1
-        document = merchants.document_of(session, merchant.id, DocumentKind.TERMS)
+        document = documents.document_of(session, merchant.id, TERMS)
         if document.id in by_document:
             job.note(f"{url}: left out, since {merchant.slug} has its terms at another address; --url takes it")
             return
         if document.url is None:
-            merchants.set_location(session, document, Location(url, FoundBy.IMPORT), now())
+            documents.set_location(session, document, Location(url, FoundBy.IMPORT), now())
         job.note(f"{url}: taken as the terms of {merchant.slug}")
         by_document[document.id] = copies

@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from crawler.extraction.limits import MAX_BYTES
+from crawler.extraction.limits import MAX_BYTES, check_size
 from domain.errors import BadInput
 from letrachica.importing.job import ImportReport, Job, check_count, importing
-from letrachica.importing.records import Record, check_size, import_records
+from letrachica.importing.records import Record, import_records
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 

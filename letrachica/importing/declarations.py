@@ -19,7 +19,7 @@ from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 from letrachica.tables import read_text
 from reports.exports.declarations import WHOLE_PAGE
-from storage import merchants
+from storage import documents
 
 MAX_DECLARATION = 1_000_000  # bytes; real ones have a few thousand
 KNOWN_KEYS = frozenset({"fetch", "select", "remove", "filter", "executeClientScripts", "combine"})
@@ -82,7 +82,7 @@ def _declare(job: Job, session: Session, services: Services, file: Path, replace
     if (pinned, document.selector) == (pin.url, pin.selector):
         job.report.known += 1
     elif replace_pins or (pinned in (None, pin.url) and document.selector in (None, pin.selector)):
-        merchants.pin(session, document, pin.url, now())
+        documents.pin(session, document, pin.url, now())
         document.selector, document.hints = pin.selector, {}
         job.report.pins += 1
     else:

@@ -9,18 +9,19 @@ from sqlalchemy.orm import Session
 from crawler.extraction import extract, refusal
 from crawler.extraction.limits import MAX_BYTES
 from domain.clock import SANTIAGO, local_date, now
-from domain.documents import DocumentKind, Page
+from domain.documents import Page
 from domain.errors import BadInput, NotInArchive
+from domain.kinds import TERMS
 from domain.merchants import MAX_NAME, Merchant, Origin, web_address
 from domain.text import clean
 from domain.versions import Source
 from domain.visits import FoundBy, KnownDocument, Location
+from letrachica.history.slotting import Timeline
 from letrachica.importing.job import ImportReport, Job, importing
 from letrachica.importing.services import site_of
-from letrachica.importing.slotting import Timeline
 from letrachica.progress import QUIET
 from letrachica.settings import Settings
-from storage import merchants
+from storage import documents, merchants
 from storage.models import MerchantRow
 from storage.queries.scope import plausible
 
@@ -34,7 +35,7 @@ def import_file(
     day: date,
     *,
     url: str | None = None,
-    kind: DocumentKind = DocumentKind.TERMS,
+    kind: str = TERMS,
     selector: str | None = None,
 ) -> ImportReport:
     """`url` is where it was published. With one, a company that the archive lacks is added."""
@@ -58,7 +59,7 @@ def import_file(
                 ):
                     raise BadInput(why[1]) from None
                 merchant = _add_merchant(job, session, clean(company), site_of(url))
-            document_id = merchants.document_of(session, merchant.id, kind).id
+            document_id = documents.document_of(session, merchant.id, kind).id
         Timeline(job, document_id, Source.FILE, selector).add(page)
     return job.report
 

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from crawler.extraction.limits import MAX_BYTES, check_limit
 from domain.documents import Page
 from domain.versions import Source
+from letrachica.history.slotting import Timeline
 from letrachica.importing.job import Job
 from letrachica.importing.services import Services
-from letrachica.importing.slotting import Timeline
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +19,6 @@ class Record:
     fetched_at: datetime
     technical: bool
     read: Callable[[], bytes]  # refuses with BadInput
-
-
-def check_size(size: int) -> None:
-    check_limit(size, MAX_BYTES, "bytes")
 
 
 def import_records(job: Job, records: Sequence[Record], terms_type: str | None) -> None:

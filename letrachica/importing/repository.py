@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from crawler.extraction.limits import check_size
 from domain.errors import BadInput, MissingDependency
 from letrachica.importing.job import MOST_ITEMS, ImportReport, Job, check_count, importing
-from letrachica.importing.records import Record, check_size, import_records
+from letrachica.importing.records import Record, import_records
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 

@@ -6,13 +6,13 @@ from urllib.parse import urlsplit
 from sqlalchemy.orm import Session
 
 from domain.clock import now
-from domain.documents import DocumentKind
 from domain.errors import BadInput
+from domain.kinds import TERMS
 from domain.merchants import MAX_NAME, Merchant, Origin, slugify
 from domain.text import clean, fold
 from letrachica.importing.job import Job
 from reports.exports.declarations import TERMS_TYPES
-from storage import imports, merchants
+from storage import documents, imports, merchants
 from storage.models import DocumentRow, MerchantRow, ServiceRow
 
 
@@ -54,7 +54,7 @@ class Services:
                 merchants.move(session, merchant, home, now())
             else:
                 self._job.note(f"{id}: another merchant has its address, so it will not be crawled")
-        return merchants.document_of(session, merchant.id, DocumentKind.TERMS)
+        return documents.document_of(session, merchant.id, TERMS)
 
     def _existing(self, session: Session, id: str, name: str, url: str | None) -> MerchantRow | None:
         """By name, unless the addresses disagree; else by site. Two services are never one merchant."""

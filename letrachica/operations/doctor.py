@@ -11,8 +11,8 @@ from typing import Literal
 from crawler.chromium import find_chromium
 from domain.errors import LetraChicaError
 from letrachica.logs import redact
-from letrachica.merchant_lists import SHIPPED_LIST, read_merchant_list
-from letrachica.night.selection import is_shipped
+from letrachica.merchants.lists import SHIPPED_LIST, read_merchant_list
+from letrachica.nightly.selection import is_shipped
 from letrachica.settings import Settings
 from storage.archive import Archive
 
@@ -80,7 +80,7 @@ def _merchant_list(settings: Settings) -> Answer:
 
 
 def _model(settings: Settings) -> Answer:
-    from letrachica.analyzers import load_analyzer
+    from letrachica.models.analyzers import load_analyzer
 
     return "ok", load_analyzer(settings).version
 

@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 
 from domain.errors import ArchiveError
 from domain.outcomes import Outcome
-from letrachica.alerting import destinations_of
+from letrachica.nightly.alerting import destinations_of
 from letrachica.operations.status import Status, status_of
 from letrachica.settings import Settings
 from storage.archive import Archive

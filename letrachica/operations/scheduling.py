@@ -10,13 +10,13 @@ from apscheduler.triggers.cron import CronTrigger
 
 from domain.clock import SANTIAGO, local_date, now
 from domain.errors import LetraChicaError
-from letrachica import pipeline
-from letrachica.alerting import send_digest
 from letrachica.archives import open_archive
-from letrachica.night.selection import Selection, listed_merchants
+from letrachica.nightly import pipeline
+from letrachica.nightly.alerting import send_digest
+from letrachica.nightly.selection import Selection, listed_merchants
+from letrachica.nightly.workers.queue import require_server
 from letrachica.progress import QUIET
 from letrachica.settings import Settings
-from letrachica.workers.queue import require_server
 from storage.health import night_finished_between
 
 log = logging.getLogger(__name__)

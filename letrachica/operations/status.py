@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from domain.clock import SANTIAGO, now
-from letrachica.night.plausibility import doubts, merchants_read
+from letrachica.nightly.run_warnings import merchants_read, run_warnings
 from reports.alerts.destinations import Destination
 from storage import deliveries, health
 from storage.archive import Archive
@@ -64,7 +64,7 @@ def _problems(whole: list[Night]) -> list[str]:
     if not whole:
         return ["no whole night has finished yet"]
     last, *earlier = whole
-    problems = doubts(last.outcomes, earlier[0].outcomes if earlier else None)
+    problems = run_warnings(last.outcomes, earlier[0].outcomes if earlier else None)
     finished = (last.finished_at or last.started_at).astimezone(SANTIAGO)
     if now() - finished > OVERDUE_AFTER:
         problems.insert(0, f"the last night is missing: none since {finished:%Y-%m-%d %H:%M}")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
+from domain.effects import Effect
 from domain.text import clean
-from reports.alerts.telling import Teller
-from storage.deliveries import Edition
+from reports.alerts.change_text import Teller
+from storage.deliveries import DigestScope
 from storage.news import News, count_news, gravest_news
 from storage.queries.nights import Night, night_report
-from storage.summaries.effects import Effect
 
 LISTED = 20  # in each section; the count and the link tell of the rest
 MOST_READ = 200  # changes, the gravest first
@@ -78,7 +78,7 @@ class Digest:
         return "\n".join(lines) if total else ""
 
 
-def compose_digest(session: Session, edition: Edition, teller: Teller, *, doubtful: bool = False) -> Digest:
+def compose_digest(session: Session, edition: DigestScope, teller: Teller, *, doubtful: bool = False) -> Digest:
     span = (edition.after_version_id, edition.last_version_id)
     return Digest(
         teller=teller,

@@ -9,10 +9,10 @@ from lxml.builder import ElementMaker
 from sqlalchemy.orm import Session
 
 from domain import taxonomy
-from reports.alerts.telling import Teller
+from reports.alerts.change_text import Teller
 from reports.pages.wording import Wording
 from storage.news import News, latest_news
-from storage.queries.scope import find_company
+from storage.queries.scope import find_shown_merchant
 
 ATOM, XHTML = "http://www.w3.org/2005/Atom", "http://www.w3.org/1999/xhtml"
 ENTRIES = 50  # many nights' changes for a thousand merchants
@@ -28,7 +28,7 @@ def atom_feed(
 ) -> bytes:
     """The same archive gives the same bytes, and ids do not depend on where the site is published."""
     teller = Teller(Wording(language), base_url)
-    company = find_company(session, merchant) if merchant else None
+    company = find_shown_merchant(session, merchant) if merchant else None
     slug = taxonomy.category(category).slug if category else None
     page, title = "", teller.say("feed")
     if company:

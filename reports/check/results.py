@@ -14,8 +14,8 @@ from reports.check.notices import Notice
 from reports.documents.single import LooseText, loose_text
 from reports.pages.wording import labels
 from storage.lineage import Compare
-from storage.queries.companies import Lookup, lookup
 from storage.queries.marked import MarkedText
+from storage.queries.merchants import Lookup, lookup
 from storage.queries.redlines import redline
 
 CHANGES_QUOTED = 3  # the redline's own page has the rest

@@ -9,8 +9,8 @@ from domain.findings import Finding, FormalCheck, Tier, Verdict, VerdictStatus
 from domain.grades import Grade, grade_findings
 from reports.pages.links import PackedLinks
 from reports.pages.rendering import Publisher, render
-from storage.queries.companies import Profile
 from storage.queries.marked import MarkedClause, MarkedText, ShownFinding, in_order, publishable
+from storage.queries.merchants import Profile
 from storage.summaries.histories import Status
 
 

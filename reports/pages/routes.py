@@ -6,7 +6,7 @@ from typing import Any
 
 from storage.queries import (
     categories,
-    companies,
+    merchants,
     nights,
     overview,
     rankings,
@@ -32,7 +32,7 @@ class Route:
 ROUTES = {
     "home": Route("", "overview", "home", overview.overview),
     "companies": Route("empresas/", "companies", "companies", rankings.directory),
-    "company": Route("empresas/{company}/", "companies/{company}", "company", companies.company_profile),
+    "company": Route("empresas/{company}/", "companies/{company}", "company", merchants.merchant_profile),
     "on_day": Route("empresas/{company}/fecha/", "companies/{company}/terms", "on_day", terms.terms_on, False),
     "version": Route("versiones/{version}/", "versions/{version}", "version", terms.version_terms),
     "changes": Route("cambios/", "changes", "changes", nights.recent_changes),
@@ -70,7 +70,7 @@ FILES = {
     "icon": "icono.svg",
     "evidence": "versiones/{version}/evidencia-{number}.bin",
     "feed": "feed.xml",
-    "company_feed": "empresas/{company}/feed.xml",
+    "merchant_feed": "empresas/{company}/feed.xml",
     "category_feed": "categorias/{category}/feed.xml",
 }
 API = "api/v1/"

@@ -13,7 +13,7 @@ from reports.site.folder import open_folder
 from reports.site.parts import Files, Parts
 from storage.archive import Archive
 from storage.queries import stamps
-from storage.queries.memory import remembering
+from storage.queries.cache import remembering
 
 Plan = dict[str, tuple[str, Callable[[Session], Files]]]  # by part: its stamp, and how to make its files
 

@@ -18,7 +18,7 @@ from reports.pages.rendering import Publisher, asset, render
 from reports.pages.routes import FILES, REPORTS, ROUTES
 from reports.site.links import FileLinks
 from storage.lineage import Compare
-from storage.queries.companies import company_profile
+from storage.queries.merchants import merchant_profile
 from storage.queries.rankings import shared_families
 from storage.queries.stamps import MerchantStamps, version_ids
 from storage.queries.terms import Terms
@@ -53,7 +53,7 @@ class Parts:
             yield self._feed(session, fill(FILES["category_feed"], (slug,)), category=slug)
 
     def standing(self, session: Session, merchant: MerchantStamps) -> Files:
-        profile = company_profile(session, merchant.slug)
+        profile = merchant_profile(session, merchant.slug)
         yield from self._page(Address("company", (merchant.slug,)), profile, first_places(session, merchant.id), [])
         for language in self.languages if any(document.current for document in profile.documents) else ():
             report = company_report(profile, self.publisher, language, exact=False)
@@ -64,7 +64,7 @@ class Parts:
     def texts(self, session: Session, merchant: MerchantStamps) -> Files:
         versions = [Address("version", (id,)) for id in version_ids(session, merchant.id)]
         yield from self._pages(session, versions, {"redline", "clause"}, first_places(session, merchant.id))
-        yield self._feed(session, fill(FILES["company_feed"], (merchant.slug,)), merchant=merchant.slug)
+        yield self._feed(session, fill(FILES["merchant_feed"], (merchant.slug,)), merchant=merchant.slug)
 
     def night(self, session: Session, night: date) -> Files:
         return self._pages(session, [Address("night", (night,))])

@@ -14,8 +14,8 @@ from reports.pages.links import LANGUAGES, prefix
 from reports.pages.rendering import asset
 from reports.pages.routes import FILES, REPORTS
 from reports.web.service import links_of, service_of
-from storage.queries.companies import company_profile
-from storage.queries.scope import find_company
+from storage.queries.merchants import merchant_profile
+from storage.queries.scope import find_shown_merchant
 from storage.queries.versions import snapshot
 
 _KEPT_AN_HOUR = {"Cache-Control": "max-age=3600"}
@@ -28,7 +28,7 @@ def router() -> APIRouter:
     for icon in (FILES["icon"], "favicon.ico"):  # browsers ask for the second when a one-file report names none
         add(f"/{icon}", lambda: Response(asset("icon.svg"), media_type="image/svg+xml", headers=_KEPT_AN_HOUR))
     add(f"/{FILES['evidence']}", _evidence)
-    for name in ("feed", "company_feed", "category_feed"):
+    for name in ("feed", "merchant_feed", "category_feed"):
         add(f"/{FILES[name]}", _feed)
     for language in LANGUAGES:
         add(f"/{prefix(language)}{REPORTS['report_html']}", _report_html)
@@ -53,7 +53,7 @@ def _feed(request: Request, company: str | None = None, category: str | None = N
         feed = atom_feed(
             session,
             base_url=service.publisher.public_url or str(request.base_url),
-            merchant=find_company(session, company).slug if company else None,
+            merchant=find_shown_merchant(session, company).slug if company else None,
             category=taxonomy.category(category).slug if category else None,
         )
     return Response(feed, media_type="application/atom+xml")
@@ -72,5 +72,5 @@ def _report_pdf(request: Request, company: str) -> Response:
 def _report(request: Request, company: str) -> tuple[str, str]:
     service = service_of(request)
     with service.archive.read() as session:
-        profile = company_profile(session, company)
+        profile = merchant_profile(session, company)
     return profile.company.slug, company_report(profile, service.publisher, links_of(request).language)

@@ -12,7 +12,7 @@ from reports.pages.links import LANGUAGES, Address, fields_of, prefix
 from reports.pages.routes import API, ROUTES, Route
 from reports.web.access import form_key
 from reports.web.service import json_response, links_of, page_response, service_of
-from storage.queries.companies import lookup
+from storage.queries.merchants import lookup
 from storage.queries.scope import sector_names
 
 Endpoint = Callable[..., Response]

@@ -7,7 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from domain.changes import Change, ChangeKind
-from domain.documents import Clause, DocumentKind
+from domain.documents import Clause
+from domain.kinds import TERMS
 from domain.outcomes import READ
 from storage.assessments import active_analyzer
 from storage.bulk import batches
@@ -40,7 +41,7 @@ def merchants(session: Session, scope: Scope) -> Iterator[Record]:
         )
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
-        .where(DocumentRow.kind == DocumentKind.TERMS.value, scope.merchants(session))
+        .where(DocumentRow.kind == TERMS, scope.merchants(session))
         .where(scope.covers(MerchantRow.added_at))
     )
     return streamed(session, query.order_by(MerchantRow.slug))

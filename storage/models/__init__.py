@@ -3,8 +3,10 @@
 from storage.models import summaries
 from storage.models.base import Base
 from storage.models.deliveries import DeliveryRow
-from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, ReviewRow, VerdictRow
-from storage.models.merchants import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
+from storage.models.documents import DocumentAddressRow, DocumentRow
+from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, VerdictRow
+from storage.models.merchants import MerchantAddressRow, MerchantRow
+from storage.models.reviews import ReviewRow
 from storage.models.runs import CheckRow, RunRow
 from storage.models.services import ServiceRow
 from storage.models.versions import CaptureRow, ChangeRow, ClauseRow, ClauseTextRow, SnapshotRow, VersionRow

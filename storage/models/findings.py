@@ -1,4 +1,4 @@
-"""What each analyzer found, and what people made of it."""
+"""What each analyzer found."""
 
 from datetime import datetime
 from typing import Any
@@ -71,21 +71,3 @@ class FindingRow(Base):
     article: Mapped[str]
     source: Mapped[str]
     explanation_id: Mapped[int] = mapped_column(ForeignKey("explanations.id"))
-
-
-class ReviewRow(Base):
-    """Keyed by wording and category, not by finding, so that it outlives re-analysis. The latest one stands."""
-
-    __tablename__ = "reviews"
-
-    id: Mapped[Key]
-    merchant_id: Mapped[int] = mapped_column(ForeignKey("merchants.id"), index=True)
-    normal_hash: Mapped[str] = mapped_column(index=True)
-    category: Mapped[str]
-    decision: Mapped[str]  # confirm, dismiss or relabel
-    new_category: Mapped[str | None]
-    all_merchants: Mapped[bool] = mapped_column(default=False)
-    evidence: Mapped[str] = mapped_column(default="")  # tells which part takes the review if the clause is re-cut
-    note: Mapped[str] = mapped_column(default="")
-    reviewer: Mapped[str] = mapped_column(default="")
-    reviewed_at: Mapped[datetime]

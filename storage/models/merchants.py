@@ -1,12 +1,11 @@
-"""Whom we watch, and where their documents are."""
+"""Whom we watch."""
 
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.models.base import BIG_INTEGER, Base, Key
+from storage.models.base import Base, Key
 
 
 class MerchantRow(Base):
@@ -36,38 +35,4 @@ class MerchantAddressRow(Base):
     key: Mapped[str] = mapped_column(primary_key=True)
     merchant_id: Mapped[int] = mapped_column(ForeignKey("merchants.id"), index=True)
     url: Mapped[str]
-    since: Mapped[datetime]
-
-
-class DocumentRow(Base):
-    __tablename__ = "documents"
-    __table_args__ = (UniqueConstraint("merchant_id", "kind"),)
-
-    id: Mapped[Key]
-    merchant_id: Mapped[int] = mapped_column(ForeignKey("merchants.id"))
-    kind: Mapped[str]
-    url: Mapped[str | None]
-    found_by: Mapped[str | None]
-    confidence: Mapped[float | None]
-    selector: Mapped[str | None]
-    hints: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    # No foreign key: versions point here, and a cycle would complicate every copy and restore.
-    current_version_id: Mapped[int | None] = mapped_column(BIG_INTEGER, index=True)
-    extracted_with: Mapped[str | None]  # the extractor and selector known to give the current version
-    revision: Mapped[int] = mapped_column(default=0)  # grows with each change to its versions or findings
-    last_outcome: Mapped[str | None]
-    last_detail: Mapped[str] = mapped_column(default="")
-    streak: Mapped[int] = mapped_column(default=0)
-    last_checked_at: Mapped[datetime | None]
-    last_read_at: Mapped[datetime | None]
-
-
-class DocumentAddressRow(Base):
-    __tablename__ = "document_addresses"
-
-    id: Mapped[Key]
-    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), index=True)
-    url: Mapped[str]
-    found_by: Mapped[str]
-    confidence: Mapped[float]
     since: Mapped[datetime]

@@ -12,7 +12,15 @@ from storage.models import MerchantRow
 from storage.models.summaries import FlagRow, MovementRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, one_page
-from storage.queries.scope import COMPANY, Company, check_year, find_category, find_company, in_sector, published
+from storage.queries.scope import (
+    COMPANY,
+    MerchantRef,
+    check_year,
+    find_category,
+    find_shown_merchant,
+    in_sector,
+    published,
+)
 from storage.queries.versions import Version, versions_named
 
 FINDINGS_PAGE = 25
@@ -32,7 +40,7 @@ class Categories:
 
 @dataclass(frozen=True, slots=True)
 class CurrentFinding:
-    company: Company
+    company: MerchantRef
     clause: MarkedClause
     finding: ShownFinding
 
@@ -89,7 +97,7 @@ def current_findings(
     query = select(COMPANY, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
     query = query.join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
     if company:
-        query = query.where(FlagRow.merchant_id == find_company(session, company).id)
+        query = query.where(FlagRow.merchant_id == find_shown_merchant(session, company).id)
     if category:
         query = query.where(FlagRow.category == find_category(category).slug)
     if unreviewed:
@@ -99,7 +107,7 @@ def current_findings(
     clauses = marked_clauses(session, {row.clause_id for row in found.rows})
     return found.of(
         [
-            CurrentFinding(Company(*row.company), clauses[row.clause_id], finding)
+            CurrentFinding(MerchantRef(*row.company), clauses[row.clause_id], finding)
             for row in found.rows
             for finding in clauses[row.clause_id].standing
             if finding.category == row.category

@@ -8,15 +8,15 @@ from functools import cache
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from domain.effects import Mark, Side
 from domain.findings import CheckResult, FormalCheck, SimilarClause, Tier
 from domain.taxonomy import categories
 from storage.assessments import active_analyzer
 from storage.clauses import clauses_of
 from storage.models import AnalyzerRow, AssessmentRow, ClauseRow, ClauseTextRow, ExplanationRow, VersionRow
-from storage.queries.memory import remembered
+from storage.queries.cache import remembered
 from storage.reviews import Decision, reviewed_findings
 from storage.shapes import AnyRow, AnySelect
-from storage.summaries.effects import Mark, Side
 from storage.summaries.histories import Status
 
 SIMILAR_SHOWN = 3

@@ -7,15 +7,15 @@ from datetime import date, datetime
 from sqlalchemy import case, exists, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
-from domain.documents import DocumentKind
+from domain.effects import Effect
 from domain.errors import NotInArchive
+from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
 from storage.models import CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import EffectRow
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
-from storage.queries.scope import COMPANY, Company, published
+from storage.queries.scope import COMPANY, MerchantRef, published
 from storage.queries.versions import Version, as_version, select_versions, versions_named
-from storage.summaries.effects import Effect
 
 NIGHT_PAGE = 100
 NIGHTS_PAGE = 60
@@ -23,7 +23,7 @@ NIGHTS_PAGE = 60
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    company: Company
+    company: MerchantRef
     kind: str
     outcome: Outcome
     detail: str
@@ -81,7 +81,7 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
         checks.join_from(CheckRow, DocumentRow).join(MerchantRow).where(CheckRow.run_id.in_(ids), published(session))
     )
     checks = checks.where(~later) if len(ids) > 1 else checks
-    of_terms = DocumentRow.kind == DocumentKind.TERMS.value
+    of_terms = DocumentRow.kind == TERMS
     tally = checks.where(of_terms).with_only_columns(func.count(), func.count().filter(CheckRow.outcome.in_(READ)))
     tried, read = session.execute(tally).one()
     # Not finding a returns policy that a shop never had is no failure.
@@ -101,7 +101,7 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
         changes=changes.of([as_version(row) for row in changes.rows]),
         failures=failures.of(
             [
-                Failure(Company(*company), kind, Outcome(outcome), detail, at)
+                Failure(MerchantRef(*company), kind, Outcome(outcome), detail, at)
                 for company, kind, outcome, detail, at in failures.rows
             ]
         ),

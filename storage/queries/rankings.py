@@ -13,7 +13,7 @@ from domain.merchants import slugify
 from storage.models import MerchantRow
 from storage.models.summaries import SummaryRow
 from storage.queries.paging import PAGE_SIZE, Paged, one_page
-from storage.queries.scope import COMPANY, Company, in_sector, published, sector_key, spellings
+from storage.queries.scope import COMPANY, MerchantRef, in_sector, published, sector_key, spellings
 from storage.shapes import AnyRow, AnySelect
 from storage.summaries.histories import Status
 
@@ -23,7 +23,7 @@ DIRECTORY_PAGE = 100
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    company: Company
+    company: MerchantRef
     status: Status
     grade: Grade | None
     counted: int  # likely or confirmed findings
@@ -52,7 +52,7 @@ class Sector:
 class Family:
     key: str
     companies: int
-    example: Company
+    example: MerchantRef
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ def families(session: Session, page: int = 1) -> Paged[Family]:
     """Groups of companies whose terms are nearly the same text, the largest first."""
     found = one_page(session, shared_families(session).order_by(func.count().desc(), SummaryRow.family), page)
     examples = select(MerchantRow).where(MerchantRow.id.in_([row.example for row in found.rows]))
-    companies = {merchant.id: Company.of(merchant) for merchant in session.scalars(examples)}
+    companies = {merchant.id: MerchantRef.of(merchant) for merchant in session.scalars(examples)}
     return found.of([Family(row.family, row.companies, companies[row.example]) for row in found.rows])
 
 
@@ -139,7 +139,7 @@ def _standing(row: AnyRow) -> Standing:
     summary = row.SummaryRow
     grade = Grade(summary.grade, summary.points, tuple(summary.categories)) if summary.grade else None
     return Standing(
-        Company(*row.company),
+        MerchantRef(*row.company),
         Status(summary.status),
         grade,
         summary.counted,

@@ -6,13 +6,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from domain.changes import Change, ChangeKind
+from domain.effects import Effect, categories_of, weigh
 from domain.errors import BadInput
 from storage.clauses import clauses_of
 from storage.lineage import Compare
 from storage.models import ChangeRow, VersionRow
 from storage.queries.marked import MarkedClause, marked_text
 from storage.queries.versions import Version, as_version, document_versions, find_version
-from storage.summaries.effects import Effect, categories_of, weigh
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,13 +19,13 @@ COMPANY: Bundle[Any] = Bundle("company", MerchantRow.slug, MerchantRow.name, Mer
 
 
 @dataclass(frozen=True, slots=True)
-class Company:
+class MerchantRef:
     slug: str
     name: str
     sector: str  # as the merchant list has it
 
     @classmethod
-    def of(cls, merchant: MerchantRow) -> "Company":
+    def of(cls, merchant: MerchantRow) -> "MerchantRef":
         return cls(merchant.slug, merchant.name, merchant.sector)
 
 
@@ -43,7 +43,7 @@ def withheld_slugs(session: Session) -> list[str]:
     return sorted(session.scalars(select(MerchantRow.slug).where(MerchantRow.withheld)))
 
 
-def find_company(session: Session, reference: str) -> MerchantRow:
+def find_shown_merchant(session: Session, reference: str) -> MerchantRow:
     return find_merchant(session, reference, published(session))
 
 

@@ -12,7 +12,7 @@ from domain.errors import BadInput
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow, VersionRow
 from storage.models.summaries import FlagRow, UseRow
 from storage.queries.paging import Paged, cut, one_page
-from storage.queries.scope import COMPANY, Company, find_category, find_company, in_sector, plausible
+from storage.queries.scope import COMPANY, MerchantRef, find_category, find_shown_merchant, in_sector, plausible
 from storage.summaries import fulltext
 
 HITS = 20  # on a page
@@ -26,7 +26,7 @@ Meaning = Callable[[str, Collection[int] | None], tuple[Sequence[int], int]]
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    company: Company
+    company: MerchantRef
     clause: str
     since: datetime
     until: datetime | None
@@ -106,7 +106,7 @@ def _filters(
         raise BadInput(f"the first day, {since}, is after the last, {until}")
     used = [MerchantRow.id == UseRow.merchant_id, in_sector(session, sector)]
     if company:
-        used.append(UseRow.merchant_id == find_company(session, company).id)
+        used.append(UseRow.merchant_id == find_shown_merchant(session, company).id)
     if category:
         used += [FlagRow.text_id == UseRow.text_id, FlagRow.merchant_id == UseRow.merchant_id]
         used.append(FlagRow.category == find_category(category).slug)
@@ -135,7 +135,7 @@ def _hits(session: Session, text_ids: Sequence[int], used: Sequence[ColumnElemen
     )
     places: dict[int, list[Place]] = {id: [] for id in text_ids}
     for id, since, until, company, version, position in session.execute(query.order_by(uses.c.place)):
-        places[id].append(Place(Company(*company), f"{version}-{position}", since, until))
+        places[id].append(Place(MerchantRef(*company), f"{version}-{position}", since, until))
     texts = {row.id: row for row in session.scalars(select(ClauseTextRow).where(ClauseTextRow.id.in_(text_ids)))}
     return tuple(Hit(texts[id].text, texts[id].normal_hash, companies[id], tuple(places[id])) for id in text_ids)
 

@@ -8,11 +8,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.clock import end_of_day, start_of_day
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
 from storage.models import CheckRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedText, marked_text
-from storage.queries.scope import Company, find_company, plausible
+from storage.queries.scope import MerchantRef, find_shown_merchant, plausible
 from storage.queries.versions import Evidence, Nature, Version, as_version, document_versions, evidence_of, find_version
 from storage.shapes import AnyRow
 
@@ -35,7 +35,7 @@ class Terms:
 
 @dataclass(frozen=True, slots=True)
 class TermsOnDay:
-    company: Company
+    company: MerchantRef
     day: date
     certainty: Certainty
     read_before: datetime | None  # the last reading up to the end of the day
@@ -57,16 +57,21 @@ def terms_of(session: Session, row: AnyRow, following: Version | None = None) ->
     )
 
 
-def terms_on(session: Session, company: str, day: date, kind: DocumentKind = DocumentKind.TERMS) -> TermsOnDay:
+def terms_on(session: Session, company: str, day: date, kind: str = TERMS) -> TermsOnDay:
     """The last text that we read from a company up to the end of a day in Santiago, and how sure we can be of it."""
-    merchant, end = find_company(session, company), end_of_day(plausible(day))
+    merchant, end = find_shown_merchant(session, company), end_of_day(plausible(day))
     document_id = session.scalar(select(DocumentRow.id).filter_by(merchant_id=merchant.id, kind=kind))
     history = document_versions(session, document_id) if document_id else []
     earlier = [row for row in history if row.VersionRow.fetched_at < end]
     following = as_version(history[len(earlier)]) if len(history) > len(earlier) else None
     if not earlier:
         return TermsOnDay(
-            Company.of(merchant), day, Certainty.NOT_WATCHED, None, following.fetched_at if following else None, None
+            MerchantRef.of(merchant),
+            day,
+            Certainty.NOT_WATCHED,
+            None,
+            following.fetched_at if following else None,
+            None,
         )
 
     version: VersionRow = earlier[-1].VersionRow
@@ -81,4 +86,6 @@ def terms_on(session: Session, company: str, day: date, kind: DocumentKind = Doc
     else:
         certainty = Certainty.BRACKETED if after else Certainty.NOT_READ_SINCE
     certainty = Certainty.READ if before >= start_of_day(day) else certainty
-    return TermsOnDay(Company.of(merchant), day, certainty, before, after, terms_of(session, earlier[-1], following))
+    return TermsOnDay(
+        MerchantRef.of(merchant), day, certainty, before, after, terms_of(session, earlier[-1], following)
+    )

@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
 from storage.models import ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, VersionRow
+from storage.queries.cache import remembered
 from storage.queries.marked import MarkedClause, assessment_of, marked_clauses
-from storage.queries.memory import remembered
 from storage.queries.versions import Version, as_version, document_versions, find_version
 from storage.shapes import AnyRow
 from storage.summaries.histories import CHRONOLOGICAL, Status

@@ -9,14 +9,14 @@ from functools import cache
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
+from domain.effects import Effect
 from domain.errors import NotInArchive
 from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
 from storage.models.summaries import EffectRow
-from storage.queries.memory import remembered
-from storage.queries.scope import COMPANY, Company, published
+from storage.queries.cache import remembered
+from storage.queries.scope import COMPANY, MerchantRef, published
 from storage.shapes import AnyRow, AnySelect
 from storage.snapshots import read_snapshot
-from storage.summaries.effects import Effect
 from storage.summaries.histories import CHRONOLOGICAL
 
 
@@ -30,7 +30,7 @@ class Nature(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Version:
     id: str
-    company: Company
+    company: MerchantRef
     kind: str
     url: str
     language: str
@@ -87,7 +87,7 @@ def as_version(row: AnyRow) -> Version:
     edited = bool(effect and effect.effect == Effect.FLAGGED_EDITED)
     return Version(
         id=version.public_id,
-        company=Company(*row.company),
+        company=MerchantRef(*row.company),
         kind=row.kind,
         url=version.url,
         language=version.language,

@@ -14,7 +14,7 @@ from domain.text import normal_hash
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow
 from storage.models.summaries import FlagRow, TextBandRow, UseRow
 from storage.queries.paging import Paged, cut
-from storage.queries.scope import Company, published
+from storage.queries.scope import MerchantRef, published
 from storage.queries.timelines import CLAUSE_ID, find_clause
 from storage.queries.versions import Nature, versions_named
 from storage.shapes import AnyRow
@@ -30,7 +30,7 @@ _HASH = re.compile("[0-9a-f]{64}")
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    company: Company
+    company: MerchantRef
     clause: str  # its id where the company first had it
     text: str
     similarity: float  # 1 for the same wording

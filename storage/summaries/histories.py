@@ -10,11 +10,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.changes import Change, ChangeKind
-from domain.documents import DocumentKind
+from domain.effects import Mark, Side
+from domain.kinds import TERMS
 from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, ExplanationRow, VersionRow
 from storage.reviews import Decision, reviewed_findings
-from storage.summaries.effects import Mark, Side
 
 CHRONOLOGICAL = (VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
 
@@ -29,7 +29,7 @@ class Status(StrEnum):
 
 
 @dataclass(slots=True)
-class Edition:
+class LoadedVersion:
     """A version with all that the derived tables need of it."""
 
     id: int
@@ -54,14 +54,14 @@ class Edition:
 def merchant_status(documents: Iterable[tuple[str, Status]]) -> Status:
     """From the kind and status of each current version. Another document still pending holds the grade back too."""
     statuses = dict(documents)
-    terms = statuses.get(DocumentKind.TERMS, Status.UNREAD)
+    terms = statuses.get(TERMS, Status.UNREAD)
     return Status.PENDING if terms is Status.ANALYSED and Status.PENDING in statuses.values() else terms
 
 
-def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int, list[Edition]]:
+def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int, list[LoadedVersion]]:
     """Each merchant's versions of all its documents, oldest first."""
-    histories: dict[int, list[Edition]] = defaultdict(list)
-    editions: dict[int, Edition] = {}
+    histories: dict[int, list[LoadedVersion]] = defaultdict(list)
+    editions: dict[int, LoadedVersion] = {}
     assessed = (AssessmentRow.version_id == VersionRow.id) & (AssessmentRow.analyzer_id == active_analyzer())
     ids = select(VersionRow.id).join(DocumentRow).where(DocumentRow.merchant_id.in_(merchant_ids)).correlate(None)
     versions = ids.add_columns(
@@ -77,7 +77,9 @@ def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int,
     connection = session.connection()
     for row in connection.execute(versions.outerjoin(AssessmentRow, assessed).order_by(*CHRONOLOGICAL)):
         id, kind, source, at, until, previous_id, material, status, merchant_id = row
-        editions[id] = Edition(id, kind, source, at, until, previous_id, material, Status(status or Status.PENDING))
+        editions[id] = LoadedVersion(
+            id, kind, source, at, until, previous_id, material, Status(status or Status.PENDING)
+        )
         histories[merchant_id].append(editions[id])
 
     # On PostgreSQL a version may arrive between these queries. It is skipped, and its merchant stays stale.

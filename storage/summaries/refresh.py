@@ -9,7 +9,7 @@ from sqlalchemy import String, cast, delete, func, insert, or_, select, text
 from sqlalchemy.orm import Session
 
 from domain.clock import start_of_day
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 from domain.outcomes import READ
 from storage.archive import Archive
 from storage.assessments import active_analyzer
@@ -19,7 +19,7 @@ from storage.models.summaries import ReadMonthsRow, SummaryRow, TextBandRow, Use
 from storage.shapes import AnySelect
 from storage.summaries import fulltext
 from storage.summaries.families import family_of
-from storage.summaries.histories import Edition, load_histories
+from storage.summaries.histories import LoadedVersion, load_histories
 from storage.summaries.rows import TEXT_TABLES, TIMELINE_TABLES, Row, summary, text_rows, timeline_rows
 from storage.summaries.sketches import clause_bands
 from storage.summaries.steps import first_day, month_of, next_month
@@ -95,7 +95,7 @@ def _recipe(session: Session) -> str:
 
 def _stale(recipe: str) -> AnySelect:
     revision = func.sum(DocumentRow.revision)
-    last_read_at = func.max(DocumentRow.last_read_at).filter(DocumentRow.kind == DocumentKind.TERMS.value)
+    last_read_at = func.max(DocumentRow.last_read_at).filter(DocumentRow.kind == TERMS)
     read_until = func.max(SummaryRow.read_until)
     made_by, summarised = func.coalesce(func.max(SummaryRow.recipe), ""), func.max(SummaryRow.revision)
     new_month = or_(last_read_at >= read_until, last_read_at.is_not(None) & read_until.is_(None))
@@ -122,7 +122,7 @@ def _read_months(session: Session, merchant_ids: Collection[int]) -> dict[int, s
     theirs = ReadMonthsRow.merchant_id.in_(merchant_ids)
     for id, known, last_run in session.execute(select(ReadMonthsRow.__table__).where(theirs)):
         months[id], last_runs[id] = set(known), last_run
-    terms = select(DocumentRow.id, DocumentRow.merchant_id).where(DocumentRow.kind == DocumentKind.TERMS.value)
+    terms = select(DocumentRow.id, DocumentRow.merchant_id).where(DocumentRow.kind == TERMS)
     month = func.substr(cast(RunRow.night, String), 1, len("2026-03")).label("month")
     reads = (
         select(month, func.max(RunRow.id), func.max(CheckRow.checked_at))
@@ -140,8 +140,8 @@ def _read_months(session: Session, merchant_ids: Collection[int]) -> dict[int, s
     return months
 
 
-def _current_terms(history: Sequence[Edition]) -> Sequence[str]:
-    return next((edition.texts for edition in reversed(history) if edition.kind == DocumentKind.TERMS), ())
+def _current_terms(history: Sequence[LoadedVersion]) -> Sequence[str]:
+    return next((edition.texts for edition in reversed(history) if edition.kind == TERMS), ())
 
 
 def _end_of_month(moment: datetime | None) -> datetime | None:

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from domain.effects import Mark, categories_of, weigh
 from domain.grades import grade_categories
 from storage.models import Base
 from storage.models.summaries import EffectRow, FlagRow, MovementRow, StepRow, UseRow
-from storage.summaries.effects import Mark, categories_of, weigh
-from storage.summaries.histories import Edition, Status, merchant_status
+from storage.summaries.histories import LoadedVersion, Status, merchant_status
 from storage.summaries.steps import covered_months, standings, steps
 
 Row = dict[str, Any]
@@ -15,7 +15,7 @@ TIMELINE_TABLES = (EffectRow, MovementRow, StepRow)
 TEXT_TABLES = (UseRow, FlagRow)
 
 
-def summary(history: Sequence[Edition]) -> Row:
+def summary(history: Sequence[LoadedVersion]) -> Row:
     current = [edition for edition in history if edition.until is None]
     status = merchant_status((edition.kind, edition.status) for edition in current)
     marks = [mark for edition in current for mark in edition.marks if mark.stands]
@@ -33,7 +33,7 @@ def summary(history: Sequence[Edition]) -> Row:
     }
 
 
-def timeline_rows(history: Sequence[Edition], read_months: Collection[str]) -> Iterator[tuple[type[Base], Row]]:
+def timeline_rows(history: Sequence[LoadedVersion], read_months: Collection[str]) -> Iterator[tuple[type[Base], Row]]:
     by_id = {edition.id: edition for edition in history}
     balances = {}
     for edition in history:
@@ -64,7 +64,7 @@ def timeline_rows(history: Sequence[Edition], read_months: Collection[str]) -> I
         yield StepRow, {"category": category, "month": month, "cause": cause, "delta": delta}
 
 
-def text_rows(history: Sequence[Edition]) -> Iterator[tuple[type[Base], Row]]:
+def text_rows(history: Sequence[LoadedVersion]) -> Iterator[tuple[type[Base], Row]]:
     uses: list[Row] = []
     standing: dict[str, dict[int, Row]] = {}  # by kind of document, then by text
     for edition in history:
@@ -91,5 +91,5 @@ def text_rows(history: Sequence[Edition]) -> Iterator[tuple[type[Base], Row]]:
         yield FlagRow, {"category": category, "text_id": text_id, **flag}
 
 
-def _quote(edition: Edition, mark: Mark) -> str:
+def _quote(edition: LoadedVersion, mark: Mark) -> str:
     return mark.evidence or edition.texts[mark.position]

@@ -7,10 +7,10 @@ from enum import StrEnum
 from itertools import pairwise
 
 from domain.clock import local_date
-from domain.documents import DocumentKind
+from domain.effects import Balance, Mark
+from domain.kinds import TERMS
 from domain.versions import Source
-from storage.summaries.effects import Balance, Mark
-from storage.summaries.histories import Edition, Status, merchant_status
+from storage.summaries.histories import LoadedVersion, Status, merchant_status
 
 SAMPLE = ""  # in place of a category: the denominator
 ANY = "any"  # in place of a category: at least one
@@ -24,7 +24,7 @@ class Cause(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Movement:
-    edition: Edition
+    edition: LoadedVersion
     mark: Mark
     added: bool
 
@@ -57,8 +57,8 @@ def months_between(first: str, last: str) -> Iterator[str]:
         first = next_month(first)
 
 
-def standings(history: Sequence[Edition], balances: Mapping[int, Balance]) -> Iterator[Standing]:
-    current: dict[str, Edition] = {}
+def standings(history: Sequence[LoadedVersion], balances: Mapping[int, Balance]) -> Iterator[Standing]:
+    current: dict[str, LoadedVersion] = {}
     for edition in history:
         had = _suspected(current)
         current[edition.kind] = edition
@@ -74,9 +74,9 @@ def standings(history: Sequence[Edition], balances: Mapping[int, Balance]) -> It
         yield Standing(edition.at, counted if analysed else None, tuple(moved.values()))
 
 
-def covered_months(history: Sequence[Edition], read: Collection[str]) -> set[str]:
+def covered_months(history: Sequence[LoadedVersion], read: Collection[str]) -> set[str]:
     """Open Terms Archive looks every day and keeps only changes, so the months between its versions count too."""
-    terms = [edition for edition in history if edition.kind == DocumentKind.TERMS]
+    terms = [edition for edition in history if edition.kind == TERMS]
     months = {*read, *(month_of(edition.at) for edition in terms)}
     for earlier, later in pairwise(edition for edition in terms if edition.source == Source.OPEN_TERMS_ARCHIVE):
         months.update(months_between(month_of(earlier.at), month_of(later.at)))
@@ -104,5 +104,5 @@ def steps(timeline: Sequence[Standing], covered: Collection[str]) -> Iterator[tu
         before = now
 
 
-def _suspected(current: Mapping[str, Edition]) -> set[str]:
+def _suspected(current: Mapping[str, LoadedVersion]) -> set[str]:
     return {mark.category for edition in current.values() for mark in edition.marks if mark.stands}

@@ -9,7 +9,7 @@ from analysis.analyzer import Analyzer
 from analysis.classifiers import Label
 from domain.documents import Clause
 from domain.findings import Tier, VerdictStatus
-from letrachica.analyzers import load_analyzer
+from letrachica.models.analyzers import load_analyzer
 from letrachica.settings import Settings
 from tests.detector.clauses import FAIR, NEW_FORUM
 

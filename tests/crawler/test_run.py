@@ -7,23 +7,23 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.ledger import MemoryLedger
 from crawler.night import TARGETS_PER_READ, VISITS_PER_BATCH
 from crawler.options import CrawlOptions
 from crawler.run import crawl
+from crawler.store import MemoryCrawlStore
 from letrachica.settings import load_settings
 from tests.support.crawling import CHECKOUT, OPTIONS, target
 from tests.support.web import TERMS_LINK, Answer, Shop, home_page, terms_page
 
 UNTIL_STOPPED = """
 import sys
-from crawler.ledger import MemoryLedger
+from crawler.store import MemoryCrawlStore
 from crawler.run import crawl
 from tests.support.crawling import OPTIONS, target
 
-ledger = MemoryLedger([target(url, url + "/t") for url in sys.argv[1:]])
-ledger.record = lambda visits: print(*(visit.readings[0].outcome for visit in visits), flush=True)
-print(crawl(ledger, OPTIONS))
+store = MemoryCrawlStore([target(url, url + "/t") for url in sys.argv[1:]])
+store.record = lambda visits: print(*(visit.readings[0].outcome for visit in visits), flush=True)
+print(crawl(store, OPTIONS))
 """
 
 
@@ -36,8 +36,8 @@ def test_settings_and_options_agree():
     assert CrawlOptions.from_settings(load_settings()) == CrawlOptions()
 
 
-def test_the_ledger_is_read_lazily_and_on_one_thread():
-    class Counting(MemoryLedger):
+def test_the_store_is_read_lazily_and_on_one_thread():
+    class Counting(MemoryCrawlStore):
         given = ahead = 0
 
         def targets(self):
@@ -51,23 +51,23 @@ def test_the_ledger_is_read_lazily_and_on_one_thread():
             threads.add(threading.current_thread())
             super().record(visits)
 
-    threads, ledger = set(), Counting([])
-    assert crawl(ledger, OPTIONS)
-    assert sorted(visit.merchant_id for visit in ledger.visits) == list(range(3000))
-    assert ledger.ahead <= TARGETS_PER_READ + OPTIONS.concurrency + 2 * VISITS_PER_BATCH
+    threads, store = set(), Counting([])
+    assert crawl(store, OPTIONS)
+    assert sorted(visit.merchant_id for visit in store.visits) == list(range(3000))
+    assert store.ahead <= TARGETS_PER_READ + OPTIONS.concurrency + 2 * VISITS_PER_BATCH
     assert len(threads) == 1
     assert threading.main_thread() not in threads
 
 
 @pytest.mark.parametrize("method", ["targets", "record"])
-def test_an_error_in_the_ledger_ends_the_crawl(method):
+def test_an_error_in_the_store_ends_the_crawl(method):
     def fail(*_):
         raise OSError("disk full")
 
-    ledger = MemoryLedger(refused(10**9))
-    setattr(ledger, method, fail)
+    store = MemoryCrawlStore(refused(10**9))
+    setattr(store, method, fail)
     with pytest.raises(OSError, match="disk full"):
-        crawl(ledger, OPTIONS)
+        crawl(store, OPTIONS)
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

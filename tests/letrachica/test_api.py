@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import letrachica
-from letrachica.merchants import add_merchant
+from letrachica.merchants.editing import add_merchant
 from tests.support.nights import NO_LIABILITY, PAYMENT
 from tests.support.web import Shop, terms_page
 

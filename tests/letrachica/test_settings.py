@@ -105,4 +105,4 @@ def test_json_logs_cover_notices_and_the_settings_own_faults(cli, monkeypatch):
 def test_a_terminal_without_accents_still_gets_the_result(cli, monkeypatch):
     cli("merchant", "add", "Ñandú", "nandu.example/año")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    assert "nandu.example/a?o" in cli("merchant", "addresses", "nandu").stdout
+    assert "nandu.example/a?o" in cli("merchant", "addresses", "nandu", timeout=120).stdout

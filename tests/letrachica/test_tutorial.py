@@ -12,8 +12,8 @@ from lxml import html
 from typer.testing import CliRunner
 
 from letrachica.cli.app import app
-from letrachica.queries import as_plain
-from letrachica.serving import create_app
+from letrachica.publishing.serving import create_app
+from letrachica.research.queries import as_plain
 from letrachica.settings import load_settings
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"

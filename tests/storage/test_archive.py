@@ -42,7 +42,12 @@ def test_a_failed_transaction_leaves_nothing(archive):
 
 def test_several_processes_may_create_it_at_once(database, cli):
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda n: cli("merchant", "add", f"Tienda {n}", f"t{n}.example", "--db", database), range(3)))
+        list(
+            pool.map(
+                lambda n: cli("merchant", "add", f"Tienda {n}", f"t{n}.example", "--db", database, timeout=120),
+                range(3),
+            )
+        )
     assert len(cli("merchant", "list", "--json", "--db", database).stdout.splitlines()) == 3
 
 

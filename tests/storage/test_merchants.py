@@ -1,9 +1,10 @@
 import pytest
 
-from domain.documents import DocumentKind
 from domain.errors import BadInput, NotInArchive
+from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin
-from storage.merchants import add_merchant, address_history, document_of, find_merchant, move, pin, register
+from storage.documents import document_of, pin
+from storage.merchants import add_merchant, address_history, find_merchant, move, register
 from tests.support.nights import START
 
 
@@ -56,7 +57,7 @@ def test_a_listed_site_continues_the_history_imported_under_its_name(session):
 
 def test_a_list_pins_and_unpins_but_does_not_undo_the_operator(session):
     with_pin = ("Pudú", "https://pudu.example/", "", "https://pudu.example/a")
-    document = document_of(session, listed(session, with_pin)[0], DocumentKind.TERMS)
+    document = document_of(session, listed(session, with_pin)[0], TERMS)
     assert (document.url, document.found_by) == ("https://pudu.example/a", "pinned")
     listed(session, with_pin[:2])
     assert document.url is None

@@ -8,7 +8,7 @@ from sqlalchemy import create_engine, text
 
 from domain.text import normal_hash
 from letrachica.operations.backups import verify
-from letrachica.queries import Research, as_plain
+from letrachica.research.queries import Research, as_plain
 from letrachica.settings import load_settings
 from storage import schema
 from storage.archive import Archive

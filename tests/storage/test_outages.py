@@ -16,7 +16,7 @@ def archive(postgres):
 
 def test_a_visit_waits_for_a_server_that_restarts(archive, postgres, caplog):
     watch = Watch(archive)
-    recording = threading.Thread(target=watch.ledger().record, args=([watch.visit(PAYMENT, DELIVERY)],))
+    recording = threading.Thread(target=watch.store().record, args=([watch.visit(PAYMENT, DELIVERY)],))
     with postgres.stopped():
         recording.start()
         wait_until(lambda: "waiting up to" in caplog.text)
@@ -27,9 +27,9 @@ def test_a_visit_waits_for_a_server_that_restarts(archive, postgres, caplog):
 def test_a_server_that_stays_away_ends_the_step(archive, postgres, monkeypatch):
     monkeypatch.setattr(outages, "WAIT_SECONDS", 1)
     watch = Watch(archive)
-    ledger = watch.ledger()
+    store = watch.store()
     with postgres.stopped(), pytest.raises(ConnectionLost):
-        ledger.record([watch.visit(PAYMENT, DELIVERY)])
+        store.record([watch.visit(PAYMENT, DELIVERY)])
     assert watch.document.last_outcome is None
 
 

@@ -3,7 +3,7 @@ import pytest
 from domain.errors import BadInput, NotInArchive
 from domain.findings import Tier
 from storage.queries.categories import current_findings, movements
-from storage.queries.companies import company_profile
+from storage.queries.merchants import merchant_profile
 from storage.queries.rankings import ranking
 from tests.support.nights import PAYMENT
 from tests.support.stories import ARBITRATION, SHARING, Story
@@ -19,7 +19,7 @@ def story(archive):
 
 def counted(story, slug="pudu"):
     """The grade's categories, which the company's page and the ranking work out apart."""
-    categories = story.ask(company_profile, slug).grade.categories
+    categories = story.ask(merchant_profile, slug).grade.categories
     assert [each.grade.categories for each in story.ask(ranking).companies.items if each.company.slug == slug] == [
         categories
     ]

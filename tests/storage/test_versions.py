@@ -5,11 +5,11 @@ from sqlalchemy import select, update
 
 from analysis.diff import compare
 from crawler.extraction import extract
-from domain.documents import DocumentKind
 from domain.errors import ArchiveError
+from domain.kinds import TERMS
 from domain.text import normal_hash
 from domain.versions import NewVersion, Source
-from storage.merchants import document_of
+from storage.documents import document_of
 from storage.models import ReviewRow, SnapshotRow
 from storage.snapshots import pages_of
 from storage.versions import add_version
@@ -26,7 +26,7 @@ def watch(archive):
 def add(watch, day, *paragraphs, headers=None, **more):
     pages = (terms_page(*paragraphs, fetched_at=START + timedelta(days=day), headers=headers or {}),)
     with watch.archive.write() as session:
-        document = document_of(session, watch.id, DocumentKind.TERMS)
+        document = document_of(session, watch.id, TERMS)
         return add_version(session, document, NewVersion(pages, extract(pages), "test", **more), compare)
 
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from crawler.ledger import MemoryLedger
 from crawler.options import CrawlOptions
 from crawler.run import crawl
-from domain.documents import DocumentKind
+from crawler.store import MemoryCrawlStore
+from domain.kinds import TERMS
 from domain.text import wording_hash
 from domain.visits import FoundBy, KnownDocument, Location, Target
 
@@ -19,17 +19,17 @@ def no_lookups(host, *_):
 
 
 def target(url, pin=None):
-    documents = (KnownDocument(DocumentKind.TERMS, Location(pin, FoundBy.PINNED)),) if pin else ()
+    documents = (KnownDocument(TERMS, Location(pin, FoundBy.PINNED)),) if pin else ()
     return Target(0, "Tienda Quillay", url, documents, home_due=not pin)
 
 
 def night(*targets, resolve=no_lookups, **options):
     """One visit for each target, in the same order."""
-    ledger = MemoryLedger([replace(one, merchant_id=number) for number, one in enumerate(targets)])
-    assert crawl(ledger, replace(OPTIONS, **options), resolve)
-    visits = sorted(ledger.visits, key=lambda visit: visit.merchant_id)
+    store = MemoryCrawlStore([replace(one, merchant_id=number) for number, one in enumerate(targets)])
+    assert crawl(store, replace(OPTIONS, **options), resolve)
+    visits = sorted(store.visits, key=lambda visit: visit.merchant_id)
     assert [visit.merchant_id for visit in visits] == list(range(len(targets)))
-    assert all(visit.readings[0].kind is DocumentKind.TERMS for visit in visits)
+    assert all(visit.readings[0].kind == TERMS for visit in visits)
     return visits
 
 

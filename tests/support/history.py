@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from domain.clock import now
-from letrachica import pipeline
-from letrachica.exporting import ExportFilter, export_rows
+from letrachica.nightly import pipeline
+from letrachica.publishing.exporting import ExportFilter, export_rows
 from letrachica.settings import load_settings
 from storage.models import MerchantRow
 from storage.queries.reviewing import review_finding

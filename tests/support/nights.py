@@ -4,15 +4,17 @@ from datetime import UTC, datetime, timedelta
 
 from crawler.extraction import extract
 from domain.clock import now
-from domain.documents import DocumentKind, Page
+from domain.documents import Page
+from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, Hints, Location, Reading, Visit
-from letrachica.night.ledger import ArchiveLedger, CrawlJob
+from letrachica.nightly.crawl_store import ArchiveCrawlStore, CrawlJob
 from storage import runs
 from storage.clauses import clauses_of
+from storage.documents import document_of
 from storage.lineage import history_of
-from storage.merchants import document_of, register
+from storage.merchants import register
 
 START = datetime(2026, 3, 1, 6, tzinfo=UTC)
 TERMS_URL = "https://pudu.example/terminos"
@@ -36,31 +38,31 @@ class Watch:
         with archive.write() as session:
             (self.id,) = register(session, [Merchant(name, url, "electronics")], Origin.LIST, START)
 
-    def ledger(self, days=1, asked_for=False):
+    def store(self, days=1, asked_for=False):
         self.when += timedelta(days=days)
         with self.archive.write() as session:
             run_id = runs.open_run(session, [self.id], self.when, resume_crawled=False).id
             runs.finish_run(session, run_id, self.when)
-        return ArchiveLedger(self.archive, CrawlJob(run_id, [self.id], asked_for, self.when - now()), lambda _: None)
+        return ArchiveCrawlStore(
+            self.archive, CrawlJob(run_id, [self.id], asked_for, self.when - now()), lambda _: None
+        )
 
     def visit(self, *paragraphs, url=TERMS_URL):
         pages = (terms_page(*paragraphs, url=url),)
         location, hints = Location(url, FoundBy.LINK, 0.9), Hints(raw_hash=" ".join(paragraphs))
-        return Visit(
-            self.id, (Reading(DocumentKind.TERMS, Outcome.CHANGED, "", location, hints, pages, extract(pages)),)
-        )
+        return Visit(self.id, (Reading(TERMS, Outcome.CHANGED, "", location, hints, pages, extract(pages)),))
 
     def sees(self, *paragraphs, days=1, url=TERMS_URL):
-        self.ledger(days).record([self.visit(*paragraphs, url=url)])
+        self.store(days).record([self.visit(*paragraphs, url=url)])
         return self.document.last_outcome
 
     def fails(self, outcome, **more):
-        self.ledger().record([Visit(self.id, (Reading(DocumentKind.TERMS, outcome),), **more)])
+        self.store().record([Visit(self.id, (Reading(TERMS, outcome),), **more)])
 
     @property
     def document(self):
         with self.archive.read() as session:
-            return document_of(session, self.id, DocumentKind.TERMS)
+            return document_of(session, self.id, TERMS)
 
     @property
     def versions(self):

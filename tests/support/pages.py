@@ -9,7 +9,7 @@ import uvicorn
 from fastapi.testclient import TestClient
 from lxml import html
 
-from letrachica.serving import create_app
+from letrachica.publishing.serving import create_app
 from letrachica.settings import load_settings
 
 TOKEN = "a-token-for-the-tests"

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import update
 
 from analysis.diff import compare
-from domain.documents import Clause, DocumentKind, Extraction, Page, PageKind
+from domain.documents import Clause, Extraction, Page, PageKind
 from domain.findings import (
     UNLICENSED_SOURCE,
     CheckResult,
@@ -18,6 +18,7 @@ from domain.findings import (
     Tier,
     VerdictStatus,
 )
+from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin, slugify
 from domain.outcomes import Outcome
 from domain.taxonomy import category
@@ -26,7 +27,8 @@ from domain.versions import NewVersion
 from storage import assessments, runs
 from storage.checks import add_check
 from storage.clauses import clauses_of
-from storage.merchants import document_of, register
+from storage.documents import document_of
+from storage.merchants import register
 from storage.models import MerchantRow, VersionRow
 from storage.queries.reviewing import review_finding
 from storage.summaries.refresh import refresh
@@ -78,7 +80,7 @@ class Story:
         with self.archive.write() as session:
             session.execute(update(MerchantRow).filter_by(id=self.ids[slug]).values(values))
 
-    def night(self, day, assess=True, kind=DocumentKind.TERMS, **shops):
+    def night(self, day, assess=True, kind=TERMS, **shops):
         """Each shop shows these paragraphs, or fails with this outcome. Gives the ids of the new versions, by shop."""
         for slug in sorted(shops.keys() - self.ids.keys()):
             self.shop(slug)
@@ -103,7 +105,7 @@ class Story:
     def slot_in(self, slug, day, paragraphs, **how):
         """A version that no night brought: an import, or a re-extraction."""
         with self.archive.write() as session:
-            document = document_of(session, self.ids[slug], DocumentKind.TERMS)
+            document = document_of(session, self.ids[slug], TERMS)
             new = replace(_version(slug, at(day), paragraphs), extractor="other", **how)
             public_id = add_version(session, document, new, compare).public_id
         self.assess()

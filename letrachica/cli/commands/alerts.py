@@ -13,7 +13,7 @@ app.add_typer(alerts, name="alerts", help="The nightly digest.", rich_help_panel
 @alerts.command()
 def send(db: Db = None) -> None:
     """Send the last finished night's digest to each destination that has not had it."""
-    from letrachica.alerting import required_destinations, send_digest
+    from letrachica.nightly.alerting import required_destinations, send_digest
 
     settings = settings_for(db=db)
     required_destinations(settings)
@@ -24,7 +24,7 @@ def send(db: Db = None) -> None:
 @alerts.command()
 def preview(db: Db = None) -> None:
     """Print that digest without sending it."""
-    from letrachica.alerting import preview_digest
+    from letrachica.nightly.alerting import preview_digest
 
     print(printable(preview_digest(settings_for(db=db))))
 
@@ -32,7 +32,7 @@ def preview(db: Db = None) -> None:
 @alerts.command()
 def test() -> None:
     """Send a short message to every destination."""
-    from letrachica.alerting import try_destinations
+    from letrachica.nightly.alerting import try_destinations
 
     print(f"Delivered to {', '.join(try_destinations(settings_for()))}.")
 
@@ -40,7 +40,7 @@ def test() -> None:
 @alerts.command()
 def status(db: Db = None, as_json: Json = False) -> None:
     """Show the last attempt for each destination."""
-    from letrachica.alerting import delivery_status
+    from letrachica.nightly.alerting import delivery_status
 
     rows = delivery_status(settings_for(db=db))
     print_rows(rows, ["destination", "night", "attempts", "delivered_at", "error"], as_json=as_json)

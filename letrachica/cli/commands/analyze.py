@@ -46,12 +46,12 @@ def analyze(
     as_json: Json = False,
 ) -> None:
     """Flag the potentially abusive clauses of files or of a site's terms. Nothing goes into the archive."""
-    from letrachica.analyzers import load_analyzer
-    from letrachica.analyzing import judge_clauses, read_clauses
+    from letrachica.checking.analyzing import judge_clauses, read_clauses
     from letrachica.checking.documents import CheckedDocument, check_document, is_address, write_report
+    from letrachica.checking.files import describe_verdict
     from letrachica.cli.analyze_summary import Summary
     from letrachica.cli.files import each_source
-    from letrachica.documents import describe_verdict
+    from letrachica.models.analyzers import load_analyzer
 
     sources, spoken = sources or [], "en" if english else "es"
     _check_usage(sources, clauses, out, language)

@@ -24,7 +24,7 @@ def install(
     ] = None,
 ) -> None:
     """Show the credit and the licence note, then download the corpus and verify its checksums."""
-    from letrachica.corpus import ADDRESS, NOTICE, corpus_folder, install_corpus
+    from letrachica.models.corpus import ADDRESS, NOTICE, corpus_folder, install_corpus
 
     if source and mirror:
         raise BadInput("give --from or --mirror, not both")
@@ -38,7 +38,7 @@ def install(
 @corpus.command()
 def status(as_json: Json = False) -> None:
     """Count the labelled clauses that retrieval uses, by language and source."""
-    from letrachica.classifiers import count_examples
+    from letrachica.models.classifiers import count_examples
 
     print_rows(count_examples(settings_for()), ["language", "source", "clauses", "abusive"], as_json=as_json)
 
@@ -46,6 +46,6 @@ def status(as_json: Json = False) -> None:
 @corpus.command()
 def remove() -> None:
     """Delete the installed corpus. Retrieval goes back to the built-in examples."""
-    from letrachica.corpus import remove_corpus
+    from letrachica.models.corpus import remove_corpus
 
     notice("Removed the corpus." if remove_corpus(settings_for().home) else "The corpus is not installed.")

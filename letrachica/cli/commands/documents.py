@@ -19,8 +19,8 @@ def extract(
     as_json: Json = False,
 ) -> None:
     """Cut documents into clauses, and tell whether each one is terms."""
+    from letrachica.checking.files import describe_extraction
     from letrachica.cli.files import each_file
-    from letrachica.documents import describe_extraction
 
     rows = each_file(files, selector, describe_extraction)
     if as_json:
@@ -43,7 +43,7 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Compare two documents clause by clause."""
-    from letrachica.documents import diff_files
+    from letrachica.checking.files import diff_files
 
     difference = diff_files(old, new)
     if as_json:

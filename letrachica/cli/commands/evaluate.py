@@ -63,8 +63,8 @@ def evaluate(
     if model and (system or finetune or not clauses):
         raise BadInput("--model needs --clauses FILE and no --system, since the systems are trained anew")
 
-    from letrachica import evaluation
     from letrachica.cli.evaluate_tables import print_task, print_task_json
+    from letrachica.models import evaluation
 
     results = evaluation.evaluate(
         settings_for(model=model),

@@ -46,7 +46,7 @@ def export_table(
     withheld: Annotated[bool, typer.Option("--withheld", help="Include withheld merchants.")] = False,
     db: Db = None,
 ) -> None:
-    from letrachica import exporting
+    from letrachica.publishing import exporting
     from reports.exports.spreadsheet import MAX_ROWS
 
     target = sys.stdout.buffer if out is None or str(out) == "-" else out
@@ -73,7 +73,7 @@ def dataset(
     db: Db = None,
 ) -> None:
     """Every table with its whole history, a data dictionary and checksums, in one dated ZIP to publish."""
-    from letrachica.exporting import export_dataset
+    from letrachica.publishing.exporting import export_dataset
 
     settings = settings_for(db=db)
     with progress_for(settings) as progress:
@@ -89,6 +89,6 @@ def declarations(
     db: Db = None,
 ) -> None:
     """An Open Terms Archive declaration for each merchant whose terms have an address."""
-    from letrachica.exporting import export_declarations
+    from letrachica.publishing.exporting import export_declarations
 
     print(f"Wrote {export_declarations(settings_for(db=db), out):,} declarations to {out}.")

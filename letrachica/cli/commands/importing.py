@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.documents import DocumentKind
+from domain.kinds import TERMS, parse_kind
 from letrachica.cli.asking import DAY_FORMATS
 from letrachica.cli.options import RESEARCH, Db, Json, Selector, progress_for, settings_for
 from letrachica.cli.output import notice, print_json
@@ -97,7 +97,7 @@ def file(
     company: Annotated[str, typer.Option(help="Its slug, name or address.")],
     day: Annotated[datetime, typer.Option("--date", formats=DAY_FORMATS, metavar="DAY", help="When it read so.")],
     url: Annotated[str | None, typer.Option(help="Where it was published. Needed for a new company.")] = None,
-    kind: Annotated[DocumentKind, typer.Option(help="Which of the company's documents it is.")] = DocumentKind.TERMS,
+    kind: Annotated[str, typer.Option(callback=parse_kind, help="Which of the company's documents it is.")] = TERMS,
     selector: Selector = None,
     db: Db = None,
     as_json: Json = False,

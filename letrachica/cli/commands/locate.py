@@ -37,7 +37,7 @@ def train_locator(
     out: Annotated[Path, typer.Option(metavar="FILE.json", help="Where to write the weights.")],
 ) -> None:
     """Rebuild the weights with which the locator judges addresses that hold no keyword."""
-    from letrachica import locating
+    from letrachica.checking import locating
 
     locating.train_locator(data, out)
     notice(f"Wrote {out}")
@@ -46,7 +46,7 @@ def train_locator(
 def _locate(file: Path, url: str, as_json: bool) -> None:
     from dataclasses import asdict
 
-    from letrachica import locating
+    from letrachica.checking import locating
 
     found = locating.locate(file, url)
     if as_json:
@@ -58,7 +58,7 @@ def _locate(file: Path, url: str, as_json: bool) -> None:
 
 
 def _judge(file: Path, as_json: bool) -> None:
-    from letrachica import locating
+    from letrachica.checking import locating
 
     rows = []
     for link in locating.judge_links(file):

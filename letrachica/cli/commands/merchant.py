@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from domain.documents import DocumentKind
+from domain.kinds import TERMS, parse_kind
 from letrachica.cli.options import MONITOR, Db, Json, Selector, settings_for
 from letrachica.cli.output import notice, print_rows
 
@@ -14,7 +14,7 @@ app.add_typer(merchant, name="merchant", rich_help_panel=MONITOR)
 
 Reference = Annotated[str, typer.Argument(metavar="MERCHANT", help="Its slug, name or address.")]
 Home = Annotated[str, typer.Argument(help="The address of its home page.")]
-Kind = Annotated[DocumentKind, typer.Option(help="terms (the default) or returns.")]
+Kind = Annotated[str, typer.Option(callback=parse_kind, help="terms (the default) or returns.")]
 
 
 @merchant.command("list")
@@ -25,7 +25,7 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """Each document's address, how it was found and how its last check went."""
-    from letrachica.merchants import list_merchants
+    from letrachica.merchants.editing import list_merchants
 
     rows = list_merchants(settings_for(db=db), doubtful=doubtful, missing=missing)
     columns = ["slug", "kind", "document_url", "found_by", "confidence", "last_outcome", "paused"]
@@ -35,7 +35,7 @@ def list_(
 @merchant.command()
 def addresses(reference: Reference, db: Db = None, as_json: Json = False) -> None:
     """Every address that a merchant's home and documents have had."""
-    from letrachica.merchants import merchant_addresses
+    from letrachica.merchants.editing import merchant_addresses
 
     print_rows(
         merchant_addresses(settings_for(db=db), reference), ["since", "kind", "url", "found_by"], as_json=as_json
@@ -51,7 +51,7 @@ def add(
     db: Db = None,
 ) -> None:
     """Add a merchant, to be checked by every run that names no list."""
-    from letrachica.merchants import add_merchant
+    from letrachica.merchants.editing import add_merchant
 
     settings = settings_for(db=db)
     print(f"Added {add_merchant(settings, name, url, sector, terms_url)}.")
@@ -62,7 +62,7 @@ def add(
 @merchant.command()
 def pause(reference: Reference, db: Db = None) -> None:
     """Stop checking a merchant. Its history stays."""
-    from letrachica.merchants import pause_merchant
+    from letrachica.merchants.editing import pause_merchant
 
     print(f"Paused {pause_merchant(settings_for(db=db), reference)}.")
 
@@ -70,7 +70,7 @@ def pause(reference: Reference, db: Db = None) -> None:
 @merchant.command()
 def resume(reference: Reference, db: Db = None) -> None:
     """Check a paused merchant again."""
-    from letrachica.merchants import pause_merchant
+    from letrachica.merchants.editing import pause_merchant
 
     print(f"Resumed {pause_merchant(settings_for(db=db), reference, paused=False)}.")
 
@@ -78,7 +78,7 @@ def resume(reference: Reference, db: Db = None) -> None:
 @merchant.command()
 def move(reference: Reference, url: Home, db: Db = None) -> None:
     """Give a merchant a new home address, keeping its history."""
-    from letrachica.merchants import move_merchant
+    from letrachica.merchants.editing import move_merchant
 
     print(f"Moved {move_merchant(settings_for(db=db), reference, url)}.")
 
@@ -88,18 +88,18 @@ def pin(
     reference: Reference,
     url: Annotated[str | None, typer.Argument(help="The address of the document.")] = None,
     selector: Selector = None,
-    kind: Kind = DocumentKind.TERMS,
+    kind: Kind = TERMS,
     db: Db = None,
 ) -> None:
     """Fix a document's address or the part of its page to read. A pin always wins over the locator."""
-    from letrachica.merchants import pin_document
+    from letrachica.merchants.editing import pin_document
 
     print(f"Pinned the {kind} of {pin_document(settings_for(db=db), reference, url, selector, kind)}.")
 
 
 @merchant.command()
-def unpin(reference: Reference, kind: Kind = DocumentKind.TERMS, db: Db = None) -> None:
+def unpin(reference: Reference, kind: Kind = TERMS, db: Db = None) -> None:
     """Drop a pinned address and selector, and let the locator choose again."""
-    from letrachica.merchants import unpin_document
+    from letrachica.merchants.editing import unpin_document
 
     print(f"Unpinned the {kind} of {unpin_document(settings_for(db=db), reference, kind)}.")

@@ -21,8 +21,8 @@ from letrachica.cli.options import (
 from letrachica.cli.output import print_json
 
 if TYPE_CHECKING:
-    from letrachica.night.assessing import AssessSummary
-    from letrachica.night.crawling import CrawlSummary
+    from letrachica.nightly.assessing import AssessSummary
+    from letrachica.nightly.crawling import CrawlSummary
 
 app = typer.Typer()
 
@@ -47,8 +47,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Crawl, assess, write the report and send the alerts. By default, for the shipped list of Chilean merchants."""
-    from letrachica import pipeline
-    from letrachica.night.selection import Selection
+    from letrachica.nightly import pipeline
+    from letrachica.nightly.selection import Selection
 
     settings = settings_for(
         network=network, browser=browser, delay=delay, model=model, report_dir=out, workers=workers, db=db
@@ -60,7 +60,7 @@ def run(
     else:
         print(describe_crawl(summary.crawl), describe_assessment(summary.assess), f"Report: {summary.report}", sep="\n")
     if settings.alert_urls:
-        from letrachica.alerting import send_digest
+        from letrachica.nightly.alerting import send_digest
 
         send_digest(settings)
 
@@ -78,8 +78,8 @@ def crawl(
     as_json: Json = False,
 ) -> None:
     """Check each merchant once, and store what changed."""
-    from letrachica.night import crawling
-    from letrachica.night.selection import Selection
+    from letrachica.nightly import crawling
+    from letrachica.nightly.selection import Selection
 
     settings = settings_for(network=network, browser=browser, delay=delay, workers=workers, db=db)
     with progress_for(settings) as progress:
@@ -93,7 +93,7 @@ def crawl(
 @app.command(rich_help_panel=MONITOR)
 def assess(model: Model = None, workers: Workers = None, db: Db = None, as_json: Json = False) -> None:
     """Analyse the stored versions that the current analyzer has not seen."""
-    from letrachica import pipeline
+    from letrachica.nightly import pipeline
 
     settings = settings_for(model=model, workers=workers, db=db)
     with progress_for(settings) as progress:

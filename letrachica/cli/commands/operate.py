@@ -49,7 +49,7 @@ def worker(
 ) -> None:
     """Take crawl and analysis batches from a run with `--workers`, on any machine that reaches its PostgreSQL."""
     with suppress(KeyboardInterrupt):
-        from letrachica.workers.worker import work
+        from letrachica.nightly.workers.worker import work
 
         work(settings_for(timed_logs=True, db=db), [name.value for name in queue or ()])
 
@@ -57,8 +57,8 @@ def worker(
 @app.command(rich_help_panel=OPERATE)
 def status(db: Db = None, as_json: Json = False) -> None:
     """The last nights, coverage, failing merchants and pending work. Fails if the last night is missing or odd."""
-    from letrachica.alerting import destinations_of
     from letrachica.archives import open_archive
+    from letrachica.nightly.alerting import destinations_of
     from letrachica.operations.status import status_of
 
     settings = settings_for(db=db)

@@ -32,16 +32,16 @@ def report(
 ) -> None:
     """Write the archive as a static site, rewriting only what changed; or one company's report."""
     from domain.merchants import slugify
-    from letrachica import publishing
+    from letrachica.publishing import site
 
     settings = settings_for(db=db)
     if company:
-        print(publishing.company_report(company, out or f"{slugify(company)}.pdf", language or Language.ES, settings))
+        print(site.company_report(company, out or f"{slugify(company)}.pdf", language or Language.ES, settings))
         return
     if language:
         raise BadInput("--language goes with --company; the site is in Spanish, with English under en/")
     with progress_for(settings) as progress:
-        index = publishing.report(settings, out, progress)
+        index = site.report(settings, out, progress)
     print(index)
 
 
@@ -52,7 +52,7 @@ def serve(
     db: Db = None,
 ) -> None:
     """Serve the pages, the search and the JSON API."""
-    from letrachica import serving
+    from letrachica.publishing import serving
 
     settings = settings_for(db=db, host=host, port=port)
     with progress_for(settings) as progress:
@@ -66,15 +66,15 @@ def withhold(
     db: Db = None,
 ) -> None:
     """Keep a merchant out of the pages, feeds, digests and exports. It is still checked."""
-    from letrachica import publishing
+    from letrachica.publishing import site
 
     settings = settings_for(db=db)
     if company is not None:
-        slug = publishing.withhold(company, not undo, settings)
+        slug = site.withhold(company, not undo, settings)
         print(
             f"{slug} is {'published again' if undo else 'withheld'}. Run `letrachica report` to update the static site."
         )
     elif undo:
         raise BadInput("--undo needs the company to publish again")
     else:
-        print("\n".join(publishing.withheld(settings)) or "No merchant is withheld.")
+        print("\n".join(site.withheld(settings)) or "No merchant is withheld.")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from letrachica.cli.asking import OnlyCategory, OnlyCompany, Page, explained, print_answer, research, say
+from letrachica.cli.asking import OnlyCategory, OnlyMerchant, Page, explained, print_answer, research, say
 from letrachica.cli.options import RESEARCH, Db, Json
 from letrachica.cli.output import notice
 
@@ -23,7 +23,7 @@ Everyone = Annotated[bool, typer.Option("--all-merchants", help="Bind every comp
 
 @review.command("list")
 def list_findings(
-    company: OnlyCompany = None,
+    company: OnlyMerchant = None,
     category: OnlyCategory = None,
     unreviewed: Annotated[bool, typer.Option("--unreviewed", help="Only those that nobody has looked at.")] = False,
     page: Page = 1,

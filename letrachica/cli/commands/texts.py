@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.clock import local_date, now
-from domain.documents import DocumentKind
+from domain.kinds import TERMS, parse_kind
 from letrachica.cli.asking import (
     DAY_FORMATS,
     OnlyCategory,
-    OnlyCompany,
+    OnlyMerchant,
     Page,
     Sector,
     explained,
@@ -34,7 +34,7 @@ app = typer.Typer()
 def terms(
     company: Annotated[str, typer.Argument(help="Its slug, name or address.")],
     on: Annotated[datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="By default, today.")] = None,
-    kind: Annotated[DocumentKind, typer.Option(help="Which of its documents.")] = DocumentKind.TERMS,
+    kind: Annotated[str, typer.Option(callback=parse_kind, help="Which of its documents.")] = TERMS,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -138,7 +138,7 @@ def search(
     words: Annotated[
         list[str], typer.Argument(help="Words, a '\"quoted phrase\"', and after -- any -word to leave out.")
     ],
-    company: OnlyCompany = None,
+    company: OnlyMerchant = None,
     sector: Sector = None,
     category: OnlyCategory = None,
     since: Annotated[

@@ -33,7 +33,7 @@ def train(
 ) -> None:
     """Train a model on your own labelled clauses, for `analyze --model`."""
     from detector.calibration import ENOUGH_ROWS
-    from letrachica import training
+    from letrachica.models import training
 
     if epochs and not finetune:
         raise BadInput("--epochs needs --finetune")
@@ -67,6 +67,6 @@ def rebuild_models(
     ] = True,
 ) -> None:
     """Rebuild the shipped models from the public corpora and the built-in examples."""
-    from letrachica.shipping import rebuild
+    from letrachica.models.rebuild_models import rebuild
 
     rebuild(settings_for(semantic=semantic), corpus, out, progress=notice)

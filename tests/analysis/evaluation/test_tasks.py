@@ -34,11 +34,11 @@ def test_too_few_abusive_clauses_are_refused():
 
 
 def test_a_system_never_sees_its_test_rows_and_seeds_give_a_spread():
-    def system(lesson):
+    def system(training_set):
         def predict(texts):
-            assert not set(texts) & {row.text for row in lesson.rows}
+            assert not set(texts) & {row.text for row in training_set.rows}
             truth = {row.text: row.categories for row in labelled()}
-            return [Answer(frozenset(() if lesson.seed else truth[text])) for text in texts]
+            return [Answer(frozenset(() if training_set.seed else truth[text])) for text in texts]
 
         return nullcontext(predict)
 

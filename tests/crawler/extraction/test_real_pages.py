@@ -3,7 +3,7 @@ import lzma
 
 from analysis.diff import compare
 from crawler.extraction import refusal
-from domain.documents import DocumentKind
+from domain.kinds import TERMS
 from domain.visits import FoundBy, KnownDocument, Location
 from tests.crawler.extraction.samples import read
 
@@ -31,6 +31,6 @@ def test_real_histories_alarm_exactly_when_the_wording_changed(shared_data):
 
 
 def test_real_error_pages_are_refused_even_with_no_version_to_compare_with(shared_data):
-    folder, known = shared_data / "blocked", KnownDocument(DocumentKind.TERMS, PINNED)
+    folder, known = shared_data / "blocked", KnownDocument(TERMS, PINNED)
     assert [row["file"] for row in rows(folder) if refusal(saved(folder / row["before"]), known)] == []
     assert [row["file"] for row in rows(folder) if not refusal(saved(folder / row["file"]), known)] == []

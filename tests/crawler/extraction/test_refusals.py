@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from crawler.extraction import refusal
-from domain.documents import DocumentKind, PageKind
+from domain import kinds
+from domain.documents import PageKind
 from domain.outcomes import Outcome
 from domain.text import wording_hash
 from domain.visits import FoundBy, KnownDocument, Location
@@ -54,7 +55,7 @@ PAGES = {
         PageKind.SHELL,
     ),
 }  # fmt: skip
-NEW = KnownDocument(DocumentKind.TERMS)
+NEW = KnownDocument(kinds.TERMS)
 PINNED = replace(NEW, location=Location("https://copihue.example/terminos", FoundBy.PINNED))
 
 
@@ -91,7 +92,7 @@ def test_only_a_pinned_address_may_be_another_legal_text():
     privacy = shop(PAGES["privacy"][0])
     assert outcome(privacy, NEW) is Outcome.NOT_TERMS
     assert outcome(privacy, PINNED) is None
-    assert outcome(shop(RETURNS), KnownDocument(DocumentKind.RETURNS)) is None
+    assert outcome(shop(RETURNS), KnownDocument(kinds.RETURNS)) is None
     assert outcome(shop(PAGES["story"][0]), PINNED) is Outcome.NOT_TERMS
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from crawler.locating import Candidate, confirm
-from domain.documents import Clause, DocumentKind, Extraction, PageKind
+from domain.documents import Clause, Extraction, PageKind
+from domain.kinds import RETURNS
 from tests.crawler.locating.pages import HOME
 
 LINKED, GUESSED = Candidate(f"{HOME}a", "", 1.0), Candidate(f"{HOME}b", "", 0.3)
@@ -28,6 +29,6 @@ def test_a_promotions_title_rejects_a_guess_and_casts_doubt_on_a_link():
 
 
 def test_a_plain_returns_policy_needs_its_full_name():
-    assert 0 < confirm(LINKED, read(PageKind.OTHER, "Cambios y devoluciones"), DocumentKind.RETURNS) < 0.5
-    assert confirm(LINKED, read(PageKind.OTHER, "Cambios"), DocumentKind.RETURNS) == 0
-    assert confirm(LINKED, read(PageKind.ERROR, "Cambios y devoluciones"), DocumentKind.RETURNS) == 0
+    assert 0 < confirm(LINKED, read(PageKind.OTHER, "Cambios y devoluciones"), RETURNS) < 0.5
+    assert confirm(LINKED, read(PageKind.OTHER, "Cambios"), RETURNS) == 0
+    assert confirm(LINKED, read(PageKind.ERROR, "Cambios y devoluciones"), RETURNS) == 0

@@ -3,7 +3,8 @@ from itertools import permutations
 import pytest
 
 from crawler.locating import ANSWER, candidates, detect_platform, hubs, modal_triggers, terms_link, usual_paths
-from domain.documents import DocumentKind, Page
+from domain import kinds
+from domain.documents import Page
 from tests.crawler.locating.pages import HOME, home, link
 
 TERMS = "Términos y condiciones"
@@ -94,13 +95,13 @@ def test_the_returns_policy_beats_forms_and_paid_cover():
         link("/policies/refund-policy", "Cambios y devoluciones"),
         link("/terminos", TERMS),
     )
-    answers = [found.url for found in candidates(page, DocumentKind.RETURNS) if found.score >= ANSWER]
+    answers = [found.url for found in candidates(page, kinds.RETURNS) if found.score >= ANSWER]
     assert answers == [f"{HOME}policies/refund-policy", f"{HOME}garantia"]
 
 
 def test_a_section_of_the_terms_is_not_a_second_document():
     page = home(link("/terminos", TERMS), link("/terminos#devoluciones", "Cambios y devoluciones"))
-    assert candidates(page, DocumentKind.RETURNS) == []
+    assert candidates(page, kinds.RETURNS) == []
 
 
 def test_a_legal_index_comes_before_a_help_centre():

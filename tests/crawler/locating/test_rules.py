@@ -7,7 +7,7 @@ from crawler.locating.addresses import site
 from crawler.locating.keywords import with_a_stem
 from crawler.locating.ranking import link_score
 from crawler.locating.rules import text_score, url_score
-from domain.documents import DocumentKind
+from domain.kinds import RETURNS, TERMS
 
 SHOP = "https://almacen.example"
 
@@ -133,7 +133,7 @@ def test_an_address_without_a_scheme_keeps_its_host_out_of_the_path():
 
 @given(st.text(), st.text(), st.sampled_from(["", "http://", "http://[", f"{SHOP}/terminos"]))
 def test_any_link_gets_a_score_in_range(url, text, start):
-    assert all(0 <= link_score(start + url, text, kind) <= 1 for kind in DocumentKind)
+    assert all(0 <= link_score(start + url, text, kind) <= 1 for kind in (TERMS, RETURNS))
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from crawler.ledger import MemoryLedger
 from crawler.network.claims import HeldHosts
 from crawler.network.throttle import Throttle
 from crawler.run import crawl
+from crawler.store import MemoryCrawlStore
 from tests.support.crawling import OPTIONS, target
 from tests.support.web import redirect, terms_page
 
@@ -27,7 +27,7 @@ def test_a_host_is_asked_nothing_unless_it_is_held(shop):
     claims, held = Noting(), []
     other = shop({"/robots.txt": lambda _: held.append(claims.calls[-1]) or "", "/t": terms_page()})
     own = shop({"/t": redirect(f"{other.url}/t")})
-    crawl(MemoryLedger([target(own.url, f"{own.url}/t")]), OPTIONS, claims=claims)
+    crawl(MemoryCrawlStore([target(own.url, f"{own.url}/t")]), OPTIONS, claims=claims)
     assert held == [("claim", f"127.0.0.1:{other.port}")]
     for one in (own, other):
         assert [call for call, host in claims.calls if one.url.endswith(host)] == ["claim", "release"]
@@ -53,7 +53,7 @@ def test_a_failed_claim_ends_the_crawl_and_blames_no_merchant(shop):
             raise OSError("connection lost")
 
     own = shop()
-    ledger = MemoryLedger([target(own.url)])
+    store = MemoryCrawlStore([target(own.url)])
     with pytest.raises(OSError, match="connection lost"):
-        crawl(ledger, OPTIONS, claims=Failing())
-    assert ledger.visits == own.seen == []
+        crawl(store, OPTIONS, claims=Failing())
+    assert store.visits == own.seen == []

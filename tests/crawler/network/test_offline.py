@@ -10,11 +10,11 @@ import pytest
 
 from crawler import connectivity
 from crawler.connectivity import REFERENCE_NAMES, ensure_online
-from crawler.ledger import MemoryLedger
 from crawler.network.outage import TOO_MANY_SILENT, WITNESSES, OutageWatch
 from crawler.network.resolver import Resolver
 from crawler.options import CrawlOptions
 from crawler.run import crawl
+from crawler.store import MemoryCrawlStore
 from domain.errors import NoNetwork
 from domain.outcomes import Outcome
 from domain.visits import Visit
@@ -63,10 +63,12 @@ def test_loopback_and_numeric_hosts_need_no_look_up():
 
 @pytest.mark.parametrize("count", [2, 600])
 def test_a_crawl_without_a_network_records_nobody_as_down(count):
-    ledger = MemoryLedger([replace(target(f"https://{host}"), merchant_id=n) for n, host in enumerate(HOSTS[:count])])
+    store = MemoryCrawlStore(
+        [replace(target(f"https://{host}"), merchant_id=n) for n, host in enumerate(HOSTS[:count])]
+    )
     with pytest.raises(NoNetwork):
-        crawl(ledger, PUBLIC, knowing())
-    assert ledger.visits == []
+        crawl(store, PUBLIC, knowing())
+    assert store.visits == []
 
 
 def test_silent_sites_are_recorded_only_while_those_that_answered_still_do():

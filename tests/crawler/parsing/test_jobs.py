@@ -2,11 +2,12 @@ import pytest
 
 from crawler.parsing import jobs
 from crawler.parsing.jobs import Examined, examine, examine_again
-from domain.documents import DocumentKind, Page
+from domain import kinds
+from domain.documents import Page
 from domain.visits import KnownDocument
 from tests.support.web import CLAUSES, terms_page
 
-KNOWN = KnownDocument(DocumentKind.TERMS)
+KNOWN = KnownDocument(kinds.TERMS)
 LONG = [(heading, f"{text} {text}") for heading, text in CLAUSES]
 TERMS = terms_page(clauses=LONG, extra="<footer><a href='/o'>Ofertas</a></footer>")
 
@@ -24,7 +25,7 @@ def test_a_new_menu_is_not_cut_into_clauses_and_is_not_parsed_the_night_after(mo
     monkeypatch.setattr(jobs, "extraction_of", None)
     renewed = examine_again(noisy, KNOWN, stored, False)
     assert renewed != stored
-    monkeypatch.setattr(jobs, "read_sheet", None)
+    monkeypatch.setattr(jobs, "parse_page", None)
     assert examine_again(noisy, KNOWN, renewed, False) == renewed
 
 

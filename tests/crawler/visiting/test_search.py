@@ -1,4 +1,4 @@
-from domain.documents import DocumentKind
+from domain import kinds
 from domain.outcomes import Outcome
 from domain.visits import FoundBy
 from tests.support.crawling import Watched, night, target, text_of
@@ -117,6 +117,6 @@ def test_the_returns_policy_is_tracked_once_linked(shop):
 
     assert tonight() == []
     own.pages["/"] = home_page(TERMS_LINK, RETURNS_LINK)
-    assert tonight(home_due=True) == [(DocumentKind.RETURNS, Outcome.NEW)]
-    assert tonight() == [(DocumentKind.RETURNS, Outcome.UNCHANGED)]
+    assert tonight(home_due=True) == [(kinds.RETURNS, Outcome.NEW)]
+    assert tonight() == [(kinds.RETURNS, Outcome.UNCHANGED)]
     assert "/" not in own.paths

@@ -6,8 +6,8 @@ import pytest
 
 from crawler.extraction.limits import MAX_BYTES
 from domain.errors import BadInput
-from letrachica.exporting import export_rows
 from letrachica.importing import import_warc
+from letrachica.publishing.exporting import export_rows
 from letrachica.settings import load_settings
 from tests.support.history import FAIR, rows, settings_of, story
 from tests.support.nights import TERMS_URL, Watch

@@ -9,9 +9,9 @@ import pytest
 
 from crawler.extraction.limits import MAX_BYTES
 from domain.errors import BadInput
-from letrachica.exporting import export_declarations
 from letrachica.importing import import_dataset, import_declarations, import_repository
-from letrachica.merchants import list_merchants, pin_document
+from letrachica.merchants.editing import list_merchants, pin_document
+from letrachica.publishing.exporting import export_declarations
 from letrachica.settings import load_settings
 from tests.support.history import FAIR, markdown, rows, settings_of, story, withhold
 from tests.support.needs import need

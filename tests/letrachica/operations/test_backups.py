@@ -3,7 +3,7 @@ from sqlalchemy import select, update
 
 from domain.errors import ArchiveError, BadInput
 from letrachica.operations import backups
-from letrachica.queries import Research, as_plain
+from letrachica.research.queries import Research, as_plain
 from letrachica.settings import load_settings
 from storage.archive import Archive
 from storage.locks import AlreadyRunning, run_lock

@@ -7,9 +7,9 @@ from sqlalchemy import select
 
 from domain.clock import SANTIAGO, now
 from domain.errors import BadInput
-from letrachica import pipeline
 from letrachica.archives import open_archive
-from letrachica.night.selection import Selection
+from letrachica.nightly import pipeline
+from letrachica.nightly.selection import Selection
 from letrachica.operations import scheduling
 from letrachica.settings import load_settings
 from storage.locks import run_lock

@@ -9,8 +9,8 @@ from sqlalchemy import text
 
 from domain.clock import local_date, now
 from domain.outcomes import Outcome
-from letrachica.alerting import DeliveryFailed, send_digest
 from letrachica.logs import Formatter
+from letrachica.nightly.alerting import DeliveryFailed, send_digest
 from letrachica.operations.doctor import diagnose
 from letrachica.operations.monitoring import monitoring_routes
 from letrachica.operations.status import status_of

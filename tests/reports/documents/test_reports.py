@@ -8,7 +8,7 @@ from domain.versions import Source
 from reports.documents.pdf import MARGIN, as_pdf
 from reports.documents.single import company_report, loose_text, text_report
 from reports.pages.rendering import Publisher
-from storage.queries.companies import company_profile
+from storage.queries.merchants import merchant_profile
 from tests.support.pages import ON_SQLITE, words
 from tests.support.stories import ARBITRATION, SHARING, SHORT_GUARANTEE, findings_in, market
 
@@ -29,7 +29,7 @@ def judged(*texts):
 def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
     story = market(archive)
     story.review(f"{story.april['pudu']}-3-access-to-justice", "confirm", note="Revisado contra la ley.")
-    profile = story.ask(company_profile, "pudu")
+    profile = story.ask(merchant_profile, "pudu")
     report = company_report(profile, PUBLISHER)
 
     for text in (words(report), pdf_words(report)):
@@ -57,7 +57,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
     assert all(link.startswith(("https://", "mailto:")) for link in html.fromstring(report).xpath("//@href | //@src"))
     assert as_pdf(report) == as_pdf(report)
     assert "financial and insurance contracts" in pdf_words(
-        company_report(story.ask(company_profile, "loica"), PUBLISHER, "en")
+        company_report(story.ask(merchant_profile, "loica"), PUBLISHER, "en")
     )
 
 
@@ -65,7 +65,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
 def test_a_dated_file_is_given_no_hour_that_nobody_saw(archive):
     story = market(archive)
     story.slot_in("pudu", "2026-05-01", (ARBITRATION,), source=Source.FILE)
-    text = words(company_report(story.ask(company_profile, "pudu"), PUBLISHER))
+    text = words(company_report(story.ask(merchant_profile, "pudu"), PUBLISHER))
     assert "1 de mayo de 2026, según quien la importó" in text
     assert "UTC" not in text
 

@@ -2,13 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from domain.effects import Effect
 from domain.outcomes import Outcome
 from domain.taxonomy import Group, categories
 from reports.pages.marking import mark_search, redline, word_changes
 from reports.pages.wording import labels
 from storage.queries.timelines import Event
 from storage.queries.versions import Nature
-from storage.summaries.effects import Effect
 
 TEXTS = st.lists(st.sampled_from(["de", "6", "1.000", "meses", " ", " ", ", ", "no ", "<b>", "&", "\n", "año"])).map(
     "".join

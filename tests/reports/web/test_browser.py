@@ -7,8 +7,8 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from crawler.chromium import find_chromium, launch_options
-from letrachica.publishing import report
-from letrachica.serving import create_app
+from letrachica.publishing.serving import create_app
+from letrachica.publishing.site import report
 from letrachica.settings import load_settings
 from tests.support.needs import need
 from tests.support.pages import ON_SQLITE, TOKEN, listening

@@ -10,7 +10,7 @@ from domain.findings import VerdictStatus
 from domain.outcomes import Outcome
 from domain.taxonomy import categories
 from domain.text import normal_hash
-from letrachica.serving import create_app
+from letrachica.publishing.serving import create_app
 from letrachica.settings import load_settings
 from reports.pages.rendering import NavEntry
 from reports.pages.routes import ROUTES

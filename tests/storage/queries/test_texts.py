@@ -7,7 +7,7 @@ from domain.errors import BadInput, NotInArchive
 from domain.findings import VerdictStatus
 from domain.outcomes import Outcome
 from domain.versions import Source
-from storage.queries.companies import company_profile, is_financial, lookup
+from storage.queries.merchants import is_financial, lookup, merchant_profile
 from storage.queries.redlines import redline
 from storage.queries.terms import terms_on
 from storage.queries.timelines import clause_history
@@ -73,7 +73,7 @@ def test_a_technical_version_is_never_the_merchants_change(archive, how):
     first = story.night("2026-01-10", pudu=FAIR)["pudu"]
     technical = story.slot_in("pudu", "2026-01-11", (*FAIR, ARBITRATION), **how)
 
-    newest = story.ask(company_profile, "pudu").documents[0].versions[0]
+    newest = story.ask(merchant_profile, "pudu").documents[0].versions[0]
     changes = story.ask(redline, first, technical, compare=compare)
 
     assert (newest.nature, newest.effect) == ("technical", None)
@@ -121,7 +121,7 @@ def test_only_analysed_terms_have_a_grade(archive):
     story.assess(status=VerdictStatus.UNSUPPORTED_LANGUAGE)
     story.night("2026-01-12", assess=False, grown=(*FAIR, ARBITRATION))
 
-    profiles = {slug: story.ask(company_profile, slug) for slug in story.ids}
+    profiles = {slug: story.ask(merchant_profile, slug) for slug in story.ids}
 
     assert {slug: (each.status, each.grade and each.grade.letter) for slug, each in profiles.items()} == {
         "clean": ("analysed", "A"),
@@ -136,9 +136,9 @@ def test_padding_does_not_help_and_the_returns_policy_counts(archive):
     story = Story(archive)
     padding = tuple(f"El artículo {n} del catálogo se despacha en una caja." for n in range(60))
     story.night("2026-01-10", plain=(ARBITRATION,), padded=(ARBITRATION, *padding))
-    assert story.ask(company_profile, "plain").grade == story.ask(company_profile, "padded").grade
+    assert story.ask(merchant_profile, "plain").grade == story.ask(merchant_profile, "padded").grade
     story.night("2026-01-11", kind="returns", plain=(SHORT_GUARANTEE,))
-    assert story.ask(company_profile, "plain").grade.points == 6
+    assert story.ask(merchant_profile, "plain").grade.points == 6
 
 
 def test_any_page_address_finds_its_shop_even_on_a_shared_host(archive):

@@ -1,0 +1,29 @@
+"""Where a crawl gets its merchants and leaves its results."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from domain.visits import Target, Visit
+
+
+class CrawlStore(Protocol):
+    """Both methods may block. They are only called from one thread, and an error in either ends the crawl."""
+
+    def targets(self) -> Iterator[Target]:
+        """The merchants to visit. It is read a little at a time, between calls to `record`."""
+
+    def record(self, visits: Sequence[Visit]) -> None: ...
+
+
+class MemoryCrawlStore:
+    """For crawls that keep no archive."""
+
+    def __init__(self, targets: Iterable[Target]) -> None:
+        self._targets = targets
+        self.visits: list[Visit] = []
+
+    def targets(self) -> Iterator[Target]:
+        return iter(self._targets)
+
+    def record(self, visits: Sequence[Visit]) -> None:
+        self.visits.extend(visits)

@@ -1,0 +1,110 @@
+"""Findings for documents and loose clauses that are not in the archive."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from analysis.formal import formal_checks
+from analysis.languages import loose_languages
+from crawler.extraction import refusal
+from domain.clock import local_date, now
+from domain.documents import HEADING_SEPARATOR, Clause, Extraction, Presentation
+from domain.errors import BadInput
+from domain.findings import Verdict
+from domain.kinds import TERMS
+from domain.visits import KnownDocument
+from letrachica.checking.files import describe_extraction, describe_verdict
+from letrachica.tables import read_records
+from reports.check.analysed import Analysed
+
+if TYPE_CHECKING:
+    from analysis.analyzer import Analyzer
+
+MAX_CLAUSE = 100_000  # characters; longer than most whole documents
+TEXT_HEADERS = ("texto", "clause", "cláusula")
+COLUMNS = {"text": TEXT_HEADERS, "heading": ("título", "encabezado"), "as_of": ()}
+
+
+@dataclass(frozen=True, slots=True)
+class LooseClause:
+    clause: Clause
+    as_of: date | None = None
+
+
+def read_clauses(path: Path) -> list[LooseClause]:
+    return list(read_records(path, COLUMNS, ["text"], loose_clause))
+
+
+def clause_text(row: dict[str, Any]) -> str:
+    text = row.get("text")
+    if not isinstance(text, str):
+        raise BadInput("`text` is missing or is not a string")
+    if len(text) > MAX_CLAUSE:
+        raise BadInput(f"`text` is longer than {MAX_CLAUSE:,} characters")
+    return text
+
+
+def loose_clause(row: dict[str, Any]) -> LooseClause:
+    text, heading, as_of = clause_text(row), row.get("heading") or (), row.get("as_of")
+    path = heading if isinstance(heading, list | tuple) else str(heading).split(HEADING_SEPARATOR)
+    try:
+        day = datetime.fromisoformat(str(as_of).strip()).date() if as_of else None
+    except ValueError:
+        raise BadInput(f"`as_of` is {as_of!r}; write it as YYYY-MM-DD") from None
+    return LooseClause(Clause(text, tuple(map(str, path))), day)
+
+
+def judge_clauses(
+    analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
+) -> list[Verdict]:
+    """Loose clauses may come from many documents, so each is judged in its own language and by its own date."""
+    texts = [loose.clause.text for loose in clauses]
+    languages = [language] * len(texts) if language else loose_languages(texts, analyzer.models)
+    groups = defaultdict(list)
+    for position, loose in enumerate(clauses):
+        groups[languages[position], loose.as_of].append(position)
+    verdicts: dict[int, Verdict] = {}
+    for (found, as_of), positions in groups.items():
+        some = [clauses[position].clause for position in positions]
+        judged = analyzer.analyze(some, as_of=as_of, language=found, assume_abusive=assume_abusive)
+        verdicts.update(zip(positions, judged, strict=True))
+    return [verdicts[position] for position in range(len(clauses))]
+
+
+def analyze_clauses(
+    analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
+) -> list[dict[str, Any]]:
+    """As `analyze --clauses --json` gives them."""
+    verdicts = judge_clauses(analyzer, clauses, language=language, assume_abusive=assume_abusive)
+    return [describe_verdict(verdict) for verdict in verdicts]
+
+
+def before_verdicts(extraction: Extraction, presentation: Presentation | None = None) -> Analysed:
+    """What can be said of a document without the models. The formal checks ask only of terms."""
+    if not extraction.is_terms:
+        return Analysed(extraction)
+    checks = formal_checks(extraction.clauses, extraction.language, presentation or Presentation(), local_date(now()))
+    cut_off = refusal(extraction, KnownDocument(TERMS)) is not None
+    return Analysed(extraction, formal_checks=tuple(checks), cut_off=cut_off)
+
+
+def judge_extraction(
+    analyzer: "Analyzer", extraction: Extraction, presentation: Presentation | None = None, assume_abusive: bool = False
+) -> Analysed:
+    verdicts = analyzer.analyze(extraction.clauses, language=extraction.language, assume_abusive=assume_abusive)
+    return replace(before_verdicts(extraction, presentation), verdicts=tuple(verdicts), analyzer=analyzer.version)
+
+
+def describe_analysed(source: str | Path, analysed: Analysed) -> dict[str, Any]:
+    described = describe_extraction(source, analysed.extraction)
+    for clause, verdict in zip(described["clauses"], analysed.verdicts, strict=True):
+        clause |= describe_verdict(verdict)
+    return described | {
+        "analyzer": analysed.analyzer,
+        "standing": analysed.standing.value,
+        "grade": asdict(analysed.grade) if analysed.grade else None,
+        "formal_checks": [asdict(check) for check in analysed.formal_checks],
+    }

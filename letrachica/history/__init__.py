@@ -1,0 +1,1 @@
+"""The one path from a capture to a version, whatever its source."""

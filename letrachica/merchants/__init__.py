@@ -1,0 +1,1 @@
+"""Whom we watch: merchant lists, and edits to merchants."""

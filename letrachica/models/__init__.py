@@ -1,0 +1,1 @@
+"""Loading, training and evaluating the analyzer."""

@@ -1,0 +1,72 @@
+"""The crawl step: one check of each merchant."""
+
+from dataclasses import dataclass
+
+from domain.clock import now
+from domain.kinds import RETURNS, TERMS
+from domain.outcomes import Outcome
+from letrachica.history.reextraction import reextract
+from letrachica.nightly.crawl_process import crawl_merchants
+from letrachica.nightly.crawl_store import CrawlJob
+from letrachica.nightly.opening import open_night
+from letrachica.nightly.run_warnings import run_warnings
+from letrachica.nightly.selection import Selection
+from letrachica.progress import QUIET, Progress
+from letrachica.settings import Settings
+from storage import runs
+from storage.archive import Archive
+from storage.outages import retry_on_disconnect
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlSummary:
+    terms: dict[Outcome, int]
+    returns: dict[Outcome, int]
+
+
+def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) -> CrawlSummary:
+    with open_night(settings, selection, progress, resume_crawled=False) as (archive, job):
+        return check_merchants(settings, archive, job, progress)
+
+
+def check_merchants(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
+    return retry_on_disconnect(archive, lambda: _check_the_rest(settings, archive, job, progress))
+
+
+def _check_the_rest(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
+    reextract(archive, progress)
+    tally = _Tally(archive, job, progress)
+    if tally.done:
+        progress.say(f"Resuming a run that was cut short after {tally.done} merchants.")
+    if settings.workers:
+        from letrachica.nightly.workers.dispatch import (
+            crawl_on_workers,  # it imports the models, which a crawl can spare
+        )
+
+        crawl_on_workers(settings, archive, job, tally.recount)
+    if tally.done < len(job.merchant_ids):
+        crawl_merchants(settings, job, tally.add)
+    with archive.write() as session:
+        outcomes = runs.close_crawl(session, job.run_id, now() + job.shift)
+        summary = CrawlSummary(*(dict(runs.outcome_counts(session, job.run_id, kind)) for kind in (TERMS, RETURNS)))
+    for doubt in run_warnings(outcomes):
+        progress.warn(doubt)
+    return summary
+
+
+class _Tally:
+    """How many of a run's merchants are checked."""
+
+    def __init__(self, archive: Archive, job: CrawlJob, progress: Progress) -> None:
+        self._archive, self._job, self._progress = archive, job, progress
+        self.done = -1  # so that the first count is shown even if it is zero
+        self.recount()
+
+    def recount(self) -> None:
+        with self._archive.read() as session:
+            self.add(runs.outcome_counts(session, self._job.run_id).total() - self.done)
+
+    def add(self, merchants: int) -> None:
+        if merchants:
+            self.done += merchants
+            self._progress.advance("Crawling", self.done, len(self._job.merchant_ids))

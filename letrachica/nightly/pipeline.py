@@ -1,0 +1,63 @@
+"""The night from end to end: crawl, assess, report."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from analysis.analyzer import Analyzer
+from letrachica.archives import open_archive
+from letrachica.models.analyzers import load_analyzer
+from letrachica.nightly.assessing import AssessSummary, assess_pending
+from letrachica.nightly.crawling import CrawlSummary, check_merchants
+from letrachica.nightly.opening import open_night
+from letrachica.nightly.selection import Selection
+from letrachica.nightly.workers.dispatch import assess_on_workers
+from letrachica.progress import QUIET, Progress
+from letrachica.publishing.site import refresh, report
+from letrachica.settings import Settings
+from reports.site.folder import open_folder
+from storage.archive import Archive
+from storage.outages import retry_on_disconnect
+
+
+@dataclass(frozen=True, slots=True)
+class RunSummary:
+    crawl: CrawlSummary
+    assess: AssessSummary
+    report: Path
+
+
+def run(
+    settings: Settings, selection: Selection, progress: Progress = QUIET, shift: timedelta = timedelta()
+) -> RunSummary:
+    """`shift` moves the clock, for simulated nights."""
+    analyzer = prepare(settings)
+    with open_night(settings, selection, progress, resume_crawled=True, shift=shift) as (archive, job):
+        crawled = check_merchants(settings, archive, job, progress)
+        assessed = _assess(settings, archive, analyzer, progress)
+        index = retry_on_disconnect(archive, lambda: report(settings, settings.report_dir, progress))
+        return RunSummary(crawled, assessed, index)
+
+
+def prepare(settings: Settings) -> Analyzer:
+    """Load the analyzer and try the report's folder, whose faults should not be found after hours of crawling."""
+    analyzer = load_analyzer(settings)
+    if settings.report_dir:
+        with open_folder(settings.report_dir):
+            pass
+    return analyzer
+
+
+def assess(settings: Settings, progress: Progress = QUIET) -> AssessSummary:
+    with open_archive(settings) as archive:
+        assessed = _assess(settings, archive, load_analyzer(settings), progress)
+        refresh(archive)
+        return assessed
+
+
+def _assess(settings: Settings, archive: Archive, analyzer: Analyzer, progress: Progress) -> AssessSummary:
+    def assess_the_rest() -> AssessSummary:
+        by_workers = assess_on_workers(settings, archive, analyzer) if settings.workers else 0
+        return AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)
+
+    return retry_on_disconnect(archive, assess_the_rest)

@@ -1,0 +1,1 @@
+"""What leaves the archive: the static site, the web app and exports."""

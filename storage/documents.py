@@ -1,0 +1,55 @@
+"""A merchant's documents: their addresses and pins."""
+
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from domain.visits import FoundBy, Location
+from storage.models import DocumentAddressRow, DocumentRow
+
+
+def document_of(session: Session, merchant_id: int, kind: str) -> DocumentRow:
+    """The merchant's document of this kind, added if it has none yet."""
+    document = session.scalar(select(DocumentRow).filter_by(merchant_id=merchant_id, kind=kind))
+    if document is None:
+        document = DocumentRow(merchant_id=merchant_id, kind=kind)
+        session.add(document)
+        session.flush()
+    return document
+
+
+def set_location(session: Session, document: DocumentRow, location: Location, when: datetime) -> None:
+    if document.url != location.url or (location.pinned and document.found_by != FoundBy.PINNED):
+        session.add(
+            DocumentAddressRow(
+                document_id=document.id,
+                url=location.url,
+                found_by=location.found_by,
+                confidence=location.confidence,
+                since=when,
+            )
+        )
+    if document.url != location.url:
+        document.hints = {}
+    document.url, document.found_by, document.confidence = location.url, location.found_by, location.confidence
+
+
+def pin(session: Session, document: DocumentRow, url: str | None, when: datetime) -> None:
+    """Fix the document's address, or with None let the locator choose again."""
+    if url:
+        set_location(session, document, Location(url, FoundBy.PINNED), when)
+    elif document.found_by == FoundBy.PINNED:
+        document.url = document.found_by = document.confidence = None
+        document.hints = {}
+    document.streak = 0  # earlier failures were at another address, and must not delay the next try
+
+
+def pin_changed_since(session: Session, document_id: int, when: datetime) -> bool:
+    """Whether the document has since taken an address that a pin gave it, or left one."""
+    query = select(DocumentAddressRow).filter_by(document_id=document_id).order_by(DocumentAddressRow.id)
+    addresses = session.scalars(query).all()
+    later = [address for address in addresses if address.since >= when and address.found_by == FoundBy.PINNED]
+    earlier = [address for address in addresses if address.since <= when]
+    was_pinned = bool(earlier) and earlier[-1].found_by == FoundBy.PINNED
+    return bool(later) or (was_pinned and earlier[-1] is not addresses[-1])

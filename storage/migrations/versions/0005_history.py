@@ -1,0 +1,8 @@
+"""Sightings, several documents of a kind, ownership and retractions."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""The archive's identity, unlisted merchants and studies."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,108 @@
+import json
+import socket
+from functools import partial
+
+import pytest
+
+from crawler.connectivity import ensure_online
+from domain.errors import BadInput, NoNetwork
+from domain.merchants import Merchant, Origin
+from letrachica.archives import open_archive
+from letrachica.demonstration.server import serving
+from letrachica.demonstration.shops import Street
+from letrachica.merchants.editing import list_merchants, pause_merchant
+from letrachica.nightly import crawling, opening, pipeline
+from letrachica.nightly.selection import Candidate, Selection, default_merchants, enrol, narrow
+from letrachica.operations.status import status_of
+from letrachica.progress import QUIET
+from letrachica.settings import load_settings
+
+FLAGS = ("--network", "loopback", "--browser", "never", "--delay", "0")
+
+
+@pytest.fixture
+def street(tmp_path):
+    street = Street()
+    street.shops = dict(list(street.shops.items())[:3])
+    with serving(street) as homes:
+        street.file = tmp_path / "tiendas.csv"
+        street.file.write_text("nombre;sitio\n" + "".join(f"{name};{url}\n" for name, url in homes.items()) + "Mala;\n")
+        yield street
+
+
+def rows(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_three_nights_from_a_list_to_a_report(street, cli, database, tmp_path):
+    night = partial(cli, "run", "--merchants", street.file, *FLAGS, "--out", tmp_path / "report", "--db", database)
+    first = night()
+    assert "line 5: no address" in first.stderr
+    assert "3  new" in first.stdout
+    assert str(tmp_path / "report" / "index.html") in first.stdout
+
+    (quiet,) = rows(night("--json"))
+    assert quiet["crawl"]["terms"] == {"unchanged": 3}
+    assert quiet["assess"] == {"versions": 0, "texts_judged": 0, "pending": 0}
+
+    street.shops["Electro Pudú"].terms[6] = "arbitration"
+    street.shops["Audio Queltehue"].down = True
+    (third,) = rows(night("--json"))
+    assert third["crawl"]["terms"] == {"changed": 1, "unchanged": 1, "unreachable": 1}
+    assert third["assess"] == {"versions": 1, "texts_judged": 1, "pending": 0}
+
+    findings = rows(cli("export", "findings", "--format", "jsonl", "--db", database))
+    assert {row["category"] for row in findings if row["merchant"] == "Electro Pudú"} == {"access-to-justice"}
+    assert any("árbitro que ella designe" in page.read_text() for page in (tmp_path / "report").rglob("*.html"))
+
+
+def test_a_paused_merchant_is_left_out_and_a_later_run_keeps_to_the_users_list(street):
+    settings = load_settings(network="loopback", browser="never", delay=0)
+    assert crawling.crawl(settings, Selection(street.file, limit=2)).terms == {"new": 2}
+    pause_merchant(settings, "electro pudu")
+    with open_archive(settings) as archive:
+        assert len(enrol(archive, default_merchants(archive, QUIET))) == 1
+
+
+def test_by_default_the_shipped_list_is_used_whole_even_after_a_first_try(archive):
+    enrol(archive, narrow(default_merchants(archive, QUIET), Selection(limit=5)))
+    assert len(default_merchants(archive, QUIET)) == 646
+
+
+def test_only_takes_a_whole_name_before_a_part():
+    shops = [
+        Candidate(Merchant(name, f"https://{n}.example/"), Origin.LIST) for n, name in enumerate(["Pudú", "Pudú Sur"])
+    ]
+    assert [narrow(shops, Selection(only=[text])) for text in ("PUDU", "pud", "http://www.1.example")] == [
+        shops[:1],
+        shops,
+        shops[1:],
+    ]
+    with pytest.raises(BadInput, match="huemul"):
+        narrow(shops, Selection(only=["huemul"]))
+
+
+def test_with_no_network_nobody_is_recorded_as_down(tmp_path, monkeypatch):
+    def offline(*arguments, **options):
+        raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
+
+    monkeypatch.setattr(opening, "ensure_online", partial(ensure_online, resolve=offline))
+    monkeypatch.setattr(crawling, "crawl_merchants", lambda *arguments: pytest.fail("the crawl started"))
+    (tmp_path / "list.csv").write_text("url\n" + "".join(f"tienda{n}.example\n" for n in range(300)))
+    with pytest.raises(NoNetwork, match="no network"):
+        crawling.crawl(load_settings(), Selection(tmp_path / "list.csv"))
+    assert list_merchants(load_settings()) == []
+
+
+def test_a_bad_report_folder_is_found_before_the_crawl(street):
+    settings = load_settings(network="loopback", report_dir=street.file)
+    with pytest.raises(BadInput, match="is a file"):
+        pipeline.run(settings, Selection(street.file))
+    assert list_merchants(settings) == []
+
+
+def test_a_side_list_does_not_stand_for_the_usual_night(street, tmp_path):
+    settings = load_settings(network="loopback", browser="never", delay=0, merchants=tmp_path / "usual.csv")
+    crawling.crawl(settings, Selection(street.file))
+    with open_archive(settings) as archive:
+        assert status_of(archive).problems == ["no whole night has finished yet"]
