@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One numeric thread each, or the workers fight over the cores.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo test lint
+.PHONY: demo test test-slow lint
 
 demo: .venv/base
 	$(BIN)/letrachica demo --out demo
 
 test: .venv/dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/dev
+	$(PYTEST) -m slow
 
 lint: .venv/dev
 	$(BIN)/ruff check .
