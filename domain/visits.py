@@ -39,6 +39,7 @@ class Hints:
     fingerprint: str | None = None  # of the page without its volatile markup
     container: str | None = None
     needs_browser: bool = False
+    unread: str = ""  # which part of the document was not read, to say again while the page stays the same
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,24 +66,36 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One document, one night. NEW and CHANGED carry the confirmed pages and their extraction."""
+    """One document, one night.
+
+    A text that the archive may not have comes with its confirmed pages and extraction, and no outcome: the archive
+    decides whether it is new, changed or neither.
+    """
 
     kind: str
-    outcome: Outcome
-    detail: str = ""
+    outcome: Outcome | None
+    detail: str = ""  # why it was not read, or which part of it was not
     location: Location | None = None  # None keeps the known one
     hints: Hints | None = None  # None keeps the known ones
     pages: tuple[Page, ...] = ()
     extraction: Extraction | None = None
     presentation: Presentation = field(default_factory=Presentation)
     key: str = ""  # as in `KnownDocument`
+    redirects: tuple[str, ...] = ()  # the addresses that led to the first page, from the one asked for
+    gone: bool = False  # its address answered 404 or 410
+    linked: bool | None = None  # by the home page or the terms; None if we could not see both
+
+    @property
+    def was_read(self) -> bool:
+        return self.outcome is None or self.outcome.was_read
 
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    """All of a merchant's readings, which are stored together or not at all."""
+    """All of a merchant's readings, the terms first. They are stored together or not at all."""
 
     merchant_id: int
     readings: tuple[Reading, ...]
     home_read: bool = False
     retry_after: datetime | None = None  # the site asked us to stay away until then
+    home_ended_at: str | None = None  # where the listed address led, after redirects; None if it was not read
