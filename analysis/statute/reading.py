@@ -4,11 +4,13 @@ import operator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
+from analysis.statute.context import Context
 from analysis.statute.lawful import rules_out
-from analysis.statute.passage import Passage
+from analysis.statute.passage import Passage, passages
 from analysis.statute.phrases import REMEMBERED_WORDS
 from analysis.statute.rule import Breach, Rule
 from analysis.statute.rules import RULES
+from domain.documents import Clause
 
 # Each distinct list of cues has a bit. A word's bits are worked out once, so gating costs one look-up a word.
 _BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
@@ -35,6 +37,12 @@ class Reading:
     passage: Passage
     hits: list[Hit]
     cleared: list[str]  # the categories for which it is a lawful near miss
+    excuse: str = ""  # why it takes nothing from a consumer in Chile, whatever the category
+
+
+def read_clause(clause: Clause, context: Context) -> list[Reading]:
+    """What the rules make of each sentence and list item of a clause."""
+    return [read(passage) for passage in passages(clause, context.as_of)] if context.language == "es" else []
 
 
 def read(passage: Passage) -> Reading:
