@@ -5,12 +5,13 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Row, Table, func, insert, select, text
+from sqlalchemy import Row, Table, delete, func, insert, select, text
 from sqlalchemy.orm import Session
 
 from domain.errors import ArchiveError, BadInput
 from storage.archive import Archive
 from storage.models import Base
+from storage.models.operations import IdentityRow
 
 ROWS_AT_ONCE = 2000
 SNAPSHOTS_AT_ONCE = 20  # each may take megabytes
@@ -26,6 +27,7 @@ def copy_archive(source: Archive, target: Archive, on_table: Callable[[int, int]
     tables = [table for table in Base.metadata.sorted_tables if not table.info.get("derived")]
     counts = {}
     with source.read() as reading, target.write() as writing:
+        writing.execute(delete(IdentityRow))  # the copy is the same archive
         if any(writing.execute(select(table).limit(1)).first() for table in tables):
             raise BadInput(f"{target.name} already holds an archive, and is never overwritten")
         for done, table in enumerate(tables, 1):

@@ -1,5 +1,8 @@
 """The tables. Importing this package registers all of them on `Base.metadata`."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from storage.models import summaries
 from storage.models.base import Base
 from storage.models.deliveries import DeliveryRow
@@ -10,6 +13,9 @@ from storage.models.reviews import ReviewRow
 from storage.models.runs import CheckRow, RunRow
 from storage.models.services import ServiceRow
 from storage.models.versions import CaptureRow, ChangeRow, ClauseRow, ClauseTextRow, SnapshotRow, VersionRow
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
 
 __all__ = [
     "AnalyzerRow",

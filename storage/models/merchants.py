@@ -1,6 +1,7 @@
 """Whom we watch."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
@@ -25,6 +26,10 @@ class MerchantRow(Base):
     added_at: Mapped[datetime]
     home_read_at: Mapped[datetime | None]
     retry_after: Mapped[datetime | None]
+    listed_in: Mapped[str | None]  # the list that may take it off again
+    unlisted_at: Mapped[datetime | None]  # since when it is no longer watched
+    # The other columns of the user's list, by heading. They may be private notes, so they are never published.
+    extra: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
 
 
 class MerchantAddressRow(Base):

@@ -1,0 +1,43 @@
+"""Which archive this is, what failed in it, and the studies frozen from it."""
+
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from storage.models.base import Base, Key
+
+
+class IdentityRow(Base):
+    """One row, which backups and copies keep."""
+
+    __tablename__ = "identity"
+
+    id: Mapped[str] = mapped_column(primary_key=True)  # a UUID
+
+
+class MarkRow(Base):
+    """A moment in the archive's life. A backup has the marks left before it was taken, and no later one."""
+
+    __tablename__ = "marks"
+
+    token: Mapped[str] = mapped_column(primary_key=True)
+
+
+class FailureRow(Base):
+    """A step of the night that failed. It is resolved when that step next succeeds."""
+
+    __tablename__ = "failures"
+
+    id: Mapped[Key]
+    step: Mapped[str]
+    cause: Mapped[str]  # may hold local paths, so it is for the operator alone
+    failed_at: Mapped[datetime]
+    resolved_at: Mapped[datetime | None]
+
+
+class StudyRow(Base):
+    __tablename__ = "studies"
+
+    id: Mapped[str] = mapped_column(primary_key=True)  # a hash of the content
+    frozen_at: Mapped[datetime]
+    content: Mapped[bytes]  # JSON, compressed with zlib
