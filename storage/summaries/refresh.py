@@ -24,7 +24,7 @@ from storage.summaries.rows import TEXT_TABLES, TIMELINE_TABLES, Row, summary, t
 from storage.summaries.sketches import clause_bands
 from storage.summaries.steps import first_day, month_of, next_month
 
-RECIPE = 2  # raise it when the derivation or the grade's formula changes, and every archive will be summarised anew
+RECIPE = 3  # raise it when the derivation or the grade's formula changes, and every archive will be summarised anew
 BATCH = 50  # merchants in one transaction, which a crawl may be waiting for
 REFRESH_LOCK = 19496_05  # any number that no other PostgreSQL advisory lock uses
 
