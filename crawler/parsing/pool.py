@@ -1,136 +1,158 @@
-"""The parser processes: none until a page needs one, and more only while pages keep waiting."""
+"""Parser processes under a time and a memory limit: none until a page needs one, and more only while pages wait."""
 
 import asyncio
+import atexit
 import os
-import pickle
-import subprocess
+import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any, TypeVar, TypeVarTuple
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Self, TypeVar, TypeVarTuple
 
 from crawler.failures import NotRead
+from crawler.parsing.worker import Worker, WorkerDied, WorkerTimedOut
+from domain.errors import LetraChicaError, UnreadableDocument
 from domain.outcomes import Outcome
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
-_GROWTH_SECONDS = 0.5  # about what a process costs to start, so a crawl that ends sooner never pays for a second
+PARSE_SECONDS = 60.0  # the largest allowed document takes about ten
+MEMORY_LIMIT = 2 * 2**30  # bytes; ten times what the largest allowed page needs
+_GROWTH_SECONDS = 0.25  # about what a process costs to start, so a shorter wait never pays for another
 _CALLS_PER_PROCESS = 20_000  # C parsers never hand their memory back
 
 
 class ParserPool:
-    """A thread feeds each process. The event loop could not: when it is busy, it would leave them idle."""
+    """Runs module-level functions on strangers' bytes. One that raises, hangs or crashes costs only itself."""
 
-    def __init__(self, most: int | None, seconds: float) -> None:
+    def __init__(self, most: int | None = None, seconds: float = PARSE_SECONDS) -> None:
         self._most, self._seconds = most or _cores(), seconds
-        self._calls: SimpleQueue[tuple[Future[Any], Any, Any] | None] = SimpleQueue()
-        self._parsers: list[_Parser] = []
-        self._threads: list[threading.Thread] = []
-        self._growth: asyncio.TimerHandle | None = None
+        self._workers: set[Worker] = set()
+        self._idle: list[Worker] = []
+        self._changed = threading.Condition()
+        self._closed = False
+        # A thread feeds each process. The event loop could not: when it is busy, it would leave them idle.
+        self._threads = ThreadPoolExecutor(self._most, "parser")
 
     def __len__(self) -> int:
-        return len(self._parsers)
+        return len(self._workers)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Return the function's result. Our own errors pass through; any other failure is `UnreadableDocument`."""
+        return self._call(time.monotonic(), function, *arguments)
+
+    def submit(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Future[Result]:
+        """As `call`, without waiting, so that many calls use every core."""
+        return self._threads.submit(self._call, time.monotonic(), function, *arguments)
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        """The function's result, or NotRead if it raises, hangs or takes its process down."""
-        result: Future[Result] = Future()
-        self._calls.put((result, function, arguments))
-        if not self._parsers:
-            self._grow()
-        elif self._growth is None:
-            self._watch_backlog()
-        return await asyncio.wrap_future(result)
+        """As `call`, for the crawler: every failure is `NotRead`."""
+        try:
+            return await asyncio.wrap_future(self.submit(function, *arguments))
+        except UnreadableDocument as error:
+            raise NotRead(error.outcome, str(error)) from None
+        except LetraChicaError as error:
+            raise NotRead(Outcome.UNREADABLE, str(error)) from None
 
     def close(self) -> None:
-        if self._growth:
-            self._growth.cancel()
-        for parser in self._parsers:
-            self._calls.put(None)
-            parser.kill()
-        for thread in self._threads:
-            thread.join()
+        with self._changed:
+            self._closed = True
+            for worker in self._workers:
+                worker.kill()
+            while self._idle:
+                self._discard(self._idle.pop())
+            self._changed.notify_all()
+        self._threads.shutdown(cancel_futures=True)
 
-    def _watch_backlog(self) -> None:
-        if len(self._parsers) < self._most:
-            self._growth = asyncio.get_running_loop().call_later(_GROWTH_SECONDS, self._grow)
-
-    def _grow(self) -> None:
-        self._growth = None
-        if not self._parsers or not self._calls.empty():
-            self._parsers.append(parser := _Parser(self._seconds))
-            self._threads.append(threading.Thread(target=self._feed, args=(parser,), name="parser", daemon=True))
-            self._threads[-1].start()
-            self._watch_backlog()
-
-    def _feed(self, parser: "_Parser") -> None:
-        while call := self._calls.get():
-            result, function, arguments = call
-            if result.set_running_or_notify_cancel():
-                try:
-                    result.set_result(parser.call(function, arguments))
-                except Exception as error:
-                    result.set_exception(error)
-        parser.stop()
-
-
-class _Parser:
-    def __init__(self, seconds: float) -> None:
-        self._seconds, self._calls, self._killed = seconds, 0, False
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def call(self, function: Any, arguments: Any) -> Any:
-        if self._process and (self._calls >= _CALLS_PER_PROCESS or self._process.poll() is not None):
-            self.stop()
-        process = self._process = self._process or _start_process()
-        assert process.stdin
-        assert process.stdout
-        if self._killed:
-            process.kill()
-        self._calls += 1
-        start = time.monotonic()
+    def _call(self, asked_at: float, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        worker, in_step = self._take(asked_at), False
         try:
-            process.stdin.write(pickle.dumps((self._seconds, function, arguments)))
-            process.stdin.flush()
-            result, failure = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self.stop()
-            if time.monotonic() - start >= self._seconds:
-                raise NotRead(Outcome.TIMEOUT, f"the page took more than {self._seconds:g} s to parse") from None
-            raise NotRead(Outcome.UNREADABLE, "the page crashed the parser") from None
-        if failure:
-            raise NotRead(*failure)
+            result = worker.call(_guarded, (function, *arguments), self._seconds)
+            in_step = True
+        except WorkerTimedOut:
+            raise UnreadableDocument(Outcome.TIMEOUT, f"the page took more than {self._seconds:g} s to parse") from None
+        except WorkerDied:
+            raise UnreadableDocument(Outcome.UNREADABLE, "the page crashed the parser") from None
+        except LetraChicaError:
+            in_step = True
+            raise
+        finally:
+            with self._changed:
+                if in_step and worker.calls < _CALLS_PER_PROCESS and not self._closed:
+                    self._idle.append(worker)
+                else:
+                    self._discard(worker)
+                self._changed.notify_all()
         return result
 
-    def kill(self) -> None:
-        """From any thread, and for good."""
-        self._killed = True
-        if process := self._process:
-            process.kill()
+    def _take(self, asked_at: float) -> Worker:
+        with self._changed:
+            while not self._closed:
+                patience = asked_at + _GROWTH_SECONDS - time.monotonic()
+                if self._idle:
+                    if (worker := self._idle.pop()).alive:
+                        return worker
+                    self._discard(worker)
+                elif not self._workers or (patience <= 0 and len(self._workers) < self._most):
+                    self._workers.add(worker := Worker({"OMP_NUM_THREADS": "1"}))
+                    return worker
+                else:
+                    self._changed.wait(patience if patience > 0 else None)
+        raise RuntimeError("the parser pool is closed")
 
-    def stop(self) -> None:
-        process, self._process, self._calls = self._process, None, 0
-        if process:
-            with suppress(OSError), process:
-                process.kill()
-            process.wait()
+    def _discard(self, worker: Worker) -> None:
+        self._workers.remove(worker)
+        worker.close()
 
 
-def _start_process() -> subprocess.Popen[bytes]:
-    # The same import path as ours, and not the working folder, where a user's own crawler.py may lie.
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OMP_NUM_THREADS": "1"}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "crawler.parsing.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=environment,
-        start_new_session=True,
-        pipesize=2**20,  # a whole page, so that it goes in one write
-    )
+def shared_pool() -> ParserPool:
+    """The pool for work outside a crawl. It lasts as long as this process, so that only the first call waits."""
+    return _pool_of(os.getpid())  # a forked process must not talk to its parent's parsers
+
+
+@cache
+def _pool_of(process: int) -> ParserPool:
+    pool = ParserPool()
+    atexit.register(lambda: os.getpid() == process and pool.close())
+    return pool
+
+
+def _guarded(function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    _confine()
+    try:
+        return function(*arguments)
+    except LetraChicaError:
+        raise
+    except MemoryError:
+        raise UnreadableDocument(Outcome.TOO_LARGE, "the page needs too much memory to parse") from None
+    except Exception as error:
+        raise UnreadableDocument(Outcome.UNREADABLE, f"the parser failed: {error!r:.200}") from None
+
+
+@cache
+def _confine() -> None:
+    """Set a parser process up, once. A broken installation has shown its import error by now."""
+    # The parent decides when to stop: a parser that died first would look like a page that crashed it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    for descriptor in (1, 2):
+        os.dup2(0, descriptor)  # which is the null device
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
 
 
 def _cores() -> int:

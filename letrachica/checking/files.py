@@ -1,11 +1,13 @@
 """Single documents, outside the archive: their clauses, their findings and their differences."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from analysis.diff import compare
 from crawler.extraction import extract
+from crawler.parsing.pool import shared_pool
 from domain.documents import Extraction, Page
 from domain.errors import BadInput, UnreadableDocument
 from domain.findings import Finding, Verdict
@@ -20,7 +22,7 @@ def extract_file(path: Path, selector: str | None = None) -> Extraction:
             body = file.read(MAX_FILE_BYTES + 1)
         if len(body) > MAX_FILE_BYTES:
             raise UnreadableDocument(Outcome.TOO_LARGE, f"larger than {MAX_FILE_BYTES // 2**20} MB")
-        return extract([Page(path.name, body)], selector=selector)
+        return shared_pool().call(partial(extract, selector=selector), [Page(path.name, body)])
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
     except UnreadableDocument as error:
@@ -52,7 +54,7 @@ def describe_verdict(verdict: Verdict) -> dict[str, Any]:
 
 def diff_files(old: Path, new: Path) -> dict[str, Any]:
     before, after = (_with_text(path).clauses for path in (old, new))
-    comparison = compare(before, after)
+    comparison = shared_pool().call(compare, before, after)
     changes = [change.described(before, after) for change in comparison.changes]
     return {"material": comparison.material, "changes": changes}
 
