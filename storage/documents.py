@@ -9,11 +9,11 @@ from domain.visits import FoundBy, Location
 from storage.models import DocumentAddressRow, DocumentRow
 
 
-def document_of(session: Session, merchant_id: int, kind: str) -> DocumentRow:
-    """The merchant's document of this kind, added if it has none yet."""
-    document = session.scalar(select(DocumentRow).filter_by(merchant_id=merchant_id, kind=kind))
+def document_of(session: Session, merchant_id: int, kind: str, key: str = "") -> DocumentRow:
+    """The merchant's document of this kind and key, added if it has none yet."""
+    document = session.scalar(select(DocumentRow).filter_by(merchant_id=merchant_id, kind=kind, key=key))
     if document is None:
-        document = DocumentRow(merchant_id=merchant_id, kind=kind)
+        document = DocumentRow(merchant_id=merchant_id, kind=kind, key=key)
         session.add(document)
         session.flush()
     return document

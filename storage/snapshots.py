@@ -15,7 +15,7 @@ from storage.models import CaptureRow, SnapshotRow
 PRIVATE_HEADERS = frozenset({"set-cookie", "set-cookie2"})  # evidence is published, and these are credentials
 
 
-def store_pages(session: Session, version_id: int, pages: Sequence[Page]) -> None:
+def store_pages(session: Session, version_id: int, pages: Sequence[Page], private: bool = False) -> None:
     for position, page in enumerate(pages):
         sha256 = hashlib.sha256(page.body).hexdigest()
         snapshot = {"sha256": sha256, "size": len(page.body), "body": zlib.compress(page.body)}
@@ -30,6 +30,7 @@ def store_pages(session: Session, version_id: int, pages: Sequence[Page]) -> Non
                 headers={name: value for name, value in page.headers.items() if name.lower() not in PRIVATE_HEADERS},
                 fetched_at=page.fetched_at,
                 rendered=page.rendered,
+                private=private,
             )
         )
 

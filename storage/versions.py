@@ -38,11 +38,13 @@ def add_version(session: Session, document: DocumentRow, new: NewVersion, compar
         language=new.extraction.language,
         wording_hash=wording_hash(new.extraction.clauses),
         length=new.extraction.length,
+        gaps=list(new.extraction.gaps),
+        ocr=new.extraction.ocr,
         presentation=asdict(new.presentation),
     )
     session.add(version)
     session.flush()
-    store_pages(session, version.id, new.pages)
+    store_pages(session, version.id, new.pages, new.source is Source.FILE)
     _store_clauses(session, version.id, new.extraction.clauses)
     link(session, document, version, compare)
     return version

@@ -37,7 +37,7 @@ def record_visit(session: Session, run_id: int, site: Watched, visit: Visit, whe
         if reading.location and document.found_by != FoundBy.PINNED:
             set_location(session, document, reading.location, when)
         outcome, detail = reading.outcome, reading.detail
-        if outcome in (Outcome.NEW, Outcome.CHANGED) and reading.extraction:
+        if reading.extraction:
             pages = tuple(replace(page, fetched_at=page.fetched_at + shift) for page in reading.pages)
             outcome, detail = _store(session, run_id, document, reading, pages, reading.extraction)
         if outcome not in _HELD_BACK:  # that text's hints would pass it off as unchanged

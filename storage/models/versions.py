@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.models.base import Base, Key
@@ -18,7 +18,10 @@ class SnapshotRow(Base):
 
 
 class VersionRow(Base):
-    """Its text and evidence are never rewritten. Its links are, when an import slots a version before it."""
+    """Every row counts: held and retracted texts are in `SetAsideRow`.
+
+    Its text and evidence are never rewritten. Its links are, when a version is added or retracted before it.
+    """
 
     __tablename__ = "versions"
     __table_args__ = (Index(None, "document_id", "fetched_at"),)
@@ -32,17 +35,24 @@ class VersionRow(Base):
     fetched_at: Mapped[datetime] = mapped_column(index=True)
     last_seen_before: Mapped[datetime | None]  # when we last read the earlier text: the change lies in between
     extractor: Mapped[str]
-    reextracted: Mapped[bool]  # we changed how it is read: the extractor, the selector or the pin
+    reextracted: Mapped[bool]  # it follows any other version of the same time
+    confirmed_with: Mapped[str | None]  # a later extractor and selector that gave the same wording
     title: Mapped[str]
     language: Mapped[str]
     wording_hash: Mapped[str]
     length: Mapped[int]
     presentation: Mapped[dict[str, Any]]
+    gaps: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")  # each `Gap`; empty if read whole
+    ocr: Mapped[bool] = mapped_column(default=False, server_default=false())
+    ownership: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")  # empty if never weighed
+    archive_url: Mapped[str | None]  # its capture in a web archive
 
     previous_id: Mapped[int | None] = mapped_column(ForeignKey("versions.id"))  # what its changes are against
-    technical: Mapped[bool] = mapped_column(default=False)  # our doing, not the merchant's
+    technical: Mapped[bool] = mapped_column(default=False)  # not an edit by the merchant
+    cause: Mapped[str | None]  # a `Cause`: why it is technical
     material: Mapped[bool] = mapped_column(default=False)  # never true of a first or a technical version
-    valid_until: Mapped[datetime | None]  # the next version's `fetched_at`
+    withdrawn_at: Mapped[datetime | None]  # the merchant took the document down, and it stopped counting
+    valid_until: Mapped[datetime | None]  # `withdrawn_at`, or else the next version's `fetched_at`
 
 
 class CaptureRow(Base):
@@ -58,6 +68,47 @@ class CaptureRow(Base):
     headers: Mapped[dict[str, Any]]
     fetched_at: Mapped[datetime]
     rendered: Mapped[bool]
+    # Saved by a person, who may have been signed in. Its hash may be published; its bytes and its name never.
+    private: Mapped[bool] = mapped_column(default=False, server_default=false())
+    file_name: Mapped[str | None]
+
+
+class SightingRow(Base):
+    """A dated copy with the wording of the version then in force. A night's reading is a check instead."""
+
+    __tablename__ = "sightings"
+    __table_args__ = (Index(None, "document_id", "seen_at"),)
+
+    id: Mapped[Key]
+    public_id: Mapped[str] = mapped_column(unique=True)  # the id that it had, or would have, as a version
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"))
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), index=True)
+    source: Mapped[str]
+    seen_at: Mapped[datetime]
+    extractor: Mapped[str]
+    cause: Mapped[str | None]
+    capture: Mapped[dict[str, Any]]  # enough to make it a version, should another text turn up before it. Private.
+
+
+class SetAsideRow(Base):
+    """A text that counts nowhere and is never published: held for the operator, rejected or retracted."""
+
+    __tablename__ = "set_aside"
+
+    id: Mapped[Key]
+    public_id: Mapped[str] = mapped_column(index=True)  # the id that it had, or would have, as a version
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), index=True)
+    state: Mapped[str]  # an `AsideState`
+    reason: Mapped[str]
+    set_aside_at: Mapped[datetime]
+    restored_at: Mapped[datetime | None]  # the operator accepted it, and the row is only a record of that
+    url: Mapped[str]
+    fetched_at: Mapped[datetime]
+    title: Mapped[str]
+    wording_hash: Mapped[str]
+    ownership: Mapped[dict[str, Any]]
+    clauses: Mapped[list[Any]]  # their texts
+    captures: Mapped[list[Any]]  # as in `SightingRow.capture`, oldest first
 
 
 class ClauseTextRow(Base):
