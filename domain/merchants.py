@@ -2,7 +2,8 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit, urlunsplit
 
@@ -14,6 +15,13 @@ MAX_NAME = 200
 MAX_SLUG = 60  # it becomes a folder name
 _HOST = re.compile(r"(?:[a-z0-9_](?:[a-z0-9_-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+|localhost")
 _TRACKING = re.compile("utm_.*|[fg]clid|fbclid|srsltid")
+# A separator and then another address. A file's name may hold spaces too, so its extension is no domain.
+_SECOND_ADDRESS = re.compile(
+    r"\s(?:https?://|www\.)|^[^?#]*?(?:[,;|](?:https?://|www\.)|[\s,;|](?:[\w-]+\.)+"
+    r"(?!(?:pdf|docx?|odt|rtf|txt|[sx]?html?|php|aspx?|jsp|png|jpe?g)\b)[a-z]{2,}(?:[/:\s,;|)]|$))"
+    r"|^(?:https?://)?[^/?#]+/(?:https?://|www\.)",
+    re.IGNORECASE,
+)
 _FRONT_PAGE = re.compile(r"/(?:index\.(?:html?|php))?$")
 
 
@@ -30,6 +38,7 @@ class Merchant:
     url: str
     sector: str = ""
     terms_url: str | None = None
+    extra: Mapping[str, str] = field(default_factory=dict, hash=False)  # the list's other columns, by heading
 
 
 def web_address(typed: str) -> str:
@@ -37,6 +46,8 @@ def web_address(typed: str) -> str:
     typed = typed.strip().strip("<>")
     if len(typed) > MAX_ADDRESS:
         raise BadInput(f"the address is longer than {MAX_ADDRESS} characters")
+    if _SECOND_ADDRESS.search(typed):
+        raise BadInput(f"{typed.rpartition('@')[2]!r} holds more than one address")
     try:
         parts = urlsplit(typed if re.match(r"\w+://", typed) else f"https://{typed.removeprefix('//')}")
         host, _ = (parts.hostname or "").rstrip(".").encode("idna").decode(), parts.port

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from rapidfuzz import fuzz, process
+from sqlalchemy import ColumnElement, insert, select
 from sqlalchemy.orm import Session
 
 from domain.errors import BadInput, NotInArchive
@@ -16,44 +17,44 @@ from storage.bulk import batches
 from storage.documents import document_of, pin
 from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
 
+LEAST_LIKENESS = 80  # of 100: one wrong letter in five
+LEAST_LIKENESS_OF_PART = 88  # stricter, since a long name has many parts to match by chance
+SHORTEST_PART = 4  # letters
+_NOT_THE_NAME = re.compile(r"^(?:https?-)?www-|-(?:cl|com|s-?p-?a|s-?a|ltda|limitada|e-?i-?r-?l)$")
+
 
 def register(session: Session, merchants: Sequence[Merchant], origin: Origin, when: datetime) -> list[int]:
     """The ids of these merchants, in order. A known address is the same merchant, under whatever name."""
     ids = []
     for batch in batches(merchants):
-        keys = [address_key(merchant.url) for merchant in batch]
-        query = select(MerchantAddressRow.key, MerchantRow).join(MerchantRow).where(MerchantAddressRow.key.in_(keys))
+        listed: dict[str, Merchant] = {}
+        for merchant in batch:
+            listed.setdefault(address_key(merchant.url), merchant)
+        query = select(MerchantAddressRow.key, MerchantRow).join(MerchantRow).where(MerchantAddressRow.key.in_(listed))
         known = dict(session.execute(query).all())
-        for key, merchant in zip(keys, batch, strict=True):
-            if key not in known:
-                known[key] = _adopt(session, merchant, origin, when) or add_merchant(session, merchant, origin, when)
-            elif origin in (Origin.LIST, Origin.ADDED):
-                _update(known[key], merchant, key, origin)
-            if origin is Origin.LIST or merchant.terms_url:
-                _apply_listed_pin(session, known[key], merchant.terms_url, when)
-            ids.append(known[key].id)
+        for key, row in known.items():
+            if origin in (Origin.LIST, Origin.ADDED):
+                _update(row, listed[key], key, origin)
+        known |= _adopt(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
+        added = _insert(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
+        for key, merchant in listed.items():
+            id = added.get(key) or known[key].id
+            if merchant.terms_url or (origin is Origin.LIST and key in known):
+                _apply_listed_pin(session, known.get(key) or session.get_one(MerchantRow, id), merchant.terms_url, when)
+            ids.append(id)
     return list(dict.fromkeys(ids))
 
 
 def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: datetime) -> MerchantRow:
-    row = MerchantRow(
-        slug=_free_slug(session, merchant.name),
-        name=merchant.name,
-        sector=merchant.sector,
-        url=merchant.url,
-        origin=origin,
-        added_at=when,
-    )
-    session.add(row)
-    session.flush()
-    session.add(DocumentRow(merchant_id=row.id, kind=TERMS))
-    if merchant.url:
-        session.add(MerchantAddressRow(key=address_key(merchant.url), merchant_id=row.id, url=row.url, since=when))
-    return row
+    (id,) = _insert(session, {merchant.url and address_key(merchant.url): merchant}, origin, when).values()
+    return session.get_one(MerchantRow, id)
 
 
 def find_merchant(session: Session, reference: str, *among: ColumnElement[bool]) -> MerchantRow:
-    """By slug, name or home address. A merchant that fails the conditions is not even suggested."""
+    """By slug, name or home address. A merchant that fails the conditions is not even suggested.
+
+    Case, accents, spaces and punctuation do not matter. A misspelt name is only suggested: it may be another's.
+    """
     allowed = select(MerchantRow).where(*among)
     if row := session.scalar(allowed.where(MerchantRow.slug == reference)):
         return row
@@ -62,15 +63,33 @@ def find_merchant(session: Session, reference: str, *among: ColumnElement[bool])
     wanted = slugify(reference)
     # A renamed merchant keeps its slug, so its name is tried too, with wildcards for the letters that take accents.
     by_name = MerchantRow.name.ilike(f"%{re.sub('[aeioun-]+', '%', wanted)}%") | (MerchantRow.name == reference)
-    names = select(MerchantRow.slug, MerchantRow.name).where(*among, MerchantRow.slug.contains(wanted) | by_name)
-    close = session.execute(names.order_by(MerchantRow.slug)).all()
-    named = [slug for slug, name in close if slugify(name) == wanted]
+    names = select(MerchantRow.slug, MerchantRow.name).where(*among, (MerchantRow.slug == wanted) | by_name)
+    named = sorted(slug for slug, name in session.execute(names) if slugify(name) == wanted)
+    similar = [] if named else similar_merchants(session, reference, *among)
+    named = named or [row.slug for row in similar if slugify(row.name).replace("-", "") == wanted.replace("-", "")]
     if len(named) == 1:
         return session.scalars(allowed.where(MerchantRow.slug == named[0])).one()
     if named:
         raise BadInput(f"{reference!r} names several merchants: {', '.join(named[:10])}")
-    hints = ", ".join([slug for slug, _ in close if wanted in slug][:5])
+    hints = ", ".join(row.slug for row in similar)
     raise NotInArchive(f"no merchant {reference!r}" + (f"; did you mean {hints}?" if hints else ""))
+
+
+def similar_merchants(session: Session, typed: str, *among: ColumnElement[bool], limit: int = 5) -> list[MerchantRow]:
+    """Those whose name is like the typed one or holds it, the closest first."""
+    wanted, ids, names = _letters(slugify(typed)), [], []
+    query = select(MerchantRow.id, MerchantRow.slug, MerchantRow.name).where(*among).order_by(MerchantRow.slug)
+    for id, slug, name in session.connection().execute(query):
+        # Most slugs are the name's own, which spares folding it.
+        for spelling in {slug, slug if name.lower().replace(" ", "-") == slug else slugify(name)}:
+            ids.append(id)
+            names.append(_letters(spelling))
+    whole = process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS, limit=2 * limit)
+    parts = process.extract(wanted, names, scorer=fuzz.partial_ratio, score_cutoff=LEAST_LIKENESS_OF_PART, limit=None)
+    places = [place for _, _, place in whole] + [
+        place for name, _, place in parts if min(len(name), len(wanted)) >= SHORTEST_PART or name.startswith(wanted)
+    ]
+    return [session.get_one(MerchantRow, id) for id in list(dict.fromkeys(ids[place] for place in places))[:limit]]
 
 
 def merchant_at(session: Session, address: str) -> MerchantRow | None:
@@ -83,9 +102,17 @@ def merchant_at(session: Session, address: str) -> MerchantRow | None:
 
 
 def all_merchants(session: Session) -> list[tuple[int, str, Origin, Merchant]]:
-    """Those with a site to crawl, with their id and slug, in the order in which they were added."""
-    rows = session.execute(select(MerchantRow.__table__).where(MerchantRow.url != "").order_by(MerchantRow.id))
+    """Those with a site to crawl and not taken off their list, with their id and slug, in the order of adding."""
+    query = select(*(MerchantRow.__table__.c[name] for name in ("id", "slug", "origin", "name", "url", "sector")))
+    rows = session.execute(
+        query.where(MerchantRow.url != "", MerchantRow.unlisted_at.is_(None)).order_by(MerchantRow.id)
+    )
     return [(row.id, row.slug, Origin(row.origin), Merchant(row.name, row.url, row.sector)) for row in rows]
+
+
+def has_own_merchants(session: Session) -> bool:
+    """Whether the user has listed, added or imported any."""
+    return session.scalar(select(MerchantRow.id).where(MerchantRow.origin != Origin.SHIPPED).limit(1)) is not None
 
 
 def paused_ids(session: Session) -> set[int]:
@@ -107,6 +134,7 @@ def documents_overview(session: Session) -> list[dict[str, Any]]:
     """A row for each document: where it is, how it was found and how its last check went."""
     query = select(
         *(MerchantRow.slug, MerchantRow.name, MerchantRow.sector, MerchantRow.url, MerchantRow.paused),
+        MerchantRow.unlisted_at,
         *(DocumentRow.kind, DocumentRow.url.label("document_url"), DocumentRow.found_by, DocumentRow.confidence),
         *(DocumentRow.selector, DocumentRow.last_outcome, DocumentRow.last_detail, DocumentRow.streak),
         *(DocumentRow.last_checked_at, DocumentRow.last_read_at),
@@ -125,23 +153,58 @@ def address_history(session: Session, merchant_id: int) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: row["since"])
 
 
-def _adopt(session: Session, merchant: Merchant, origin: Origin, when: datetime) -> MerchantRow | None:
+def _letters(slug: str) -> str:
+    return _NOT_THE_NAME.sub("", slug).replace("-", "")
+
+
+def _adopt(session: Session, new: Mapping[str, Merchant], origin: Origin, when: datetime) -> dict[str, MerchantRow]:
     """History is often imported first, under a name alone. The first site listed by that name continues it."""
-    row = session.scalar(select(MerchantRow).filter_by(slug=slugify(merchant.name), url=""))
-    if row:
-        move(session, row, merchant.url, when)
-        row.sector, row.origin = row.sector or merchant.sector, origin
-    return row
+    slugs = {key: slugify(merchant.name) for key, merchant in new.items()}
+    query = select(MerchantRow).where(MerchantRow.slug.in_(slugs.values()), MerchantRow.url == "")
+    homeless, adopted = {row.slug: row for row in session.scalars(query)}, {}
+    for key, merchant in new.items():
+        if row := homeless.pop(slugs[key], None):
+            move(session, row, merchant.url, when)
+            row.sector, row.origin, row.extra = row.sector or merchant.sector, origin, row.extra | dict(merchant.extra)
+            adopted[key] = row
+    return adopted
 
 
-def _free_slug(session: Session, name: str) -> str:
-    base = slugify(name)
+def _insert(session: Session, new: Mapping[str, Merchant], origin: Origin, when: datetime) -> dict[str, int]:
+    """Add merchants, each with its terms document and its address. Both mappings are by address key."""
+    if not new:
+        return {}
+    slugs = _free_slugs(session, [slugify(merchant.name) for merchant in new.values()])
+    rows = [
+        {"slug": slug, "name": each.name, "sector": each.sector, "url": each.url, "extra": dict(each.extra)}
+        for slug, each in zip(slugs, new.values(), strict=True)
+    ]
+    connection = session.connection()
+    added = insert(MerchantRow).values(origin=origin, added_at=when).returning(MerchantRow.slug, MerchantRow.id)
+    by_slug = dict(connection.execute(added, rows).all())
+    ids = {key: by_slug[slug] for key, slug in zip(new, slugs, strict=True)}
+    connection.execute(insert(DocumentRow), [{"merchant_id": id, "kind": TERMS} for id in ids.values()])
+    if homes := [{"key": key, "merchant_id": id, "url": new[key].url, "since": when} for key, id in ids.items() if key]:
+        connection.execute(insert(MerchantAddressRow), homes)
+    return ids
 
+
+def _free_slugs(session: Session, wanted: Sequence[str]) -> list[str]:
+    taken = set(session.scalars(select(MerchantRow.slug).where(MerchantRow.slug.in_(wanted))))
+    slugs = []
+    for base in wanted:
+        slugs.append(_numbered_slug(session, base, taken) if base in taken else base)
+        taken.add(slugs[-1])
+    return slugs
+
+
+def _numbered_slug(session: Session, base: str, taken: Collection[str]) -> str:
     def slug(number: int) -> str:
         return base if number == 1 else f"{base}-{number}"
 
     def is_free(number: int) -> bool:
-        return not session.scalar(select(MerchantRow.id).where(MerchantRow.slug == slug(number)))
+        stored = select(MerchantRow.id).where(MerchantRow.slug == slug(number))
+        return slug(number) not in taken and not session.scalar(stored)
 
     # By doubling and halving, since thousands of rows of a long list may share a name.
     free = 1
@@ -154,7 +217,11 @@ def _update(row: MerchantRow, merchant: Merchant, key: str, origin: Origin) -> N
     if merchant.name != key:  # a row without a name is called by its address
         row.name = merchant.name
     row.sector, row.origin = merchant.sector or row.sector, origin
-    if address_key(row.url) == key:  # a list that still has an earlier address does not undo a move
+    if merchant.extra:  # a list that lacks a column does not erase it
+        row.extra = row.extra | dict(merchant.extra)
+    if (
+        row.url != merchant.url and address_key(row.url) == key
+    ):  # a list that still has an earlier address does not undo a move
         row.url = merchant.url
 
 

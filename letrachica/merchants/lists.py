@@ -1,6 +1,6 @@
 """Reading a list of merchants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -32,27 +32,29 @@ EMPTY_MARKS = frozenset({"", "-", "–", "—", "n/a", "#n/a", "#n/d", "na", "s/
 class MerchantList:
     merchants: list[Merchant]
     problems: list[str]  # the rows left out, each named by its line
+    skipped_names: set[str]  # of the merchants in those rows
 
 
 def read_merchant_list(path: Path) -> MerchantList:
     merchants: dict[str, tuple[int, Merchant]] = {}
-    problems = []
+    problems, skipped = [], set()
     for row in read_table(path, HEADERS, required=["url"]):
         try:
             merchant = _merchant(row)
         except BadInput as error:
             problems.append(f"{path.name}, line {row.line}: {error}; skipped")
+            skipped.add(row.cells["name"])
             continue
         line, first = merchants.setdefault(key := address_key(merchant.url), (row.line, merchant))
         if line != row.line:
-            filled = Merchant(
-                first.name, first.url, first.sector or merchant.sector, first.terms_url or merchant.terms_url
+            filled = replace(
+                first, sector=first.sector or merchant.sector, terms_url=first.terms_url or merchant.terms_url
             )
             merchants[key] = (line, filled)
             problems.append(f"{path.name}, line {row.line}: same address as line {line}; counted once")
     if not merchants:
         raise BadInput(f"{path} has no usable merchant" + (f" ({problems[0]})" if problems else ""))
-    return MerchantList([merchant for _, merchant in merchants.values()], problems)
+    return MerchantList([merchant for _, merchant in merchants.values()], problems, skipped)
 
 
 def _merchant(row: Row) -> Merchant:

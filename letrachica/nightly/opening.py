@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from crawler.connectivity import ensure_online
@@ -31,15 +30,16 @@ def open_night(
     shift: timedelta = timedelta(),
 ) -> Iterator[tuple[Archive, CrawlJob]]:
     """Hold the run's lock. A night that is left by an error stays open, for the next run to resume."""
-    listed = listed_merchants(selection.merchants or settings.merchants, progress)
+    listed = listed_merchants(settings, selection, progress)
     with open_archive(settings, create=True) as archive, run_lock(archive):
-        candidates = listed or default_merchants(archive, progress)
-        chosen = narrow(candidates, selection)
+        roster = listed or default_merchants(archive, progress)
+        chosen = narrow(roster.candidates, selection)
         hosts = [urlsplit(candidate.merchant.url).hostname or "" for candidate in chosen]
         ensure_online(hosts, CrawlOptions.from_settings(settings))
-        ids = enrol(archive, chosen, progress)
-        partial = len(chosen) < len(candidates) or _is_another_list(selection.merchants, settings.merchants)
-        del candidates, listed, chosen, hosts  # tens of megabytes on a long list, and the night is long
+        ids = enrol(archive, chosen, progress, roster)
+        # A try with a side list must not hide that the usual list's night is missing.
+        partial = len(chosen) < len(roster.candidates) or selection.is_side_list(settings)
+        del roster, listed, chosen, hosts  # tens of megabytes on a long list, and the night is long
         with archive.write() as session:
             run_id = runs.open_run(session, ids, now() + shift, resume_crawled=resume_crawled, partial=partial).id
         try:
@@ -54,8 +54,3 @@ def open_night(
 def _finish(archive: Archive, run_id: int, shift: timedelta) -> None:
     with archive.write() as session:
         runs.finish_run(session, run_id, now() + shift)
-
-
-def _is_another_list(given: Path | None, usual: Path | None) -> bool:
-    """A try with a side list must not hide that the usual list's night is missing."""
-    return bool(given and usual and given.resolve() != usual.resolve())

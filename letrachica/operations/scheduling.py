@@ -26,7 +26,7 @@ RETRY_MINUTES = 20  # after a failed night or delivery; it also notices that a l
 
 def schedule(settings: Settings) -> NoReturn:
     """Until interrupted. The timer only wakes this thread, so nights never overlap and Ctrl-C reaches them."""
-    listed_merchants(settings.merchants, QUIET)  # a bad list, model, folder or database should fail now
+    listed_merchants(settings, Selection(), QUIET)  # a bad list, model, folder or database should fail now
     pipeline.prepare(settings)
     with open_archive(settings, create=True) as archive:
         if settings.workers:

@@ -3,8 +3,10 @@ import pytest
 from domain.errors import BadInput, NotInArchive
 from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin
+from storage.archive import Archive
 from storage.documents import document_of, pin
-from storage.merchants import add_merchant, address_history, find_merchant, move, register
+from storage.merchants import add_merchant, address_history, find_merchant, move, register, similar_merchants
+from storage.models import MerchantRow
 from tests.support.nights import START
 
 
@@ -65,3 +67,36 @@ def test_a_list_pins_and_unpins_but_does_not_undo_the_operator(session):
     pin(session, document, "https://pudu.example/b", START)
     listed(session, with_pin)
     assert document.url == "https://pudu.example/b"
+
+
+@pytest.mark.parametrize(
+    ("typed", "found", "suggested"),
+    [
+        ("zxsonido", "zx-sonido", None),
+        ("Z.X. SONIDO", "zx-sonido", None),
+        ("libreria elchucao", "libreria-el-chucao", None),
+        ("librera el chukao", None, "libreria-el-chucao"),
+        ("chucao", None, "libreria-el-chucao"),
+        ("www.zxsonido.cl", None, "zx-sonido"),
+        ("ZX Sonido SpA", None, "zx-sonido"),
+        ("florería tagua", None, None),
+    ],
+)
+def test_a_name_is_found_as_people_type_it_and_a_misspelling_is_only_suggested(tmp_path, typed, found, suggested):
+    with Archive(tmp_path / "archive.db") as archive, archive.write() as session:
+        listed(session, ("ZX Sonido", "https://a.example/"), ("Librería El Chucao", "https://b.example/"))
+        if found:
+            assert find_merchant(session, typed).slug == found
+        else:
+            with pytest.raises(NotInArchive, match=f"did you mean {suggested}[?]$" if suggested else "'$"):
+                find_merchant(session, typed)
+        assert similar_merchants(session, typed, MerchantRow.withheld) == []
+
+
+def test_many_merchants_of_one_name_each_get_a_slug(session):
+    listed(session, ("Tienda 3", "https://tres.example/"))
+    ids = listed(
+        session, *[("Tienda", f"https://{n}.example/") for n in range(4)], ("Tienda 2", "https://dos.example/")
+    )
+    slugs = [session.get_one(MerchantRow, id).slug for id in ids]
+    assert slugs == ["tienda", "tienda-2", "tienda-4", "tienda-5", "tienda-2-2"]

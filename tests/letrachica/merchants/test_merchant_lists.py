@@ -50,3 +50,19 @@ def test_a_useless_list_is_refused_with_its_cause(tmp_path, content, cause):
 def test_the_shipped_list_is_clean():
     listed = read_merchant_list(SHIPPED_LIST)
     assert (len(listed.merchants), listed.problems) == (646, [])
+
+
+@pytest.mark.parametrize("second", ["https://b.example/", "www.b.example", "b.example", "b.example/outlet"])
+@pytest.mark.parametrize("between", [" ", ",", "; ", " y ", " | ", " / ", "\n"])
+def test_a_cell_with_two_addresses_is_never_taken_as_one(tmp_path, between, second):
+    listed = read(tmp_path, f'name,url\nA,"https://a.example/cl{between}{second}"\nC,c.example')
+    assert [merchant.name for merchant in listed.merchants] == ["C"]
+    assert "line 2" in listed.problems[0] and "more than one address" in listed.problems[0]
+
+
+@pytest.mark.parametrize(
+    "terms", ["/Términos y condiciones.pdf", "/ver?de=https://a.example/,https://b.example", "/legal;v=2", "/a,b.html"]
+)
+def test_one_odd_address_is_still_one(tmp_path, terms):
+    (merchant,) = read(tmp_path, f'url,terms_url\na.example,"{terms}"').merchants
+    assert merchant.terms_url == f"https://a.example{terms}"

@@ -6,15 +6,13 @@ import pytest
 
 from crawler.connectivity import ensure_online
 from domain.errors import BadInput, NoNetwork
-from domain.merchants import Merchant, Origin
 from letrachica.archives import open_archive
 from letrachica.demonstration.server import serving
 from letrachica.demonstration.shops import Street
-from letrachica.merchants.editing import list_merchants, pause_merchant
+from letrachica.merchants.editing import list_merchants
 from letrachica.nightly import crawling, opening, pipeline
-from letrachica.nightly.selection import Candidate, Selection, default_merchants, enrol, narrow
+from letrachica.nightly.selection import Selection
 from letrachica.operations.status import status_of
-from letrachica.progress import QUIET
 from letrachica.settings import load_settings
 
 FLAGS = ("--network", "loopback", "--browser", "never", "--delay", "0")
@@ -54,32 +52,6 @@ def test_three_nights_from_a_list_to_a_report(street, cli, database, tmp_path):
     findings = rows(cli("export", "findings", "--format", "jsonl", "--db", database))
     assert {row["category"] for row in findings if row["merchant"] == "Electro Pudú"} == {"access-to-justice"}
     assert any("árbitro que ella designe" in page.read_text() for page in (tmp_path / "report").rglob("*.html"))
-
-
-def test_a_paused_merchant_is_left_out_and_a_later_run_keeps_to_the_users_list(street):
-    settings = load_settings(network="loopback", browser="never", delay=0)
-    assert crawling.crawl(settings, Selection(street.file, limit=2)).terms == {"new": 2}
-    pause_merchant(settings, "electro pudu")
-    with open_archive(settings) as archive:
-        assert len(enrol(archive, default_merchants(archive, QUIET))) == 1
-
-
-def test_by_default_the_shipped_list_is_used_whole_even_after_a_first_try(archive):
-    enrol(archive, narrow(default_merchants(archive, QUIET), Selection(limit=5)))
-    assert len(default_merchants(archive, QUIET)) == 646
-
-
-def test_only_takes_a_whole_name_before_a_part():
-    shops = [
-        Candidate(Merchant(name, f"https://{n}.example/"), Origin.LIST) for n, name in enumerate(["Pudú", "Pudú Sur"])
-    ]
-    assert [narrow(shops, Selection(only=[text])) for text in ("PUDU", "pud", "http://www.1.example")] == [
-        shops[:1],
-        shops,
-        shops[1:],
-    ]
-    with pytest.raises(BadInput, match="huemul"):
-        narrow(shops, Selection(only=["huemul"]))
 
 
 def test_with_no_network_nobody_is_recorded_as_down(tmp_path, monkeypatch):

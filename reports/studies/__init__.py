@@ -1,0 +1,1 @@
+"""Sector studies: the shares in a frozen sample, and their workbook."""
