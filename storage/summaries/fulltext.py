@@ -89,7 +89,7 @@ def _matching_on_postgres(session: Session, terms: Sequence[Term]) -> Select[Any
 
 
 def _answers(words: ColumnElement[Any], terms: Sequence[Term]) -> ColumnElement[bool]:
-    return words.bool_op("")(cast(literal(" & ".join(map(_tsquery, terms))), TSQUERY))
+    return words.bool_op("@@")(cast(literal(" & ".join(map(_tsquery, terms))), TSQUERY))
 
 
 def _tsvector(words: Sequence[str]) -> str:
