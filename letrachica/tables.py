@@ -1,12 +1,16 @@
-"""Tables and JSON Lines, read as people really save them."""
+"""Tables (CSV or XLSX), JSON Lines and days, read as people really save and type them."""
 
-import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import warnings
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,10 +18,19 @@ from domain.errors import BadInput
 from domain.text import clean, fold
 
 T = TypeVar("T")
-MAX_BYTES = 200 * 2**20  # ten times a list of 100,000 merchants with long addresses
+Record = tuple[int, list[str], str]  # its first line, its cells, and what is wrong with it
+Columns = Mapping[str, Sequence[str]]  # our name for each, and the other headers by which it is known, the best first
+
+MAX_BYTES = 200 * 2**20  # ten times a list of 100,000 merchants with long addresses; also of a workbook, unpacked
 HEADER_WITHIN = 20  # rows of titles and notes that may stand above the header
 SEPARATORS = ",;\t|"
 JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FENCE = re.compile(r"(?:```|~~~)[`~]*+ ?\w*")  # of a block copied from Markdown
+_RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
+_MONTHS = ("ene jan", "feb", "mar", "abr apr", "may", "jun", "jul", "ago aug", "sep set", "oct", "nov", "dic dec")
+_DAY_FORMATS = ("%d %m %Y", "%Y %m %d", "%d %m %y")
+_CLOCK = re.compile(r"[ ,t]{1,2}\d\d?:\d\d.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,34 +39,60 @@ class Row:
     cells: dict[str, str]  # by our column name; a column that the file lacks is ""
     problem: str = ""  # why the row cannot be trusted, if so
     overflows: bool = False  # it has cells past the header's last
+    extra: dict[str, str] = field(default_factory=dict)  # the columns that we do not know, by their header as typed
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    line: int
+    cells: list[str]
+    places: dict[str, int]  # of our columns
+
+
+def parse_day(typed: object, what: str = "the day") -> date:
+    """Return the day in a date, or in text such as 2024-03-05, 05/03/2024 or "5 de marzo de 2024".
+
+    Figures alone are read with the day before the month, as in Chile. `what` names the value in the error.
+    """
+    if isinstance(typed, date):
+        return typed.date() if isinstance(typed, datetime) else typed
+    with suppress(ValueError):
+        return datetime.fromisoformat(str(typed).strip()).date()
+    parts = [part for part in re.findall(r"\d+|[a-z]{3,}", _CLOCK.sub("", fold(str(typed)[:80]))) if part != "del"]
+    if len(parts) == 3 and parts[0].isalpha():
+        parts[:2] = parts[1], parts[0]
+    months = {name: str(number) for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+    figures = " ".join(months.get(part[:3], part) for part in parts)
+    for form in _DAY_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(figures, form).date()  # noqa: DTZ007  (only its day is kept)
+    raise BadInput(f"{what} is {typed!r}; write it as YYYY-MM-DD or DD/MM/YYYY")
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    if len(raw) > MAX_BYTES:
-        raise BadInput(f"{path} is larger than {MAX_BYTES // 2**20} MB")
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInput(f"{path} is a workbook or an archive; save it as CSV")
-    return re.sub(r"\r+\n?", "\n", _decode(raw).lstrip("\ufeff").rstrip("\x1a\x00"))
+    """Return a text file's text, whatever its encoding and line endings."""
+    return _text(path, _read(path))
 
 
-def read_table(path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> Iterator[Row]:
-    """The non-empty rows. `columns` gives the other headers by which each column is known, the best first."""
-    return _table(path, read_text(path), columns, required)
+def read_table(path: Path, columns: Columns, required: Collection[str]) -> Iterator[Row]:
+    """Return the non-empty rows of a CSV file, or of the first sheet of a workbook that has the required columns."""
+    raw = _read(path)
+    if raw.startswith(_ZIP):
+        return _workbook(path, raw, columns, required)
+    return _table(path, _text(path, raw), columns, required)
 
 
 def read_records(
-    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], parse: Callable[[dict[str, Any]], T]
+    path: Path, columns: Columns, required: Collection[str], parse: Callable[[dict[str, Any]], T]
 ) -> Iterator[T]:
-    """Each row of JSON Lines or of a table, through `parse`. The first bad row is an error that names its line."""
-    text = read_text(path)  # once, since it may be a pipe
-    is_json = path.suffix.lower() in JSON_SUFFIXES or text.lstrip().startswith(("{", "["))
-    records = _json_lines(path, text) if is_json else _whole_rows(path, _table(path, text, columns, required))
+    """Yield each row of JSON Lines or of a table, through `parse`. The first bad row is an error naming its line."""
+    raw = _read(path)  # once, since it may be a pipe
+    if raw.startswith(_ZIP):
+        records = _whole_rows(path, _workbook(path, raw, columns, required))
+    else:
+        text = _text(path, raw)
+        is_json = path.suffix.lower() in JSON_SUFFIXES or _FENCE.sub("", text[:1000]).lstrip().startswith(("{", "["))
+        records = _json_lines(path, text) if is_json else _whole_rows(path, _table(path, text, columns, required))
     for line, record in records:
         try:
             yield parse(record)
@@ -62,13 +101,36 @@ def read_records(
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object with its line number. A file that holds one JSON array is read too."""
+    """Yield each object with its line number. A file that holds one JSON array is read too."""
     return _json_lines(path, read_text(path))
 
 
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > MAX_BYTES:
+        raise BadInput(f"{path} is larger than {MAX_BYTES // 2**20} MB")
+    return raw
+
+
+def _text(path: Path, raw: bytes) -> str:
+    from crawler.extraction.decoding import decode, repair  # which loads lxml, and most commands read no file
+
+    if raw.startswith(_OLD_WORKBOOK):
+        raise BadInput(f"{path} is an old or encrypted workbook; save it as CSV or XLSX")
+    if raw.startswith(_ZIP):
+        raise BadInput(f"{path} is a workbook or an archive, not a text file")
+    lines = re.split(r"\r++\n?|\n", decode(raw).lstrip("\ufeff").rstrip("\x1a\x00"))
+    return "\n".join(map(repair, lines))
+
+
 def _json_lines(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    whole = text.lstrip().startswith("[")
-    for line, source in [(1, text)] if whole else enumerate(text.split("\n"), 1):
+    lines = ["" if _FENCE.fullmatch(line.strip()) else line for line in text.split("\n")]
+    whole = next((line for line in lines if line.strip()), "").lstrip().startswith("[")
+    for line, source in [(1, "\n".join(lines))] if whole else enumerate(lines, 1):
         if not source.strip():
             continue
         try:
@@ -83,15 +145,78 @@ def _json_lines(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
             yield number, {key.strip().lower(): cell for key, cell in row.items()}
 
 
-def _table(path: Path, text: str, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> Iterator[Row]:
-    names = {column: [_header_key(name) for name in (column, *others)] for column, others in columns.items()}
-    separator, header_line, header, places = _find_header(path, text, names, required)
-    if len(header) == 1:  # a spreadsheet that separates by semicolons leaves the commas of its one column unquoted
+def _table(path: Path, text: str, columns: Columns, required: Collection[str]) -> Iterator[Row]:
+    if not text.strip():
+        raise BadInput(f"{path} is empty")
+    headers = [
+        (header, separator)
+        for separator in SEPARATORS
+        if (header := _find_header(_records(text[:200_000], separator), columns, required))
+    ]
+    if not headers:
+        raise _no_header(path, required)
+    header, separator = max(headers, key=lambda found: _fit(found[0]))
+    if len(header.cells) == 1:  # a spreadsheet that separates by semicolons leaves its one column's commas unquoted
         separator = "\t"
-    for line, cells, problem in _records(text, separator):
-        if line > header_line and (problem or any(cells)) and cells != header:
-            values = {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
-            yield Row(line, {**dict.fromkeys(columns, ""), **values}, problem, any(cells[len(header) :]))
+    yield from _rows(_unfenced(_records(text, separator)), header, columns)
+
+
+def _workbook(path: Path, raw: bytes, columns: Columns, required: Collection[str]) -> Iterator[Row]:
+    for records in _sheets(path, raw):
+        if header := _find_header(records, columns, required):
+            yield from _rows(records, header, columns)
+            return
+    raise _no_header(path, required)
+
+
+def _sheets(path: Path, raw: bytes) -> Iterator[list[Record]]:
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise BadInput(f"{path} is larger than {MAX_BYTES // 2**20} MB once unpacked")
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
+            sheets = load_workbook(io.BytesIO(raw), read_only=True, data_only=True).worksheets
+        for sheet in (sheet for sheet in sheets if sheet.sheet_state == "visible"):
+            sheet.reset_dimensions()  # some programs state them wrongly, which would drop rows
+            with warnings.catch_warnings(action="ignore"):
+                records = [(line, [*map(_cell, row)], "") for line, row in enumerate(sheet.values, 1) if row]
+            yield records
+    except BadInput:
+        raise
+    except Exception:  # openpyxl has no error of its own for a damaged file
+        raise BadInput(f"{path} is not an XLSX workbook, or is damaged; save it as CSV or XLSX") from None
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else clean(str(value))
+
+
+def _rows(records: Iterable[Record], header: _Header, columns: Columns) -> Iterator[Row]:
+    width = len(header.cells)
+    others = {name: place for place, name in enumerate(header.cells) if name and place not in header.places.values()}
+    for line, cells, problem in records:
+        is_blank = all(not cell or _RULE.fullmatch(cell) for cell in cells)
+        if line > header.line and (problem or not is_blank) and cells != header.cells:
+            padded = cells + [""] * (width - len(cells))
+            values = dict.fromkeys(columns, "") | {name: padded[place] for name, place in header.places.items()}
+            yield Row(line, values, problem, any(cells[width:]), {name: padded[at] for name, at in others.items()})
+
+
+def _unfenced(records: Iterable[Record]) -> Iterator[Record]:
+    """Drop the fences of a table copied from Markdown. What follows the closing one is no row."""
+    fences = 0
+    for line, cells, problem in records:
+        if cells and _FENCE.fullmatch(cells[0]) and not any(cells[1:]):
+            fences += 1
+        else:
+            is_outside = fences and not fences % 2 and any(cells)
+            yield line, cells, "it stands after the closing ``` fence" if is_outside else problem
 
 
 def _whole_rows(path: Path, rows: Iterator[Row]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -102,50 +227,32 @@ def _whole_rows(path: Path, rows: Iterator[Row]) -> Iterator[tuple[int, dict[str
         yield row.line, row.cells
 
 
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    start = raw[:200]
-    if start.count(0) > len(start) / 4:
-        return raw.decode("utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be", "replace")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        # Line by line, since rows pasted from another file keep their own encoding.
-        return "".join(map(_decode_line, raw.splitlines(keepends=True)))
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
-
-
 def _header_key(name: str) -> str:
     return re.sub("[^a-z0-9]", "", fold(name))
 
 
-def _find_header(
-    path: Path, text: str, names: Mapping[str, Sequence[str]], required: Collection[str]
-) -> tuple[str, int, list[str], dict[str, int]]:
+def _find_header(records: Iterable[Record], columns: Columns, required: Collection[str]) -> _Header | None:
+    names = {column: [_header_key(name) for name in (column, *others)] for column, others in columns.items()}
     found = []
-    for separator in SEPARATORS:
-        rows = (record for record in _records(text[:200_000], separator) if any(record[1]))
-        for _, (line, cells, _) in zip(range(HEADER_WITHIN), rows, strict=False):
-            keys = [_header_key(cell) for cell in cells]
-            known = {column: [keys.index(key) for key in wanted if key in keys] for column, wanted in names.items()}
-            places = {column: indexes[0] for column, indexes in known.items() if indexes}
-            if places.keys() >= set(required):
-                found.append((separator, line, cells, places))
-    if not found:
-        wanted = " and ".join(repr(column) for column in required)
-        raise BadInput(f"{path} has no header row with {wanted}" if text.strip() else f"{path} is empty")
-    return max(found, key=lambda header: (len(header[3]), -header[1]))
+    for line, cells, _ in islice((record for record in records if any(record[1])), HEADER_WITHIN):
+        keys = [_header_key(cell) for cell in cells]
+        known = {column: [keys.index(key) for key in wanted if key in keys] for column, wanted in names.items()}
+        places = {column: indexes[0] for column, indexes in known.items() if indexes}
+        if places.keys() >= set(required):
+            found.append(_Header(line, cells, places))
+    return max(found, key=_fit, default=None)
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
-    """Each record with its first line. A quote left open costs that line alone, not the rest of the file."""
+def _fit(header: _Header) -> tuple[int, int]:
+    return len(header.places), -header.line
+
+
+def _no_header(path: Path, required: Collection[str]) -> BadInput:
+    return BadInput(f"{path} has no header row with {' and '.join(map(repr, required))}")
+
+
+def _records(text: str, separator: str) -> Iterator[Record]:
+    """Yield each record. A quote left open costs that line alone, not the rest of the file."""
     lines = io.StringIO(text).readlines()
     start = 0
     while start < len(lines):
