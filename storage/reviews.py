@@ -1,28 +1,32 @@
 """People's decisions on findings, and the findings as they stand after them.
 
 A review binds a wording and a category. Relabelling sets one category aside and confirms another, so a clause never
-has a category twice, whichever of the two a later model finds.
+has a category twice, whichever of the two a later model finds. A later decision on the first takes back both halves.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from functools import cache
 from typing import Any
 
 from sqlalchemy import (
     BindParameter,
+    ColumnElement,
     Float,
     Select,
     SQLColumnExpression,
     Subquery,
+    and_,
     case,
     cast,
+    delete,
     exists,
     func,
     literal,
     null,
     or_,
     select,
+    tuple_,
     union_all,
     update,
 )
@@ -31,6 +35,7 @@ from sqlalchemy.orm import Session, aliased
 from domain.findings import Tier
 from domain.taxonomy import categories
 from storage.assessments import active_analyzer
+from storage.bulk import batches
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, FindingRow, ReviewRow, VersionRow
 from storage.models.base import BIG_INTEGER
 
@@ -44,7 +49,7 @@ class Decision(StrEnum):
 def reviewed_findings(
     versions: Collection[int] | Select[Any] | BindParameter[Any] | None = None, *, set_aside: bool = False
 ) -> Subquery:
-    """The active analyzer's findings as reviewed, one row for each clause and category, in these versions or in all.
+    """The active analyzer's findings as reviewed, in these versions or in all.
 
     Those that a person dismissed or relabelled are left out, unless `set_aside`. Those that a person confirmed are
     there even if the analyzer misses them, with `source` "review" and no `confidence` or `explanation_id`.
@@ -59,14 +64,27 @@ def reviewed_findings(
     return union_all(found, missed).subquery("reviewed_findings")
 
 
-def add_review(session: Session, review: ReviewRow) -> None:
-    """Store it, and mark the documents that it binds as changed."""
-    session.add(review)
-    holders = select(VersionRow.document_id).join(ClauseRow).join(ClauseTextRow)
-    bound = DocumentRow.merchant_id == review.merchant_id
-    if review.all_merchants:
-        bound = DocumentRow.id.in_(holders.where(ClauseTextRow.normal_hash == review.normal_hash))
-    session.execute(update(DocumentRow).where(bound).values(revision=DocumentRow.revision + 1))
+def add_reviews(session: Session, reviews: Sequence[ReviewRow]) -> None:
+    """Store them, and mark the documents that they bind as changed."""
+    session.add_all(reviews)
+    _mark_changed(session, reviews)
+
+
+def delete_action(session: Session, action: str) -> Sequence[ReviewRow]:
+    """Delete the rows of one decision, so that whatever stood before it stands again, and return them."""
+    reviews = session.scalars(select(ReviewRow).filter_by(action=action).order_by(ReviewRow.id)).all()
+    _mark_changed(session, reviews)
+    session.execute(delete(ReviewRow).filter_by(action=action))
+    return reviews
+
+
+def _mark_changed(session: Session, reviews: Sequence[ReviewRow]) -> None:
+    changed = update(DocumentRow).values(revision=DocumentRow.revision + 1)
+    for merchant_ids in batches(sorted({review.merchant_id for review in reviews})):
+        session.execute(changed.where(DocumentRow.merchant_id.in_(merchant_ids)))
+    if wordings := {review.normal_hash for review in reviews if review.all_merchants}:
+        holders = select(VersionRow.document_id).join(ClauseRow).join(ClauseTextRow)
+        session.execute(changed.where(DocumentRow.id.in_(holders.where(ClauseTextRow.normal_hash.in_(wordings)))))
 
 
 @cache
@@ -119,12 +137,18 @@ def _place() -> tuple[SQLColumnExpression[Any], ...]:
 
 def _review(category: SQLColumnExpression[str], tier: SQLColumnExpression[str]) -> tuple[SQLColumnExpression[Any], ...]:
     relabelled_here = ReviewRow.new_category == category
-    decision = case((relabelled_here, Decision.CONFIRM.value), else_=ReviewRow.decision)
+    relabelled_away = and_(ReviewRow.category == category, ReviewRow.new_category.is_not(None))
+    # If the new category was set aside in its turn, all that is left of the relabelling is a dismissal.
+    abandoned = and_(relabelled_away, _followed(ReviewRow, ReviewRow.new_category, setting_aside=True))
+    decision = case(
+        (relabelled_here, Decision.CONFIRM.value), (abandoned, Decision.DISMISS.value), else_=ReviewRow.decision
+    )
+    confirmed = case((or_(relabelled_here, ReviewRow.decision == Decision.CONFIRM), True), else_=False)
     return (
         decision.label("decision"),
-        case((ReviewRow.id.is_(None), tier == Tier.LIKELY.value), else_=decision == Decision.CONFIRM).label("counted"),
+        case((ReviewRow.id.is_(None), tier == Tier.LIKELY.value), else_=confirmed).label("counted"),
         case((relabelled_here, ReviewRow.category)).label("relabelled_from"),
-        case((ReviewRow.category == category, ReviewRow.new_category)).label("relabelled_to"),
+        case((and_(relabelled_away, ~abandoned), ReviewRow.new_category)).label("relabelled_to"),
         ReviewRow.evidence.label("reviewed_evidence"),
         ReviewRow.note,
         ReviewRow.reviewer,
@@ -135,15 +159,32 @@ def _review(category: SQLColumnExpression[str], tier: SQLColumnExpression[str]) 
 def _standing_review(category: SQLColumnExpression[str]) -> SQLColumnExpression[int]:
     """The latest review that speaks of this category, for the clause and the merchant of the enclosing query."""
     review = aliased(ReviewRow)
+    relabelled_here = and_(review.new_category == category, ~_followed(review, review.category))
     return (
         select(review.id)
-        .where(
-            review.normal_hash == ClauseTextRow.normal_hash,
-            or_(review.category == category, review.new_category == category),
-            or_(review.merchant_id == DocumentRow.merchant_id, review.all_merchants),
-        )
+        .where(_binds(review), or_(review.category == category, relabelled_here))
         .order_by(review.reviewed_at.desc(), review.id.desc())
         .limit(1)
         .correlate_except(review)
         .scalar_subquery()
     )
+
+
+def _followed(
+    review: type[ReviewRow], category: SQLColumnExpression[Any], *, setting_aside: bool = False
+) -> ColumnElement[bool]:
+    """Whether a later review decides on this category of the same clause."""
+    later = aliased(ReviewRow)
+    query = select(later.id).where(
+        _binds(later),
+        later.category == category,
+        tuple_(later.reviewed_at, later.id) > tuple_(review.reviewed_at, review.id),
+    )
+    return (
+        (query.where(later.decision != Decision.CONFIRM) if setting_aside else query).correlate_except(later).exists()
+    )
+
+
+def _binds(review: type[ReviewRow]) -> ColumnElement[bool]:
+    theirs = or_(review.merchant_id == DocumentRow.merchant_id, review.all_merchants)
+    return and_(review.normal_hash == ClauseTextRow.normal_hash, theirs)

@@ -1,15 +1,32 @@
-"""Who may write: a program that sends the token, or a browser that signed in with it and is on our own page."""
+"""Who is a reviewer: a program that sends a token, or a browser that signed in with one."""
 
 import hmac
+from datetime import UTC, datetime, timedelta
 from time import time
 
 from fastapi import HTTPException, Request
 
 from reports.web.service import service_of
+from storage.reviewers import Reviewer, all_reviewers, checked_name, sign_in, signed_in, token_holder
 
 COOKIE = "letrachica_session"
 SESSION_SECONDS = 12 * 3600  # a working day
-LARGEST_BODY = 64 * 1024  # bytes; a review's longest note takes a third of it, however it is encoded
+LARGEST_BODY = 64 * 1024  # bytes; a merchant's longest answer fits, as browsers encode Spanish
+
+
+def reviewer_of(request: Request) -> Reviewer | None:
+    """The reviewer behind a request, by its bearer token or else its cookie."""
+    if not hasattr(request.state, "reviewer"):
+        request.state.reviewer = _identify(request)
+    reviewer: Reviewer | None = request.state.reviewer
+    return reviewer
+
+
+def can_sign_in(request: Request) -> bool:
+    """Whether any token exists. Without one the server is read-only."""
+    service = service_of(request)
+    with service.archive.read() as session:
+        return bool(service.token or all_reviewers(session))
 
 
 def refuse_cross_site(request: Request) -> None:
@@ -23,37 +40,40 @@ def refuse_cross_site(request: Request) -> None:
         raise HTTPException(403, "requests from other sites are refused")
 
 
-def is_token(request: Request, given: str) -> bool:
-    token = service_of(request).token
-    if token is None:
-        raise HTTPException(403, "this server is read-only until the setting token is set")
-    return _same(given, token)
-
-
-def require_bearer(request: Request) -> None:
+def require_bearer(request: Request) -> Reviewer:
     refuse_cross_site(request)
-    scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    if not is_token(request, given.strip()) or scheme.lower() != "bearer":
-        raise HTTPException(401, "send the token as Authorization: Bearer TOKEN", {"WWW-Authenticate": "Bearer"})
+    if _bearer_token(request) and (reviewer := reviewer_of(request)):
+        return reviewer
+    if not can_sign_in(request):
+        raise HTTPException(403, "this server is read-only until the setting token is set or a reviewer is added")
+    raise HTTPException(401, "send the token as Authorization: Bearer TOKEN", {"WWW-Authenticate": "Bearer"})
 
 
-def new_session(request: Request) -> str:
-    until = int(time()) + SESSION_SECONDS
-    return f"{until}.{_signed(request, f'session {until}')}"
+def new_session(request: Request, token: str, name: str = "") -> str | None:
+    """The cookie for a browser that gave this token, if it is one. Only the operator chooses a `name`."""
+    service = service_of(request)
+    with service.archive.read() as session:
+        holder = token_holder(session, token, service.token)
+    if holder is None:
+        return None
+    name, until = checked_name(name) if holder.operator else holder.name, _now() + timedelta(seconds=SESSION_SECONDS)
+    with service.archive.write() as session:
+        return sign_in(session, token, name, _now(), until)
 
 
 def form_key(request: Request) -> str | None:
     """What a signed-in browser's forms must carry, and no other site can know. None if it has not signed in."""
-    until, _, signature = request.cookies.get(COOKIE, "").partition(".")
-    if service_of(request).token and _same(signature, _signed(request, f"session {until}")) and int(until) > time():
-        return _signed(request, f"form {until}")
+    cookie = request.cookies.get(COOKIE)
+    if cookie and reviewer_of(request):
+        return hmac.new(cookie.encode(errors="replace"), b"form", "sha256").hexdigest()
     return None
 
 
-def require_form_key(request: Request, given: str) -> None:
-    expected = form_key(request)
-    if expected is None or not _same(given, expected):
+def require_form_key(request: Request, given: str) -> Reviewer:
+    reviewer, expected = reviewer_of(request), form_key(request)
+    if not (reviewer and expected and hmac.compare_digest(given.encode(errors="replace"), expected.encode())):
         raise HTTPException(403, "sign in again to review")
+    return reviewer
 
 
 async def small_body(request: Request) -> bytes:
@@ -65,9 +85,20 @@ async def small_body(request: Request) -> bytes:
     return body
 
 
-def _signed(request: Request, message: str) -> str:
-    return hmac.new((service_of(request).token or "").encode(), message.encode(errors="replace"), "sha256").hexdigest()
+def _identify(request: Request) -> Reviewer | None:
+    service, token, cookie = service_of(request), _bearer_token(request), request.cookies.get(COOKIE, "")
+    if not (token or cookie):
+        return None
+    with service.archive.read() as session:
+        if token:
+            return token_holder(session, token, service.token)
+        return signed_in(session, cookie, service.token, _now())
 
 
-def _same(given: str, expected: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+def _bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _now() -> datetime:
+    return datetime.fromtimestamp(time(), UTC)

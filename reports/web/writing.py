@@ -64,13 +64,12 @@ def _review_form(request: Request, finding: str, body: Body) -> Response:
 
 def _sign_in(request: Request, body: Body) -> Response:
     form, links = _form(body), links_of(request)
-    if not access.is_token(request, form.get("token", "").strip()):
+    if not (cookie := access.new_session(request, form.get("token", "").strip())):
         return page_response(request, "sign_in", {"problem": "wrong token"}, 403)
     onward = links.page("finding", form["finding"]) if "finding" in form else links.page("queue")
     response = RedirectResponse(str(onward), 303)
     secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-    session = access.new_session(request)
-    response.set_cookie(access.COOKIE, session, access.SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
+    response.set_cookie(access.COOKIE, cookie, access.SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
     return response
 
 

@@ -1,33 +1,81 @@
-"""Recording a person's decision on a finding."""
+"""Recording a person's decision on a finding, taking it back, and notes between reviewers."""
 
-from dataclasses import replace
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from uuid import uuid4
 
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from domain import taxonomy
 from domain.errors import BadInput, NotInArchive
 from domain.text import clean
-from storage.models import ClauseTextRow, DocumentRow, ReviewRow
+from storage.models import ClauseTextRow, DocumentRow, MerchantRow, ReviewRow
+from storage.models.reviews import ReviewNoteRow
+from storage.models.summaries import FlagRow
 from storage.queries.categories import CurrentFinding
-from storage.queries.marked import Review, marked_clauses
+from storage.queries.marked import MarkedClause, Review, marked_clauses
+from storage.queries.scope import MerchantRef, find_category, in_sector
 from storage.queries.timelines import CLAUSE_ID, find_clause
-from storage.queries.versions import versions_named
-from storage.reviews import Decision, add_review
+from storage.reviewers import checked_name
+from storage.reviews import Decision, add_reviews, delete_action
 
-LONGEST_NOTE = 2000  # characters; it is published beside the finding
-LONGEST_NAME = 100
+LONGEST_NOTE = 2000  # characters
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A clause, with the keys by which reviews bind it."""
+
+    merchant: MerchantRow
+    clause_id: int
+    normal_hash: str
+    clause: MarkedClause
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One decision, which may bind several merchants."""
+
+    id: str
+    decision: Decision
+    category: str
+    new_category: str | None
+    company: MerchantRef  # the one on whose clause it was made
+    merchants: int
+    reviewer: str
+    reviewed_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    text: str
+    reviewer: str
+    written_at: datetime
+
+
+def find_place(session: Session, clause: str) -> Place:
+    version, row = find_clause(session, clause)
+    merchant = session.get_one(MerchantRow, session.get_one(DocumentRow, version.document_id).merchant_id)
+    normal_hash = session.get_one(ClauseTextRow, row.text_id).normal_hash
+    return Place(merchant, row.id, normal_hash, marked_clauses(session, [row.id])[row.id])
+
+
+def locate_finding(session: Session, finding: str) -> tuple[Place, CurrentFinding]:
+    finding = finding.strip().lower()
+    if clause := CLAUSE_ID.match(finding):
+        place = find_place(session, clause[0])
+        for shown in place.clause.findings:
+            if shown.id == finding:
+                return place, CurrentFinding(MerchantRef.of(place.merchant), place.clause, shown)
+    raise NotInArchive(f"no finding {finding!r}; a finding's id is its clause's id, a hyphen and its category")
 
 
 def find_finding(session: Session, finding: str) -> CurrentFinding:
     """One finding, in any version, with its clause and its review."""
-    if place := CLAUSE_ID.match(finding):
-        version, row = find_clause(session, place[0])
-        clause = marked_clauses(session, [row.id])[row.id]
-        for shown in clause.findings:
-            if shown.id == finding:
-                return CurrentFinding(versions_named(session, [version.id])[version.id].company, clause, shown)
-    raise NotInArchive(f"no finding {finding!r}; a finding's id is its clause's id, a hyphen and its category")
+    return locate_finding(session, finding)[1]
 
 
 def review_finding(
@@ -40,35 +88,159 @@ def review_finding(
     note: str = "",
     reviewer: str = "",
     all_merchants: bool = False,
+    same_wording: bool = False,
+    sector: str | None = None,
+    action: str | None = None,
 ) -> CurrentFinding:
-    """Confirm, dismiss or relabel a finding, and give it back as it now stands."""
+    """Confirm, dismiss or relabel a finding, and give it back as it now stands.
+
+    `same_wording` also decides for the merchants, of `sector` or of all, whose same finding awaits review. It leaves
+    earlier decisions and later merchants alone, which `all_merchants` does not.
+    """
     if decision not in tuple(Decision):
         raise BadInput(f"unknown decision {decision!r}; the decisions are {', '.join(Decision)}")
     if (decision == Decision.RELABEL) != bool(category):
         raise BadInput("a new category goes with relabel, which needs one, and with no other decision")
-    if len(note) > LONGEST_NOTE or len(reviewer) > LONGEST_NAME:
-        raise BadInput(f"a note has at most {LONGEST_NOTE} characters, and a reviewer's name {LONGEST_NAME}")
-    found = find_finding(session, finding)
-    new_category = taxonomy.category(category).slug if category else None
-    if new_category == found.finding.category:
-        raise BadInput(f"the finding is already labelled {new_category}")
-    version, clause = find_clause(session, found.clause.id)
+    place, found = locate_finding(session, finding)
+    current, target = found.finding.category, find_category(category).slug if category else None
+    if target == current:
+        raise BadInput(f"the finding is already labelled {target}")
+    signed = {"note": _checked_note(note), "reviewer": checked_name(reviewer), "reviewed_at": when}
+    shared = {"normal_hash": place.normal_hash, "all_merchants": all_merchants, "action": action or uuid4().hex}
+    verdicts = [(place.merchant.id, *each) for each in _verdicts(place.clause, current, Decision(decision), target)]
+    if same_wording and not all_merchants:
+        others = _awaiting(session, place, current, sector)
+        verdicts += [(merchant_id, current, Decision(decision), target) for merchant_id in others]
+    common = signed | shared | {"evidence": found.finding.evidence}
+    add_reviews(
+        session,
+        [
+            ReviewRow(merchant_id=merchant_id, category=slug, decision=verdict, new_category=new, **common)
+            for merchant_id, slug, verdict, new in verdicts
+        ],
+    )
+    clause = marked_clauses(session, [place.clause_id])[place.clause_id]
+    # A finding that only a person saw is gone once dismissed, so the answer cannot always be read back.
+    dismissal = Review(Decision(decision), _checked_note(note), checked_name(reviewer), when, None, None)
+    gone = replace(found.finding, counted=False, review=dismissal)
+    shown = next((each for each in clause.findings if each.category == (target or current)), gone)
+    return CurrentFinding(found.company, clause, shown)
+
+
+def add_finding(
+    session: Session, clause: str, category: str, when: datetime, *, quote: str = "", note: str = "", reviewer: str = ""
+) -> CurrentFinding:
+    """Record a finding that the analyzer missed, as confirmed. `quote` narrows it to some words of the clause."""
+    place, slug = find_place(session, clause), find_category(category).slug
     review = ReviewRow(
-        merchant_id=session.get_one(DocumentRow, version.document_id).merchant_id,
-        normal_hash=session.get_one(ClauseTextRow, clause.text_id).normal_hash,
-        category=found.finding.category,
-        decision=decision,
-        new_category=new_category,
-        all_merchants=all_merchants,
-        evidence=found.finding.evidence,
-        note=clean(note),
-        reviewer=clean(reviewer),
+        merchant_id=place.merchant.id,
+        normal_hash=place.normal_hash,
+        category=slug,
+        decision=Decision.CONFIRM,
+        evidence=_verbatim(quote, place.clause.text),
+        note=_checked_note(note),
+        reviewer=checked_name(reviewer),
         reviewed_at=when,
     )
-    add_review(session, review)
-    # A finding that only a person saw is gone once dismissed, so the answer cannot always be read back.
-    standing = {shown.category: shown for shown in marked_clauses(session, [clause.id])[clause.id].findings}
-    dismissal = Review(Decision(decision), review.note, review.reviewer, when, None, None)
-    gone = replace(found.finding, counted=False, review=dismissal)
-    shown = standing.get(new_category or review.category, gone)
-    return CurrentFinding(found.company, replace(found.clause, findings=tuple(standing.values())), shown)
+    add_reviews(session, [review])
+    return find_finding(session, f"{place.clause.id}-{slug}")
+
+
+def last_action(session: Session, *, finding: str | None = None, reviewer: str | None = None) -> Action | None:
+    """The latest decision: of all, on one finding, or by one reviewer."""
+    query = select(ReviewRow.action).order_by(ReviewRow.reviewed_at.desc(), ReviewRow.id.desc()).limit(1)
+    if reviewer is not None:
+        query = query.where(ReviewRow.reviewer == checked_name(reviewer))
+    if finding is not None:
+        # Not `locate_finding`: a finding that only a person saw is no longer there once dismissed.
+        if not (clause := CLAUSE_ID.match(finding := finding.strip().lower())):
+            raise NotInArchive(f"no finding {finding!r}")
+        place, slug = find_place(session, clause[0]), taxonomy.category(finding[clause.end() + 1 :]).slug
+        query = query.where(
+            ReviewRow.normal_hash == place.normal_hash,
+            or_(ReviewRow.merchant_id == place.merchant.id, ReviewRow.all_merchants),
+            or_(ReviewRow.category == slug, ReviewRow.new_category == slug),
+        )
+    action = session.scalar(query)
+    if action is None:
+        return None
+    return _action(session, session.scalars(select(ReviewRow).filter_by(action=action).order_by(ReviewRow.id)).all())
+
+
+def undo(session: Session, action: str) -> Action:
+    """Take back a decision, for every merchant that it bound."""
+    if not (reviews := delete_action(session, action)):
+        raise NotInArchive("that decision has already been undone")
+    return _action(session, reviews)
+
+
+def add_note(session: Session, finding: str, text: str, when: datetime, reviewer: str = "") -> Note:
+    """Leave a remark that other reviewers see on this wording. It is never published."""
+    place, found = locate_finding(session, finding)
+    note = Note(_checked_note(text), checked_name(reviewer), when)
+    if not note.text:
+        raise BadInput("the note is empty")
+    keys = {"normal_hash": place.normal_hash, "category": found.finding.category}
+    session.add(ReviewNoteRow(text=note.text, reviewer=note.reviewer, written_at=when, **keys))
+    return note
+
+
+def notes_on(session: Session, normal_hash: str, category: str) -> tuple[Note, ...]:
+    rows = select(ReviewNoteRow).filter_by(normal_hash=normal_hash, category=category).order_by(ReviewNoteRow.id)
+    return tuple(Note(row.text, row.reviewer, row.written_at) for row in session.scalars(rows))
+
+
+def _verdicts(
+    clause: MarkedClause, category: str, decision: Decision, target: str | None
+) -> list[tuple[str, Decision, str | None]]:
+    """The rows to write. A decision on a relabelled finding is one on the finding that it came from."""
+    origins = dict.fromkeys(f.category for f in clause.findings if f.review and f.review.relabelled_to == category)
+    if not origins:
+        return [(category, decision, target)]
+    wanted = category if decision is Decision.CONFIRM else target
+    verdicts: list[tuple[str, Decision, str | None]] = []
+    if wanted != category:
+        verdicts.append((category, Decision.DISMISS, None))
+    for origin in origins:
+        if wanted in (None, origin):
+            verdicts.append((origin, Decision.CONFIRM if wanted else Decision.DISMISS, None))
+        else:
+            verdicts.append((origin, Decision.RELABEL, wanted))
+    return verdicts
+
+
+def _awaiting(session: Session, place: Place, category: str, sector: str | None) -> Sequence[int]:
+    texts = select(ClauseTextRow.id).filter_by(normal_hash=place.normal_hash)
+    query = select(FlagRow.merchant_id).join(MerchantRow, MerchantRow.id == FlagRow.merchant_id).distinct()
+    waiting = (FlagRow.category == category, FlagRow.text_id.in_(texts), FlagRow.current, ~FlagRow.reviewed)
+    return session.scalars(query.where(*waiting, in_sector(session, sector), MerchantRow.id != place.merchant.id)).all()
+
+
+def _action(session: Session, reviews: Sequence[ReviewRow]) -> Action:
+    merchant = session.get_one(MerchantRow, reviews[0].merchant_id)
+    last = [review for review in reviews if review.merchant_id == merchant.id][-1]
+    return Action(
+        id=last.action,
+        decision=Decision(last.decision),
+        category=last.category,
+        new_category=last.new_category,
+        company=MerchantRef.of(merchant),
+        merchants=len({review.merchant_id for review in reviews}),
+        reviewer=last.reviewer,
+        reviewed_at=last.reviewed_at,
+    )
+
+
+def _checked_note(note: str) -> str:
+    if len(note) > LONGEST_NOTE:
+        raise BadInput(f"a note has at most {LONGEST_NOTE} characters")
+    return clean(note)
+
+
+def _verbatim(quote: str, text: str) -> str:
+    """The clause's own spelling of the quoted words, whatever their case and spacing."""
+    if not quote.strip():
+        return ""
+    if len(quote) <= 2 * len(text) and (found := re.search(r"\s+".join(map(re.escape, quote.split())), text, re.I)):
+        return found[0]
+    raise BadInput("the quoted words are not in the clause")

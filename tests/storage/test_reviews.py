@@ -1,12 +1,17 @@
 import pytest
 
+from domain.clock import now
 from domain.errors import BadInput, NotInArchive
 from domain.findings import Tier
+from storage.models import ReviewRow
 from storage.queries.categories import current_findings, movements
 from storage.queries.merchants import merchant_profile
 from storage.queries.rankings import ranking
+from storage.queries.review_queue import Remaining, review_queue
+from storage.queries.reviewing import add_finding, find_place, last_action, undo
+from storage.reviews import add_reviews
 from tests.support.nights import PAYMENT
-from tests.support.stories import ARBITRATION, SHARING, Story
+from tests.support.stories import ARBITRATION, SHARING, SHORT_GUARANTEE, Story
 
 
 @pytest.fixture
@@ -89,3 +94,81 @@ def test_bad_reviews_are_refused(story):
     with pytest.raises(NotInArchive):
         story.review(story.likely.replace("access-to-justice", "indemnity"), "confirm")
     assert story.ask(current_findings, unreviewed=True).total == 3
+
+
+def states(story):
+    """What the first clause's page says of each finding."""
+    clause = story.ask(merchant_profile, "pudu").documents[0].current.text.clauses[0]
+    return {f.category: f.review and (f.review.decision, f.review.relabelled_to) for f in clause.findings}
+
+
+FIRST, SECOND, THIRD = "access-to-justice", "rights-obstacle", "consumer-law"
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    ("decisions", "expected"),
+    [
+        ([(FIRST, "relabel", THIRD)], {FIRST: ("relabel", THIRD), THIRD: ("confirm", None)}),
+        ([(SECOND, "relabel", THIRD)], {FIRST: ("relabel", THIRD), THIRD: ("confirm", None)}),
+        ([(FIRST, "dismiss", None)], {FIRST: ("dismiss", None)}),
+        ([(SECOND, "dismiss", None)], {FIRST: ("dismiss", None)}),
+        ([(FIRST, "confirm", None)], {FIRST: ("confirm", None)}),
+        ([(SECOND, "relabel", FIRST)], {FIRST: ("confirm", None)}),
+        ([(SECOND, "confirm", None), (FIRST, "dismiss", None)], {FIRST: ("dismiss", None)}),
+        ([(SECOND, "relabel", THIRD), (FIRST, "confirm", None)], {FIRST: ("confirm", None)}),
+    ],
+)
+def test_after_a_relabelling_the_last_decision_on_either_label_is_all_that_stands(story, decisions, expected):
+    story.review(story.likely, "relabel", category=SECOND)
+    for label, decision, category in decisions:
+        story.review(story.likely.replace(FIRST, label), decision, category=category)
+    assert states(story) == expected
+
+
+def test_a_release_s_dismissal_of_the_new_label_leaves_no_word_of_it(story):
+    story.review(story.likely, "relabel", category=SECOND)
+    with story.archive.write() as session:
+        place = find_place(session, story.likely.removesuffix(f"-{FIRST}"))
+        row = {"merchant_id": place.merchant.id, "normal_hash": place.normal_hash, "reviewed_at": now()}
+        add_reviews(session, [ReviewRow(category=SECOND, decision="dismiss", **row)])
+    assert states(story) == {FIRST: ("dismiss", None)}
+
+
+def test_a_missed_finding_counts_until_it_is_undone(story):
+    clause = story.likely.removesuffix(f"-{FIRST}")
+    with story.archive.write() as session:
+        with pytest.raises(BadInput, match="not in the clause"):
+            add_finding(session, clause, THIRD, now(), quote="otras palabras")
+        added = add_finding(session, clause, THIRD, now(), quote="LA TIENDA  designará", reviewer="Equipo").finding
+    assert (added.evidence, added.source) == ("la tienda designará", "review")
+    assert THIRD in counted(story)
+    with story.archive.write() as session:
+        assert last_action(session, reviewer="Otro") is None
+        undo(session, last_action(session, finding=added.id).id)
+    assert THIRD not in counted(story)
+
+
+def test_the_queue_leads_with_what_releases_grades_and_asks_once_for_a_shared_wording(story):
+    story.shop("flores", "flowers")
+    shops = {"loica": (SHORT_GUARANTEE, ARBITRATION), "flores": (ARBITRATION,), "chucao": (PAYMENT,)}
+    story.review(f"{story.night('2026-01-11', **shops)['flores']}-0-{FIRST}", "confirm")
+
+    queue = story.ask(review_queue)
+
+    assert [(each.finding.category, each.merchants, each.releases) for each in queue.pending.items] == [
+        (FIRST, 3, 2),
+        ("legal-guarantee", 1, 0),
+        ("data-sharing", 1, 0),
+    ]
+    assert queue.remaining == Remaining(decisions=2, optional=1, waiting=3, reviewed=2)
+    assert queue.pending.items[1].context.after == (ARBITRATION,)
+    assert len(queue.pending.items[0].sharers) == 2
+    assert story.ask(review_queue, sector="flowers").remaining == Remaining(0, 0, 0, 1)
+
+    story.review(queue.pending.items[0].finding.id, "dismiss", same_wording=True)
+    assert story.ask(review_queue).remaining == Remaining(decisions=1, optional=1, waiting=1, reviewed=4)
+    assert counted(story, "flores") == (FIRST,)
+    with story.archive.write() as session:
+        assert undo(session, last_action(session).id).merchants == 3
+    assert story.ask(review_queue) == queue

@@ -1,0 +1,158 @@
+"""The decisions that await a reviewer, in the order of what each would change."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Float, Subquery, case, cast, func, select
+from sqlalchemy.orm import Session
+
+from storage.models import ClauseRow, ClauseTextRow, MerchantRow
+from storage.models.summaries import FlagRow, SummaryRow
+from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
+from storage.queries.paging import Paged, one_page
+from storage.queries.reviewing import Note, notes_on
+from storage.queries.scope import COMPANY, MerchantRef, find_category, find_shown_merchant, in_sector
+from storage.queries.versions import Version, versions_named
+from storage.shapes import AnySelect
+
+QUEUE_PAGE = 20
+NEIGHBOURS = 2  # clauses of context on each side
+SHARERS_NAMED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    version: Version
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """One decision: a wording and a category, shown in one merchant's text."""
+
+    company: MerchantRef
+    clause: MarkedClause
+    finding: ShownFinding
+    context: Context
+    merchants: int  # for which it awaits review
+    sharers: tuple[MerchantRef, ...]  # the first few of the others
+    releases: int  # grades that hang on it alone
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Remaining:
+    decisions: int  # on likely findings, until every grade rests on reviewed ones
+    optional: int  # on possible findings, which count only if confirmed
+    waiting: int  # merchants with a likely finding that awaits review
+    reviewed: int  # graded merchants with none
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    remaining: Remaining  # of the company or the sector, in every category
+    pending: Paged[Pending]
+
+
+def review_queue(
+    session: Session,
+    company: str | None = None,
+    sector: str | None = None,
+    category: str | None = None,
+    page: int = 1,
+    size: int = QUEUE_PAGE,
+) -> Queue:
+    """Each wording once. First those that alone hold back a grade, then those that bring most grades nearest."""
+    scope = [in_sector(session, sector)]
+    if company:
+        scope.append(MerchantRow.id == find_shown_merchant(session, company).id)
+    merchants = select(MerchantRow.id).where(*scope)
+    decisions = _decisions(merchants)
+    query = select(decisions).order_by(
+        decisions.c.releases.desc(),
+        decisions.c.progress.desc(),
+        decisions.c.merchants.desc(),
+        *decisions.c["clause_id", "category"],
+    )
+    if category:
+        query = query.where(decisions.c.category == find_category(category).slug)
+    found = one_page(session, query, page, size)
+    clauses = marked_clauses(session, {row.clause_id for row in found.rows})
+    items = []
+    for row in found.rows:
+        clause, context = clauses[row.clause_id], context_of(session, row.clause_id)
+        own, notes = context.version.company, notes_on(session, row.normal_hash, row.category)
+        sharers = _sharers(session, merchants, row.normal_hash, row.category, own) if row.merchants > 1 else ()
+        if finding := next((each for each in clause.standing if each.category == row.category), None):
+            items.append(Pending(own, clause, finding, context, row.merchants, sharers, row.releases, notes))
+    return Queue(_remaining(session, merchants), found.of(items))
+
+
+def context_of(session: Session, clause_id: int) -> Context:
+    clause = session.get_one(ClauseRow, clause_id)
+    near = select(ClauseRow.position, ClauseTextRow.text).join(ClauseTextRow).order_by(ClauseRow.position)
+    close = ClauseRow.position.between(clause.position - NEIGHBOURS, clause.position + NEIGHBOURS)
+    rows = session.execute(near.where(ClauseRow.version_id == clause.version_id, close)).all()
+    return Context(
+        versions_named(session, [clause.version_id])[clause.version_id],
+        tuple(text for position, text in rows if position < clause.position),
+        tuple(text for position, text in rows if position > clause.position),
+    )
+
+
+def _open_findings(merchants: AnySelect) -> Subquery:
+    """A row for each merchant, wording and category that nobody has looked at. `likely` is 1 or 0."""
+    keys = (FlagRow.merchant_id, ClauseTextRow.normal_hash, FlagRow.category)
+    likely = func.max(case((FlagRow.counted, 1), else_=0))
+    return (
+        select(*keys, likely.label("likely"), func.min(FlagRow.clause_id).label("clause_id"))
+        .join_from(FlagRow, ClauseTextRow, ClauseTextRow.id == FlagRow.text_id)
+        .where(FlagRow.current, ~FlagRow.reviewed, FlagRow.merchant_id.in_(merchants))
+        .group_by(*keys)
+        .subquery()
+    )
+
+
+def _decisions(merchants: AnySelect) -> Subquery:
+    found = _open_findings(merchants)
+    left = func.sum(found.c.likely).over(partition_by=found.c.merchant_id)
+    rows = select(found, left.label("left")).subquery()
+    likely = rows.c.likely == 1
+    return (
+        select(
+            rows.c.normal_hash,
+            rows.c.category,
+            func.coalesce(func.min(case((likely, rows.c.clause_id))), func.min(rows.c.clause_id)).label("clause_id"),
+            func.count().label("merchants"),
+            func.count(case((likely & (rows.c.left == 1), 1))).label("releases"),
+            # A merchant with four decisions left gets a quarter of the way to its grade.
+            func.sum(case((likely, 1.0 / cast(rows.c.left, Float)), else_=0.0)).label("progress"),
+        )
+        .group_by(rows.c.normal_hash, rows.c.category)
+        .subquery()
+    )
+
+
+def _remaining(session: Session, merchants: AnySelect) -> Remaining:
+    found = _open_findings(merchants)
+    wordings = (
+        select(func.max(found.c.likely).label("likely")).group_by(found.c.normal_hash, found.c.category).subquery()
+    )
+    total, likely = session.execute(select(func.count(), func.count(case((wordings.c.likely == 1, 1))))).one()
+    held = select(FlagRow.merchant_id).where(FlagRow.current, FlagRow.counted, ~FlagRow.reviewed)
+    is_held = SummaryRow.merchant_id.in_(held)
+    counts = select(func.count(case((is_held, 1))), func.count(case((~is_held, SummaryRow.grade))))
+    waiting, reviewed = session.execute(counts.where(SummaryRow.merchant_id.in_(merchants))).one()
+    return Remaining(likely, total - likely, waiting, reviewed)
+
+
+def _sharers(
+    session: Session, merchants: AnySelect, normal_hash: str, category: str, own: MerchantRef
+) -> tuple[MerchantRef, ...]:
+    texts = select(ClauseTextRow.id).filter_by(normal_hash=normal_hash)
+    holders = select(FlagRow.merchant_id).where(
+        FlagRow.category == category, FlagRow.text_id.in_(texts), FlagRow.current, ~FlagRow.reviewed
+    )
+    query = select(COMPANY).where(MerchantRow.id.in_(holders), MerchantRow.id.in_(merchants.correlate(None)))
+    rows = session.execute(query.where(MerchantRow.slug != own.slug).order_by(MerchantRow.slug).limit(SHARERS_NAMED))
+    return tuple(MerchantRef(*row.company) for row in rows)
