@@ -1,6 +1,7 @@
 """Which Chromium to run, and how."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -15,6 +16,8 @@ _QUIET_FLAGS = (
     "--disable-sync",
     "--no-pings",
 )
+_SANDBOX_FAILURE = re.compile("No usable sandbox|sandboxing failed|Failed to move to new|SUID sandbox helper")
+_START_MILLISECONDS = 60_000  # a cold start on a small, busy machine
 _PLAYWRIGHT_CACHES = {"darwin": "~/Library/Caches/ms-playwright", "win32": "~/AppData/Local/ms-playwright"}
 _PLAYWRIGHT_PROGRAMS = ("chrome-linux*/chrome", "chrome-mac*/*.app/Contents/MacOS/*", "chrome-win*/chrome.exe")
 
@@ -34,6 +37,28 @@ def launch_options(setting: str | None) -> dict[str, Any]:
         # Chromium refuses to start its sandbox as root.
         "chromium_sandbox": sys.platform == "win32" or os.geteuid() != 0,
     }
+
+
+def diagnose_chromium(setting: str | None) -> str | None:
+    """Start Chromium as a crawl would. Return why it fails and what to do about it, or None if it works."""
+    from playwright.sync_api import Error, sync_playwright
+
+    try:
+        with sync_playwright() as playwright:
+            playwright.chromium.launch(**launch_options(setting), timeout=_START_MILLISECONDS).close()
+    except Error as error:
+        return launch_failure(error)
+    return None
+
+
+def launch_failure(error: Exception) -> str:
+    """Explain an error of `chromium.launch` in one line."""
+    if _SANDBOX_FAILURE.search(str(error)):
+        return (
+            "Chromium's sandbox needs user namespaces: allow them in the container's seccomp profile, "
+            "or on Ubuntu give Chromium an AppArmor profile with `userns`"
+        )
+    return "Chromium does not start: " + (str(error).partition("\n")[0][:150] or type(error).__name__)
 
 
 def _installed_by_playwright() -> str | None:

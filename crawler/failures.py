@@ -1,5 +1,6 @@
 """Why a page could not be read."""
 
+from domain.documents import Page
 from domain.outcomes import Outcome
 
 
@@ -13,6 +14,14 @@ class NotRead(Exception):
 
     def __str__(self) -> str:
         return self.detail
+
+
+class BadStatus(NotRead):
+    """The server answered, with a status that is no page. Its body may still say why."""
+
+    def __init__(self, outcome: Outcome, detail: str, status: int = 0, page: Page | None = None) -> None:
+        super().__init__(outcome, detail)
+        self.status, self.page = status, page
 
 
 class NoAnswer(NotRead):

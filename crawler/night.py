@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any, TypeVar
 
+from crawler.network.fetcher import Fetcher
 from crawler.store import CrawlStore
 from crawler.visiting.tools import Tools
 from crawler.visiting.visit import Visitor
@@ -76,9 +77,9 @@ class Night:
                 await self._done.put(visit)
 
     async def _visit(self, target: Target) -> list[Visit]:
-        visitor = Visitor(self._tools, target)
-        visit, silent_host = await visitor.visit(), visitor.fetcher.silent_host
-        if silent_host and self._tools.options.network == "public" and not visit.readings[0].outcome.was_read:
+        with Fetcher(self._tools.web) as fetcher:
+            visit, silent_host = await Visitor(self._tools, fetcher, target).visit(), fetcher.silent_host
+        if silent_host and self._tools.options.network == "public" and not visit.readings[0].was_read:
             return await self._tools.web.outage.clear(visit, silent_host)
         return [visit]
 

@@ -4,6 +4,7 @@ from scrapy.settings import default_settings as _defaults
 
 BOT_NAME = "letrachica"
 SPIDER_MODULES = ["crawler.spiders"]
+COMMANDS_MODULE = "crawler.commands"
 LOG_LEVEL = "WARNING"
 
 # Plain asyncio, which Playwright needs too.
@@ -28,7 +29,7 @@ DEFAULT_REQUEST_HEADERS = {
 DOWNLOADER_MIDDLEWARES = {
     **dict.fromkeys(_defaults.DOWNLOADER_MIDDLEWARES_BASE),
     "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
-    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+    "crawler.network.compression.BudgetedCompression": 590,
 }
 CONCURRENT_REQUESTS = 0  # no limit here: `concurrency` counts whole visits
 CONCURRENT_REQUESTS_PER_DOMAIN = 100_000  # likewise, since all requests share one slot

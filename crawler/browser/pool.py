@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import Browser, Playwright, async_playwright
 
-from crawler.chromium import launch_options
+from crawler.chromium import launch_failure, launch_options
 from crawler.failures import NotRead
 from crawler.options import CrawlOptions
 from domain.outcomes import Outcome
@@ -73,7 +73,7 @@ class _Instance:
                 self._driver = await async_playwright().start()
                 return await self._driver.chromium.launch(**launch)
         except Exception as error:
-            raise NotRead(Outcome.BROWSER_FAILED, f"Chromium does not start: {first_line(error)}") from None
+            raise NotRead(Outcome.BROWSER_FAILED, launch_failure(error)) from None
 
 
 async def quietly(closing: Awaitable[None]) -> None:

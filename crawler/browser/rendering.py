@@ -12,7 +12,8 @@ from crawler.browser.pool import BrowserPool, first_line, quietly
 from crawler.browser.proxy import FilteringProxy
 from crawler.failures import NotRead
 from crawler.network.answers import failure_for, parse_address, same_address
-from crawler.network.fetcher import Fetcher, Web
+from crawler.network.fetcher import Fetcher
+from crawler.network.web import Web
 from domain.documents import Page
 from domain.outcomes import Outcome
 

@@ -63,13 +63,18 @@ def query_labels(url: str) -> list[str]:
 def absolute(base: str, href: str) -> str | None:
     """The HTTP address that a link leads to, without a fragment other than a script's route; else None."""
     try:
-        url = urljoin(base, re.sub(r"[\t\r\n]", "", href.strip()))
+        url = urljoin(base, with_forward_slashes(re.sub(r"[\t\r\n]", "", href.strip())))
         parts = urlsplit(url)
     except ValueError:
         return None
     if parts.scheme not in ("http", "https") or not parts.hostname or len(url) > LONGEST_ADDRESS:
         return None
     return url if parts.fragment.startswith(("/", "!/")) else url.partition("#")[0]
+
+
+def with_forward_slashes(address: str) -> str:
+    """Browsers read a backslash before the query as a slash."""
+    return re.sub(r"^[^?#]*", lambda path: path[0].replace("\\", "/"), address) if "\\" in address else address
 
 
 def download_address(url: str) -> str:

@@ -6,17 +6,20 @@ from urllib.parse import quote
 from scrapy.http import Response
 from yarl import URL
 
-from crawler.failures import NotRead
+from crawler.failures import BadStatus, NotRead
+from crawler.locating.addresses import with_forward_slashes
 from domain.documents import Page
 from domain.outcomes import Outcome
 
-_REFUSALS = {401, 402, 403, 405, 406, 407, 412, 418, 423, 429, 451, 999}  # 999 is a firewall's invention
+_REFUSALS = {401, 403, 405, 406, 407, 412, 418, 423, 429, 430, 451, 999}  # 999 is a firewall's invention
+_CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 
 def parse_address(address: str, base: URL | None = None) -> URL:
     """An HTTP address without credentials, or NotRead."""
     try:
-        url = base.join(URL(address.strip())) if base else URL(address.strip())
+        url = URL(with_forward_slashes(address.strip()))
+        url = base.join(url) if base else url
         if url.scheme in ("http", "https") and url.host and url.port:
             return url.with_user(None) if "@" in url.raw_authority else url
     except ValueError:
@@ -32,9 +35,11 @@ def same_address(one: str, other: str) -> bool:
         return False
 
 
-def failure_for(status: int, url: str) -> NotRead | None:
+def failure_for(status: int, url: str, page: Page | None = None) -> BadStatus | None:
     if status in (200, 203):
         return None
+    if status == 402:
+        return BadStatus(Outcome.CLOSED, f"{url} answers 402: its platform has closed the shop", status)
     if status in _REFUSALS or status == 202:  # some firewalls serve their challenge as "accepted"
         outcome = Outcome.BLOCKED
     elif status == 206:
@@ -43,7 +48,15 @@ def failure_for(status: int, url: str) -> NotRead | None:
         outcome = Outcome.NOT_FOUND
     else:
         outcome = Outcome.UNREACHABLE
-    return NotRead(outcome, f"{url} answers {status}")
+    return BadStatus(outcome, f"{url} answers {status}", status, page)
+
+
+def is_refusal(status: int) -> bool:
+    return status in _REFUSALS
+
+
+def is_marked_as_challenge(response: Response) -> bool:
+    return any(header(response, name) in ("challenge", "captcha", "deny") for name in _CHALLENGE_HEADERS)
 
 
 def header(response: Response, name: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 
 class Claims(Protocol):
-    """A host is a name, with its port if unusual. Calls for one host never overlap; an error ends the crawl."""
+    """A host is a name with any unusual port, or an address. Calls for one never overlap; an error ends the crawl."""
 
     async def claim(self, host: str) -> None:
         """Wait until this process holds the host. It may be cancelled when the crawl stops."""

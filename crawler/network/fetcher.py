@@ -1,82 +1,74 @@
 """One visit's requests. Every hop of every redirect passes the address rule, robots.txt and the throttle."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+import time
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Self
 
 from scrapy import Request
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 from yarl import URL
 
 from crawler.failures import Interrupted, NoAnswer, NotRead
+from crawler.network import rate_limits
 from crawler.network.allowance import Allowance
-from crawler.network.answers import failure_for, header, location, page_of, parse_address
-from crawler.network.claims import Claims, HeldHosts
-from crawler.network.outage import OutageWatch
-from crawler.network.resolver import Resolver
-from crawler.network.robots import PARSED_BYTES, Robots, Rules
-from crawler.network.throttle import Throttle, retry_after
-from crawler.options import CrawlOptions
+from crawler.network.answers import failure_for, header, is_marked_as_challenge, location, page_of, parse_address
+from crawler.network.budget import NoRoom, Share
+from crawler.network.cookies import Cookies
+from crawler.network.robots import PARSED_BYTES, Rules, may_be_a_challenge
+from crawler.network.web import Web
 from domain.clock import now
 from domain.documents import Page
 from domain.outcomes import Outcome
 
-SHORT_WAIT = timedelta(seconds=15)  # a Retry-After up to this is waited out, once
-UNSPECIFIED_WAIT = timedelta(hours=1)  # after a 429 that names no time: the rest of the night, and no more
 _PERMANENT, _TEMPORARY = {301, 308}, {302, 303, 307}
 _PASSING_FAULTS = {502, 503, 504}
+_TOO_MANY_REQUESTS = {429, 430}  # the second is Shopify's
 _ROBOTS_REDIRECTS = 5  # RFC 9309, 2.3.1.2
 _UNCOMPRESSED = {"Accept-Encoding": "identity"}  # so that a giant robots.txt can be cut where its reading ends
-_ROBOTS_PER_VISIT = 4  # origins that a visit may have in use: with and without www, a file host, a help centre
-
-
-class Web:
-    """What all the visits of a crawl share."""
-
-    def __init__(
-        self,
-        options: CrawlOptions,
-        resolver: Resolver,
-        download: Callable[[Request], Awaitable[Response]],
-        claims: Claims | None,
-    ) -> None:
-        self.options, self.resolver, self.download = options, resolver, download
-        self.held = None if claims is None else HeldHosts(claims)
-        self.throttle = Throttle(options.delay, self.held)
-        self.robots = Robots(size=_ROBOTS_PER_VISIT * max(options.concurrency, 32))
-        self.outage = OutageWatch(options, resolver)
 
 
 @dataclass(frozen=True, slots=True)
 class Fetched:
     page: Page
     address: str  # what to ask for next time: the one asked for, or where it has moved for good
-    redirected: bool
+    redirects: tuple[str, ...]  # the addresses that led to the page
     not_modified: bool
 
 
 class Fetcher:
+    """Use it in a `with` block, whose end gives back its share of the download budget."""
+
     def __init__(self, web: Web) -> None:
         self._web, self._options = web, web.options
-        self._cookies: CookieJar | None = None
+        self._share = Share(web.budget)
+        self.cookies = Cookies()
         self.allowance = Allowance(web.options.site_timeout)
         self.retry_after: datetime | None = None
         self.silent_host: str | None = None
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._share.release()
+
     async def get(self, address: str, headers: Mapping[str, str] | None = None) -> Fetched:
-        """The page, or NotRead. The headers go with the first hop only: a validator belongs to one address."""
+        """Return the page, or raise NotRead. The headers go with the first hop only, as a validator must."""
         url, settled = parse_address(address), True
-        for hop in range(self._options.max_redirects + 1):
-            response = await self._send(url, headers if hop == 0 else None, await self.permission(url))
+        redirects: list[str] = []
+        while len(redirects) <= self._options.max_redirects:
+            response = await self._send(url, None if redirects else headers, await self.permission(url))
             if (following := _redirect(url, response)) is None:
-                not_modified = response.status == 304 and hop == 0 and bool(headers)
-                if not not_modified and (failure := failure_for(response.status, str(url))):
+                page = page_of(url, response)
+                not_modified = response.status == 304 and not redirects and bool(headers)
+                if not not_modified and (failure := failure_for(response.status, str(url), page)):
                     raise failure
-                return Fetched(page_of(url, response), address, hop > 0, not_modified)
+                return Fetched(page, address, tuple(redirects), not_modified)
+            redirects.append(str(url))
             url, settled = following, settled and response.status in _PERMANENT
             address = str(url) if settled else address
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, f"{address} redirects more than {self._options.max_redirects} times")
@@ -96,22 +88,28 @@ class Fetcher:
 
     @asynccontextmanager
     async def turn(self, url: URL, rules: Rules | None) -> AsyncIterator[None]:
-        crawl_delay = rules.crawl_delay if rules else 0.0
-        self._stay_away(url)
-        if crawl_delay > self._options.delay:
-            self.allowance.charge(crawl_delay - self._options.delay, f"a Crawl-delay of {crawl_delay:g} s")
-        addresses = await self._web.resolver.addresses(url.raw_host or "")
-        async with self._web.throttle.turn(url.raw_authority, min(addresses), crawl_delay):
-            self._stay_away(url)
+        """Wait until the host may be asked, and keep other visits from it meanwhile."""
+        async with self._host_turn(url, rules) as address, self._web.throttle.address_turn(address):
+            self._stay_away(url, address)
             yield
 
-    def forget_cookies(self) -> None:
-        self._cookies = None
+    @asynccontextmanager
+    async def _host_turn(self, url: URL, rules: Rules | None) -> AsyncIterator[str]:
+        crawl_delay = rules.crawl_delay if rules else 0.0
+        address = min(await self._web.resolver.addresses(url.raw_host or ""))
+        self._stay_away(url, address)
+        if crawl_delay > self._options.delay:
+            self.allowance.charge(crawl_delay - self._options.delay, f"a Crawl-delay of {crawl_delay:g} s")
+        async with self._web.throttle.host_turn(url.raw_authority, crawl_delay):
+            yield address
 
     async def _download_robots(self, url: URL) -> tuple[int, bytes]:
         for _ in range(_ROBOTS_REDIRECTS + 1):
             response = await self._send(url, _UNCOMPRESSED, None)
             if (following := _redirect(url, response)) is None:
+                check = self._web.is_challenge
+                if check and may_be_a_challenge(response.status, response.body) and await check(page_of(url, response)):
+                    raise NotRead(Outcome.BLOCKED, f"{url} answers with a challenge, which is no permission")
                 return response.status, response.body
             url = following
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, "robots.txt redirects without end")
@@ -119,58 +117,82 @@ class Fetcher:
     async def _send(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
         """Only robots.txt itself is asked for without rules."""
         try:
-            async with self.turn(url, rules):
-                response = await self._try_twice(url, headers, rules)
-                if until := _asked_to_wait(response):
-                    self._web.throttle.close(url.raw_authority, until)
-                    raise _backed_off(url, until)
-                return response
+            try:
+                return await self._ask_patiently(url, headers, rules)
+            except NoRoom:
+                pass
+            await self._share.wait_for_lane()
+            return await self._ask_patiently(url, headers, rules)
         except NotRead as failure:
             self._note(url, failure)
             raise
 
-    async def _try_twice(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
-        """A passing fault earns one more try. The turn is kept meanwhile, so that no other visit gets in."""
-        wait, enough = timedelta(), None if rules else PARSED_BYTES
-        try:
-            response = await self._download(url, headers, enough)
-        except Interrupted:
-            pass
+    async def _ask_patiently(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
+        """Try again once after a passing fault, and several times after a rate limit. The host's turn is kept."""
+        faults = refusals = 0
+        async with self._host_turn(url, rules) as address:
+            while True:
+                async with self._web.throttle.address_turn(address):
+                    self._stay_away(url, address)
+                    asked_at, wait = time.monotonic(), 0.0
+                    try:
+                        response = await self._download(url, headers, None if rules else PARSED_BYTES)
+                    except Interrupted:
+                        if (faults := faults + 1) > 1:
+                            raise
+                    else:
+                        if _asks_to_wait(response):
+                            wait = self._slow_down(url, address, response, asked_at, refusals := refusals + 1)
+                        elif response.status not in _PASSING_FAULTS or (faults := faults + 1) > 1:
+                            self._web.throttle.limits.answered(address, asked_at)
+                            return response
+                await asyncio.sleep(max(wait, self._options.delay, rules.crawl_delay if rules else 0))
+
+    def _slow_down(self, url: URL, address: str, response: Response, asked_at: float, refusals: int) -> float:
+        """Return the seconds to wait before the next try, or raise NotRead if there is none tonight."""
+        throttle, until = self._web.throttle, rate_limits.retry_after(header(response, "Retry-After"))
+        named = max((until - now()).total_seconds(), 0) if until else None
+        is_limit = response.status in _TOO_MANY_REQUESTS  # and not one site's maintenance
+        if until and (until - now() > rate_limits.LONGEST_WAIT or (refusals > 1 and not is_limit)):
+            throttle.close(url.raw_authority, until := max(until, now() + timedelta(seconds=1)))
+        elif is_limit and not throttle.limits.refused(address, url.raw_authority, asked_at, named):
+            throttle.close(address, until := now() + rate_limits.ABSENCE)
+            throttle.close(url.raw_authority, until)
+        elif refusals == rate_limits.TRIES:
+            throttle.close(url.raw_authority, until := now() + rate_limits.ABSENCE)
         else:
-            if until := _asked_to_wait(response):
-                wait = until - now()
-            if wait > SHORT_WAIT or not (until or response.status in _PASSING_FAULTS):
-                return response
-        self.allowance.charge(max(wait.total_seconds(), 0), "the site's Retry-After")
-        await asyncio.sleep(max(wait.total_seconds(), self._options.delay, rules.crawl_delay if rules else 0))
-        return await self._download(url, headers, enough)
+            # A time that was named and proved too short is not believed again.
+            return named if named is not None and refusals == 1 else max(named or 0, rate_limits.PAUSES[refusals - 1])
+        raise _backed_off(url, until)
 
     async def _download(self, url: URL, headers: Mapping[str, str] | None, enough: int | None) -> Response:
+        size = 0
         with self.allowance.spending(self._options.request_timeout) as seconds:
-            limit = self._options.max_body_bytes
-            meta = {"download_timeout": seconds, "download_maxsize": limit, "download_slot": "", "verbatim_url": True}
-            request = Request(str(url.with_fragment(None)), headers=headers, meta={**meta, "enough": enough})
-            if self._cookies:
-                self._cookies.add_cookie_header(request)
+            meta = {
+                "download_timeout": seconds,
+                "download_maxsize": self._options.max_body_bytes,
+                "download_slot": "",
+                "verbatim_url": True,
+                "enough": enough,
+                "share": self._share,
+            }
+            request = Request(str(url.with_fragment(None)), headers=headers, meta=meta)
+            self.cookies.add_to(request)
             try:
                 response = await self._web.download(request)
-            except NotRead:
-                raise
-            except IgnoreRequest:
-                raise NotRead(Outcome.TOO_LARGE, f"{url} unpacks to more than {limit:,} bytes") from None
-            except Exception as error:  # each decompressor has errors of its own
-                raise NotRead(Outcome.UNREADABLE, f"{url} cannot be decoded ({type(error).__name__})") from None
+                size = len(response.body)
+            finally:
+                self._share.settle(size)
         self._web.outage.answered(url.raw_host or "", url.port or 0)
-        if header(response, "cf-mitigated") == "challenge":
+        if is_marked_as_challenge(response):
             return response.replace(status=403)  # whatever its own status, it must not be retried
-        # Some sites redirect until their cookie comes back. Any other cookie could only vary the page.
-        if b"Set-Cookie" in response.headers and response.status in _PERMANENT | _TEMPORARY:
-            self._cookies = self._cookies or CookieJar()
-            self._cookies.extract_cookies(response, request)
+        self.cookies.keep(response, request)
         return response
 
-    def _stay_away(self, url: URL) -> None:
-        if until := self._web.throttle.closed_until(url.raw_authority):
+    def _stay_away(self, url: URL, address: str) -> None:
+        throttle = self._web.throttle
+        if until := throttle.closed_until(url.raw_authority) or throttle.closed_until(address):
+            throttle.close(url.raw_authority, until)
             raise _backed_off(url, until)
 
     def _note(self, url: URL, failure: NotRead) -> None:
@@ -187,12 +209,10 @@ def _redirect(url: URL, response: Response) -> URL | None:
     return following if following.fragment else following.with_fragment(url.fragment or None)
 
 
-def _asked_to_wait(response: Response) -> datetime | None:
-    if response.status not in (429, 503):
-        return None
-    return retry_after(header(response, "Retry-After")) or (
-        now() + UNSPECIFIED_WAIT if response.status == 429 else None
-    )
+def _asks_to_wait(response: Response) -> bool:
+    if response.status == 503:
+        return rate_limits.retry_after(header(response, "Retry-After")) is not None
+    return response.status in _TOO_MANY_REQUESTS
 
 
 def _backed_off(url: URL, until: datetime) -> NotRead:

@@ -1,4 +1,4 @@
-"""robots.txt as RFC 9309 has it, with Crawl-delay."""
+"""robots.txt as RFC 9309 has it, with Crawl-delay. Unlike there, a refusal to show it allows nothing."""
 
 import asyncio
 import math
@@ -11,11 +11,15 @@ from protego import Protego
 from yarl import URL
 
 from crawler.failures import NotRead, OutOfTime
+from crawler.network.answers import is_refusal
 from crawler.options import ROBOTS_TOKEN
 from domain.outcomes import Outcome
 
 PARSED_BYTES = 500 * 1024  # the least that the RFC lets a crawler read
 _AGENT_LINE = re.compile(r"(?:^|(?<=[\r\n]))[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.I)
+_LARGEST_CHALLENGE = 50_000  # bytes; a larger page is the site's own, shown for any address
+# Storage services answer 403 for a file that does not exist.
+_NO_SUCH_OBJECT = re.compile(rb"<Error>\s*<Code>(?:AccessDenied|MissingKey)</Code>")
 Download = Callable[[URL], Awaitable[tuple[int, bytes]]]
 
 
@@ -58,6 +62,11 @@ class Robots:
         return entry.answer
 
 
+def may_be_a_challenge(status: int, body: bytes) -> bool:
+    """Whether a web page came in place of robots.txt."""
+    return status < 300 and len(body) < _LARGEST_CHALLENGE and body.lstrip().startswith(b"<")
+
+
 def _whole_token(line: re.Match[str]) -> str:
     """Protego would take "Letra" for our name, and not "LetraChica/1.0", which a site copies from its logs."""
     return f"User-agent: {ROBOTS_TOKEN if line[1].lower() == ROBOTS_TOKEN.lower() else 'another'}"
@@ -72,4 +81,6 @@ async def _ask(url: URL, download: Download) -> Rules | NotRead:
         return Rules() if failure.outcome is Outcome.TOO_MANY_REDIRECTS else failure.with_traceback(None)
     if status >= 500:
         return NotRead(Outcome.UNREACHABLE, f"{url} answers {status}, which forbids reading the site")
+    if is_refusal(status) and not _NO_SUCH_OBJECT.search(body):
+        return NotRead(Outcome.BLOCKED, f"{url} answers {status}, which is no permission to read the site")
     return Rules(body if status < 300 else b"")

@@ -5,15 +5,14 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 
 from crawler.network.claims import HeldHosts
+from crawler.network.rate_limits import RateLimits
 from domain.clock import now
 
 # A platform's address serves thousands of shops: it gets the load of this many hosts, however many it has.
 HOSTS_PER_ADDRESS = 8
-LONGEST_ABSENCE = timedelta(days=30)  # a longer Retry-After is taken for a mistake
 
 
 @dataclass(slots=True)
@@ -60,41 +59,38 @@ class _Gates:
 
 
 class Throttle:
+    """A request takes its host's turn, and then its address's. With claims, one process at a time has each."""
+
     def __init__(self, delay: float, held: HeldHosts | None = None) -> None:
         self._delay = delay
-        # A host is remembered a moment longer, for a Crawl-delay that its robots.txt is about to reveal.
+        # A gate is remembered a moment longer, for the visit's next request and a Crawl-delay about to be read.
         self._hosts = _Gates(places=1, memory=1.0, held=held)
-        self._addresses = _Gates(places=HOSTS_PER_ADDRESS, memory=0.0)
+        self._addresses = _Gates(places=HOSTS_PER_ADDRESS, memory=1.0 if held else 0.0, held=held)
         self._closed_until: dict[str, datetime] = {}
+        self.limits = RateLimits()
 
     def __len__(self) -> int:
         return len(self._hosts) + len(self._addresses)
 
     @asynccontextmanager
-    async def turn(self, host: str, address: str, crawl_delay: float = 0.0) -> AsyncIterator[None]:
+    async def host_turn(self, host: str, crawl_delay: float = 0.0) -> AsyncIterator[None]:
         """The host's pause runs from the end of its last request."""
         async with self._hosts.enter(host, max(self._delay, crawl_delay)) as gate:
             try:
-                async with self._addresses.enter(address, self._delay / HOSTS_PER_ADDRESS):
-                    yield
+                yield
             finally:
                 gate.last_use = time.monotonic()
 
-    def close(self, host: str, until: datetime) -> None:
-        self._closed_until[host] = until
+    @asynccontextmanager
+    async def address_turn(self, address: str) -> AsyncIterator[None]:
+        # A numeric host has a claim of its own under the bare address.
+        async with self._addresses.enter(f"address {address}", self._delay / HOSTS_PER_ADDRESS):
+            await self.limits.wait(address)
+            yield
 
-    def closed_until(self, host: str) -> datetime | None:
-        until = self._closed_until.get(host)
+    def close(self, host_or_address: str, until: datetime) -> None:
+        self._closed_until[host_or_address] = until
+
+    def closed_until(self, host_or_address: str) -> datetime | None:
+        until = self._closed_until.get(host_or_address)
         return until if until and until > now() else None
-
-
-def retry_after(header: str | None) -> datetime | None:
-    """The moment that a Retry-After header names, in seconds or as a date."""
-    text, start = (header or "").strip(), now()
-    try:
-        if text.isdecimal():
-            return start + timedelta(seconds=min(int(text), LONGEST_ABSENCE.total_seconds()))
-        moment = parsedate_to_datetime(text)
-        return min(moment.replace(tzinfo=moment.tzinfo or start.tzinfo), start + LONGEST_ABSENCE)
-    except (ValueError, OverflowError):
-        return None

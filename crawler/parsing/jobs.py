@@ -11,6 +11,7 @@ from crawler.extraction.web_page import ParsedPage
 from crawler.locating import ANSWER, Candidate
 from crawler.parsing import marks
 from domain.documents import Extraction, Page, PageKind
+from domain.errors import UnreadableDocument
 from domain.kinds import RETURNS, TERMS
 from domain.outcomes import Outcome
 from domain.text import wording_hash
@@ -89,6 +90,13 @@ def survey(page: Page) -> Survey:
         modals=locating.modal_triggers(page),
         frames=frames(page),
     )
+
+
+def is_challenge(page: Page) -> bool:
+    try:
+        return extract([page]).kind is PageKind.CHALLENGE
+    except UnreadableDocument:
+        return False
 
 
 def _refresh(page: Page) -> str | None:

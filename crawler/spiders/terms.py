@@ -1,28 +1,38 @@
-"""The spider. `scrapy crawl terms -a url=https://shop.example/` reads one merchant and stores nothing."""
+"""The night's spider.
+
+`scrapy crawl terms -a merchants=FILE` crawls a list into the archive.
+`scrapy crawl terms -a url=https://shop.example/` reads one merchant, prints it and stores nothing.
+"""
 
 import asyncio
 import json
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
 from scrapy import Spider
+from scrapy.utils.misc import load_object
 
 from crawler.network.claims import Claims
-from crawler.network.fetcher import Web
 from crawler.network.resolver import Resolve, Resolver
+from crawler.network.web import Web
 from crawler.night import Night
 from crawler.options import CrawlOptions
 from crawler.store import CrawlStore, MemoryCrawlStore
 from crawler.visiting.tools import Tools
-from domain.errors import BadInput
+from domain.errors import BadInput, LetraChicaError
 from domain.kinds import TERMS
+from domain.merchants import web_address
+from domain.outcomes import Outcome
 from domain.visits import FoundBy, KnownDocument, Location, Reading, Target
+
+_USAGE = "give a list or one address: scrapy crawl terms -a merchants=FILE, or -a url=https://shop.example/"
 
 
 class TermsSpider(Spider):
-    """Give it a store, or `url` and optionally `terms_url`, `network`, `browser`, `delay` and `contact`."""
+    """Takes a store and options, or the `-a` arguments of Scrapy's command."""
 
     name = "terms"
 
@@ -33,40 +43,65 @@ class TermsSpider(Spider):
         resolve: Resolve = socket.getaddrinfo,
         claims: Claims | None = None,
         stop: asyncio.Event | None = None,
-        url: str | None = None,
-        terms_url: str | None = None,
-        **flags: str,
+        **arguments: str,
     ) -> None:
         super().__init__()
         self.finished = False
         self.error: Exception | None = None
-        self.options, self._single = options or CrawlOptions(), MemoryCrawlStore([])
-        if store is None:
-            try:
-                self.options, self._single = _options(flags), MemoryCrawlStore([_target(url, terms_url)])
-            except BadInput as error:
-                self.logger.error("%s", error)
-        self.resolver = Resolver(self.options.network, resolve)
-        self._store = self._single if store is None else store
-        self._claims, self._stop = claims, stop or asyncio.Event()
+        self.options = options or CrawlOptions()
+        self._store, self._arguments = store, arguments
+        self._resolve, self._claims, self._stop = resolve, claims, stop or asyncio.Event()
+        self._items: list[dict[str, Any]] = []
 
     async def start(self) -> AsyncIterator[Any]:
-        assert self.crawler.engine
-        tools = Tools(Web(self.options, self.resolver, self.crawler.engine.download_async, self._claims))
         try:
-            self.finished = await Night(self._store, tools).run(self._stop)
+            if self._store is None:
+                with self._open_night() as (store, self.options):
+                    await self._crawl(store)
+            else:
+                await self._crawl(self._store)
         except Exception as error:
             self.error = error  # Scrapy would only log it
-            if self._store is self._single:
-                self.logger.error("%s", error)
-        for visit in self._single.visits:
-            for item in map(_item, visit.readings):
-                if not self.settings.getdict("FEEDS"):
-                    print(json.dumps(item, ensure_ascii=False))
-                yield item
+        for item in self._items:
+            if not self.settings.getdict("FEEDS"):
+                print(json.dumps(item, ensure_ascii=False))
+            yield item
+
+    async def _crawl(self, store: CrawlStore) -> None:
+        assert self.crawler.engine
+        self.resolver = Resolver(self.options.network, self._resolve)
+        tools = Tools(Web(self.options, self.resolver, self.crawler.engine.download_async, self._claims))
+        self.finished = await Night(store, tools).run(self._stop)
+
+    def _open_night(self) -> AbstractContextManager[tuple[CrawlStore, CrawlOptions]]:
+        flags = dict(self._arguments)
+        merchants, url, terms_url = (flags.pop(name, None) for name in ("merchants", "url", "terms_url"))
+        if url and not merchants:
+            return self._one_merchant(url, terms_url, _checked(flags))
+        if not merchants or url or terms_url:
+            raise BadInput(_USAGE)
+        night: AbstractContextManager[tuple[CrawlStore, CrawlOptions]]
+        night = load_object(self.settings["ARCHIVE_NIGHT"])(merchants, _checked(flags))
+        return night
+
+    @contextmanager
+    def _one_merchant(
+        self, url: str, terms_url: str | None, flags: dict[str, Any]
+    ) -> Iterator[tuple[CrawlStore, CrawlOptions]]:
+        pinned = (KnownDocument(TERMS, Location(terms_url, FoundBy.PINNED)),) if terms_url else ()
+        store = MemoryCrawlStore([Target(0, url, web_address(url), pinned)])
+        yield store, replace(CrawlOptions(), **flags)
+        self._items = [_item(reading) for visit in store.visits for reading in visit.readings]
+
+    @property
+    def exit_status(self) -> int:
+        """As the `letrachica` command would have it."""
+        if isinstance(self.error, LetraChicaError):
+            return self.error.exit_status
+        return 0 if self.finished and not self.error else 1
 
 
-def _options(flags: dict[str, str]) -> CrawlOptions:
+def _checked(flags: dict[str, str]) -> dict[str, Any]:
     choices = {"network": ("public", "loopback"), "browser": ("auto", "never")}
     given: dict[str, Any] = dict(flags)
     for name, value in flags.items():
@@ -74,21 +109,14 @@ def _options(flags: dict[str, str]) -> CrawlOptions:
             given[name] = float(value)
         elif name != "contact" and value not in choices.get(name, ()):
             raise BadInput(f"cannot use -a {name}={value}")
-    return replace(CrawlOptions(), **given)
-
-
-def _target(url: str | None, terms_url: str | None) -> Target:
-    if not url:
-        raise BadInput("give the merchant's address: scrapy crawl terms -a url=https://shop.example/")
-    pinned = [KnownDocument(TERMS, Location(terms_url, FoundBy.PINNED))] if terms_url else []
-    return Target(0, url, url if "://" in url else f"https://{url}", tuple(pinned))
+    return given
 
 
 def _item(reading: Reading) -> dict[str, Any]:
     clauses = reading.extraction.clauses if reading.extraction else ()
     return {
         "kind": reading.kind,
-        "outcome": reading.outcome.value,
+        "outcome": (reading.outcome or Outcome.NEW).value,
         "detail": reading.detail,
         **(asdict(reading.location) if reading.location else {"url": None}),
         "clauses": [{"heading": clause.heading_path, "text": clause.text} for clause in clauses],

@@ -81,7 +81,7 @@ class Reader:
         )
         if isinstance(examined, str):
             return Same(fetched.address, with_validators(replace(hints, fingerprint=examined), fetched))
-        if fetched.redirected and self._is_another_policy(examined):
+        if fetched.redirects and self._is_another_policy(examined):
             raise NotRead(Outcome.NOT_TERMS, f"{address} now leads to another policy, {fetched.page.url}")
         return await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS)
 

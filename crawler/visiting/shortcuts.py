@@ -20,7 +20,7 @@ def raw_hash(page: Page) -> str:
 
 def with_validators(hints: Hints, fetched: Fetched) -> Hints:
     """Behind a redirect there are none: tomorrow it may lead to another file, with an older date."""
-    headers = {} if fetched.redirected else fetched.page.headers
+    headers = {} if fetched.redirects else fetched.page.headers
     etag, modified = headers.get("etag", ""), headers.get("last-modified", "")
     return replace(
         hints,

@@ -1,11 +1,12 @@
 """What a visit works with."""
 
 import logging
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from crawler.chromium import find_chromium
-from crawler.network.fetcher import Web
+from crawler.network.web import Web
+from crawler.parsing.jobs import is_challenge
 from crawler.parsing.pool import ParserPool
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Tools:
     def __init__(self, web: Web) -> None:
         self.web, self.options = web, web.options
         self.parsers = ParserPool(web.options.parsers, web.options.parse_timeout)
+        web.is_challenge = partial(self.parsers.run, is_challenge)
 
     @cached_property
     def renderer(self) -> "Renderer | None":

@@ -7,6 +7,7 @@ from dataclasses import replace
 from crawler.failures import NotRead
 from crawler.locating import ANSWER
 from crawler.network.answers import same_address
+from crawler.network.cookies import Cookies
 from crawler.network.fetcher import Fetcher
 from crawler.visiting.home import Home
 from crawler.visiting.reader import ELSEWHERE, Document, Reader, Same, has_scripts, is_modal
@@ -28,9 +29,9 @@ _GUESSED = {FoundBy.SITEMAP, FoundBy.USUAL_PATH}
 
 
 class Visitor:
-    def __init__(self, tools: Tools, target: Target) -> None:
+    def __init__(self, tools: Tools, fetcher: Fetcher, target: Target) -> None:
         self._tools, self._target = tools, target
-        self.fetcher = Fetcher(tools.web)
+        self.fetcher = fetcher
         self._home = Home(tools, self.fetcher, target.home_url)
         self._wordings: dict[str, str | None] = {}
 
@@ -118,7 +119,7 @@ class Visitor:
         )
 
     async def _confirm(self, known: KnownDocument, first: Document) -> None:
-        self.fetcher.forget_cookies()  # a cookie would hold us to the same variant of an A/B test
+        self.fetcher.cookies = Cookies()  # a cookie would hold us to the same variant of an A/B test
         reader = Reader(self._tools, self.fetcher, known)
         try:
             second = await reader.read_again(first.address, first.hints, conditional=False)

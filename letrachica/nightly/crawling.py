@@ -1,18 +1,24 @@
 """The crawl step: one check of each merchant."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
+from crawler.options import CrawlOptions
 from domain.clock import now
-from domain.kinds import RETURNS, TERMS
+from domain.errors import LetraChicaError
+from domain.kinds import KINDS, RETURNS, TERMS
 from domain.outcomes import Outcome
 from letrachica.history.reextraction import reextract
 from letrachica.nightly.crawl_process import crawl_merchants
-from letrachica.nightly.crawl_store import CrawlJob
+from letrachica.nightly.crawl_store import ArchiveCrawlStore, CrawlJob
 from letrachica.nightly.opening import open_night
 from letrachica.nightly.run_warnings import run_warnings
 from letrachica.nightly.selection import Selection
 from letrachica.progress import QUIET, Progress
-from letrachica.settings import Settings
+from letrachica.settings import Settings, load_settings
 from storage import runs
 from storage.archive import Archive
 from storage.outages import retry_on_disconnect
@@ -20,13 +26,29 @@ from storage.outages import retry_on_disconnect
 
 @dataclass(frozen=True, slots=True)
 class CrawlSummary:
+    """How many checks ended in each outcome."""
+
     terms: dict[Outcome, int]
     returns: dict[Outcome, int]
+    others: dict[str, dict[Outcome, int]] = field(default_factory=dict)  # by kind, for those that were checked
 
 
 def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) -> CrawlSummary:
     with open_night(settings, selection, progress, resume_crawled=False) as (archive, job):
         return check_merchants(settings, archive, job, progress)
+
+
+@contextmanager
+def night_for_spider(merchants: str, flags: dict[str, Any]) -> Iterator[tuple[ArchiveCrawlStore, CrawlOptions]]:
+    """The same night as `crawl`, for `scrapy crawl terms -a merchants=FILE`, whose spider is already running."""
+    settings = load_settings(**flags)
+    with open_night(settings, Selection(Path(merchants)), QUIET, resume_crawled=False) as (archive, job):
+        reextract(archive, QUIET)
+        tally = _Tally(archive, job, QUIET)
+        yield ArchiveCrawlStore(archive, job, tally.add), CrawlOptions.from_settings(settings)
+        if tally.done < len(job.merchant_ids):
+            raise LetraChicaError("the crawl was stopped; the next run resumes it")
+        _close(archive, job, QUIET)
 
 
 def check_merchants(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
@@ -46,12 +68,17 @@ def _check_the_rest(settings: Settings, archive: Archive, job: CrawlJob, progres
         crawl_on_workers(settings, archive, job, tally.recount)
     if tally.done < len(job.merchant_ids):
         crawl_merchants(settings, job, tally.add)
+    return _close(archive, job, progress)
+
+
+def _close(archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:
     with archive.write() as session:
         outcomes = runs.close_crawl(session, job.run_id, now() + job.shift)
-        summary = CrawlSummary(*(dict(runs.outcome_counts(session, job.run_id, kind)) for kind in (TERMS, RETURNS)))
-    for doubt in run_warnings(outcomes):
-        progress.warn(doubt)
-    return summary
+        counts = {kind: dict(runs.outcome_counts(session, job.run_id, kind)) for kind in KINDS}
+    for warning in run_warnings(outcomes):
+        progress.warn(warning)
+    terms, returns = counts.pop(TERMS), counts.pop(RETURNS)
+    return CrawlSummary(terms, returns, {kind: found for kind, found in counts.items() if found})
 
 
 class _Tally:

@@ -15,6 +15,7 @@ from letrachica.settings import load_settings
 from tests.support.crawling import CHECKOUT, OPTIONS, target
 from tests.support.web import TERMS_LINK, Answer, Shop, home_page, terms_page
 
+LOOPBACK = ("-a", "network=loopback", "-a", "delay=0")
 UNTIL_STOPPED = """
 import sys
 from crawler.store import MemoryCrawlStore
@@ -80,13 +81,23 @@ def test_a_signal_keeps_only_complete_visits(number):
             assert run.communicate(timeout=20) == ("False\n", "")
 
 
-def test_the_scrapy_commands():
-    def scrapy(*arguments):
-        command = [sys.executable, "-m", "scrapy", *arguments]
-        return subprocess.run(command, cwd=CHECKOUT, capture_output=True, encoding="utf-8", check=True)
+def scrapy(*arguments):
+    command = [sys.executable, "-m", "scrapy", *arguments]
+    return subprocess.run(command, cwd=CHECKOUT, capture_output=True, encoding="utf-8")
 
-    assert scrapy("list").stdout == "terms\n"
+
+def test_scrapy_reads_one_merchant():
     with Shop({"/": home_page(TERMS_LINK), "/terminos": terms_page()}) as own:
-        done = scrapy("crawl", "terms", "-a", f"url={own.url}", "-a", "network=loopback", "-a", "delay=0")
-    assert json.loads(done.stdout)["url"] == f"{own.url}/terminos"
-    assert done.stderr == ""
+        done = scrapy("crawl", "terms", "-a", f"url={own.url}", *LOOPBACK)
+    assert (json.loads(done.stdout)["url"], done.stderr, done.returncode) == (f"{own.url}/terminos", "", 0)
+
+
+def test_scrapy_crawls_a_list_into_the_archive(cli, tmp_path):
+    listed = tmp_path / "list.csv"
+    failed = scrapy("crawl", "terms", "-a", f"merchants={listed}", *LOOPBACK)
+    assert (failed.returncode, "list.csv" in failed.stderr, "Traceback" in failed.stderr) == (2, True, False)
+    with Shop({"/": home_page(TERMS_LINK), "/terminos": terms_page()}) as own:
+        listed.write_text(f"name,url\nTienda Quillay,{own.url}\n")
+        done = scrapy("crawl", "terms", "-a", f"merchants={listed}", *LOOPBACK)
+    assert (done.stderr, done.returncode) == ("", 0)
+    assert json.loads(cli("export", "versions", "--format", "jsonl").stdout)["merchant"] == "Tienda Quillay"

@@ -7,7 +7,7 @@ import typer
 
 from domain.errors import BadInput
 from domain.text import printable
-from letrachica.cli.options import DOCUMENTS, MODELS, Json
+from letrachica.cli.options import DOCUMENTS, Json
 from letrachica.cli.output import notice, print_json, print_rows
 
 app = typer.Typer()
@@ -31,7 +31,7 @@ def locate(
         raise BadInput("give either a saved page and --url, or --links FILE.csv")
 
 
-@app.command("train-locator", rich_help_panel=MODELS)
+@app.command("train-locator", hidden=True)
 def train_locator(
     data: Annotated[Path, typer.Option(metavar="DIR", help="Folder of links_LANGUAGE.csv files: columns url, kind.")],
     out: Annotated[Path, typer.Option(metavar="FILE.json", help="Where to write the weights.")],

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -27,13 +28,17 @@ def work(settings: Settings, queues: Sequence[str] = ()) -> None:
 async def _work(settings: Settings, archive: Archive, queues: Sequence[str]) -> None:
     task = asyncio.current_task()
     assert task
+    loop = asyncio.get_running_loop()
 
     def stop() -> None:
         task.cancel()
         stop_subprocesses()
 
     for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop)
+        if sys.platform == "win32":  # whose event loops take no signal handlers
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+        else:
+            loop.add_signal_handler(number, stop)
     while not task.cancelling():
         cause = "lost the database"
         try:

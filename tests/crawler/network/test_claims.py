@@ -37,7 +37,7 @@ def test_an_idle_host_is_released_and_claimed_again_in_order():
     async def scenario():
         throttle = Throttle(0, held := HeldHosts(claims))
         for pause in (1.1, 0):
-            async with throttle.turn("a.example", "127.0.0.1"):
+            async with throttle.host_turn("a.example"):
                 pass
             await asyncio.sleep(pause)
         await held.close()
@@ -57,3 +57,16 @@ def test_a_failed_claim_ends_the_crawl_and_blames_no_merchant(shop):
     with pytest.raises(OSError, match="connection lost"):
         crawl(store, OPTIONS, claims=Failing())
     assert store.visits == own.seen == []
+
+
+def test_an_address_is_claimed_once_for_all_its_hosts():
+    async def scenario():
+        throttle = Throttle(0, held := HeldHosts(claims))
+        for _ in range(3):
+            async with throttle.address_turn("127.0.0.1"):
+                pass
+        await held.close()
+
+    claims = Noting()
+    asyncio.run(scenario())
+    assert claims.calls == ["claim address 127.0.0.1", "release address 127.0.0.1"]

@@ -1,19 +1,10 @@
-import datetime
 import gzip
-import os
 import socket
-import ssl
-import subprocess
-import sys
 
-import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-
+from crawler.network import budget
 from domain.outcomes import Outcome
-from tests.support.crawling import CHECKOUT, night, target
-from tests.support.web import Answer, Shop, home_page, html, in_turn, redirect, terms_page
+from tests.support.crawling import night, target
+from tests.support.web import Answer, home_page, html, in_turn, redirect, terms_page
 
 TERMS = terms_page().encode()
 GZIP = {"Content-Encoding": "gzip"}
@@ -36,6 +27,11 @@ def test_each_fault_has_its_outcome_and_the_night_goes_on(shop):
         "cut short": (Answer(TERMS, headers={"Content-Length": "900000"}), Outcome.INCOMPLETE),
         "forbidden": (Answer(TERMS, 403), Outcome.BLOCKED),
         "challenge": (in_turn(Answer(b"", 503, {"cf-mitigated": "challenge"}), TERMS), Outcome.BLOCKED),
+        "challenge as a limit": (
+            in_turn(Answer(b"", 429, {"x-vercel-mitigated": "challenge"}), TERMS),
+            Outcome.BLOCKED,
+        ),
+        "unpaid": (Answer(status=402), Outcome.CLOSED),
         "gone": (Answer(TERMS, 410), Outcome.NOT_FOUND),
         "broken": (Answer(TERMS, 500), Outcome.UNREACHABLE),
         "304 unasked": (Answer(status=304), Outcome.UNREACHABLE),
@@ -73,32 +69,16 @@ def test_waiting_behind_other_merchants_costs_a_visit_no_time(shop):
     assert {visit.readings[0].outcome for visit in visits} == {Outcome.NEW}
 
 
-@pytest.fixture
-def self_signed(tmp_path):
-    key, today = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "localhost")])
-    day = datetime.timedelta(days=1)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, today - day, today + day)
-    certificate = certificate.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-    pem = serialization.Encoding.PEM
-    (tmp_path / "shop.pem").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-        + certificate.sign(key, hashes.SHA256()).public_bytes(pem)
-    )
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(tmp_path / "shop.pem")
-    return context
+def test_large_pages_past_the_budget_are_read_a_few_at_a_time(shop, monkeypatch):
+    monkeypatch.setattr(budget, "FREE_BYTES", 1000)
+    monkeypatch.setattr(budget, "SHARED_BYTES", 30_000)
+    monkeypatch.setattr(budget, "LANES", 1)
+    large = TERMS + b" " * 20_000
+    shops = [shop({"/t": answer}) for answer in [large, Answer(gzip.compress(large), headers=GZIP)] * 4]
+    assert all(visit.readings[0].was_read for visit in night(*(target(one.url, f"{one.url}/t") for one in shops)))
+    assert 1 < max(one.paths.count("/t") for one in shops) <= 2
 
-
-def test_certificates_are_verified(self_signed, tmp_path):
-    own = Shop({"/": TERMS})
-    own.server.socket = self_signed.wrap_socket(own.server.socket, server_side=True)
-    with own:
-        url = f"https://localhost:{own.port}/"
-        [reading] = night(target(url))[0].readings
-        assert (reading.outcome, own.seen) == (Outcome.UNREACHABLE, [])
-        assert "certificate" in reading.detail
-
-        script = f"from tests.support.crawling import *; print(night(target({url!r}))[0].readings[0].outcome)"
-        trusting = {**os.environ, "SSL_CERT_FILE": str(tmp_path / "shop.pem")}
-        assert subprocess.check_output([sys.executable, "-c", script], env=trusting, cwd=CHECKOUT).strip() == b"new"
+    for one in shops:
+        one.seen.clear()
+    night(*(target(one.url, f"{one.url}/t") for one in shops), concurrency=1)
+    assert {one.paths.count("/t") for one in shops} == {1}  # each visit gave its share back

@@ -1,0 +1,36 @@
+"""What all the fetchers of one crawl share."""
+
+from collections.abc import Awaitable, Callable
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.network.budget import DownloadBudget
+from crawler.network.claims import Claims, HeldHosts
+from crawler.network.outage import OutageWatch
+from crawler.network.resolver import Resolver
+from crawler.network.robots import Robots
+from crawler.network.throttle import Throttle
+from crawler.options import CrawlOptions
+from domain.documents import Page
+
+_ROBOTS_PER_VISIT = 4  # origins that a visit may have in use: with and without www, a file host, a help centre
+
+
+class Web:
+    """A spider makes one, with its engine's `download_async`, and then a `Fetcher` for each site that it visits."""
+
+    def __init__(
+        self,
+        options: CrawlOptions,
+        resolver: Resolver,
+        download: Callable[[Request], Awaitable[Response]],
+        claims: Claims | None = None,
+    ) -> None:
+        self.options, self.resolver, self.download = options, resolver, download
+        self.held = None if claims is None else HeldHosts(claims)
+        self.throttle = Throttle(options.delay, self.held)
+        self.robots = Robots(size=_ROBOTS_PER_VISIT * max(options.concurrency, 32))
+        self.outage = OutageWatch(options, resolver)
+        self.budget = DownloadBudget()
+        self.is_challenge: Callable[[Page], Awaitable[bool]] | None = None  # set by whoever has parsers
