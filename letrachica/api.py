@@ -76,9 +76,9 @@ def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
     return site.withhold(company, hidden, load_settings(**settings))
 
 
-def demo(out: File | None = None) -> Path:
+def demo(out: File | None = None, *, force: bool = False) -> Path:
     """Run the demo in a folder of its own, and give its report. Its archive is `archive.db` in that folder."""
-    return run_demo(_path(out) if out else None)
+    return run_demo(_path(out) if out else None, force=force)
 
 
 def locate(file: File, url: str) -> dict[str, Any]:

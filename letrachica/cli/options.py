@@ -30,6 +30,7 @@ class BrowserChoice(StrEnum):
 
 Db = Annotated[str | None, typer.Option("--db", metavar="URL", help="Database URL or SQLite path.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that Letra Chica did not write, or that changed.")]
 Network = Annotated[
     NetworkChoice | None,
     typer.Option("--network", help="public (the default) refuses private addresses; loopback refuses all others."),
