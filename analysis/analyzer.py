@@ -56,6 +56,8 @@ class Analyzer:
         *,
         as_of: date | None = None,
         language: str | None = None,
+        sector: str | None = None,
+        loose: bool = False,
         assume_abusive: bool = False,
     ) -> list[Verdict]:
         """A verdict for each clause of a document, by the law in force on `as_of`."""

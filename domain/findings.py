@@ -11,6 +11,14 @@ class Tier(StrEnum):
     POSSIBLE = "possible"
 
 
+class SecondOpinion(StrEnum):
+    """What the chosen classifier, such as a language model, made of a finding."""
+
+    NONE = ""
+    AGREES = "agrees"
+    DISAGREES = "disagrees"
+
+
 @dataclass(frozen=True, slots=True)
 class LabelledClause:
     text: str
@@ -41,7 +49,7 @@ class Rationale:
 @dataclass(frozen=True, slots=True)
 class Finding:
     category: str
-    confidence: float
+    confidence: float  # the probability that the passage is potentially abusive in this way
     tier: Tier
     article: str
     rationales: tuple[Rationale, ...]  # the best first; never empty
@@ -49,6 +57,7 @@ class Finding:
     triggers: tuple[str, ...] = ()  # the words that weighed most, verbatim too
     source: str = "model"  # or "rule:<name>"
     similar: tuple[SimilarClause, ...] = ()
+    second_opinion: SecondOpinion = SecondOpinion.NONE
 
     @property
     def rationale(self) -> str:

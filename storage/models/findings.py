@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.models.base import Base, Key
@@ -54,9 +54,11 @@ class ExplanationRow(Base):
 
 
 class FindingRow(Base):
+    """One for each fault, so a clause may have several of one category."""
+
     __tablename__ = "findings"
     __table_args__ = (
-        UniqueConstraint("clause_id", "analyzer_id", "category"),
+        Index(None, "clause_id", "analyzer_id"),
         Index(None, "analyzer_id", "version_id"),
         Index(None, "analyzer_id", "category"),
     )
@@ -70,4 +72,5 @@ class FindingRow(Base):
     tier: Mapped[str]
     article: Mapped[str]
     source: Mapped[str]
+    second_opinion: Mapped[str] = mapped_column(server_default="")
     explanation_id: Mapped[int] = mapped_column(ForeignKey("explanations.id"))
