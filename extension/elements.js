@@ -21,6 +21,8 @@ export const sentence = (notice) => pick(notice.spanish, notice.english);
 export const namer = (result) => (group, code) => pick(...(result.names[group][code] ?? [code, code]));
 export const tag = (name, group, code) => el(`span.tag.${code}`, name(group, code));
 
+export const gradeName = (grade, name) => name("grades", grade.letter) + (grade.provisional ? ` (${t("provisional")})` : "");
+
 export function gradeBox(grade, ...children) {
   const badge = el(`span.grade.grade-${grade?.letter ?? "none"}`, grade?.letter ?? "?");
   Object.assign(badge, { role: "img", ariaLabel: grade ? t("grade", grade.letter) : t("noGrade") });

@@ -1,6 +1,6 @@
 // What the archive holds on the shop: its grade, and what changed last.
 
-import { el, gradeBox, serverLink, tag } from "./elements.js";
+import { el, gradeBox, gradeName, serverLink, tag } from "./elements.js";
 import { day, t } from "./strings.js";
 
 export function history({ merchant, changes, more_changes: more }, name) {
@@ -12,7 +12,7 @@ export function history({ merchant, changes, more_changes: more }, name) {
     gradeBox(
       grade,
       el("p.name", serverLink(`empresas/${company.slug}/`, company.name)),
-      el("p", grade ? name("grades", grade.letter) : name("status", status), "."),
+      el("p", grade ? gradeName(grade, name) : name("status", status), "."),
       watch.read_at && el("p.meta", t("readOn", day(watch.read_at))),
       failing && el("p.meta", t("failing", name("outcomes", watch.outcome).toLowerCase())),
     ),

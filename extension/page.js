@@ -188,5 +188,12 @@ globalThis.letraChica ??= (() => {
     }
   }
 
+  // The panel holds a port for as long as it is open, and cannot act once it has been closed.
+  let panel = null;
+  chrome.runtime.onConnect.addListener((port) => {
+    panel = port;
+    port.onDisconnect.addListener(() => port === panel && clear());
+  });
+
   return { copy, highlight, reveal, clear, isCopied: () => copiedAt === address() };
 })();

@@ -10,6 +10,7 @@ const main = document.querySelector("main");
 
 let view = () => views.invitation("clickIcon");
 let running = null; // the AbortController of the check in progress
+let port = null; // to the page, which clears its highlights when this breaks
 let hasResult = false;
 let followingUntil = 0; // the person chose the terms link, and it is loading
 
@@ -45,6 +46,7 @@ async function analyse({ onlyLegal = true, byIcon = false } = {}) {
     const result = await check(page, { onlyLegal, onProgress, signal });
     if (signal.aborted) return;
     if (!(await inPage("isCopied").catch(() => false))) throw new Failure("pageChanged");
+    port = chrome.tabs.connect(tabId);
     const found = new Set(await inPage("highlight", result.text.clauses));
     hasResult = true;
     showIfCurrent(() => views.result(result, found, actions));

@@ -36,6 +36,7 @@ const STRINGS = {
   cutOff: ["El análisis se interrumpió antes de terminar.", "The analysis broke off before its end."],
 
   grade: ["Nota {}", "Grade {}"],
+  provisional: ["nota provisional", "provisional grade"],
   noGrade: ["Sin nota", "No grade"],
   scale: [
     "De A (mejor) a E (peor), solo con hallazgos probables.",

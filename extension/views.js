@@ -1,6 +1,6 @@
 // Each state of the panel, as a list of elements.
 
-import { button, el, gradeBox, link, namer, sentence, serverLink, tag } from "./elements.js";
+import { button, el, gradeBox, gradeName, link, namer, sentence, serverLink, tag } from "./elements.js";
 import { history } from "./history.js";
 import { SERVER } from "./server.js";
 import { pick, t } from "./strings.js";
@@ -50,7 +50,7 @@ function verdict({ title, grade, standing, notice }, name) {
     el("p.kicker", title),
     gradeBox(
       grade,
-      el("p.name", grade ? name("grades", grade.letter) : t("noGrade")),
+      el("p.name", grade ? gradeName(grade, name) : t("noGrade")),
       el("p.meta", grade ? t(grade.points ? "scale" : "noCertificate") : `${name("status", standing)}.`),
     ),
     notice && el("p.notice", sentence(notice)),
@@ -80,7 +80,7 @@ function card(clause, isOnPage, data, name, actions) {
     passages.map((passage) => Object.assign(el("blockquote", passage), { lang: data.language })),
     isOnPage && el("p", el("button.link.reveal", t("reveal"))),
     status,
-    clause.findings.map((each) => finding(each, data.laws[each.category], name)),
+    clause.findings.map((each) => finding(each, data.laws[each.article], name)),
   );
   // The whole card takes the click; the button is there for the keyboard.
   element.addEventListener("click", async ({ target }) => {

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +11,13 @@ from analysis.formal import formal_checks
 from analysis.languages import loose_languages
 from crawler.extraction import refusal
 from domain.clock import local_date, now
-from domain.documents import HEADING_SEPARATOR, Clause, Extraction, Presentation
+from domain.documents import HEADING_SEPARATOR, Clause, Extraction, Gap, Presentation
 from domain.errors import BadInput
 from domain.findings import Verdict
 from domain.kinds import TERMS
 from domain.visits import KnownDocument
 from letrachica.checking.files import describe_extraction, describe_verdict
-from letrachica.tables import read_records
+from letrachica.tables import parse_day, read_records
 from reports.check.analysed import Analysed
 
 if TYPE_CHECKING:
@@ -50,10 +50,7 @@ def clause_text(row: dict[str, Any]) -> str:
 def loose_clause(row: dict[str, Any]) -> LooseClause:
     text, heading, as_of = clause_text(row), row.get("heading") or (), row.get("as_of")
     path = heading if isinstance(heading, list | tuple) else str(heading).split(HEADING_SEPARATOR)
-    try:
-        day = datetime.fromisoformat(str(as_of).strip()).date() if as_of else None
-    except ValueError:
-        raise BadInput(f"`as_of` is {as_of!r}; write it as YYYY-MM-DD") from None
+    day = parse_day(as_of, "`as_of`") if as_of else None
     return LooseClause(Clause(text, tuple(map(str, path))), day)
 
 
@@ -87,8 +84,9 @@ def before_verdicts(extraction: Extraction, presentation: Presentation | None = 
     if not extraction.is_terms:
         return Analysed(extraction)
     checks = formal_checks(extraction.clauses, extraction.language, presentation or Presentation(), local_date(now()))
-    cut_off = refusal(extraction, KnownDocument(TERMS)) is not None
-    return Analysed(extraction, formal_checks=tuple(checks), cut_off=cut_off)
+    if Gap.CUT_OFF not in extraction.gaps and extraction.truncated and refusal(extraction, KnownDocument(TERMS)):
+        extraction = replace(extraction, gaps=(*extraction.gaps, Gap.CUT_OFF))
+    return Analysed(extraction, formal_checks=tuple(checks))
 
 
 def judge_extraction(
@@ -105,6 +103,9 @@ def describe_analysed(source: str | Path, analysed: Analysed) -> dict[str, Any]:
     return described | {
         "analyzer": analysed.analyzer,
         "standing": analysed.standing.value,
+        "notice": analysed.caveat and analysed.caveat.english,
+        "gaps": [gap.value for gap in analysed.extraction.gaps],
+        "ocr": analysed.extraction.ocr,
         "grade": asdict(analysed.grade) if analysed.grade else None,
         "formal_checks": [asdict(check) for check in analysed.formal_checks],
     }

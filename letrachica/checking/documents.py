@@ -17,6 +17,7 @@ from domain.visits import Location
 from letrachica.checking.analyzing import describe_analysed, judge_extraction
 from letrachica.checking.files import extract_file
 from letrachica.checking.sites import fetch_terms
+from letrachica.operations.own_files import writing
 from letrachica.settings import Settings
 from reports.check.analysed import Analysed
 
@@ -74,12 +75,16 @@ def check_document(
     return CheckedDocument(str(source), analysed, *evidence, location)
 
 
-def write_report(settings: Settings, document: CheckedDocument, out: Path, language: str = "es") -> None:
+def write_report(
+    settings: Settings, document: CheckedDocument, out: Path, language: str = "es", *, force: bool = False
+) -> None:
     """As one HTML file, or as a PDF if `out` is named so."""
-    from letrachica.publishing.site import publisher, save_report
-    from reports.check.results import as_loose_text
-    from reports.documents.single import text_report
+    from letrachica.publishing.site import publisher
+    from reports.documents.pdf import as_pdf
+    from reports.documents.single import loose_text, text_report
 
-    text = as_loose_text(document.analysed, document.origin)
+    text = loose_text(document.analysed, document.origin)
     text = replace(text, origin=document.origin, read_at=document.read_at, sha256=document.sha256)
-    save_report(text_report(text, publisher(settings), language), out)
+    html = text_report(text, publisher(settings), language)
+    with writing(settings.home, out, force=force) as draft:
+        draft.write_bytes(as_pdf(html) if out.suffix.lower() == ".pdf" else html.encode())

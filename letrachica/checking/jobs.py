@@ -12,7 +12,6 @@ from crawler.extraction.decoding import decode
 from crawler.extraction.formats import Format, sniff
 from crawler.locating import terms_link
 from domain.documents import Clause, Page
-from domain.errors import LetraChicaError
 from domain.findings import Verdict
 from letrachica.checking.analyzing import before_verdicts
 from reports.check.analysed import Analysed
@@ -33,15 +32,10 @@ def read(page: Page, plain: bool) -> tuple[Analysed, str | None]:
     return before_verdicts(extraction), link
 
 
-def judge(
-    settings: "Settings", clauses: Sequence[Clause], language: str
-) -> tuple[str, list[Verdict]] | LetraChicaError:
-    """The analyzer's version and its verdicts. An error is returned, or the pool would take it for a parser's."""
-    try:
-        analyzer = _analyzer(settings)
-        return analyzer.version, analyzer.analyze(clauses, language=language)
-    except LetraChicaError as error:
-        return error
+def judge(settings: "Settings", clauses: Sequence[Clause], language: str) -> tuple[str, list[Verdict]]:
+    """The analyzer's version and its verdicts."""
+    analyzer = _analyzer(settings)
+    return analyzer.version, analyzer.analyze(clauses, language=language)
 
 
 @cache

@@ -4,12 +4,12 @@ Parsing and analysis run in other processes: a file may crash or hang its parser
 analysis would hold the interpreter's lock against every page.
 """
 
+import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from fastapi import APIRouter
 
-from crawler.failures import NotRead
 from crawler.parsing.pool import ParserPool
 from domain.documents import Page
 from domain.errors import LetraChicaError, UnreadableDocument
@@ -17,8 +17,8 @@ from letrachica.checking import jobs
 from letrachica.settings import Settings
 from reports.check.admission import Limits
 from reports.check.analysed import Analysed
+from reports.check.forms import Submission
 from reports.check.routes import router
-from reports.check.submissions import Submission
 
 # Visitors take turns by the batch. Each size is a fraction of a second, or the least that a slow model can do.
 BATCH, ENCODER_BATCH, SLOW_BATCH = 50, 10, 1
@@ -42,21 +42,17 @@ class ProcessChecker:
     async def read(self, submission: Submission) -> tuple[Analysed, str | None]:
         page = Page(submission.url or submission.name, submission.body, rendered=submission.url is not None)
         plain = submission.pasted or submission.name.lower().endswith(".txt")
-        try:
-            return await self._parsers.run(jobs.read, page, plain)
-        except NotRead as failure:
-            raise UnreadableDocument(failure.outcome, failure.detail) from None
+        return await asyncio.wrap_future(self._parsers.submit(jobs.read, page, plain))
 
     async def analyze(self, read: Analysed) -> AsyncIterator[Analysed]:
         clauses, language, size = read.extraction.clauses, read.extraction.language, _batch_size(self._settings)
         for start in range(0, len(clauses), size):
+            batch = self._analyst.submit(jobs.judge, self._settings, clauses[start : start + size], language)
             try:
-                answer = await self._analyst.run(jobs.judge, self._settings, clauses[start : start + size], language)
-            except NotRead as failure:  # its detail may quote the text, which must stay out of the log
+                version, verdicts = await asyncio.wrap_future(batch)
+            except UnreadableDocument as failure:  # its message may quote the text, which must stay out of the log
                 raise LetraChicaError(f"the analysis process failed ({failure.outcome})") from None
-            if isinstance(answer, LetraChicaError):
-                raise answer
-            read = replace(read, analyzer=answer[0], verdicts=(*read.verdicts, *answer[1]))
+            read = replace(read, analyzer=version, verdicts=(*read.verdicts, *verdicts))
             yield read
 
     def close(self) -> None:

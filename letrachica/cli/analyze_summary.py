@@ -32,7 +32,8 @@ class Summary:
         )
         self._print()
         if grade := analysed.grade:
-            badge = words.pick(f" Nota {grade.letter} ", f" Grade {grade.letter} ")
+            letter = f"{grade.letter} (provisional)" if grade.provisional else grade.letter
+            badge = words.pick(f" Nota {letter} ", f" Grade {letter} ")
             verdict = f" {words.label('grades', grade.letter)} ({words.count(grade.points, 'point')})"
             self._print((badge, f"bold reverse {_GRADE_STYLES[grade.letter]}"), verdict)
         else:

@@ -1,24 +1,11 @@
-"""A document outside the archive with its verdicts, and whether they amount to a grade."""
+"""A document outside the archive with its verdicts, its grade, and what the reader must be told about both."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from domain.documents import Extraction
 from domain.findings import FormalCheck, Verdict, VerdictStatus
-from domain.grades import Grade, grade_findings
+from domain.grades import GRADABLE, Grade, Standing, grade_text, standing_of
 from reports.check.notices import Notice, notice
-
-# Of the text. A quoted licence in another language stays below it; past it, a grade would speak for unread terms.
-MOST_UNSUPPORTED = 0.1
-
-
-class Standing(StrEnum):
-    ANALYSED = "analysed"
-    PENDING = "pending"
-    UNSUPPORTED_LANGUAGE = "unsupported-language"
-    NOT_TERMS = "not-terms"
-    INCOMPLETE = "incomplete"
-    EMPTY = "empty"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,36 +14,27 @@ class Analysed:
     verdicts: tuple[Verdict, ...] = ()  # one for each clause, or none if the page was not worth analysing
     formal_checks: tuple[FormalCheck, ...] = ()
     analyzer: str | None = None
-    cut_off: bool = False
 
     @property
     def standing(self) -> Standing:
-        if not self.extraction.clauses:
-            return Standing.EMPTY
-        # Before the kind of page, which we cannot tell in a language that we do not read.
-        if self._characters_with(VerdictStatus.UNSUPPORTED_LANGUAGE) > MOST_UNSUPPORTED * self.extraction.length:
-            return Standing.UNSUPPORTED_LANGUAGE
-        if self._characters_with(VerdictStatus.PENDING):
-            return Standing.PENDING
-        if not self.extraction.is_terms:
-            return Standing.NOT_TERMS
-        return Standing.INCOMPLETE if self.cut_off else Standing.ANALYSED
+        text = self.extraction
+        return standing_of(text.clauses, self.verdicts, is_terms=text.is_terms, whole=not text.gaps)
 
     @property
     def grade(self) -> Grade | None:
-        """Only whole terms have one: a recipe or a lone clause would get an A for what it does not say."""
-        if self.standing is not Standing.ANALYSED:
-            return None
-        return grade_findings(finding for verdict in self.verdicts for finding in verdict.findings)
+        return grade_text(self.standing, self.extraction.clauses, self.verdicts)
 
     @property
     def caveat(self) -> Notice | None:
-        """Why there is no grade, or what the grade leaves out."""
-        if self.standing is not Standing.ANALYSED:
-            return notice(self.standing)
+        """Why there is no grade, what was not read, and what was read by OCR. Its code is that of the first."""
+        standing = self.standing
+        said = [] if standing is Standing.ANALYSED else [notice(standing)]
+        said += [notice(gap) for gap in self.extraction.gaps]
         unanalysed = sum(verdict.status is not VerdictStatus.ANALYSED for verdict in self.verdicts)
-        return notice("some-unanalysed", unanalysed) if unanalysed else None
-
-    def _characters_with(self, status: VerdictStatus) -> int:
-        judged = zip(self.extraction.clauses, self.verdicts, strict=False)
-        return sum(len(clause.text) for clause, verdict in judged if verdict.status is status)
+        if unanalysed and standing in GRADABLE:
+            said.append(notice("some-unanalysed", unanalysed))
+        if self.extraction.ocr:
+            said.append(notice("ocr"))
+        if not said:
+            return None
+        return Notice(said[0].code, " ".join(each.spanish for each in said), " ".join(each.english for each in said))

@@ -9,4 +9,7 @@ function validate() {
 }
 
 form.addEventListener("input", validate);
-form.addEventListener("reset", () => file.setCustomValidity(""));
+form.addEventListener("reset", () => {
+  text.defaultValue = ""; // a refused text comes back as the box's first value
+  file.setCustomValidity("");
+});

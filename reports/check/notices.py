@@ -17,7 +17,7 @@ class Refused(Exception):
     """A request that gets no analysis."""
 
     def __init__(self, status: int, code: str, *values: object, retry_after: int | None = None) -> None:
-        self.status, self.notice = status, notice(code, *values)
+        self.status, self.notice, self.retry_after = status, notice(code, *values), retry_after
         self.headers = {"Retry-After": str(retry_after)} if retry_after else {}
         super().__init__(self.notice.english)
 

@@ -15,14 +15,14 @@ from reports.web.service import links_of, page_response, service_of
 _STEPS_GO_HERE = "<!-- steps -->"  # in check/frame.html
 
 
-def form_page(request: Request, limits: Limits, refused: Refused | None = None) -> Response:
-    values = {"limits": limits, "problem": refused and refused.notice}
+def form_page(request: Request, limits: Limits, refused: Refused | None = None, pasted: str = "") -> Response:
+    values = {"limits": limits, "problem": refused and refused.notice, "pasted": pasted}
     return page_response(request, "check/form", values, refused.status if refused else 200)
 
 
-def result_page(request: Request, steps: Steps) -> Response:
+def result_page(request: Request, steps: Steps, pasted: str) -> Response:
     def part(name: str, data: object = None) -> str:
-        return render(f"check/{name}", links_of(request), service_of(request).publisher, data=data)
+        return render(f"check/{name}", links_of(request), service_of(request).publisher, data=data, pasted=pasted)
 
     async def parts() -> AsyncIterator[str]:
         opening, closing = part("frame").split(_STEPS_GO_HERE)

@@ -1,17 +1,17 @@
 """The answer to a check, which feeds the page, the API and the extension."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from domain.documents import PageKind
+from domain.documents import Gap, PageKind
 from domain.errors import BadInput
-from domain.grades import Grade
-from domain.taxonomy import category
-from reports.check.analysed import Analysed, Standing
+from domain.grades import Grade, Standing
+from domain.taxonomy import category, law_url
+from reports.check.analysed import Analysed
 from reports.check.notices import Notice
-from reports.documents.single import LooseText, loose_text
+from reports.documents.single import loose_text
 from reports.pages.wording import labels
 from storage.lineage import Compare
 from storage.queries.marked import MarkedText
@@ -46,26 +46,17 @@ class Checked:
     standing: Standing
     notice: Notice | None  # why there is no grade, or what the grade leaves out
     grade: Grade | None
+    gaps: tuple[Gap, ...]  # the parts that were not read
+    ocr: bool
     text: MarkedText
     terms_url: str | None
     archive: Known | None
     names: dict[str, dict[str, list[str]]]  # by group and code, as [Spanish, English]
-    laws: dict[str, str]  # the statute's address, by category
-
-
-def as_loose_text(analysed: Analysed, title: str = "") -> LooseText:
-    """Marked as the archive's texts are, but graded only if it is whole terms."""
-    extraction = analysed.extraction
-    clauses = extraction.clauses if analysed.verdicts else ()
-    loose = loose_text(
-        extraction.title or title, clauses, analysed.verdicts, analysed.formal_checks, extraction.language
-    )
-    text = replace(loose.text, analyzer=analysed.analyzer)
-    return replace(loose, text=text, grade=analysed.grade, standing=analysed.standing.value)
+    laws: dict[str, str]  # the statute's address, by the article that a finding cites
 
 
 def checked(analysed: Analysed, name: str, terms_url: str | None, known: Known | None) -> Checked:
-    loose = as_loose_text(analysed, name)
+    loose = loose_text(analysed, name)
     named = [category(slug) for slug in sorted(set(_categories(loose.text, known)))]
     names = {group: labels()[group] for group in _LABEL_GROUPS}
     return Checked(
@@ -75,11 +66,13 @@ def checked(analysed: Analysed, name: str, terms_url: str | None, known: Known |
         standing=analysed.standing,
         notice=analysed.caveat,
         grade=loose.grade,
+        gaps=analysed.extraction.gaps,
+        ocr=analysed.extraction.ocr,
         text=loose.text,
         terms_url=terms_url,
         archive=known,
         names=names | {"categories": {each.slug: [each.name_es, each.name_en] for each in named}},
-        laws={each.slug: each.law_url for each in named},
+        laws={f.article: law_url(f.article) for clause in loose.text.clauses for f in clause.findings},
     )
 
 

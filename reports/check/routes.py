@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from reports.check.admission import EXTENSION_ORIGIN, Admission, Limits, is_from_extension
 from reports.check.api import REQUEST_BODY, api_refusal, api_result
@@ -19,8 +20,9 @@ from reports.pages.routes import API
 
 MENU_ENTRY = NavEntry("analizar/", "Analizar un texto", "Check a text")
 _ASSETS = {"check.css": "text/css", "check.js": "text/javascript"}
-# Neither the browser nor a proxy keeps a copy, and nginx passes each step on instead of spooling it to disk.
+# No proxy keeps a copy, and nginx passes each step on instead of spooling it to disk.
 _NOT_KEPT = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+_KEPT_FOR_BACK = "private, no-cache"  # with no-store, a browser's Back gives an error in place of the page
 
 
 async def _until_sent() -> AsyncIterator[ExitStack]:
@@ -45,12 +47,16 @@ def router(checker: Checker, limits: Limits) -> APIRouter:
 
     async def submit(request: Request, held: Held) -> Response:
         try:
-            return _sent(request, result_page(request, await desk.start(request, held)))
+            steps = await desk.start(request, held)
+            response = _sent(request, result_page(request, steps, await desk.pasted_text(request)))
         except Refused as refused:
-            return _sent(request, form_page(request, limits, refused), refused)
+            pasted = await desk.pasted_text(request, refused)
+            response = _sent(request, await run_in_threadpool(form_page, request, limits, refused, pasted), refused)
+        response.headers["Cache-Control"] = _KEPT_FOR_BACK
+        return response
 
     async def check(request: Request, held: Held) -> Response:
-        """Analyse a text or a file, which is not stored. Only whole terms get a `grade`; `standing` says why not.
+        """Analyse a text or a file, which is not stored. Only terms get a `grade`; `standing` says why not.
 
         With `Accept: application/x-ndjson`, lines of `{"done", "total"}` come before the result.
         """

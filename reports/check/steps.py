@@ -1,9 +1,10 @@
 """One check from the request to the result, the same for the page and the API."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from fastapi import Request
@@ -11,15 +12,17 @@ from fastapi.concurrency import run_in_threadpool
 
 from domain.documents import PageKind
 from domain.errors import LetraChicaError, UnreadableDocument
+from domain.grades import Standing
 from domain.outcomes import Outcome
 from reports.check.admission import Admission, Limits, limited_body, refuse_other_sites
-from reports.check.analysed import Analysed, Standing
+from reports.check.analysed import Analysed
+from reports.check.forms import Form, Submission, as_submission, read_form
 from reports.check.notices import Refused
 from reports.check.results import Checked, Known, checked, known_merchant
-from reports.check.submissions import Submission, read_submission
 from reports.web.service import Service, service_of
 
 _LEGAL = (PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL)
+REFUSED_UPLOAD_SECONDS = 5
 
 log = logging.getLogger("letrachica")
 
@@ -50,6 +53,8 @@ class Checker(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Desk:
+    """Admits each request, and takes it through the checker."""
+
     checker: Checker
     limits: Limits
     admission: Admission
@@ -58,8 +63,7 @@ class Desk:
         """Admit and parse now, while a refusal can still have its own status. `held` keeps the visitor's place."""
         refuse_other_sites(request)
         held.enter_context(self.admission.place(request.client.host if request.client else ""))
-        body = await limited_body(request, self.limits)
-        submission = await run_in_threadpool(read_submission, body, request.headers.get("content-type", ""))
+        submission = as_submission(await _form(request, self.limits))
         try:
             read, terms_url = await self.checker.read(submission)
         except UnreadableDocument as error:
@@ -67,6 +71,14 @@ class Desk:
         if len(read.extraction.clauses) > self.limits.clauses:
             raise Refused(413, "too-many-clauses", self.limits.clauses)
         return self._steps(service_of(request), submission, read, terms_url)
+
+    async def pasted_text(self, request: Request, refused: Refused | None = None) -> str:
+        """What was in the form's box, to give it back. A visitor who was not admitted has only a small body read."""
+        if refused and refused.retry_after:
+            with suppress(Refused):
+                await _form(request, replace(self.limits, megabytes=1, upload_seconds=REFUSED_UPLOAD_SECONDS))
+        form: Form = getattr(request.state, "submitted", Form({}))
+        return form.fields.get("text", b"").decode(errors="replace")
 
     async def _steps(self, service: Service, submission: Submission, read: Analysed, terms_url: str | None) -> Steps:
         analysed, total = read, len(read.extraction.clauses)
@@ -83,6 +95,12 @@ class Desk:
                 log.warning("a check stayed pending, since the classifier gave no answer; try `letrachica doctor`")
         known = await run_in_threadpool(_in_archive, service, submission.url) if submission.url else None
         yield await run_in_threadpool(checked, analysed, submission.name, terms_url, known)
+
+
+async def _form(request: Request, limits: Limits) -> Form:
+    reading = read_form(await limited_body(request, limits), request.headers.get("content-type", ""))
+    form = request.state.submitted = await run_in_threadpool(asyncio.run, reading)  # megabytes would stall the loop
+    return form
 
 
 def _in_archive(service: Service, url: str) -> Known | None:

@@ -1,17 +1,19 @@
 """A report as one HTML file, with nothing to load."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.documents import Clause
-from domain.findings import Finding, FormalCheck, Tier, Verdict, VerdictStatus
-from domain.grades import Grade, grade_findings
+from domain.findings import Finding, Tier
+from domain.grades import Grade, Standing
+from reports.check.analysed import Analysed
+from reports.check.notices import Notice
 from reports.pages.links import PackedLinks
 from reports.pages.rendering import Publisher, render
 from storage.queries.marked import MarkedClause, MarkedText, ShownFinding, in_order, publishable
 from storage.queries.merchants import Profile
 from storage.summaries.histories import Status
+
+_UNANALYSED = {Standing.PENDING: Status.PENDING, Standing.UNSUPPORTED_LANGUAGE: Status.UNSUPPORTED_LANGUAGE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,39 +22,25 @@ class LooseText:
 
     title: str
     text: MarkedText
+    standing: Standing
     grade: Grade | None
+    notice: Notice | None  # why it has no grade, or what the grade leaves out
     language: str = "es"
     origin: str = ""  # its address or file name
     read_at: datetime | None = None
     sha256: str = ""
-    standing: str = ""  # why it has no grade, where the text's status does not say it
 
 
-def loose_text(
-    title: str,
-    clauses: Sequence[Clause],
-    verdicts: Sequence[Verdict],
-    formal_checks: Sequence[FormalCheck] = (),
-    language: str = "es",
-) -> LooseText:
-    """Mark and grade what an analyzer said. As in the archive, only an analysed text has a grade."""
-    statuses = {verdict.status for verdict in verdicts}
-    status = (
-        Status.ANALYSED
-        if VerdictStatus.ANALYSED in statuses
-        else Status.UNSUPPORTED_LANGUAGE
-        if statuses
-        else Status.UNREAD
-    )
-    status = Status.PENDING if VerdictStatus.PENDING in statuses else status
+def loose_text(analysed: Analysed, name: str = "") -> LooseText:
+    """Mark a document as the archive's texts are marked. `name` stands in for a title that it lacks."""
+    extraction, standing = analysed.extraction, analysed.standing
     marked = tuple(
-        MarkedClause(
-            "", position, clause.heading, clause.number, clause.text, in_order([_shown(f) for f in verdict.findings])
-        )
-        for position, (clause, verdict) in enumerate(zip(clauses, verdicts, strict=True))
+        MarkedClause("", position, clause.heading, clause.number, clause.text, in_order([*map(_shown, each.findings)]))
+        for position, (clause, each) in enumerate(zip(extraction.clauses, analysed.verdicts, strict=False))
     )
-    grade = grade_findings(f for verdict in verdicts for f in verdict.findings) if status is Status.ANALYSED else None
-    return LooseText(title, MarkedText(status, marked, tuple(formal_checks)), grade, language)
+    status = _UNANALYSED.get(standing, Status.ANALYSED) if marked else Status.UNREAD
+    text = MarkedText(status, marked, analysed.formal_checks, analysed.analyzer)
+    return LooseText(extraction.title or name, text, standing, analysed.grade, analysed.caveat, extraction.language)
 
 
 def company_report(profile: Profile, publisher: Publisher, language: str = "es", *, exact: bool = True) -> str:

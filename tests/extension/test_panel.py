@@ -13,6 +13,7 @@ from reports.check.admission import EXTENSION_ORIGIN
 from storage.archive import Archive
 from tests.extension.browser import with_extension
 from tests.support.checking import MARKUP, NO_LIABILITY, ONE_SIDED, UNFAIR, serving
+from tests.support.processes import wait_until
 from tests.support.stories import FAIR, SHORT_GUARANTEE, Story
 from tests.support.web import CLAUSES, TERMS_LINK, Answer, Shop, home_page, html, terms_markup, terms_page
 
@@ -88,6 +89,15 @@ def test_one_click_lists_the_findings_and_highlights_them_in_place(browser, shop
     assert dict(CLAUSES)["Precios"] not in page.evaluate(PAINTED, "clause")
     assert page.content() == untouched
     assert f"chrome-extension://{browser.id}" == EXTENSION_ORIGIN
+
+
+def test_closing_the_panel_clears_the_highlights(browser, shop):
+    page = browser.open(f"{shop.url}/terminos")
+    panel = browser.open_panel(page)
+    expect(panel.locator(".checked")).to_contain_text("provisional")
+    assert painted(page)
+    panel.close()
+    wait_until(lambda: page.evaluate("CSS.highlights.size") == 0)
 
 
 def test_choosing_a_finding_scrolls_to_it_with_the_mouse_or_the_keyboard(browser, shop):

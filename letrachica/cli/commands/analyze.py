@@ -1,4 +1,4 @@
-"""analyze."""
+"""The `analyze` command."""
 
 from functools import partial
 from pathlib import Path
@@ -30,6 +30,7 @@ def analyze(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.html|pdf", help="Write one document's report instead of a summary.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --out replace a file that we did not write.")] = False,
     english: Annotated[bool, typer.Option("--english", help="Give the summary or the report in English.")] = False,
     model: Model = None,
     no_rules: Annotated[bool, typer.Option("--no-rules", help="Leave the statute rules out.")] = False,
@@ -52,11 +53,14 @@ def analyze(
     from letrachica.cli.analyze_summary import Summary
     from letrachica.cli.files import each_source
     from letrachica.models.analyzers import load_analyzer
+    from letrachica.operations.own_files import require_replaceable
 
     sources, spoken = sources or [], "en" if english else "es"
     _check_usage(sources, clauses, out, language)
     uncached = False if any(map(is_address, sources)) else None
     settings = settings_for(model=model, network=network, browser=browser, delay=delay, cache_texts=uncached)
+    if out:
+        require_replaceable(settings.home, out, force=force)
     loose = read_clauses(clauses) if clauses else []
     analyzer, language = load_analyzer(settings, rules=not no_rules), language and language.lower()
     if clauses:
@@ -73,7 +77,7 @@ def analyze(
         if as_json:
             print_json([result.described() if isinstance(result, CheckedDocument) else result])
         if isinstance(result, CheckedDocument) and out:
-            write_report(settings, result, out, spoken)
+            write_report(settings, result, out, spoken, force=force)
             notice(f"Report: {out}")
         elif isinstance(result, CheckedDocument) and not as_json:
             Summary(spoken).document(result)

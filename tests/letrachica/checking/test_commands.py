@@ -77,6 +77,18 @@ def test_the_report_is_one_file_with_the_evidence(cli, tmp_path):
     assert "<img" not in report
 
 
+def test_a_report_replaces_only_an_earlier_report_and_its_grade_is_provisional(cli, tmp_path):
+    file, out = tmp_path / "terminos.txt", tmp_path / "informe.html"
+    file.write_text(as_text(), "utf-8")
+    out.write_text("Mis apuntes")
+    assert "--force" in cli("analyze", file, "--out", out, status=2).stderr
+    assert out.read_text() == "Mis apuntes"
+    cli("analyze", file, "--out", out, "--force")
+    cli("analyze", file, "--out", out)
+    assert "provisional" in out.read_text("utf-8")
+    assert "(provisional)" in cli("analyze", file).stdout
+
+
 def test_loose_clauses_follow_the_contract(cli, tmp_path):
     file = tmp_path / "clauses.jsonl"
     file.write_text("\n".join(json.dumps({"text": text, "as_of": "2026-01-01"}) for text in (NO_LIABILITY, RECIPE)))

@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import psutil
 
 from tests.support.checking import NO_LIABILITY, RECIPE, UNFAIR, as_text, serving
@@ -61,6 +62,21 @@ def test_a_classifier_that_is_down_leaves_the_text_pending_and_the_rate_limit_ho
     assert (result["standing"], result["grade"]) == ("pending", None)
     assert again.status_code == 429
     assert 0 < int(again.headers["retry-after"]) <= 60
+
+
+def test_behind_a_proxy_each_visitor_has_a_limit_that_they_cannot_escape_and_keep_their_text(tmp_path):
+    with serving(tmp_path, checks_per_minute=1) as server:
+
+        def status(forwarded, connecting_from="127.0.0.1"):
+            with httpx.Client(transport=httpx.HTTPTransport(local_address=connecting_from), timeout=60) as client:
+                form = {"text": "www.tienda.example"}  # refused after it is admitted, so no model is loaded
+                answer = client.post(f"{server.url}/analizar/", data=form, headers={"X-Forwarded-For": forwarded})
+            assert "www.tienda.example</textarea>" in answer.text
+            return answer.status_code
+
+        assert [status("192.0.2.1"), status("192.0.2.2"), status("192.0.2.1")] == [400, 400, 429]
+        assert status("192.0.2.9, 192.0.2.1") == 429  # the proxy appends the true address to what a visitor claims
+        assert [status("192.0.2.3", "127.0.0.2"), status("192.0.2.4", "127.0.0.2")] == [400, 429]  # no proxy of ours
 
 
 def test_a_damaged_model_is_an_error_with_its_cause_in_the_log(tmp_path):

@@ -59,6 +59,26 @@ def test_a_file_over_the_limit_is_told_so(browser, server, scripts):
     assert "supera el límite de 3 MB" in said
 
 
+def test_pasted_text_survives_a_refusal_and_back(browser, server):
+    page, text = browser.new_page(), f"\n{as_text()} </textarea>"
+    page.goto(f"{server.url}/analizar/")
+    box, send = page.get_by_label("Pega aquí el texto"), page.get_by_role("button", name="Analizar")
+    box.fill("https://tienda.example/terminos")
+    send.click()
+    expect(page.get_by_role("alert")).to_contain_text("Eso es una dirección")
+    expect(box).to_have_value("https://tienda.example/terminos")
+
+    box.fill(text)
+    send.click()
+    expect(page.locator(".verdict")).to_be_visible()
+    page.get_by_role("link", name="Analizar otro texto").click()
+    expect(box).to_have_value("")
+    page.go_back()
+    expect(page.locator(".verdict")).to_be_visible()
+    page.go_back()
+    expect(box).to_have_value(text)
+
+
 def test_progress_is_sent_before_the_result(server):
     long = as_text([(heading, f"{text} Véase el anexo {n}.") for n in range(10) for heading, text in UNFAIR])
     page = httpx.post(f"{server.url}/analizar/", data={"text": long}, timeout=120).text

@@ -1,17 +1,18 @@
+import asyncio
 import tempfile
 
 import httpx
 import pytest
 
+from reports.check.forms import Submission, as_submission, read_form
 from reports.check.notices import Refused
-from reports.check.submissions import Submission, read_submission
 
 FORM = "application/x-www-form-urlencoded"
 
 
 def sent(cut=None, **how):
     request = httpx.Request("POST", "http://localhost/", **how)
-    return read_submission(request.read()[:cut], request.headers.get("content-type", ""))
+    return as_submission(asyncio.run(read_form(request.read()[:cut], request.headers.get("content-type", ""))))
 
 
 @pytest.mark.parametrize(
