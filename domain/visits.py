@@ -39,7 +39,11 @@ class Hints:
     fingerprint: str | None = None  # of the page without its volatile markup
     container: str | None = None
     needs_browser: bool = False
-    unread: str = ""  # which part of the document was not read, to say again while the page stays the same
+    may_need_browser: bool = False  # it looks unfinished, though the browser added nothing; tried again weekly
+    needs_cookies: bool = False  # the address shows another text unless the home page is visited first
+    country: str = ""  # the code of another country, if the text seemed to be for one
+    unread: str = ""  # which part of the document was not read
+    method: int = 0  # the crawler's `METHOD` at the time
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,7 @@ class Target:
     home_url: str
     documents: tuple[KnownDocument, ...] = ()
     home_due: bool = True  # read the home page even if the terms' address is known
+    terms_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +89,7 @@ class Reading:
     redirects: tuple[str, ...] = ()  # the addresses that led to the first page, from the one asked for
     gone: bool = False  # its address answered 404 or 410
     linked: bool | None = None  # by the home page or the terms; None if we could not see both
+    technical: bool = False  # the text differs because we read other parts of the document than last time
 
     @property
     def was_read(self) -> bool:

@@ -69,4 +69,4 @@ def test_an_address_is_claimed_once_for_all_its_hosts():
 
     claims = Noting()
     asyncio.run(scenario())
-    assert claims.calls == ["claim address 127.0.0.1", "release address 127.0.0.1"]
+    assert claims.calls == [("claim", "address 127.0.0.1"), ("release", "address 127.0.0.1")]
