@@ -7,11 +7,18 @@ x-letrachica: &letrachica
   restart: unless-stopped
   stop_grace_period: 30s
   shm_size: 1gb # for Chromium
+  # Docker lets Chromium build its sandbox only if these capabilities are in the container's bounds. No process
+  # holds them: the user is not root, and can gain no privilege.
+  cap_drop: [ALL]
+  cap_add: [SYS_ADMIN, SYS_CHROOT]
+  security_opt: ["no-new-privileges:true"]
   env_file: .env # any other LETRACHICA_ setting
   environment:
     LETRACHICA_DB: postgresql://letrachica:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/letrachica
     LETRACHICA_WORKERS: "true"
     LETRACHICA_OLLAMA_URL: http://ollama:11434
+    LETRACHICA_ALLOWED_HOSTS: web,${LETRACHICA_ALLOWED_HOSTS:-} # so that Prometheus can read web:8000/metrics
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.29.196.1} # the host, whose reverse proxy names each visitor
   volumes: [data:/data]
   depends_on:
     postgres: { condition: service_healthy }
@@ -49,6 +56,10 @@ services:
     profiles: [ollama]
     restart: unless-stopped
     volumes: [ollama:/root/.ollama]
+
+networks:
+  default:
+    ipam: { config: [{ subnet: 172.29.196.0/24, gateway: 172.29.196.1 }] }
 
 volumes:
   data:

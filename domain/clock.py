@@ -21,3 +21,9 @@ def start_of_day(day: date) -> datetime:
 def end_of_day(day: date) -> datetime:
     """The first instant that no longer belongs to the day."""
     return start_of_day(day + timedelta(days=1))
+
+
+def last_due(at: time, moment: datetime) -> datetime:
+    """The last time, up to `moment`, that Santiago's clocks showed `at`."""
+    today = datetime.combine(local_date(moment), at, SANTIAGO)
+    return today if today <= moment else today - timedelta(days=1)

@@ -20,18 +20,22 @@ def redact(text: str) -> str:
     return _CREDENTIAL.sub(lambda match: f"{match[1] or match[2]}***", text)
 
 
+def without_secrets(text: str, settings: "Settings | None") -> str:
+    """Mask the settings' own secrets, as well as whatever looks like a password."""
+    for secret in sorted(_secrets(list(vars(settings).values())), key=len, reverse=True) if settings else ():
+        text = text.replace(secret, "***")
+    return redact(text)
+
+
 class Formatter(logging.Formatter):
     def __init__(self, settings: "Settings | None", *, timed: bool) -> None:
         super().__init__()
         log_format = settings.log_format if settings else os.environ.get("LETRACHICA_LOG_FORMAT", "").lower()
         self.as_json, self._timed = log_format == "json", timed
-        self._secrets = sorted(_secrets(list(vars(settings).values())), key=len, reverse=True) if settings else []
+        self._settings = settings
 
     def format(self, record: logging.LogRecord) -> str:
-        message = super().format(record)
-        for secret in self._secrets:
-            message = message.replace(secret, "***")
-        message, level = printable(redact(message)), record.levelname.lower()
+        message, level = printable(without_secrets(super().format(record), self._settings)), record.levelname.lower()
         when = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
         if self.as_json:
             return json.dumps({"time": when, "level": level, "logger": record.name, "message": message})

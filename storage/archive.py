@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from domain.errors import ArchiveError, BadInput, MissingDependency
 from storage import schema
+from storage.sqlite_files import PRIVATE
 
 BUSY_SECONDS = 120  # a writer waits this long for another, which may be storing a batch of long documents
 CONNECT_SECONDS = 10
@@ -25,9 +26,19 @@ class ConnectionLost(ArchiveError):
 
 
 class Archive:
-    """A database at the current schema. Every query takes a session from `read` or `write`."""
+    """A database of merchants' terms. Every query takes a session from `read` or `write`.
 
-    def __init__(self, location: str | Path, *, create: bool = True) -> None:
+    Opening migrates it to `upgrade_to`; with None it is left as it is, and only plain queries are safe.
+    """
+
+    def __init__(
+        self,
+        location: str | Path,
+        *,
+        create: bool = True,
+        upgrade_to: str | None = schema.LATEST,
+        keep_copy: bool = True,
+    ) -> None:
         self.url = _parse(str(location))
         self.path = Path(self.url.database) if self.url.drivername == "sqlite" and self.url.database else None
         self.name = str(self.path or self.url.set("postgresql", query={}).render_as_string(hide_password=True))
@@ -36,7 +47,10 @@ class Archive:
         self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
         try:
             with self.named_errors("open"):
-                schema.bring_up_to_date(self.engine, self.name)
+                self.revision = schema.revision_of(self.engine, self.name)
+                if upgrade_to and upgrade_to != self.revision:
+                    schema.upgrade(self.engine, self.name, upgrade_to, keep_copy=keep_copy)
+                    self.revision = upgrade_to
         except BaseException:
             self.close()
             raise
@@ -92,6 +106,8 @@ def _prepare_file(path: Path, *, create: bool) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
         raise BadInput(f"cannot keep the archive in {path.parent}: it is not a folder") from None
+    if not path.exists():
+        path.touch(PRIVATE)
 
 
 def _parse(location: str) -> URL:

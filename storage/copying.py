@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Row, Table, delete, func, insert, select, text
+from sqlalchemy import Column, MetaData, Table, bindparam, delete, func, insert, inspect, select, text, update
 from sqlalchemy.orm import Session
 
 from domain.errors import ArchiveError, BadInput
@@ -14,45 +14,69 @@ from storage.models import Base
 from storage.models.operations import IdentityRow
 
 ROWS_AT_ONCE = 2000
-SNAPSHOTS_AT_ONCE = 20  # each may take megabytes
-# A version points to an earlier one of its document, which must be there first.
-_ORDER = {"versions": ("fetched_at", "reextracted", "id")}
+LARGE_ROWS_AT_ONCE = 20  # each may take megabytes
+LARGE_TABLES = ("snapshots", "studies")
+_NOT_COPIED = ("alembic_", "clause_search", "procrastinate_")  # prefixes; the full-text index differs by database
+Rows = Sequence[dict[str, Any]]
 
 
 def copy_archive(source: Archive, target: Archive, on_table: Callable[[int, int], None]) -> dict[str, int]:
     """Returns the rows of each table. The target is left empty unless every row arrives and reads back equal.
 
-    Derived tables are left for `refresh` to rebuild, along with the full-text index that differs by database.
+    Both must have the same schema, which may be an earlier one. Derived tables are left for `refresh` to rebuild.
     """
-    tables = [table for table in Base.metadata.sorted_tables if not table.info.get("derived")]
     counts = {}
     with source.read() as reading, target.write() as writing:
-        writing.execute(delete(IdentityRow))  # the copy is the same archive
-        if any(writing.execute(select(table).limit(1)).first() for table in tables):
+        sources, targets = _stored_tables(reading), _stored_tables(writing)
+        if IdentityRow.__tablename__ in targets:
+            writing.execute(delete(IdentityRow))  # the copy is the same archive, and takes its id
+        if any(writing.execute(select(table).limit(1)).first() for table in targets.values()):
             raise BadInput(f"{target.name} already holds an archive, and is never overwritten")
-        for done, table in enumerate(tables, 1):
-            sent = counts[table.name] = 0
-            for rows in _chunks(reading, table):
-                writing.connection().execute(insert(table), [row._asdict() for row in rows])
+        for done, (name, table) in enumerate(targets.items(), 1):
+            # A row may point to a later one of its own table, so those links are set afterwards.
+            links = [key.parent for key in table.foreign_keys if key.column.table is table]
+            unlinked = dict.fromkeys(link.name for link in links)
+            sent = counts[name] = 0
+            for rows in _chunks(reading, sources[name]):
+                writing.connection().execute(insert(table), [row | unlinked for row in rows])
                 sent += _digest(rows)
-                counts[table.name] += len(rows)
+                counts[name] += len(rows)
+            for link in links:
+                _copy_links(reading, sources[name], writing, link)
             if sent != sum(map(_digest, _chunks(writing, table))):
-                raise ArchiveError(f"the table {table.name} differs after copying; {target.name} was left empty")
+                raise ArchiveError(f"the table {name} differs after copying; {target.name} was left empty")
             if not target.path:
                 _continue_numbering(writing, table)
-            on_table(done, len(tables))
+            on_table(done, len(targets))
     return counts
 
 
-def _chunks(session: Session, table: Table) -> Iterator[Sequence[Row[Any]]]:
-    query = select(table).order_by(*(table.c[name] for name in _ORDER.get(table.name, ())))
-    size = SNAPSHOTS_AT_ONCE if table.name == "snapshots" else ROWS_AT_ONCE
-    yield from session.connection().execute(query, execution_options={"yield_per": size}).partitions(size)
+def _stored_tables(session: Session) -> dict[str, Table]:
+    """As the database has them, each after those that it points to."""
+    derived = {name for name, table in Base.metadata.tables.items() if table.info.get("derived")}
+    names = inspect(session.connection()).get_table_names()
+    found = MetaData()
+    found.reflect(
+        session.connection(), only=[name for name in set(names) - derived if not name.startswith(_NOT_COPIED)]
+    )
+    return {table.name: table for table in found.sorted_tables}
 
 
-def _digest(rows: Sequence[Row[Any]]) -> int:
+def _chunks(session: Session, table: Table) -> Iterator[Rows]:
+    size = LARGE_ROWS_AT_ONCE if table.name in LARGE_TABLES else ROWS_AT_ONCE
+    for rows in session.connection().execute(select(table), execution_options={"yield_per": size}).partitions(size):
+        yield [row._asdict() for row in rows]
+
+
+def _copy_links(reading: Session, source: Table, writing: Session, link: Column[Any]) -> None:
+    linking = update(link.table).where(link.table.c.id == bindparam("row")).values({link: bindparam("link")})
+    for rows in _chunks(reading, source):
+        writing.connection().execute(linking, [{"row": row["id"], "link": row[link.name]} for row in rows])
+
+
+def _digest(rows: Rows) -> int:
     """A sum, so that it does not depend on the order, in which the databases differ."""
-    encoded = (json.dumps(tuple(row), sort_keys=True, default=_plain).encode() for row in rows)
+    encoded = (json.dumps(row, sort_keys=True, default=_plain).encode() for row in rows)
     return sum(int.from_bytes(hashlib.sha256(row).digest()) for row in encoded)
 
 

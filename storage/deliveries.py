@@ -1,6 +1,6 @@
 """What each destination is owed, and the record of each attempt to deliver it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -23,33 +23,39 @@ class DigestScope:
     outcomes: dict[str, Any]
     after_version_id: int
     last_version_id: int
+    after_run_id: int  # failures are new or old as of this run
 
 
-def latest_edition(session: Session) -> DigestScope | None:
+def latest_scope(session: Session) -> DigestScope | None:
     """Of the last whole night, with the changes that runs narrowed by hand saw since the one before."""
     whole = select(RunRow).where(~RunRow.partial, RunRow.finished_at.is_not(None))
     runs = session.scalars(whole.order_by(RunRow.finished_at.desc(), RunRow.id.desc()).limit(2)).all()
     if not runs or not runs[0].finished_at:
         return None
-    last, after = runs[0], _last_version_id(session, runs[1]) if len(runs) > 1 else 0
-    return DigestScope(last.id, last.night, runs[0].finished_at, last.outcomes, after, _last_version_id(session, last))
+    last, *earlier = runs
+    after, after_run = (_last_version_id(session, earlier[0]), earlier[0].id) if earlier else (0, 0)
+    span = (after, _last_version_id(session, last))
+    return DigestScope(last.id, last.night, runs[0].finished_at, last.outcomes, *span, after_run)
 
 
-def owed_after(session: Session, destination: str, edition: DigestScope) -> int | None:
-    """The version after which this destination's digest starts, or None if it has had this night's."""
+def owed(session: Session, destination: str, latest: DigestScope) -> DigestScope | None:
+    """The digest that this destination is owed, from where it last heard from us. None if it has had this night's."""
     theirs = DeliveryRow.destination == destination
     delivered = select(DeliveryRow).where(theirs, DeliveryRow.delivered_at.is_not(None))
-    if session.scalar(delivered.where(DeliveryRow.run_id == edition.run_id)):
+    if session.scalar(delivered.where(DeliveryRow.run_id == latest.run_id)):
         return None
-    told = session.scalar(delivered.with_only_columns(func.max(DeliveryRow.last_version_id)))
+    told, told_run = session.execute(
+        delivered.with_only_columns(func.max(DeliveryRow.last_version_id), func.max(DeliveryRow.run_id))
+    ).one()
     first_tried = session.scalar(select(func.min(DeliveryRow.after_version_id)).where(theirs))
-    return next(start for start in (told, first_tried, edition.after_version_id) if start is not None)
+    start = next(start for start in (told, first_tried, latest.after_version_id) if start is not None)
+    return replace(latest, after_version_id=start, after_run_id=told_run or latest.after_run_id)
 
 
-def claim(session: Session, destination: str, edition: DigestScope, when: datetime) -> bool:
+def claim(session: Session, destination: str, scope: DigestScope, when: datetime) -> bool:
     """Count an attempt, unless another process has delivered this digest or is at it."""
-    key = {"destination": destination, "run_id": edition.run_id}
-    span = {"after_version_id": edition.after_version_id, "last_version_id": edition.last_version_id}
+    key = {"destination": destination, "run_id": scope.run_id}
+    span = {"after_version_id": scope.after_version_id, "last_version_id": scope.last_version_id}
     insert_missing(session, DeliveryRow, [key | span | {"attempts": 0, "sending": False, "error": ""}])
     free = or_(~DeliveryRow.sending, DeliveryRow.attempted_at < when - PRESUMED_DEAD_AFTER)
     taken = update(DeliveryRow).filter_by(**key).where(DeliveryRow.delivered_at.is_(None), free)

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, text
 
 from domain.errors import ArchiveError, LetraChicaError
 from storage.archive import Archive
+from storage.sqlite_files import PRIVATE
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ class _AdvisoryLocks:
 
 @contextmanager
 def _file_lock(archive: Archive) -> Iterator[None]:
-    lock = FileLock(f"{archive.path}.run.lock")
+    lock = FileLock(f"{archive.path}.run.lock", mode=PRIVATE)
     try:
         lock.acquire(blocking=False)
     except Timeout:

@@ -67,4 +67,4 @@ def _merchant(row: Row) -> Merchant:
         raise BadInput(f"the name or the sector is longer than {MAX_NAME} characters")
     url, terms = web_address(cells["url"]), cells["terms_url"]
     terms_url = web_address(urljoin(url, terms) if terms.startswith("/") else terms) if terms else None
-    return Merchant(cells["name"] or address_key(url), url, cells["sector"].lower(), terms_url)
+    return Merchant(cells["name"] or address_key(url), url, cells["sector"].lower(), terms_url, row.extra)

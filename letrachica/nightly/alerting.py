@@ -1,18 +1,18 @@
-"""The nightly digest: once to each destination, and again only if it failed."""
+"""The nightly digest and the alerts of failure: each goes once to each destination."""
 
 import logging
-from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from domain.clock import now
+from domain.clock import last_due, now
 from domain.errors import BadInput, LetraChicaError, NotInArchive
 from letrachica.archives import open_archive
+from letrachica.nightly.notes import read_note, write_note
 from letrachica.nightly.run_warnings import run_warnings
 from letrachica.settings import Settings
 from reports.alerts.change_text import Teller
 from reports.alerts.destinations import Destination
-from reports.alerts.digest import Digest, compose_digest
+from reports.alerts.digest import Digest, compose_digest, inert
 from reports.pages.wording import Wording
 from storage import deliveries
 from storage.archive import Archive
@@ -23,7 +23,6 @@ from storage.summaries.refresh import refresh
 log = logging.getLogger(__name__)
 
 WAIT_FOR_ANALYSIS = timedelta(hours=12)  # past it, the digest goes out and says which changes are not analysed
-TEST_MESSAGE = {"es": "Este destino recibirá el resumen de cada noche.", "en": "Each night's digest will come here."}
 
 
 class DeliveryFailed(LetraChicaError):
@@ -36,41 +35,54 @@ def send_digest(settings: Settings) -> list[str]:
     if not destinations:
         return []
     with open_archive(settings) as archive:
-        for destination, edition in _owed(archive, destinations):
-            digest = _compose(settings, archive, edition)
+        for destination, scope in _owed(archive, destinations):
+            digest = _compose(settings, archive, scope)
             with archive.write() as session:
-                if not deliveries.claim(session, destination.key, edition, now()):
+                if not deliveries.claim(session, destination.key, scope, now()):
                     continue
             error = destination.deliver(digest.title, digest.body)
             with archive.write() as session:
-                deliveries.settle(session, destination.key, edition.run_id, error, now())
+                deliveries.settle(session, destination.key, scope.run_id, error, now())
             if error:
                 errors[destination.label] = error
             else:
-                log.info("Sent the digest of %s to %s.", edition.night, destination.label)
+                log.info("Sent the digest of %s to %s.", scope.night, destination.label)
                 sent.append(destination.label)
     _raise_if_any("the digest", errors)
     return sent
+
+
+def send_failure(settings: Settings, step: str, cause: str) -> None:
+    """Tell each destination that a step failed, once a night however often it is tried again. Never raises."""
+    title, note = Teller(Wording(settings.alert_language)).say(f"failed.{step}"), f"{step}-alerted"
+    night = last_due(settings.night_at, now()).date()
+    told = [line for line in read_note(settings, note).splitlines() if line.startswith(str(night))]
+    for destination in destinations_of(settings):
+        if (line := f"{night} {destination.key}") in told:
+            continue
+        if error := destination.deliver(title, lambda _: inert(cause)):
+            log.warning("the alert of the failure did not reach %s: %s", destination.label, error)
+        else:
+            told.append(line)
+            write_note(settings, note, "\n".join(told))
 
 
 def preview_digest(settings: Settings) -> str:
     """The last finished night's digest, as a new destination would get it."""
     with open_archive(settings) as archive:
         with archive.read() as session:
-            edition = deliveries.latest_edition(session)
-        if edition is None:
+            scope = deliveries.latest_scope(session)
+        if scope is None:
             raise NotInArchive("no whole night has finished yet")
-        digest = _compose(settings, archive, edition)
+        digest = _compose(settings, archive, scope)
     return f"{digest.title}\n\n{digest.body()}"
 
 
 def try_destinations(settings: Settings) -> list[str]:
     """Send a short message to each destination, and record nothing."""
     destinations = required_destinations(settings)
-    errors = {
-        each.label: each.deliver("Letra Chica", lambda _: TEST_MESSAGE[settings.alert_language])
-        for each in destinations
-    }
+    message = Teller(Wording(settings.alert_language)).say("test")
+    errors = {each.label: each.deliver("Letra Chica", lambda _: message) for each in destinations}
     _raise_if_any("the test message", {label: error for label, error in errors.items() if error})
     return list(errors)
 
@@ -97,23 +109,23 @@ def destinations_of(settings: Settings) -> list[Destination]:
 
 def _owed(archive: Archive, destinations: list[Destination]) -> list[tuple[Destination, DigestScope]]:
     with archive.read() as session:
-        latest = deliveries.latest_edition(session)
+        latest = deliveries.latest_scope(session)
         if latest is None:
             return []
         patient = now() - latest.finished_at < WAIT_FOR_ANALYSIS
-        starts = {each: deliveries.owed_after(session, each.key, latest) for each in destinations}
         return [
-            (destination, replace(latest, after_version_id=start))
-            for destination, start in starts.items()
-            if start is not None and not (patient and awaits_analysis(session, start, latest.last_version_id))
+            (destination, scope)
+            for destination in destinations
+            if (scope := deliveries.owed(session, destination.key, latest))
+            and not (patient and awaits_analysis(session, scope.after_version_id, scope.last_version_id))
         ]
 
 
-def _compose(settings: Settings, archive: Archive, edition: DigestScope) -> Digest:
+def _compose(settings: Settings, archive: Archive, scope: DigestScope) -> Digest:
     refresh(archive)
     teller = Teller(Wording(settings.alert_language), settings.public_url or "")
     with archive.read() as session:
-        return compose_digest(session, edition, teller, doubtful=bool(run_warnings(edition.outcomes)))
+        return compose_digest(session, scope, teller, doubtful=bool(run_warnings(scope.outcomes)))
 
 
 def _raise_if_any(what: str, errors: dict[str, str]) -> None:

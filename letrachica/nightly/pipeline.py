@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from analysis.analyzer import Analyzer
+from analysis.analyzer import METHOD, Analyzer
 from letrachica.archives import open_archive
 from letrachica.models.analyzers import load_analyzer
 from letrachica.nightly.assessing import AssessSummary, assess_pending
 from letrachica.nightly.crawling import CrawlSummary, check_merchants
 from letrachica.nightly.opening import open_night
 from letrachica.nightly.selection import Selection
+from letrachica.nightly.steps import Step, watching
 from letrachica.nightly.workers.dispatch import assess_on_workers
 from letrachica.progress import QUIET, Progress
-from letrachica.publishing.site import refresh, report
+from letrachica.publishing import site
 from letrachica.settings import Settings
-from reports.site.folder import open_folder
 from storage.archive import Archive
+from storage.methods import require_method
 from storage.outages import retry_on_disconnect
 
 
@@ -30,34 +31,38 @@ class RunSummary:
 def run(
     settings: Settings, selection: Selection, progress: Progress = QUIET, shift: timedelta = timedelta()
 ) -> RunSummary:
-    """`shift` moves the clock, for simulated nights."""
+    """Crawl, assess and report. `shift` moves the clock, for simulated nights."""
     analyzer = prepare(settings)
     with open_night(settings, selection, progress, resume_crawled=True, shift=shift) as (archive, job):
         crawled = check_merchants(settings, archive, job, progress)
         assessed = _assess(settings, archive, analyzer, progress)
-        index = retry_on_disconnect(archive, lambda: report(settings, settings.report_dir, progress))
-        return RunSummary(crawled, assessed, index)
+        index = report(settings, progress)
+    return RunSummary(crawled, assessed, index)
 
 
 def prepare(settings: Settings) -> Analyzer:
-    """Load the analyzer and try the report's folder, whose faults should not be found after hours of crawling."""
-    analyzer = load_analyzer(settings)
-    if settings.report_dir:
-        with open_folder(settings.report_dir):
-            pass
-    return analyzer
+    """Load the analyzer, whose faults should not be found after hours of crawling."""
+    with watching(settings, Step.ASSESS, completes=False):
+        return load_analyzer(settings)
 
 
 def assess(settings: Settings, progress: Progress = QUIET) -> AssessSummary:
     with open_archive(settings) as archive:
-        assessed = _assess(settings, archive, load_analyzer(settings), progress)
-        refresh(archive)
-        return assessed
+        return _assess(settings, archive, prepare(settings), progress)
+
+
+def report(settings: Settings, progress: Progress = QUIET) -> Path:
+    with watching(settings, Step.REPORT), open_archive(settings) as archive:
+        return retry_on_disconnect(archive, lambda: site.report(settings, settings.report_dir, progress))
 
 
 def _assess(settings: Settings, archive: Archive, analyzer: Analyzer, progress: Progress) -> AssessSummary:
     def assess_the_rest() -> AssessSummary:
         by_workers = assess_on_workers(settings, archive, analyzer) if settings.workers else 0
-        return AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)
+        assessed = AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)
+        site.refresh(archive)
+        return assessed
 
-    return retry_on_disconnect(archive, assess_the_rest)
+    with watching(settings, Step.ASSESS):
+        require_method(archive, "analysis", METHOD)
+        return retry_on_disconnect(archive, assess_the_rest)

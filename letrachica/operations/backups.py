@@ -1,11 +1,11 @@
 """Backups, restores, moves between databases, and verification. A backup is always one SQLite file."""
 
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +17,13 @@ from letrachica.settings import Settings
 from storage import integrity
 from storage.archive import Archive
 from storage.copying import copy_archive
+from storage.identity import archive_id
 from storage.locks import run_lock
+from storage.schema import LATEST
+from storage.sqlite_files import copy_sqlite, new_database
 from storage.summaries.refresh import refresh
+
+STAMP = "%Y%m%dT%H%M%SZ"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +39,39 @@ def verify(settings: Settings, progress: Progress = QUIET) -> Verification:
 
 def backup(settings: Settings, out: Path, progress: Progress = QUIET) -> Path:
     """A consistent copy, even during a crawl. In a folder, it gets a dated name. It appears only once whole."""
-    file = out / f"letrachica-{now():%Y%m%dT%H%M%SZ}.db" if out.is_dir() else out
+    file = out / f"letrachica-{now():{STAMP}}.db" if out.is_dir() else out
     if file.exists():
         raise BadInput(f"{file} exists, and is never overwritten")
     if not file.parent.is_dir():
         raise BadInput(f"there is no folder {file.parent}")
-    with _open_source(settings.database) as archive, tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-        draft = Path(scratch) / "backup.db"
+    with _open_source(settings.database) as archive:
         if archive.path:
-            _copy_sqlite(archive.path, draft)
+            copy_sqlite(archive.path, file)
         else:
-            with Archive(draft) as target:
+            with new_database(file) as draft, Archive(draft, upgrade_to=archive.revision) as target:
                 copy_archive(archive, target, partial(progress.advance, "Copying"))
-        draft.rename(file)
+    return file
+
+
+def nightly_backup(settings: Settings, night_ended: datetime) -> Path | None:
+    """Back up the night that ended then, unless that is done, and delete this archive's oldest nightly backups.
+
+    Returns the new file. Backups made by hand have other names, and are never deleted.
+    """
+    if settings.backup_dir is None:
+        (settings.home / "backups").mkdir(0o700, parents=True, exist_ok=True)
+    folder = settings.backup_dir or settings.home / "backups"
+    with open_archive(settings) as archive, archive.read() as session:
+        if integrity.is_empty(session):
+            return None
+        prefix = f"nightly-{archive_id(session)[:8]}-"
+    file = folder / f"{prefix}{night_ended:{STAMP}}.db"
+    if file.exists():
+        return None
+    backup(settings, file)
+    others = sorted(set(folder.glob(f"{prefix}????????T??????Z.db")) - {file}, reverse=True)
+    for old in others[settings.backups_kept - 1 :]:
+        old.unlink()
     return file
 
 
@@ -59,13 +84,13 @@ def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[
         # An older backup is migrated on opening, which must not happen to the only copy.
         working = Path(scratch) / file.name
         if Path(f"{file}-wal").exists():  # an archive in use or cut short, whose last nights are in that file
-            _copy_sqlite(file, working)
+            copy_sqlite(file, working)
         else:
             shutil.copyfile(file, working)
         if not working.stat().st_size:
             raise BadInput(f"{file} is empty")
         try:
-            with Archive(working) as source:
+            with Archive(working, keep_copy=False) as source:
                 problems = _verify(source, progress).problems
         except ArchiveError as error:
             raise ArchiveError(str(error).replace(str(working), str(file))) from None
@@ -78,7 +103,7 @@ def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[
 def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, int]:
     """Into an empty database of either kind, comparing every row. Returns the rows of each table."""
     # The source's lock too: what a run stored meanwhile would be left behind.
-    with _open_source(settings.database) as source, run_lock(source), Archive(to) as target:
+    with _open_source(settings.database, LATEST) as source, run_lock(source), Archive(to) as target:
         if source.url == target.url:
             raise BadInput(f"{target.name} is the archive itself; name an empty database")
         with run_lock(target):
@@ -86,11 +111,11 @@ def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, i
 
 
 @contextmanager
-def _open_source(database: str) -> Iterator[Archive]:
+def _open_source(database: str, upgrade_to: str | None = None) -> Iterator[Archive]:
     """An empty database is most likely the wrong one, and must not pass for sound or backed up."""
-    with Archive(database, create=False) as archive:
+    with Archive(database, create=False, upgrade_to=upgrade_to) as archive:
         with archive.read() as session:
-            if integrity.is_empty(session):
+            if not archive.revision or integrity.is_empty(session):
                 raise BadInput(f"{archive.name} holds no merchants; is it the right database?")
         yield archive
 
@@ -105,12 +130,3 @@ def _verify(archive: Archive, progress: Progress) -> Verification:
     with archive.read() as session:
         problems = list(integrity.problems(session, partial(progress.advance, "Verifying")))
         return Verification(integrity.count_snapshots(session), problems)
-
-
-def _copy_sqlite(source: Path, target: Path) -> None:
-    """`target` is in a scratch folder, so an error names the folder above."""
-    try:
-        with closing(sqlite3.connect(source)) as reading, closing(sqlite3.connect(target)) as writing:
-            reading.backup(writing)
-    except sqlite3.Error as error:
-        raise ArchiveError(f"cannot copy {source} to {target.parents[1]}: {error}") from None

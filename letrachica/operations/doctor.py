@@ -15,6 +15,7 @@ from letrachica.merchants.lists import SHIPPED_LIST, read_merchant_list
 from letrachica.nightly.selection import is_shipped
 from letrachica.settings import Settings
 from storage.archive import Archive
+from storage.schema import LATEST
 
 LOW_DISK_BYTES = 2**30  # room for a first night of several thousand merchants
 OLLAMA_SECONDS = 5
@@ -33,6 +34,8 @@ def diagnose(settings: Settings) -> list[Diagnosis]:
     checks: dict[str, Callable[[Settings], Answer]] = {
         "home": _home,
         "database": _database,
+        "site folder": _site_folder,
+        "backups": _backups,
         "merchant list": _merchant_list,
         "model": _model,
         "browser": _browser,
@@ -51,12 +54,20 @@ def diagnose(settings: Settings) -> list[Diagnosis]:
     return found
 
 
-def _home(settings: Settings) -> Answer:
-    nearest = next(folder for folder in (settings.home, *settings.home.absolute().parents) if folder.exists())
+def _writable(folder: Path, setting: str) -> Path:
+    """The folder, or the nearest above it that exists. Raises if nothing can be written there."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     try:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
-        return "missing", f"cannot write in {nearest} ({error.strerror}); set LETRACHICA_HOME to another folder"
+        raise LetraChicaError(
+            f"cannot write in {nearest} ({error.strerror}); set {setting} to another folder"
+        ) from None
+    return nearest
+
+
+def _home(settings: Settings) -> Answer:
+    nearest = _writable(settings.home, "LETRACHICA_HOME")
     free = shutil.disk_usage(nearest).free
     if free < LOW_DISK_BYTES:
         return "missing", f"{settings.home} has only {free // 2**20} MB free; make room or set LETRACHICA_HOME"
@@ -66,10 +77,27 @@ def _home(settings: Settings) -> Answer:
 def _database(settings: Settings) -> Answer:
     if settings.db is None and not Path(settings.database).exists():
         return "ok", "none yet; the first run makes it"
-    with Archive(settings.database, create=False) as archive:
+    with Archive(settings.database, create=False, upgrade_to=None) as archive:
         if settings.workers and archive.path:
             return "missing", "workers need PostgreSQL: set `db`, and move the archive with `letrachica copy`"
-        return "ok", archive.name
+        older = archive.revision not in (None, LATEST)
+        return "ok", archive.name + "; it is from an earlier release, and the next run upgrades it" * older
+
+
+def _site_folder(settings: Settings) -> Answer:
+    folder = settings.report_dir or settings.home / "report"
+    _writable(folder, "`report_dir`")
+    return "ok", str(folder)
+
+
+def _backups(settings: Settings) -> Answer:
+    if not settings.backups_kept:
+        return "optional", "`schedule` makes none, since backups_kept is 0"
+    if settings.backup_dir and not settings.backup_dir.is_dir():
+        return "missing", f"there is no folder {settings.backup_dir}; is its disk mounted?"
+    folder = settings.backup_dir or settings.home / "backups"
+    _writable(folder, "`backup_dir`")
+    return "ok", f"`schedule` keeps {settings.backups_kept} in {folder}"
 
 
 def _merchant_list(settings: Settings) -> Answer:

@@ -14,14 +14,16 @@ from domain.outcomes import Outcome
 from letrachica.nightly.alerting import destinations_of
 from letrachica.operations.status import Status, status_of
 from letrachica.settings import Settings
+from reports.web.guard import is_loopback
 from storage.archive import Archive
 
 TOTALS = {
-    "merchants": "Merchants that are not paused.",
+    "merchants": "Merchants that are watched: not paused, and not taken off their list.",
     "merchants_with_terms": "Those of them whose terms are stored.",
     "merchants_failing": "Those of them whose terms could not be read at the last try.",
     "versions": "Stored versions.",
     "versions_pending": "Versions that the analyzer in use has not assessed.",
+    "texts_held": "Texts that may be someone else's, and wait for the operator.",
 }
 
 
@@ -52,7 +54,8 @@ class ArchiveCollector(Collector):
 
 
 def monitoring_routes(settings: Settings, archive: Archive) -> APIRouter:
-    read_status = partial(status_of, archive, destinations_of(settings))
+    private = is_loopback(settings.host) and not settings.public_url and not settings.allowed_hosts
+    read_status = partial(status_of, archive, destinations_of(settings), causes=private)
     router = APIRouter(tags=["operations"])
 
     @router.get("/health")

@@ -1,20 +1,27 @@
 """Running the night, every night."""
 
 import logging
+import os
+import signal
+import subprocess
+import tempfile
 import threading
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from typing import NoReturn
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.cron import CronTrigger
 
-from domain.clock import SANTIAGO, local_date, now
+from domain.clock import SANTIAGO, last_due, now
 from domain.errors import LetraChicaError
 from letrachica.archives import open_archive
 from letrachica.nightly import pipeline
 from letrachica.nightly.alerting import send_digest
+from letrachica.nightly.notes import read_note, write_note
 from letrachica.nightly.selection import Selection, listed_merchants
+from letrachica.nightly.steps import Step, watching
 from letrachica.nightly.workers.queue import require_server
+from letrachica.operations.backups import nightly_backup
 from letrachica.progress import QUIET
 from letrachica.settings import Settings
 from storage.health import night_finished_between
@@ -22,15 +29,18 @@ from storage.health import night_finished_between
 log = logging.getLogger(__name__)
 
 RETRY_MINUTES = 20  # after a failed night or delivery; it also notices that a laptop slept through the hour
+COMMAND_HOURS = 6  # a command that hangs must not cost the next night
+OUTPUT_SHOWN = 300  # bytes
 
 
 def schedule(settings: Settings) -> NoReturn:
     """Until interrupted. The timer only wakes this thread, so nights never overlap and Ctrl-C reaches them."""
-    listed_merchants(settings, Selection(), QUIET)  # a bad list, model, folder or database should fail now
+    with watching(settings, Step.CRAWL, completes=False):  # a bad list, model or database should fail now
+        listed_merchants(settings, Selection(), QUIET)
+        with open_archive(settings, create=True) as archive:
+            if settings.workers:
+                require_server(archive)
     pipeline.prepare(settings)
-    with open_archive(settings, create=True) as archive:
-        if settings.workers:
-            require_server(archive)
 
     wake, at = threading.Event(), settings.night_at
     timer = BackgroundScheduler(timezone=SANTIAGO, job_defaults={"misfire_grace_time": None, "coalesce": True})
@@ -48,8 +58,8 @@ def schedule(settings: Settings) -> NoReturn:
 
 
 def catch_up(settings: Settings) -> None:
-    """Run the night if it is owed, then send what is undelivered. A failure waits for the next wake."""
-    for step in (_run_if_owed, send_digest):
+    """Do whatever is owed. A step that fails stops no other, and is tried again at the next wake."""
+    for step in (_run_if_owed, send_digest, _back_up, _run_command):
         try:
             step(settings)
         except (LetraChicaError, OSError) as error:
@@ -58,17 +68,69 @@ def catch_up(settings: Settings) -> None:
             log.exception("unexpected failure; trying again within %d minutes", RETRY_MINUTES)
 
 
-def last_due(at: time, moment: datetime) -> datetime:
-    today = datetime.combine(local_date(moment), at, SANTIAGO)
-    return today if today <= moment else today - timedelta(days=1)
+def _night_ended(settings: Settings) -> datetime | None:
+    """When the night that is due ended, if it has."""
+    with watching(settings, Step.CRAWL, completes=False), open_archive(settings) as archive, archive.read() as session:
+        # Up to now: one night under a clock that was years ahead must not cancel all those until then.
+        return night_finished_between(session, last_due(settings.night_at, now()), now())
 
 
 def _run_if_owed(settings: Settings) -> None:
-    with open_archive(settings) as archive, archive.read() as session:
-        # Up to now: one night under a clock that was years ahead must not cancel all those until then.
-        if night_finished_between(session, last_due(settings.night_at, now()), now()):
-            return
-    log.info("Starting the night.")
-    summary = pipeline.run(settings, Selection())
-    outcomes = ", ".join(f"{count} {outcome}" for outcome, count in sorted(summary.crawl.terms.items()))
-    log.info("Night finished: %s. Report: %s", outcomes or "no merchants", summary.report)
+    if not (ended := _night_ended(settings)):
+        log.info("Starting the night.")
+        summary = pipeline.run(settings, Selection())
+        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in sorted(summary.crawl.terms.items()))
+        log.info("Night finished: %s. Report: %s", outcomes or "no merchants", summary.report)
+    elif not _is_done(settings, Step.REPORT, ended):
+        pipeline.assess(settings)  # the night may have been a bare `crawl`
+        pipeline.report(settings)
+    else:
+        return
+    _note_done(settings, Step.REPORT, _night_ended(settings))
+    _note_done(settings, Step.AFTER_NIGHT, None)  # an upload that ran while the site was unwritten is owed again
+
+
+def _back_up(settings: Settings) -> None:
+    if settings.backups_kept and (ended := _night_ended(settings)):
+        with watching(settings, Step.BACKUP):
+            if file := nightly_backup(settings, ended):
+                log.info("Backed up to %s.", file)
+                _note_done(settings, Step.AFTER_NIGHT, None)
+
+
+def _run_command(settings: Settings) -> None:
+    ended = _night_ended(settings) if settings.after_night else None
+    if not settings.after_night or not ended or _is_done(settings, Step.AFTER_NIGHT, ended):
+        return
+    with watching(settings, Step.AFTER_NIGHT), tempfile.TemporaryFile() as output:
+        # The command is the operator's own, and nothing of a merchant's is put in it.
+        with subprocess.Popen(
+            settings.after_night,
+            shell=True,
+            cwd=settings.home,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        ) as process:
+            try:
+                status = process.wait(COMMAND_HOURS * 3600)
+            except subprocess.TimeoutExpired:
+                raise LetraChicaError(f"the after_night command took more than {COMMAND_HOURS} hours") from None
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+        if status:
+            output.seek(max(0, output.seek(0, os.SEEK_END) - OUTPUT_SHOWN))
+            said = output.read().decode(errors="replace").strip()
+            raise LetraChicaError(f"the after_night command ended with status {status}" + f": {said}" * bool(said))
+    _note_done(settings, Step.AFTER_NIGHT, ended)
+    log.info("Ran the after_night command.")
+
+
+def _is_done(settings: Settings, step: Step, night_ended: datetime) -> bool:
+    return read_note(settings, step) == night_ended.isoformat()
+
+
+def _note_done(settings: Settings, step: Step, night_ended: datetime | None) -> None:
+    write_note(settings, step, night_ended.isoformat() if night_ended else "")

@@ -12,7 +12,9 @@ from letrachica.nightly.run_warnings import merchants_read, run_warnings
 from reports.alerts.destinations import Destination
 from storage import deliveries, health
 from storage.archive import Archive
+from storage.failures import failures
 from storage.models import RunRow
+from storage.queries.scope import include_withheld
 from storage.runs import outcome_counts
 
 NIGHTS_SHOWN = 7
@@ -38,19 +40,38 @@ class Status:
     totals: dict[str, int]
     last_whole_night: Night | None
     nights: list[Night]
-    failing: list[dict[str, Any]]
+    failing: list[dict[str, Any]]  # the longest failing
+    newly_failing: list[health.DocumentState]  # since the whole night before the last
+    recovered: list[health.DocumentState]
+    still_failing: int
 
 
-def status_of(archive: Archive, destinations: Sequence[Destination] = ()) -> Status:
+def status_of(archive: Archive, destinations: Sequence[Destination] = (), *, causes: bool = True) -> Status:
+    """Without `causes`, the problems hold no error's own words, which may name local paths."""
     with archive.read() as session:
-        whole = [_night(session, run) for run in health.last_runs(session, 2, whole_nights=True)]
-        nights = [_night(session, run) for run in health.last_runs(session, NIGHTS_SHOWN)]
-        failing = health.failing_merchants(session, FAILING_SHOWN)
-        problems = _problems(whole)
+        include_withheld(session)
+        runs = health.last_runs(session, 2, whole_nights=True)
+        whole = [_night(session, run) for run in runs]
+        problems = [
+            f"the step `{each.step}` failed at {each.failed_at.astimezone(SANTIAGO):%Y-%m-%d %H:%M}"
+            + f": {each.cause}" * causes
+            for each in failures(session)
+        ]
+        problems += _problems(whole)
         for destination in destinations:
             if error := deliveries.last_attempt(session, destination.key)["error"]:
                 problems.append(f"the digest did not reach {destination.label}: {error}")
-        return Status(problems, health.totals(session), whole[0] if whole else None, nights, failing)
+        news = health.failures_since(session, runs[1].id if len(runs) > 1 else 0)
+        return Status(
+            problems=problems,
+            totals=health.totals(session),
+            last_whole_night=whole[0] if whole else None,
+            nights=[_night(session, run) for run in health.last_runs(session, NIGHTS_SHOWN)],
+            failing=health.failing_merchants(session, FAILING_SHOWN),
+            newly_failing=news.new,
+            recovered=news.recovered,
+            still_failing=news.old,
+        )
 
 
 def _night(session: Session, run: RunRow) -> Night:

@@ -26,7 +26,9 @@ log = logging.getLogger(__name__)
 PREFIX = "LETRACHICA_"
 CONFIG_VARIABLE = f"{PREFIX}CONFIG"
 CONFIG_FILE = "letrachica.toml"
-PATHS = ("db", "merchants", "model", "report_dir")
+PATHS = ("db", "merchants", "model", "report_dir", "backup_dir")
+MAX_FILE = 64_000  # characters
+MAX_DOTS = 500  # in a line; the parser's cost grows with the square of a dotted key's length
 MISSPELT_ABOVE = 0.75  # likeness to a setting's name; two swapped letters among four score this
 
 
@@ -69,6 +71,8 @@ def load_settings(**flags: Any) -> Settings:
         given = {**EnvSettingsSource(Settings)(), **given}
         home = Path(given.get("home") or user_data_path("letrachica")).expanduser()
         return Settings(**{**_read_file(home), **given, "home": home})
+    except RecursionError:
+        raise BadInput("a setting is nested too deeply; it must be one value or one list") from None
     except ValidationError as error:
         # The value stays out of the message: it may be a password.
         problem = error.errors()[0]
@@ -83,8 +87,15 @@ def _read_file(home: Path) -> dict[str, Any]:
     path = Path(named).expanduser() if named else home / CONFIG_FILE
     if not named and not path.is_file():
         return {}
+    text = read_text(path)
+    if len(text) > MAX_FILE:
+        raise BadInput(f"{path} is longer than {MAX_FILE:,} characters, which no settings file needs")
+    if any(line.count(".") > MAX_DOTS for line in text.split("\n")):
+        raise BadInput(f"{path} is nested too deeply: a line has over {MAX_DOTS} dots")
     try:
-        values = tomllib.loads(read_text(path))
+        values = tomllib.loads(text)
+    except RecursionError:
+        raise BadInput(f"{path} is nested too deeply; a setting is one value or one list") from None
     except ValueError as error:
         raise BadInput(f"{path} is not valid TOML: {error}") from None
     if section := next((name for name, value in values.items() if isinstance(value, dict)), None):

@@ -14,6 +14,15 @@ class OperationsSettings(BaseModel):
         default=None, description="Where a run writes the static site. By default, `report` in the home."
     )
     night_at: time = Field(default=time(3), description="When `schedule` starts the night, in Santiago's time.")
+    backups_kept: int = Field(default=3, ge=0, description="How many nightly backups `schedule` keeps; 0 makes none.")
+    backup_dir: Path | None = Field(
+        default=None, description="An existing folder for the nightly backups. By default, `backups` in the home."
+    )
+    after_night: str | None = Field(
+        default=None,
+        repr=False,
+        description="A shell command that `schedule` runs after each night, such as an upload.",
+    )
     workers: bool = Field(default=False, description="Hand the night to `worker` processes. Needs PostgreSQL.")
     batch_size: int = Field(default=500, ge=1, description="Merchants in each job that a worker takes.")
     worker_timeout: float = Field(
@@ -22,7 +31,7 @@ class OperationsSettings(BaseModel):
     log_format: Literal["text", "json"] = Field(default="text", description="`json` writes one object a line.")
     log_level: Literal["debug", "info", "warning", "error"] = Field(default="info", description="The least logged.")
 
-    @field_validator("merchants", "report_dir")
+    @field_validator("merchants", "report_dir", "backup_dir")
     @classmethod
     def _expand(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()

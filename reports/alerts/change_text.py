@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from domain.clock import local_date
+from domain.kinds import KINDS
 from reports.pages.wording import Wording
 from storage.news import News
 from storage.queries.versions import Version
@@ -36,7 +37,13 @@ class Teller:
         return str(self.words.pick(spanish, english)).format(**values)
 
     def headline(self, version: Version) -> str:
-        return self.say("headline", company=version.company.name, document=self.say(version.kind))
+        return self.say("headline", company=version.company.name, document=self.document(version.kind))
+
+    def document(self, kind: str) -> str:
+        """A kind of document, as it reads after a merchant's name."""
+        if kind in _phrases()["documents"]:
+            return self.say(f"documents.{kind}")
+        return self.say("other_document", name=self.words.pick(KINDS[kind].spanish, KINDS[kind].english))
 
     def when(self, version: Version) -> str:
         before, after = local_date(version.fetched_at), local_date(version.changed_after or version.fetched_at)

@@ -5,11 +5,13 @@ import logging
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain
 
 from reports.alerts.digest import LISTED
 
 SECONDS_TO_DELIVER = 120  # enough for a slow mail server
+CUT_STEP = 10  # characters, where even the shortest text is too long
 HASH_ROUNDS = 100_000  # makes it slow to guess a password from its key
 _SCHEME = re.compile(r"[a-z][a-z0-9]{1,15}(?=://)", re.IGNORECASE)
 _STATUS = re.compile(r"\b(?:error|code|status)[= ]([1-5]\d\d)\b", re.IGNORECASE)
@@ -39,10 +41,15 @@ class Destination:
         if not sender.add(self.url) or len(sender) != 1:
             return "it is not an address that Apprise can use"
         service = sender[0]
-        room, wire_format = service.body_maxlen - len(title) - len("\r\n"), service.resolve_format(plain)
-        escaped: Callable[[str], str] = partial(convert_between, plain, wire_format)
-        fitting = (text for text in map(body, range(LISTED, -1, -1)) if len(escaped(text)) <= room)
-        text = next(fitting, body(0)[: max(room, 1)])
+        wire_format = service.resolve_format(plain)
+
+        def fits(text: str) -> bool:
+            """In bytes, which many services count; what fits in bytes fits in characters too."""
+            return len(f"{title}\r\n{convert_between(plain, wire_format, text)}".encode()) <= service.body_maxlen
+
+        shortest = body(0)
+        cuts = (shortest[:length] for length in range(len(shortest), 0, -CUT_STEP))
+        text = next(filter(fits, chain(map(body, range(LISTED, -1, -1)), cuts)), shortest[:1])
         # Told that the text is plain, Apprise escapes it for services that read HTML or Markdown.
         with sender.notify(
             text, title, body_format=plain, interpret_escapes=False, timeout=SECONDS_TO_DELIVER

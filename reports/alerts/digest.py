@@ -1,15 +1,17 @@
-"""The nightly digest: what got or may have got worse, then what we could not check, then the other changes."""
+"""The nightly digest: what may have got worse, then the sites that began or ceased to fail, then the other changes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
 from domain.effects import Effect
+from domain.outcomes import READ
 from domain.text import clean
 from reports.alerts.change_text import Teller
 from storage.deliveries import DigestScope
+from storage.health import DocumentState, FailureNews, failures_since
 from storage.news import News, count_news, gravest_news
 from storage.queries.nights import Night, night_report
 
@@ -24,6 +26,7 @@ _INERT = str.maketrans("<>@[]*_`~|", "‹›＠［］∗＿'∼¦")
 class Digest:
     teller: Teller
     night: Night
+    failures: FailureNews
     day: str
     page: str  # of the night, in the published site
     news: Sequence[News]
@@ -34,7 +37,7 @@ class Digest:
     def title(self) -> str:
         """It holds nothing of a merchant's, since some services put it in a header."""
         say, edited = self.teller.say, self.counts[Effect.FLAGGED_EDITED]
-        title = say("title", night=self.day, worse=self.counts[Effect.WORSE], failures=self._failed)
+        title = say("title", night=self.day, worse=self.counts[Effect.WORSE], failures=len(self.failures.new))
         return f"{title}. {say('section.flagged-edited')}: {edited}" if edited else title
 
     def body(self, listed: int = LISTED) -> str:
@@ -43,18 +46,17 @@ class Digest:
         blocks += [self._changes(effect, listed) for effect in LEADING]
         if not self.counts:
             blocks.append(say("no_changes" if night.read else "nothing_read"))
-        blocks.append(self._section(say("failures"), self._failed, list(self._failures())[:listed]))
+        for heading, documents in (("new_failures", self.failures.new), ("recovered", self.failures.recovered)):
+            blocks.append(self._section(say(heading), len(documents), list(map(self._document, documents[:listed]))))
         blocks += [self._changes(effect, listed) for effect in Effect if effect not in LEADING]
         closing = [say("coverage", read=night.read, total=night.read + night.not_read + night.not_tried)]
+        if self.failures.old:
+            closing.append(say("old_failures", count=self.failures.old))
         if any(self.counts[effect] for effect in LEADING):
             closing.append(say("disclaimer"))
         if self.teller.base_url:
             closing.append(self.teller.address(self.page))
         return "\n\n".join(block for block in (*blocks, "\n".join(closing)) if block)
-
-    @property
-    def _failed(self) -> int:
-        return self.night.failures.total or 0
 
     def _changes(self, effect: Effect, listed: int) -> str:
         entries = [self._entry(news) for news in self.news if news.version.effect is effect][:listed]
@@ -64,12 +66,11 @@ class Digest:
         version = news.version
         told = (f"{self.teller.headline(version)}. {self.teller.when(version)}", *self.teller.reasons(news))
         link = [self.teller.change_address(version)] if self.teller.base_url else []
-        return "\n  ".join([*map(_inert, told), *link])
+        return "\n  ".join([*map(inert, told), *link])
 
-    def _failures(self) -> Iterator[str]:
-        for failure in self.night.failures.items:
-            why = self.teller.words.label("outcomes", failure.outcome)
-            yield _inert(f"{failure.company.name} ({self.teller.say(failure.kind)}): {why}")
+    def _document(self, document: DocumentState) -> str:
+        why = "" if document.outcome in READ else f": {self.teller.words.label('outcomes', document.outcome)}"
+        return inert(f"{document.name} ({self.teller.document(document.kind)}){why}")
 
     def _section(self, heading: str, total: int, entries: Sequence[str]) -> str:
         lines = [f"{heading}: {total}", *(f"• {entry}" for entry in entries)]
@@ -78,18 +79,20 @@ class Digest:
         return "\n".join(lines) if total else ""
 
 
-def compose_digest(session: Session, edition: DigestScope, teller: Teller, *, doubtful: bool = False) -> Digest:
-    span = (edition.after_version_id, edition.last_version_id)
+def compose_digest(session: Session, scope: DigestScope, teller: Teller, *, doubtful: bool = False) -> Digest:
+    span = (scope.after_version_id, scope.last_version_id)
     return Digest(
         teller=teller,
-        night=night_report(session, edition.night),
-        day=teller.words.day(edition.night),
-        page=f"noches/{edition.night}/",
+        night=night_report(session, scope.night),
+        failures=failures_since(session, scope.after_run_id),
+        day=teller.words.day(scope.night),
+        page=f"noches/{scope.night}/",
         news=gravest_news(session, *span, MOST_READ),
         counts=count_news(session, *span),
         doubtful=doubtful,
     )
 
 
-def _inert(line: str) -> str:
+def inert(line: str) -> str:
+    """One line in which a chat service finds no mention, link or style."""
     return clean(line).translate(_INERT)

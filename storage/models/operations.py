@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.models.base import Base, Key
+from storage.models.base import Base
 
 
 class IdentityRow(Base):
@@ -23,16 +23,23 @@ class MarkRow(Base):
     token: Mapped[str] = mapped_column(primary_key=True)
 
 
+class MethodRow(Base):
+    """The newest extractor, and the newest method of analysis, that have worked on the archive."""
+
+    __tablename__ = "methods"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int]
+
+
 class FailureRow(Base):
-    """A step of the night that failed. It is resolved when that step next succeeds."""
+    """A step of the night that failed at its last try."""
 
     __tablename__ = "failures"
 
-    id: Mapped[Key]
-    step: Mapped[str]
+    step: Mapped[str] = mapped_column(primary_key=True)
     cause: Mapped[str]  # may hold local paths, so it is for the operator alone
     failed_at: Mapped[datetime]
-    resolved_at: Mapped[datetime | None]
 
 
 class StudyRow(Base):

@@ -106,3 +106,27 @@ def test_a_terminal_without_accents_still_gets_the_result(cli, monkeypatch):
     cli("merchant", "add", "Ñandú", "nandu.example/año")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     assert "nandu.example/a?o" in cli("merchant", "addresses", "nandu", timeout=120).stdout
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "delay = " + "[" * 5000,
+        "delay = " + "{a=" * 5000,
+        "a." * 20_000 + "a = 1",
+        "[" + "a." * 20_000 + "a]",
+        "#" * 10**6,
+    ],
+    ids=["lists", "tables", "key", "section", "long"],
+)
+def test_a_deeply_nested_or_huge_file_is_refused_with_its_cause(home, content):
+    home.mkdir()
+    (home / "letrachica.toml").write_text(content)
+    with pytest.raises(BadInput, match=r"nested too deeply|longer than"):
+        load_settings()
+
+
+def test_a_deeply_nested_variable_is_refused(monkeypatch):
+    monkeypatch.setenv("LETRACHICA_ALERT_URLS", "[" * 50_000)
+    with pytest.raises(BadInput, match="nested too deeply"):
+        load_settings()

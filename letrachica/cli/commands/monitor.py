@@ -1,5 +1,6 @@
 """run, crawl and assess."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,23 +47,28 @@ def run(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Crawl, assess, write the report and send the alerts. By default, for the shipped list of Chilean merchants."""
+    """Crawl, assess, write the report and send the alerts. An empty archive starts with the shipped list."""
     from letrachica.nightly import pipeline
+    from letrachica.nightly.alerting import DeliveryFailed, send_digest
     from letrachica.nightly.selection import Selection
+    from letrachica.nightly.steps import Step, failed_step
 
     settings = settings_for(
         network=network, browser=browser, delay=delay, model=model, report_dir=out, workers=workers, db=db
     )
-    with progress_for(settings) as progress:
-        summary = pipeline.run(settings, Selection(merchants, only or (), limit), progress)
+    try:
+        with progress_for(settings) as progress:
+            summary = pipeline.run(settings, Selection(merchants, only or (), limit), progress)
+    except Exception as error:
+        if failed_step(error) is Step.REPORT:  # the night itself is stored, so its news is owed
+            with suppress(DeliveryFailed):  # it is recorded, and must not hide the first error
+                send_digest(settings)
+        raise
     if as_json:
         print_json([summary])
     else:
         print(describe_crawl(summary.crawl), describe_assessment(summary.assess), f"Report: {summary.report}", sep="\n")
-    if settings.alert_urls:
-        from letrachica.nightly.alerting import send_digest
-
-        send_digest(settings)
+    send_digest(settings)
 
 
 @app.command(rich_help_panel=MONITOR)

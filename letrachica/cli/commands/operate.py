@@ -32,7 +32,7 @@ def schedule(
     workers: Workers = None,
     db: Db = None,
 ) -> None:
-    """Run the night, the report and the alerts every night, starting with a night that was missed."""
+    """Run the night, the alerts and a backup every night, starting with a night that was missed."""
     flags = {"network": network, "browser": browser, "delay": delay, "workers": workers, "db": db}
     with suppress(KeyboardInterrupt):
         settings = settings_for(timed_logs=True, night_at=at, merchants=merchants, report_dir=out, **flags)
@@ -56,10 +56,10 @@ def worker(
 
 @app.command(rich_help_panel=OPERATE)
 def status(db: Db = None, as_json: Json = False) -> None:
-    """The last nights, coverage, failing merchants and pending work. Fails if the last night is missing or odd."""
+    """Newly failing merchants, coverage and the last nights. Fails if the last night failed, is missing or is odd."""
     from letrachica.archives import open_archive
     from letrachica.nightly.alerting import destinations_of
-    from letrachica.operations.status import status_of
+    from letrachica.operations.status import FAILING_SHOWN, status_of
 
     settings = settings_for(db=db)
     with open_archive(settings) as archive:
@@ -68,16 +68,24 @@ def status(db: Db = None, as_json: Json = False) -> None:
         print_json([found])
     else:
         print(f"Archive: {archive.name}")
+        for title, documents in (("Newly failing", found.newly_failing), ("Recovered", found.recovered)):
+            if documents:
+                rows = map(asdict, documents[:FAILING_SHOWN])
+                print_rows(
+                    rows, ["slug", "kind", "outcome", "detail"], as_json=False, title=f"{title}: {len(documents)}"
+                )
+        if found.still_failing:
+            print(f"Failing since earlier nights: {found.still_failing}. `letrachica merchant list` names them.")
         print(
             "Terms stored for {merchants_with_terms} of {merchants} merchants; {merchants_failing} failing. "
             "{versions} versions, {versions_pending} waiting for analysis.".format(**found.totals)
         )
+        if held := found.totals["texts_held"]:
+            print(f"Texts held until you say whose they are: {held}.")
         if found.nights:
             nights = [asdict(night) | {"changed": night.outcomes.get("changed", 0)} for night in found.nights]
             columns = ["started_at", "finished_at", "merchants", "read", "changed", "partial"]
             print_rows(nights, columns, as_json=False, title="Last runs")
-        if found.failing:
-            print_rows(found.failing, list(found.failing[0]), as_json=False, title="Failing longest")
     if found.problems:
         raise LetraChicaError("; ".join(found.problems))
 

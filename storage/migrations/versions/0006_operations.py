@@ -8,8 +8,6 @@ from alembic import op
 revision = "0006"
 down_revision = "0005"
 
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-
 
 def upgrade() -> None:
     identity = op.create_table(
@@ -24,13 +22,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("token", name="pk_marks"),
     )
     op.create_table(
+        "methods",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_methods"),
+    )
+    op.create_table(
         "failures",
-        sa.Column("id", ID, nullable=False),
         sa.Column("step", sa.Text(), nullable=False),
         sa.Column("cause", sa.Text(), nullable=False),
         sa.Column("failed_at", sa.DateTime(), nullable=False),
-        sa.Column("resolved_at", sa.DateTime(), nullable=True),
-        sa.PrimaryKeyConstraint("id", name="pk_failures"),
+        sa.PrimaryKeyConstraint("step", name="pk_failures"),
     )
     op.create_table(
         "studies",

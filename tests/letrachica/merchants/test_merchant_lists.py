@@ -5,8 +5,8 @@ from domain.merchants import Merchant
 from letrachica.merchants.lists import SHIPPED_LIST, read_merchant_list
 
 EXPECTED = [
-    Merchant("Ñandú, Hijos y Cía.", "https://nandu.example/", "viajes"),
-    Merchant("Pudú", "https://pudu.example/", "", "https://pudu.example/legal"),
+    Merchant("Ñandú, Hijos y Cía.", "https://nandu.example/", "viajes", None, {"Notas": ""}),
+    Merchant("Pudú", "https://pudu.example/", "", "https://pudu.example/legal", {"Notas": "dos líneas"}),
 ]
 ROWS = [
     ["Mis tiendas, marzo"],

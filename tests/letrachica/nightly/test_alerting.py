@@ -9,18 +9,29 @@ import pytest
 from sqlalchemy import select, update
 
 from domain.clock import now
+from domain.kinds import KINDS
 from domain.outcomes import READ, Outcome
 from letrachica.nightly import alerting
 from letrachica.nightly.alerting import DeliveryFailed, delivery_status, preview_digest, send_digest
+from letrachica.nightly.steps import Step
+from letrachica.operations.scheduling import catch_up
+from letrachica.operations.status import status_of
 from letrachica.settings import load_settings
+from reports.alerts.change_text import Teller
 from reports.alerts.destinations import Destination
-from reports.pages.wording import labels
+from reports.pages.wording import Wording, labels
 from storage import deliveries
 from storage.models import DeliveryRow, RunRow
 from tests.support.history import FAIR, assess, settings_of, withhold
 from tests.support.nights import NO_LIABILITY, Watch
+from tests.support.stories import Story
 
 SECRET = "s3creto-de-prueba"
+
+
+@pytest.fixture
+def database(tmp_path):
+    return str(tmp_path / "archive.db")
 
 
 @pytest.fixture
@@ -173,7 +184,7 @@ def test_a_digest_that_another_process_is_sending_is_left_to_it_until_it_must_be
 ):
     settings = to(archive, inbox, "a")
     with archive.write() as session:
-        assert deliveries.claim(session, Destination(inbox.url("a"), 1).key, deliveries.latest_edition(session), now())
+        assert deliveries.claim(session, Destination(inbox.url("a"), 1).key, deliveries.latest_scope(session), now())
     assert send_digest(settings) == []
     monkeypatch.setattr(alerting, "now", lambda: now() + timedelta(minutes=11))
     assert send_digest(settings)
@@ -196,6 +207,46 @@ def test_a_merchants_text_stays_text_in_every_format(archive, inbox):
 def test_a_long_digest_lists_fewer_entries_to_fit_the_service(inbox):
     assert Destination(inbox.url("a"), 1).deliver("t", lambda listed: f"{listed} " + "x" * 5000 * listed) == ""
     assert inbox.messages["a"][0].startswith("t\n6 x")
+
+
+@pytest.mark.parametrize("letter", ["x", "ñ", "—", "🛒"])
+def test_a_message_fits_in_bytes_even_if_its_shortest_form_must_be_cut(inbox, letter):
+    for name, body in (("a", lambda listed: letter * 5000 * listed), ("b", lambda _: letter * 33_000)):
+        assert Destination(inbox.url(name), 1).deliver("Título", body) == ""
+        assert 15_000 < len(inbox.messages[name][0].encode()) <= 32_768
+
+
+def test_the_digest_names_newly_failing_and_recovered_merchants_and_counts_the_rest(archive):
+    story = Story(archive)
+    story.night("2026-01-10", vieja=Outcome.BLOCKED, vuelve=Outcome.TIMEOUT, cae=FAIR)
+    story.night("2026-01-11", vieja=Outcome.TIMEOUT, vuelve=FAIR, cae=Outcome.UNREACHABLE)
+    with archive.write() as session:
+        session.execute(update(RunRow).values(finished_at=RunRow.started_at))
+    digest = preview_digest(settings_of(archive, alert_language="en"))
+    assert "Newly failing: 1\n" in digest and "We could not read: 1\n• Cae (its terms): " in digest
+    assert "We can read again: 1\n• Vuelve (its terms)\n" in digest
+    assert "as before: 1." in digest and "Vieja" not in digest
+    status = status_of(archive)
+    assert [[each.slug for each in some] for some in (status.newly_failing, status.recovered)] == [["cae"], ["vuelve"]]
+
+
+def test_a_failed_night_sends_one_alert_with_its_cause_even_without_a_database(inbox, tmp_path):
+    (tmp_path / "archive.db").write_text("not a database")
+    settings = load_settings(db=tmp_path / "archive.db", alert_urls=[inbox.url("a"), inbox.url("b")])
+    inbox.down = {"b"}
+    catch_up(settings)
+    inbox.down = set()
+    catch_up(settings)
+    assert inbox.messages["a"] == inbox.messages["b"]
+    (message,) = inbox.messages["a"]
+    assert "falló" in message and "file is not a database" in message
+
+
+def test_every_kind_of_document_and_step_has_words():
+    teller = Teller(Wording("es"))
+    assert len({*map(teller.document, KINDS), *(teller.say(f"failed.{step}") for step in Step)}) == len(KINDS) + len(
+        Step
+    )
 
 
 def test_every_failure_has_words():

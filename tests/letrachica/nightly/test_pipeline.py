@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from crawler.connectivity import ensure_online
-from domain.errors import BadInput, NoNetwork
+from domain.errors import NoNetwork
 from letrachica.archives import open_archive
 from letrachica.demonstration.server import serving
 from letrachica.demonstration.shops import Street
@@ -14,6 +14,7 @@ from letrachica.nightly import crawling, opening, pipeline
 from letrachica.nightly.selection import Selection
 from letrachica.operations.status import status_of
 from letrachica.settings import load_settings
+from storage.methods import require_method
 
 FLAGS = ("--network", "loopback", "--browser", "never", "--delay", "0")
 
@@ -32,7 +33,8 @@ def rows(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def test_three_nights_from_a_list_to_a_report(street, cli, database, tmp_path):
+def test_three_nights_from_a_list_to_a_report(street, cli, tmp_path):
+    database = tmp_path / "archive.db"
     night = partial(cli, "run", "--merchants", street.file, *FLAGS, "--out", tmp_path / "report", "--db", database)
     first = night()
     assert "line 5: no address" in first.stderr
@@ -66,11 +68,23 @@ def test_with_no_network_nobody_is_recorded_as_down(tmp_path, monkeypatch):
     assert list_merchants(load_settings()) == []
 
 
-def test_a_bad_report_folder_is_found_before_the_crawl(street):
-    settings = load_settings(network="loopback", report_dir=street.file)
-    with pytest.raises(BadInput, match="is a file"):
-        pipeline.run(settings, Selection(street.file))
-    assert list_merchants(settings) == []
+def test_a_site_that_cannot_be_written_costs_only_the_publishing(street, cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("LETRACHICA_REPORT_DIR", str(street.file))
+    assert "is a file" in cli("run", "--merchants", street.file, *FLAGS, status=2).stderr
+    status = json.loads(cli("status", "--json", status=1).stdout)
+    assert (status["last_whole_night"]["read"], status["totals"]["versions_pending"]) == (3, 0)
+    (problem,) = status["problems"]
+    assert "`report` failed" in problem and "is a file" in problem
+    pipeline.report(load_settings(report_dir=tmp_path / "site"))
+    cli("status")
+
+
+@pytest.mark.parametrize(("method", "command"), [("extractor", ("crawl", *FLAGS)), ("analysis", ("assess",))])
+def test_an_older_program_refuses_an_archive_of_newer_methods(cli, method, command):
+    cli("merchant", "add", "Pudú", "pudu.example")
+    with open_archive(load_settings()) as archive:
+        require_method(archive, method, 10_000)
+    assert "newer release" in cli(*command, status=1).stderr
 
 
 def test_a_side_list_does_not_stand_for_the_usual_night(street, tmp_path):

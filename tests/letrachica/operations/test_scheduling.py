@@ -5,12 +5,13 @@ from datetime import UTC, datetime, time, timedelta
 import pytest
 from sqlalchemy import select
 
-from domain.clock import SANTIAGO, now
+from domain.clock import SANTIAGO, last_due, now
 from domain.errors import BadInput
 from letrachica.archives import open_archive
 from letrachica.nightly import pipeline
 from letrachica.nightly.selection import Selection
 from letrachica.operations import scheduling
+from letrachica.operations.status import status_of
 from letrachica.settings import load_settings
 from storage.locks import run_lock
 from storage.models import RunRow
@@ -41,7 +42,7 @@ def finished_nights():
 )
 def test_the_night_is_due_by_santiagos_clock(moment, due):
     moment, due = (datetime.fromisoformat(text).replace(tzinfo=UTC) for text in (moment, due))
-    assert scheduling.last_due(time(3), moment) == due
+    assert last_due(time(3), moment) == due
 
 
 def test_a_missed_night_runs_once_and_waits_for_another_run(merchants, caplog):
@@ -61,6 +62,7 @@ def test_a_night_under_a_wrong_clock_does_not_stop_the_schedule(merchants):
     assert len(finished_nights()) == 2
 
 
+@pytest.mark.slow
 def test_the_timer_starts_the_night_and_sigterm_stops_cleanly(merchants, cli, tmp_path, monkeypatch):
     cli("crawl", "--merchants", merchants, *LOOPBACK)
     monkeypatch.setenv("LETRACHICA_LOG_FORMAT", "json")
@@ -78,6 +80,28 @@ def test_the_timer_starts_the_night_and_sigterm_stops_cleanly(merchants, cli, tm
 
 def test_what_would_fail_every_night_fails_at_the_start(merchants, monkeypatch):
     monkeypatch.setattr(scheduling, "catch_up", lambda _: pytest.fail("the schedule started"))
-    for flags, cause in (({"workers": True}, "need PostgreSQL"), ({"report_dir": merchants}, "is a file")):
+    for flags, cause in (({"workers": True}, "need PostgreSQL"), ({"merchants": merchants.parent}, "cannot read")):
         with pytest.raises(BadInput, match=cause):
-            scheduling.schedule(load_settings(merchants=merchants, network="loopback", **flags))
+            scheduling.schedule(load_settings(**{"merchants": merchants, "network": "loopback", **flags}))
+
+
+def test_after_the_night_come_a_backup_and_the_command_and_each_is_retried_alone(merchants, home, tmp_path):
+    site, disk = tmp_path / "site", tmp_path / "disk"
+    site.write_text("a file in the way")
+    command = "echo ran >> uploads; test -e allowed || { echo no route; exit 3; }"
+    flags = {"report_dir": site, "backup_dir": disk, "after_night": command, "site_english": False}
+    settings = load_settings(merchants=merchants, network="loopback", browser="never", delay=0, **flags)
+
+    def problems():
+        scheduling.catch_up(settings)
+        with open_archive(settings) as archive:
+            return status_of(archive).problems
+
+    causes = ["is a file", "there is no folder", "status 3: no route"]
+    assert [cause in problem for cause, problem in zip(causes, problems(), strict=True)] == [True] * 3
+    site.unlink()
+    disk.mkdir()
+    (home / "allowed").touch()
+    assert problems() == problems() == []
+    assert (site / "index.html").exists()
+    assert (len(finished_nights()), len(list(disk.iterdir())), (home / "uploads").read_text()) == (1, 1, "ran\n" * 2)

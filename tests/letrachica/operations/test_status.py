@@ -11,12 +11,18 @@ from domain.clock import local_date, now
 from domain.outcomes import Outcome
 from letrachica.logs import Formatter
 from letrachica.nightly.alerting import DeliveryFailed, send_digest
+from letrachica.nightly.steps import Step, watching
 from letrachica.operations.doctor import diagnose
 from letrachica.operations.monitoring import monitoring_routes
 from letrachica.operations.status import status_of
 from letrachica.settings import load_settings
 from storage.models import RunRow
 from tests.support.nights import GUARANTEE, PAYMENT, Watch
+
+
+@pytest.fixture
+def database(tmp_path):
+    return str(tmp_path / "archive.db")
 
 
 def add_night(archive, hours_ago, partial=False, **outcomes):
@@ -80,6 +86,16 @@ def test_an_undelivered_digest_is_a_problem_everywhere(archive, database, cli, m
     assert problem in cli("status", "--db", database, status=1).stderr
 
 
+def test_a_failed_step_shows_at_once_and_its_cause_only_to_the_operator(archive, database):
+    add_night(archive, 1, unchanged=7)
+    with pytest.raises(OSError), watching(load_settings(db=database), Step.CRAWL):
+        raise OSError("cannot read /srv/privado/lista.csv")
+    for flags, told in (({}, True), ({"public_url": "https://vigia.example/"}, False), ({"host": "0.0.0.0"}, False)):
+        health = monitor(archive, load_settings(**flags)).get("/health").json()
+        (problem,) = health["problems"]
+        assert (health["status"], "`crawl` failed" in problem, "/srv/privado" in problem) == ("degraded", True, told)
+
+
 def test_health_and_metrics_follow_the_archive(archive):
     client = monitor(archive, load_settings())
     assert client.get("/health").json()["status"] == "degraded"
@@ -94,12 +110,11 @@ def test_health_and_metrics_follow_the_archive(archive):
 
 def test_doctor_tells_what_is_needed_from_what_is_optional(tmp_path):
     assert "missing" not in {found.state for found in diagnose(load_settings())}
-    broken = load_settings(model=tmp_path / "none", chromium="no-such-browser", merchants=tmp_path / "none.csv")
-    assert {found.check for found in diagnose(broken) if found.state == "missing"} == {
-        "model",
-        "browser",
-        "merchant list",
-    }
+    (tmp_path / "file").touch()
+    absent = dict.fromkeys(["model", "merchants", "backup_dir"], tmp_path / "none")
+    broken = load_settings(**absent, chromium="no-such-browser", report_dir=tmp_path / "file" / "site")
+    missing = {found.check for found in diagnose(broken) if found.state == "missing"}
+    assert missing == {"model", "browser", "merchant list", "site folder", "backups"}
 
 
 def test_logs_are_one_json_object_with_no_password():
