@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from crawler.chromium import find_chromium
+from crawler.chromium import diagnose_chromium, find_chromium
 from domain.errors import LetraChicaError
 from letrachica.logs import redact
 from letrachica.merchants.lists import SHIPPED_LIST, read_merchant_list
@@ -115,7 +115,8 @@ def _model(settings: Settings) -> Answer:
 
 def _browser(settings: Settings) -> Answer:
     if program := find_chromium(settings.chromium):
-        return "ok", program
+        problem = diagnose_chromium(settings.chromium)
+        return ("optional" if settings.browser == "never" else "missing", problem) if problem else ("ok", program)
     if settings.chromium:
         return "missing", f"the `chromium` setting names {settings.chromium}, which is not a program"
     return "optional", "pages built by scripts need it: `apt install chromium`, or `playwright install chromium`"

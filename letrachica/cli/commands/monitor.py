@@ -112,7 +112,8 @@ def assess(model: Model = None, workers: Workers = None, db: Db = None, as_json:
 
 def describe_crawl(summary: "CrawlSummary") -> str:
     lines = []
-    for title, outcomes in (("Terms", summary.terms), ("Returns policies", summary.returns)):
+    others = {f"{kind.capitalize()} documents": outcomes for kind, outcomes in summary.others.items()}
+    for title, outcomes in {"Terms": summary.terms, "Returns policies": summary.returns, **others}.items():
         if outcomes or title == "Terms":
             lines.append(f"{title} checked: {sum(outcomes.values())}")
         for outcome in sorted(outcomes, key=lambda outcome: (not outcome.was_read, -outcomes[outcome])):
