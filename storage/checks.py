@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from domain.versions import Source
 from domain.visits import FoundBy, Hints, KnownDocument, Location
@@ -20,7 +21,11 @@ _HINTS = {field.name for field in fields(Hints)}
 @dataclass(frozen=True, slots=True)
 class Watched:
     merchant: MerchantRow
-    documents: dict[str, DocumentRow]
+    documents: dict[str, DocumentRow]  # by `document_name`
+
+
+def document_name(kind: str, key: str) -> str:
+    return f"{kind}/{key}" if key else kind
 
 
 def watched(session: Session, merchant_ids: Collection[int], *, lock: bool = False) -> dict[int, Watched]:
@@ -28,7 +33,9 @@ def watched(session: Session, merchant_ids: Collection[int], *, lock: bool = Fal
     query = query.order_by(MerchantRow.id, DocumentRow.id)
     found: dict[int, Watched] = {}
     for merchant, document in session.execute(query.with_for_update() if lock else query):
-        found.setdefault(merchant.id, Watched(merchant, {})).documents[document.kind] = document
+        found.setdefault(merchant.id, Watched(merchant, {})).documents[document_name(document.kind, document.key)] = (
+            document
+        )
     return found
 
 
@@ -40,6 +47,8 @@ def known_documents(session: Session, documents: Sequence[DocumentRow]) -> dict[
     current = {id: (wording_hash, length) for id, wording_hash, length in session.execute(query)}
     known = defaultdict(list)
     for row in documents:
+        if _is_left_alone(row):
+            continue
         wording_hash, length = current.get(row.current_version_id or 0, (None, 0))
         known[row.merchant_id].append(
             KnownDocument(
@@ -51,9 +60,15 @@ def known_documents(session: Session, documents: Sequence[DocumentRow]) -> dict[
                 length=length,
                 last_outcome=Outcome(row.last_outcome) if row.last_outcome else None,
                 streak=row.streak,
+                key=row.key,
             )
         )
     return known
+
+
+def _is_left_alone(document: DocumentRow) -> bool:
+    """A lesser document with no address is only in the history, until the crawler finds it linked again."""
+    return document.url is None and (document.kind, document.key) != (TERMS, "")
 
 
 def already_checked(session: Session, run_id: int, documents: Sequence[DocumentRow]) -> set[int]:
@@ -78,3 +93,11 @@ def add_check(
 def had_outcome_since(session: Session, document_id: int, outcome: Outcome, since: datetime) -> bool:
     query = select(CheckRow.run_id).filter_by(document_id=document_id, outcome=outcome)
     return session.scalar(query.where(CheckRow.checked_at >= since).limit(1)) is not None
+
+
+def first_unchanged_check(
+    session: Session, document_id: int, after: datetime, before: datetime | None
+) -> datetime | None:
+    query = select(func.min(CheckRow.checked_at)).filter_by(document_id=document_id, outcome=Outcome.UNCHANGED)
+    found = session.scalar(query.where(CheckRow.checked_at > after))
+    return found if found and (before is None or found < before) else None

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from domain.documents import Clause
-from storage.models import ClauseRow, ClauseTextRow
+from domain.documents import Clause, Extraction, Gap, PageKind
+from storage.models import ClauseRow, ClauseTextRow, VersionRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +36,10 @@ def clauses_of(session: Session, version_id: int) -> list[StoredClause]:
         StoredClause(id, Clause(text, tuple(heading), number), normal_hash, lineage)
         for id, text, heading, number, normal_hash, lineage in rows
     ]
+
+
+def text_of(session: Session, version: VersionRow) -> Extraction:
+    """Return the text as it was stored. What kind of page it was is not kept."""
+    clauses = tuple(stored.clause for stored in clauses_of(session, version.id))
+    gaps = tuple(map(Gap, version.gaps))
+    return Extraction(clauses, PageKind.OTHER_LEGAL, version.title, version.language, gaps=gaps, ocr=version.ocr)

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from domain.visits import FoundBy, Location
-from storage.models import DocumentAddressRow, DocumentRow
+from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow
 
 
 def document_of(session: Session, merchant_id: int, kind: str, key: str = "") -> DocumentRow:
@@ -40,16 +40,27 @@ def pin(session: Session, document: DocumentRow, url: str | None, when: datetime
     if url:
         set_location(session, document, Location(url, FoundBy.PINNED), when)
     elif document.found_by == FoundBy.PINNED:
-        document.url = document.found_by = document.confidence = None
-        document.hints = {}
+        forget_address(document)
     document.streak = 0  # earlier failures were at another address, and must not delay the next try
 
 
-def pin_changed_since(session: Session, document_id: int, when: datetime) -> bool:
+def pin_changed_since(session: Session, document: DocumentRow, when: datetime) -> bool:
     """Whether the document has since taken an address that a pin gave it, or left one."""
-    query = select(DocumentAddressRow).filter_by(document_id=document_id).order_by(DocumentAddressRow.id)
+    query = select(DocumentAddressRow).filter_by(document_id=document.id).order_by(DocumentAddressRow.id)
     addresses = session.scalars(query).all()
     later = [address for address in addresses if address.since >= when and address.found_by == FoundBy.PINNED]
     earlier = [address for address in addresses if address.since <= when]
     was_pinned = bool(earlier) and earlier[-1].found_by == FoundBy.PINNED
-    return bool(later) or (was_pinned and earlier[-1] is not addresses[-1])
+    return bool(later) or (was_pinned and document.found_by != FoundBy.PINNED)
+
+
+def homes_of(session: Session, merchant_id: int) -> tuple[str, ...]:
+    """Return every address at which the merchant has been listed."""
+    query = select(MerchantAddressRow.url).filter_by(merchant_id=merchant_id)
+    return tuple(session.scalars(query.order_by(MerchantAddressRow.key)))
+
+
+def forget_address(document: DocumentRow) -> None:
+    """Leave the locator to find the document anew."""
+    document.url = document.found_by = document.confidence = None
+    document.hints = {}

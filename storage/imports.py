@@ -16,15 +16,19 @@ from storage.models import (
     DocumentRow,
     MerchantRow,
     ServiceRow,
+    SightingRow,
     VersionRow,
 )
 from storage.queries.scope import published
 
 
-def version_from(session: Session, document_id: int, fetched_at: datetime, sha256: str) -> VersionRow | None:
-    """The first version that these bytes, seen at this time, gave."""
-    query = select(VersionRow).join(CaptureRow).where(CaptureRow.sha256 == sha256, VersionRow.fetched_at == fetched_at)
-    return session.scalar(query.where(VersionRow.document_id == document_id).order_by(VersionRow.id).limit(1))
+def stored_copy(
+    session: Session, document_id: int, public_id: str, fetched_at: datetime, sha256: str
+) -> VersionRow | SightingRow | None:
+    """Return the first version that these bytes, seen at this time, gave; or else their sighting."""
+    same = select(VersionRow).join(CaptureRow).where(CaptureRow.sha256 == sha256, CaptureRow.fetched_at == fetched_at)
+    version = session.scalar(same.where(VersionRow.document_id == document_id).order_by(VersionRow.id).limit(1))
+    return version or session.scalar(select(SightingRow).filter_by(public_id=public_id))
 
 
 def merchants_by_name(session: Session) -> dict[str, set[int]]:

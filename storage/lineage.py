@@ -1,18 +1,27 @@
-"""Linking a version to the one before: its changes, its clauses' lineage, and the reviews that follow them."""
+"""Linking a document's versions: their changes, their clauses' lineage, and the reviews that follow them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, pairwise
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import count
+from typing import Protocol
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import case, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from domain.changes import Comparison
 from domain.documents import Clause
 from domain.text import normal_form
+from domain.versions import SEAMS, Copy, Source, VersionText, predecessors, seam_between
 from storage.clauses import StoredClause, clauses_of
 from storage.models import ChangeRow, ClauseRow, DocumentRow, ReviewRow, VersionRow
+from storage.sightings import copies_of
+from storage.snapshots import pages_of
 
 Compare = Callable[[Sequence[Clause], Sequence[Clause]], Comparison]
+
+
+class CompareVersions(Protocol):
+    def __call__(self, before: tuple[Clause, ...], after: tuple[Clause, ...], ocr: bool = ..., /) -> Comparison: ...
 
 
 def history_of(session: Session, document_id: int) -> Sequence[VersionRow]:
@@ -21,49 +30,70 @@ def history_of(session: Session, document_id: int) -> Sequence[VersionRow]:
     return session.scalars(query.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)).all()
 
 
-def link(session: Session, document: DocumentRow, added: VersionRow, compare: Compare) -> None:
-    """Link a version just added, and link anew any that now come after it."""
-    history = history_of(session, document.id)
-    for version, following in pairwise(history):
-        version.valid_until = following.fetched_at
-    if document.current_version_id != history[-1].id:
-        document.current_version_id = history[-1].id
-        document.hints = {}  # they describe the page behind the earlier version
-    document.revision += 1
+def relink(session: Session, document: DocumentRow, compare: CompareVersions, also: Collection[int] = ()) -> None:
+    """Bring the links up to date after a copy was added, moved or taken away.
 
-    start = history.index(added)
-    if len(history) > 1:
-        earlier = ClauseRow.version_id.in_([version.id for version in history[:start]])
-        highest = session.scalar(select(func.coalesce(func.max(ClauseRow.lineage), -1)).where(earlier))
-        unused = count((highest or 0) + 1)
-        for place in range(start, len(history)):
-            previous = _predecessor(history[place], history[:place])
-            _link_pair(session, document, previous, history[place], compare, unused)
+    Only the versions that got another predecessor are compared anew, and those whose ids are in `also`.
+    """
+    versions = {version.id: version for version in history_of(session, document.id)}
+    _set_validity(document, list(versions.values()))
+    document.revision += 1
+    pairs = list(predecessors(copies_of(session, document.id)))
+    due = {
+        copy.version_id
+        for copy, earlier in pairs
+        if copy.version_id in also or versions[copy.version_id].previous_id != (earlier and earlier.version_id)
+    }
+    for copy, earlier in pairs:
+        version = versions[copy.version_id]
+        if copy.source != Source.CRAWL and not _is_recut(version, earlier):
+            version.last_seen_before = earlier.at if earlier and earlier.source == copy.source else None
+        if version.id in due:
+            _link(session, document, versions, copy, earlier, compare, due)
     session.flush()
 
 
-def _predecessor(version: VersionRow, earlier: Sequence[VersionRow]) -> VersionRow | None:
-    """The last version from the same source, since only like can be compared with like; else the last of all."""
-    alike = [other for other in earlier if other.source == version.source]
-    return (alike or earlier)[-1] if earlier else None
+def _is_recut(version: VersionRow, earlier: Copy | None) -> bool:
+    return earlier is not None and earlier.at == version.fetched_at
 
 
-def _link_pair(
+def _set_validity(document: DocumentRow, history: Sequence[VersionRow]) -> None:
+    for withdrawn in [version for version in history if version.withdrawn_at]:
+        when, withdrawn.withdrawn_at = withdrawn.withdrawn_at, None
+        # A copy from before the withdrawal may have come since. What was withdrawn is whatever stood then.
+        if standing := [version for version in history if when and version.fetched_at <= when]:
+            standing[-1].withdrawn_at = when
+    for version, following in zip(history, [*history[1:], None], strict=False):
+        version.valid_until = version.withdrawn_at or (following.fetched_at if following else None)
+    current = history[-1].id if history and not history[-1].withdrawn_at else None
+    if document.current_version_id != current:
+        document.current_version_id = current
+        document.hints = {}  # they describe the page behind the earlier version
+
+
+def _link(
     session: Session,
     document: DocumentRow,
-    previous: VersionRow | None,
-    version: VersionRow,
-    compare: Compare,
-    unused: Iterator[int],
+    versions: Mapping[int, VersionRow],
+    copy: Copy,
+    earlier: Copy | None,
+    compare: CompareVersions,
+    due: Collection[int],
 ) -> None:
-    old = clauses_of(session, previous.id) if previous else []
-    new = clauses_of(session, version.id)
+    version, new = versions[copy.version_id], clauses_of(session, copy.version_id)
+    old: list[StoredClause] = []
     comparison = Comparison((), ((),) * len(new))
-    if previous:
-        comparison = compare([stored.clause for stored in old], [stored.clause for stored in new])
-
-    version.previous_id = previous.id if previous else None
-    version.technical = previous is not None and (version.reextracted or version.source != previous.source)
+    version.cause = None if version.cause in SEAMS else version.cause
+    if earlier:
+        old = clauses_of(session, earlier.version_id)
+        before, after = _text(session, versions[earlier.version_id], old), _text(session, version, new)
+        version.cause = version.cause or seam_between(earlier, before, copy, after)
+        if before.ocr and after.ocr:
+            comparison = compare(before.clauses, after.clauses, True)
+        else:
+            comparison = compare(before.clauses, after.clauses)
+    version.previous_id = earlier.version_id if earlier else None
+    version.technical = earlier is not None and version.cause is not None
     version.material = comparison.material and not version.technical
     session.execute(delete(ChangeRow).where(ChangeRow.version_id == version.id))
     session.add_all(
@@ -77,15 +107,78 @@ def _link_pair(
         )
         for position, change in enumerate(comparison.changes)
     )
-    lineages = [
-        {"id": stored.id, "lineage": old[ancestors[0]].lineage if ancestors else next(unused)}
-        for stored, ancestors in zip(new, comparison.ancestors, strict=True)
-    ]
-    if lineages:
-        session.execute(update(ClauseRow), lineages)
+    unused = unused_lineages(session, document.id)
+    lineages = [old[ancestors[0]].lineage if ancestors else next(unused) for ancestors in comparison.ancestors]
+    _renumber(session, version.id, new, lineages, _descendants(versions, version.id, due))
     for change in comparison.changes:
         if change.before and change.after and (version.technical or not change.material):
             _carry_reviews(session, document, [old[n] for n in change.before], [new[n] for n in change.after])
+
+
+def _text(session: Session, version: VersionRow, clauses: Sequence[StoredClause]) -> VersionText:
+    is_pdf = version.source == Source.FILE and b"%PDF-" in pages_of(session, version.id)[0].body[:1024]
+    words = tuple(stored.clause for stored in clauses)
+    return VersionText(version.url, words, version.language, frozenset(version.gaps), version.ocr, is_pdf)
+
+
+def unused_lineages(session: Session, document_id: int) -> Iterator[int]:
+    highest = session.scalar(select(func.max(ClauseRow.lineage)).join(VersionRow).filter_by(document_id=document_id))
+    return count(0 if highest is None else highest + 1)
+
+
+def _descendants(versions: Mapping[int, VersionRow], id: int, due: Collection[int]) -> list[VersionRow]:
+    """Return the versions whose lineage comes from this one, oldest first, up to any that is to be linked anew."""
+    family = {id}
+    for version in versions.values():
+        if version.previous_id in family and version.id not in due:
+            family.add(version.id)
+    return [version for version in versions.values() if version.id in family and version.id != id]
+
+
+def _renumber(
+    session: Session,
+    version_id: int,
+    clauses: Sequence[StoredClause],
+    lineages: Sequence[int],
+    descendants: Sequence[VersionRow],
+) -> None:
+    """Give a version's clauses their lineage, and hand it down without comparing the later versions again."""
+    becomes: dict[int, dict[int, int]] = defaultdict(dict)  # by old lineage, then by position
+    for position, (stored, lineage) in enumerate(zip(clauses, lineages, strict=True)):
+        becomes[stored.lineage][position] = lineage
+    if rows := [{"id": c.id, "lineage": n} for c, n in zip(clauses, lineages, strict=True) if c.lineage != n]:
+        session.execute(update(ClauseRow), rows)
+    if not rows or not descendants:
+        return
+    whole = {old: min(new.values()) for old, new in becomes.items() if len(set(new.values())) == 1}
+    parted = [
+        row
+        for old in becomes.keys() - whole.keys()
+        for row in _follow_parts(session, version_id, old, becomes[old], descendants)
+    ]
+    if changed := {old: new for old, new in whole.items() if old != new}:
+        theirs = ClauseRow.version_id.in_([version.id for version in descendants])
+        renumbered = update(ClauseRow).where(theirs, ClauseRow.lineage.in_(changed))
+        session.connection().execute(renumbered.values(lineage=case(changed, value=ClauseRow.lineage)))
+    if parted:
+        session.execute(update(ClauseRow), parted)
+
+
+def _follow_parts(
+    session: Session, version_id: int, old: int, by_position: Mapping[int, int], descendants: Sequence[VersionRow]
+) -> Iterator[dict[str, int]]:
+    """The parts of a split clause shared a lineage and no longer do, so each is followed on its own."""
+    columns = select(ClauseRow.id, ClauseRow.position, ClauseRow.text_id)
+    first = session.execute(columns.filter_by(version_id=version_id).where(ClauseRow.position.in_(by_position)))
+    known = {version_id: [(position, text_id, by_position[position]) for _, position, text_id in first]}
+    for version in descendants:
+        parents, known[version.id] = known[version.previous_id or 0], []
+        changes = session.execute(select(ChangeRow.before, ChangeRow.after).filter_by(version_id=version.id)).all()
+        for id, position, text_id in session.execute(columns.filter_by(version_id=version.id, lineage=old)).all():
+            edited = {place for before, after in changes if position in after for place in before}
+            lineage = max(parents, key=lambda parent: (parent[1] == text_id, parent[0] in edited))[2]
+            known[version.id].append((position, text_id, lineage))
+            yield {"id": id, "lineage": lineage}
 
 
 def _carry_reviews(

@@ -1,9 +1,14 @@
 """The dated copies of documents: each version, and each later copy with its wording."""
 
-from sqlalchemy import Subquery, select, union_all
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import Subquery, select, union_all, update
 from sqlalchemy.orm import Session
 
-from storage.models.versions import SightingRow, VersionRow
+from domain.versions import Capture, Cause, Copy
+from storage.models import SightingRow, VersionRow
+from storage.snapshots import pack, unpack
 
 
 def dated_copies() -> Subquery:
@@ -25,3 +30,60 @@ def cited_version(session: Session, public_id: str) -> str:
     """
     query = select(VersionRow.public_id).join(SightingRow).where(SightingRow.public_id == public_id)
     return session.scalar(query) or public_id
+
+
+def copies_of(session: Session, document_id: int) -> list[Copy]:
+    """Return a document's versions and sightings, oldest first."""
+    versions = select(
+        *(VersionRow.id, VersionRow.source, VersionRow.fetched_at, VersionRow.wording_hash),
+        *(VersionRow.extractor, VersionRow.confirmed_with, VersionRow.withdrawn_at),
+    ).filter_by(document_id=document_id)
+    copies = [
+        Copy(id, source, at, wording, frozenset({extractor, confirmed or extractor}), None, withdrawn_at)
+        for id, source, at, wording, extractor, confirmed, withdrawn_at in session.execute(
+            versions.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
+        )
+    ]
+    wordings = {copy.version_id: copy.wording_hash for copy in copies}
+    sightings = select(
+        SightingRow.id, SightingRow.version_id, SightingRow.source, SightingRow.seen_at, SightingRow.extractor
+    ).filter_by(document_id=document_id)
+    copies += [
+        Copy(version_id, source, at, wordings[version_id], frozenset({extractor}), id)
+        for id, version_id, source, at, extractor in session.execute(sightings.order_by(SightingRow.id))
+    ]
+    return sorted(copies, key=lambda copy: copy.at)
+
+
+def add_sighting(session: Session, version_id: int, capture: Capture, extractor: str) -> None:
+    session.add(
+        SightingRow(
+            public_id=capture.public_id,
+            document_id=capture.document_id,
+            version_id=version_id,
+            source=capture.source,
+            seen_at=capture.seen_at,
+            extractor=extractor,
+            cause=capture.cause,
+            capture=pack(session, capture),
+        )
+    )
+
+
+def sighted_capture(session: Session, sighting: SightingRow) -> Capture:
+    capture = unpack(session, sighting.document_id, sighting.capture)
+    return replace(capture, at=sighting.seen_at, cause=Cause(sighting.cause) if sighting.cause else None)
+
+
+def move_sightings(session: Session, from_id: int, to_id: int, since: datetime) -> None:
+    """Make one version's sightings from that time on those of another."""
+    later = (SightingRow.version_id == from_id, SightingRow.seen_at >= since)
+    session.execute(update(SightingRow).where(*later).values(version_id=to_id))
+
+
+def confirm_sightings(session: Session, version: VersionRow, extractor: str) -> None:
+    """Note that the extractor gives this version's wording, and so that of its sightings from the same source."""
+    version.confirmed_with = extractor
+    session.execute(
+        update(SightingRow).filter_by(version_id=version.id, source=version.source).values(extractor=extractor)
+    )

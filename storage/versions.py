@@ -1,80 +1,153 @@
-"""Adding a version at its place in a document's history."""
+"""Adding a version at its place in a document's history, and taking one out."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from datetime import UTC
 
-from sqlalchemy import func, insert, or_, select
+from sqlalchemy import delete, exists, func, insert, or_, select, update
 from sqlalchemy.orm import Session
 
-from domain.documents import Clause
+from domain.documents import Clause, Extraction, Page
 from domain.text import normal_hash, wording_hash
-from domain.versions import NewVersion, Source
+from domain.versions import Cause, NewVersion, Source
 from storage.bulk import ids_by_hash
-from storage.lineage import Compare, history_of, link
-from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, VersionRow
+from storage.lineage import CompareVersions, relink, unused_lineages
+from storage.models import (
+    AssessmentRow,
+    CaptureRow,
+    ChangeRow,
+    ClauseRow,
+    ClauseTextRow,
+    DocumentRow,
+    FindingRow,
+    MerchantRow,
+    SetAsideRow,
+    VersionRow,
+)
 from storage.snapshots import store_pages
 
 PUBLIC_ID_LENGTH = 16  # hex digits: 64 bits, so that ten million versions collide once in 300,000 archives
 
 
-def add_version(session: Session, document: DocumentRow, new: NewVersion, compare: Compare) -> VersionRow | None:
-    """Store the version with its evidence, changes and lineage. None if this very version is already there."""
-    public_id = _public_id(session, document, new)
-    if session.scalar(select(VersionRow.id).where(VersionRow.public_id == public_id)):
-        return None
+def add_version(session: Session, document: DocumentRow, new: NewVersion, compare: CompareVersions) -> VersionRow:
+    """Store the version with its evidence, and link it to its neighbours."""
+    version = insert_version(session, document, new)
+    relink(session, document, compare)
+    return version
+
+
+def insert_version(session: Session, document: DocumentRow, new: NewVersion) -> VersionRow:
+    """Store the version with its evidence. The caller must `relink` the document."""
     version = VersionRow(
-        public_id=public_id,
+        id=_unused_id(session),
+        public_id=new.public_id or _new_public_id(session, document, new),
         document_id=document.id,
         run_id=new.run_id,
         source=new.source,
         url=new.pages[0].url,
-        fetched_at=new.pages[0].fetched_at,
+        fetched_at=new.at or new.pages[0].fetched_at,
         last_seen_before=new.last_seen_before,
         extractor=new.extractor,
         reextracted=new.reextracted,
+        cause=new.cause or (Cause.EXTRACTOR if new.reextracted else None),
         title=new.extraction.title,
         language=new.extraction.language,
         wording_hash=wording_hash(new.extraction.clauses),
         length=new.extraction.length,
         gaps=list(new.extraction.gaps),
         ocr=new.extraction.ocr,
+        ownership=new.ownership.stored() if new.ownership else {},
+        archive_url=new.provenance.archive_url,
         presentation=asdict(new.presentation),
     )
     session.add(version)
     session.flush()
-    store_pages(session, version.id, new.pages, new.source is Source.FILE)
-    _store_clauses(session, version.id, new.extraction.clauses)
-    link(session, document, version, compare)
+    provenance = replace(new.provenance, private=new.provenance.private or new.source == Source.FILE)
+    store_pages(session, version.id, new.pages, provenance)
+    _store_clauses(session, version.id, new.extraction.clauses, unused_lineages(session, document.id))
     return version
 
 
+def delete_version(session: Session, version: VersionRow) -> list[int]:
+    """Delete a version that has no sightings. Return the ids of those that followed it, for `relink`."""
+    orphans = list(
+        session.scalars(select(VersionRow.id).filter_by(document_id=version.document_id, previous_id=version.id))
+    )
+    session.execute(update(VersionRow).where(VersionRow.id.in_(orphans)).values(previous_id=None))
+    if version.withdrawn_at:
+        before = select(VersionRow).filter_by(document_id=version.document_id).where(VersionRow.id != version.id)
+        before = before.where(VersionRow.fetched_at <= version.fetched_at)
+        if heir := session.scalar(before.order_by(VersionRow.fetched_at.desc()).limit(1)):
+            heir.withdrawn_at = heir.withdrawn_at or version.withdrawn_at
+    _forget_assessments(session, version)
+    for model in (ChangeRow, ClauseRow, CaptureRow):
+        session.execute(delete(model).where(model.version_id == version.id))
+    session.delete(version)
+    session.flush()
+    return orphans
+
+
+def describe_anew(session: Session, version: VersionRow, text: Extraction) -> None:
+    """Keep what a later reading of the same wording says of its language and gaps. It is then assessed again."""
+    if (version.language, set(version.gaps), version.ocr) != (text.language, set(text.gaps), text.ocr):
+        version.language, version.gaps, version.ocr = text.language, list(text.gaps), text.ocr
+        _forget_assessments(session, version)
+        session.get_one(DocumentRow, version.document_id).revision += 1
+
+
+def last_crawled(session: Session, document_id: int) -> VersionRow | None:
+    query = select(VersionRow).filter_by(document_id=document_id, source=Source.CRAWL)
+    newest = (VersionRow.fetched_at.desc(), VersionRow.reextracted.desc(), VersionRow.id.desc())
+    return session.scalar(query.order_by(*newest).limit(1))
+
+
 def crawled_documents_not_cut_with(session: Session, extractor: str) -> list[int]:
-    """The ids of the documents whose current version may come out differently today."""
+    """Return the ids of the documents whose last crawled version may come out differently today."""
     wanted = extractor + func.coalesce(" " + DocumentRow.selector, "")
-    query = select(DocumentRow.id).join(VersionRow, VersionRow.id == DocumentRow.current_version_id)
     stale = or_(DocumentRow.extracted_with.is_(None), DocumentRow.extracted_with != wanted)
-    return list(session.scalars(query.where(VersionRow.source == Source.CRAWL, stale).order_by(DocumentRow.id)))
+    crawled = exists().where(VersionRow.document_id == DocumentRow.id, VersionRow.source == Source.CRAWL)
+    return list(session.scalars(select(DocumentRow.id).where(stale, crawled).order_by(DocumentRow.id)))
 
 
-def extraction_key(document: DocumentRow, extractor: str) -> str:
-    """All of ours that decides how the document is cut."""
-    return extractor if document.selector is None else f"{extractor} {document.selector}"
-
-
-def _public_id(session: Session, document: DocumentRow, new: NewVersion) -> str:
+def public_id_of(session: Session, document: DocumentRow, pages: Sequence[Page], salt: str = "") -> str:
+    """Return the id by which these pages are cited. Every release has made it so, and every later one must."""
     slug = session.get_one(MerchantRow, document.merchant_id).slug
-    digest = hashlib.sha256(f"{slug} {document.kind} {new.pages[0].fetched_at.astimezone(UTC).isoformat()}".encode())
-    for page in new.pages:
+    name = f"{document.kind} {document.key}" if document.key else document.kind
+    digest = hashlib.sha256(f"{slug} {name} {pages[0].fetched_at.astimezone(UTC).isoformat()}".encode())
+    for page in pages:
         digest.update(page.body)
-    if new.reextracted:
-        # The same bytes may be cut anew many times, even back to an earlier cut.
-        digest.update(f"{new.extractor} {len(history_of(session, document.id))}".encode())
+    digest.update(salt.encode())
     return digest.hexdigest()[:PUBLIC_ID_LENGTH]
 
 
-def _store_clauses(session: Session, version_id: int, clauses: Sequence[Clause]) -> None:
+def _new_public_id(session: Session, document: DocumentRow, new: NewVersion) -> str:
+    if not new.reextracted:
+        return public_id_of(session, document, new.pages)
+    # The same bytes may be cut anew many times, even back to an earlier cut.
+    number = session.scalar(select(func.count()).where(VersionRow.document_id == document.id)) or 0
+    while True:
+        public_id = public_id_of(session, document, new.pages, f"{new.extractor} {number}")
+        if not any(session.scalar(select(row.id).filter_by(public_id=public_id)) for row in (VersionRow, SetAsideRow)):
+            return public_id
+        number += 1
+
+
+def _unused_id(session: Session) -> int | None:
+    """SQLite would give a retracted version's id to the next one, which the digests would take for already told."""
+    retracted = session.scalar(select(func.max(SetAsideRow.version_id)))
+    if retracted is None or session.get_bind().dialect.name != "sqlite":
+        return None
+    return max(retracted, session.scalar(select(func.max(VersionRow.id))) or 0) + 1
+
+
+def _forget_assessments(session: Session, version: VersionRow) -> None:
+    clauses = select(ClauseRow.id).filter_by(version_id=version.id)
+    session.execute(delete(FindingRow).where(FindingRow.clause_id.in_(clauses)))
+    session.execute(delete(AssessmentRow).filter_by(version_id=version.id))
+
+
+def _store_clauses(session: Session, version_id: int, clauses: Sequence[Clause], lineages: Iterator[int]) -> None:
     hashes = [hashlib.sha256(clause.text.encode(errors="replace")).hexdigest() for clause in clauses]
     texts = {
         key: {"text": clause.text, "normal_hash": normal_hash(clause.text)}
@@ -88,7 +161,7 @@ def _store_clauses(session: Session, version_id: int, clauses: Sequence[Clause])
             "text_id": ids[key],
             "heading": list(clause.heading),
             "number": clause.number,
-            "lineage": position,  # right for a first version; linking sets the others
+            "lineage": next(lineages),  # until it is linked to an earlier version
         }
         for position, (key, clause) in enumerate(zip(hashes, clauses, strict=True))
     ]

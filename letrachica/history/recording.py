@@ -1,120 +1,197 @@
-"""Turning what the crawler read into checks and versions."""
+"""Recording a capture: lock, load, decide, store. The same copies give the same history in any order."""
 
-from dataclasses import asdict, replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from sqlalchemy.orm import Session
 
-from analysis.diff import compare
 from crawler.extraction import EXTRACTOR_VERSION
-from domain.clock import local_date
-from domain.documents import Extraction, Page, Presentation
-from domain.outcomes import Outcome
-from domain.text import normal_hash, wording_hash
-from domain.versions import NewVersion, Source
-from domain.visits import FoundBy, Reading, Visit
-from letrachica.history.alternation import is_alternating
-from letrachica.history.different_document import different_document_reason, replacement_confirmed
-from storage.assessments import replace_formal_check
-from storage.checks import Watched, add_check
-from storage.clauses import clauses_of
-from storage.documents import document_of, pin_changed_since, set_location
-from storage.models import DocumentRow, VersionRow
-from storage.versions import add_version, extraction_key
+from domain.clock import now
+from domain.documents import Extraction, Gap
+from domain.ownership import Ownership, Verdict
+from domain.text import wording_hash
+from domain.versions import Capture, Copy, NewVersion, Source, in_force
+from letrachica.history.deciding import POLICIES, History, Hold, Result, Store, Unchanged, decide
+from letrachica.history.loading import load_history, neighbours
+from letrachica.history.work import Work, extraction_key
+from storage import retractions
+from storage.checks import first_unchanged_check
+from storage.clauses import text_of
+from storage.lineage import relink
+from storage.models import DocumentRow, SightingRow, VersionRow
+from storage.sightings import add_sighting, confirm_sightings, copies_of, move_sightings, sighted_capture
+from storage.snapshots import capture_of
+from storage.versions import delete_version, describe_anew, insert_version, public_id_of
 
-_HELD_BACK = (Outcome.ALTERNATING, Outcome.NOT_TERMS)
-SAME_DOCUMENT_SHARE = 0.2  # of its text in clauses that the last version had; unrelated pages share next to none
-
-
-def record_visit(session: Session, run_id: int, site: Watched, visit: Visit, when: datetime, shift: timedelta) -> None:
-    """`shift` moves the pages' times, for simulated nights."""
-    if visit.home_read:
-        site.merchant.home_read_at = when
-    if visit.retry_after:
-        site.merchant.retry_after = visit.retry_after + shift
-    for reading in visit.readings:
-        document = site.documents.get(reading.kind) or document_of(session, site.merchant.id, reading.kind)
-        if reading.location and document.found_by != FoundBy.PINNED:
-            set_location(session, document, reading.location, when)
-        outcome, detail = reading.outcome, reading.detail
-        if reading.extraction:
-            pages = tuple(replace(page, fetched_at=page.fetched_at + shift) for page in reading.pages)
-            outcome, detail = _store(session, run_id, document, reading, pages, reading.extraction)
-        if outcome not in _HELD_BACK:  # that text's hints would pass it off as unchanged
-            document.hints = asdict(reading.hints) if reading.hints else document.hints
-            if outcome.was_read:
-                document.extracted_with = extraction_key(document, EXTRACTOR_VERSION)
-        if outcome is Outcome.UNCHANGED and reading.presentation.linked_from_home:
-            _note_the_link(session, document)
-        add_check(session, run_id, document, outcome, detail, when)
+INSTANT = timedelta(microseconds=1)
+_SEEN_IN_THE_BYTES = {Gap.CUT_OFF, Gap.SCANNED_PAGES}  # the crawler may have found the others out while fetching
 
 
-def _note_the_link(session: Session, document: DocumentRow) -> None:
-    """A shop that adds the missing link changes no wording, and would stand accused until it did.
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    result: Result
+    version: VersionRow | None = None  # the one that was stored, or that has the wording
 
-    Only this way round: a link that goes missing has no snapshot to show for it.
-    """
-    version = session.get(VersionRow, document.current_version_id) if document.current_version_id else None
-    if version is None or version.presentation.get("linked_from_home"):
-        return
-    from analysis.formal import formal_checks  # seldom needed, and it loads the statute rules
 
-    version.presentation = version.presentation | {"linked_from_home": True}
-    checks = formal_checks([], version.language, Presentation(**version.presentation), local_date(version.fetched_at))
-    replace_formal_check(session, version, next(check for check in checks if check.name == "linked"))
+def record(session: Session, capture: Capture, text: Extraction, work: Work) -> Recorded:
+    """Call it inside `work.write`. Raises `UnreadableDocument` if a comparison fails or takes too long."""
+    document = session.get_one(DocumentRow, capture.document_id, with_for_update=True)
+    if capture.reextracts is None:
+        capture = replace(capture, public_id=capture.public_id or public_id_of(session, document, capture.pages))
+    else:
+        stored = {Gap(gap) for gap in session.get_one(VersionRow, capture.reextracts).gaps} - _SEEN_IN_THE_BYTES
+        text = replace(text, gaps=tuple(sorted(stored.union(text.gaps))))
+    history = load_history(session, document, capture, text, work)
+    result = decide(capture, text, history, POLICIES[capture.source])
+    match result:
+        case Hold(reason):
+            ownership = history.ownership or Ownership(Verdict.DOUBTFUL)
+            retractions.hold(session, capture, text, ownership, reason, now())
+        case Unchanged(version_id):
+            version = session.get_one(VersionRow, version_id)
+            _note_unchanged(session, document, version, _after_its_equals(capture, history), text, work)
+            return Recorded(result, version)
+        case Store(cause):
+            capture = replace(_after_its_equals(capture, history), cause=cause)
+            return Recorded(result, _store(session, document, capture, text, history, work))
+    return Recorded(result)
+
+
+def settle(session: Session, document: DocumentRow, work: Work, relinked: list[int]) -> None:
+    """After a version was added, moved or taken away: give each sighting its version, then link them."""
+    while stray := _first_stray(copies := copies_of(session, document.id)):
+        standing = in_force(copies, stray.at)
+        if standing is None or standing.wording_hash != stray.wording_hash:
+            version_id = _promote(session, document, stray, standing, work)
+        else:
+            version_id = standing.version_id
+        move_sightings(session, stray.version_id, version_id, stray.at)
+    relink(session, document, work.compare, relinked)
+
+
+def merge_repeat(session: Session, document: DocumentRow, copy: Copy, *, crawled_too: bool = False) -> list[int]:
+    """If the version after this one has the same wording, make it a sighting. Return the ids to link anew."""
+    later = [each for each in copies_of(session, document.id) if each.sighting_id is None and each.at > copy.at]
+    if not later or later[0].wording_hash != copy.wording_hash or (later[1:] and later[1].at == later[0].at):
+        return []
+    is_crawled = later[0].source == Source.CRAWL
+    if copy.withdrawn_at or (is_crawled and not (crawled_too and copy.source == Source.CRAWL)):
+        return []
+    repeat = session.get_one(VersionRow, later[0].version_id)
+    add_sighting(session, copy.version_id, capture_of(session, repeat), repeat.confirmed_with or repeat.extractor)
+    move_sightings(session, repeat.id, copy.version_id, repeat.fetched_at)
+    return delete_version(session, repeat)
+
+
+def _after_its_equals(capture: Capture, history: History) -> Capture:
+    """Copies that give the same time keep the order in which they came."""
+    at, taken = capture.seen_at, {copy.at for copy in history.copies}
+    while at in taken and capture.reextracts is None:
+        at += INSTANT
+    return replace(capture, at=at)
+
+
+def _note_unchanged(
+    session: Session, document: DocumentRow, version: VersionRow, capture: Capture, text: Extraction, work: Work
+) -> None:
+    extractor = extraction_key(capture.selector)
+    if capture.reextracts is not None:
+        confirm_sightings(session, version, extractor)
+        describe_anew(session, version, text)
+    elif capture.source is Source.CRAWL:
+        if version.id == document.current_version_id:
+            describe_anew(session, version, text)
+    else:
+        add_sighting(session, version.id, capture, extractor)
+        _, later = neighbours(copies_of(session, document.id), capture)
+        # The next version from this source may until now have had no copy of its kind to be compared with.
+        is_new_neighbour = (
+            later and later.sighting_id is None and session.get_one(VersionRow, later.version_id).technical
+        )
+        relink(session, document, work.compare, [later.version_id] if later and is_new_neighbour else [])
 
 
 def _store(
-    session: Session,
-    run_id: int,
-    document: DocumentRow,
-    reading: Reading,
-    pages: tuple[Page, ...],
-    extraction: Extraction,
-) -> tuple[Outcome, str]:
-    current = session.get(VersionRow, document.current_version_id) if document.current_version_id else None
-    crawled = current if current and current.source == Source.CRAWL else None
-    wording = wording_hash(extraction.clauses)
-    if crawled and crawled.wording_hash == wording:
-        return Outcome.UNCHANGED, ""
-    our_doing = crawled is not None and is_technical_change(session, document, crawled, pages[0].url, extraction)
-    if crawled and not our_doing and is_alternating(session, document, wording, pages[0].fetched_at):
-        return Outcome.ALTERNATING, "shows a text that it has swapped with before"
-    if crawled and not our_doing and (reason := different_document_reason(session, document, crawled, extraction)):
-        if not replacement_confirmed(document, extraction):
-            return Outcome.NOT_TERMS, reason
-        our_doing = True  # it is what the address has now, but no edit of the last text
-    new = NewVersion(
-        pages,
-        extraction,
-        EXTRACTOR_VERSION,
-        reextracted=our_doing,
-        presentation=reading.presentation,
-        run_id=run_id,
-        last_seen_before=document.last_read_at if crawled else None,
+    session: Session, document: DocumentRow, capture: Capture, text: Extraction, history: History, work: Work
+) -> VersionRow:
+    ownership = history.ownership
+    if ownership and capture.accepted:
+        ownership = replace(ownership, verdict=Verdict.ACCEPTED)
+    last, _ = neighbours(history.copies, capture)
+    new = _new_version(capture, text, ownership)
+    if capture.source is Source.CRAWL and last and capture.reextracts is None and not capture.accepted:
+        new = replace(new, last_seen_before=document.last_read_at)
+    version = insert_version(session, document, new)
+    relinked = []
+    if capture.reextracts is not None:
+        version.ownership = session.get_one(VersionRow, capture.reextracts).ownership
+        move_sightings(session, capture.reextracts, version.id, version.fetched_at)
+        confirm_sightings(session, version, extraction_key(capture.selector))
+    elif any(copy.at > version.fetched_at for copy in history.copies):
+        relinked = merge_repeat(
+            session, document, Copy(version.id, version.source, version.fetched_at, version.wording_hash)
+        )
+    if capture.source is not Source.CRAWL:
+        _resume_crawled(session, document, version)
+    settle(session, document, work, relinked)
+    return version
+
+
+def _new_version(capture: Capture, text: Extraction, ownership: Ownership | None) -> NewVersion:
+    return NewVersion(
+        capture.pages,
+        text,
+        EXTRACTOR_VERSION if capture.source is Source.CRAWL else extraction_key(capture.selector),
+        capture.source,
+        reextracted=capture.reextracts is not None,
+        presentation=capture.presentation,
+        run_id=capture.run_id,
+        cause=capture.cause,
+        at=capture.seen_at,
+        public_id=capture.public_id if capture.reextracts is None else None,
+        provenance=capture.provenance,
+        ownership=ownership,
     )
-    version = add_version(session, document, new, compare)
-    if version and version.material:
-        return Outcome.CHANGED, ""
-    if not crawled:
-        return Outcome.NEW, ""
-    if new.reextracted:
-        return Outcome.NEW, "read in a new way, so it cannot be compared with the last version"
-    return Outcome.UNCHANGED, "same wording; only a date, the order or the layout differs"
 
 
-def is_technical_change(
-    session: Session, document: DocumentRow, last: VersionRow, url: str, extraction: Extraction
-) -> bool:
-    """Whether the last snapshot could not be cut the way we cut today, or a pin or its removal led to another text."""
-    if document.extracted_with != extraction_key(document, EXTRACTOR_VERSION):
-        return True
-    if url == last.url or not pin_changed_since(session, document.id, document.last_read_at or last.fetched_at):
-        return False
-    return not shares_text(session, last, extraction)
+def _first_stray(copies: list[Copy]) -> Copy | None:
+    """Return the first sighting that is not of the version in force."""
+    standing = None
+    for copy in copies:
+        if copy.sighting_id is None:
+            standing = copy
+        elif standing is None or standing.version_id != copy.version_id:
+            return copy
+    return None
 
 
-def shares_text(session: Session, version: VersionRow, extraction: Extraction) -> bool:
-    known = {stored.normal_hash for stored in clauses_of(session, version.id)}
-    shared = sum(len(clause.text) for clause in extraction.clauses if normal_hash(clause.text) in known)
-    return shared >= SAME_DOCUMENT_SHARE * extraction.length
+def _promote(session: Session, document: DocumentRow, stray: Copy, standing: Copy | None, work: Work) -> int:
+    """Another text has turned up before this sighting, so it is the merchant's return to its own."""
+    sighting = session.get_one(SightingRow, stray.sighting_id)
+    capture = sighted_capture(session, sighting)
+    text = work.parse(capture)
+    if standing and standing.wording_hash == wording_hash(text.clauses):  # today's extractor reads it otherwise
+        return standing.version_id
+    session.delete(sighting)
+    version = insert_version(session, document, _new_version(capture, text, None))
+    version.ownership = session.get_one(VersionRow, stray.version_id).ownership
+    _resume_crawled(session, document, version)
+    return version.id
+
+
+def _resume_crawled(session: Session, document: DocumentRow, imported: VersionRow) -> None:
+    """Nights after an imported copy may have gone on reading the crawled text. From the first, it stands again."""
+    versions = [copy for copy in copies_of(session, document.id) if copy.sighting_id is None]
+    crawled = [copy for copy in versions if copy.source == Source.CRAWL and copy.at <= imported.fetched_at]
+    until = next((copy.at for copy in versions if copy.at > imported.fetched_at), None)
+    if not crawled or not (at := first_unchanged_check(session, document.id, imported.fetched_at, until)):
+        return
+    last = session.get_one(VersionRow, crawled[-1].version_id)
+    capture = capture_of(session, last)
+    capture = replace(
+        capture, at=at, cause=None, public_id=public_id_of(session, document, capture.pages, at.isoformat())
+    )
+    resumed = insert_version(
+        session, document, replace(_new_version(capture, text_of(session, last), None), extractor=last.extractor)
+    )
+    resumed.ownership = last.ownership

@@ -1,23 +1,38 @@
-"""Cutting stored snapshots anew after the extractor or a selector changes, so that no merchant seems to have."""
+"""Re-extract snapshots, so that a change of extractor or selector raises no alert."""
 
-from analysis.diff import compare
-from crawler.extraction import EXTRACTOR_VERSION, extract
-from domain.documents import Presentation
-from domain.versions import NewVersion
+from collections import deque
+from concurrent.futures import Future
+from dataclasses import replace
+
+from sqlalchemy.orm import Session
+
+from crawler.extraction import EXTRACTOR_VERSION
+from domain.documents import Extraction
+from domain.errors import UnreadableDocument
+from domain.versions import Capture
+from letrachica.history.deciding import Refuse, Store
+from letrachica.history.recording import record
+from letrachica.history.work import Work, extraction_key, parse
 from letrachica.progress import Progress
 from storage.archive import Archive, ConnectionLost
-from storage.clauses import clauses_of
 from storage.models import DocumentRow, MerchantRow, VersionRow
-from storage.snapshots import pages_of
-from storage.versions import add_version, crawled_documents_not_cut_with, extraction_key
+from storage.snapshots import capture_of
+from storage.versions import crawled_documents_not_cut_with, last_crawled
+
+AHEAD = 16  # documents being parsed while one is stored, so that every core has work
 
 
 def reextract(archive: Archive, progress: Progress) -> None:
+    """Bring each document's last crawled version up to today's extractor and its selector."""
     with archive.read() as session:
         stale = crawled_documents_not_cut_with(session, EXTRACTOR_VERSION)
+    begun = deque(_begin(archive, document_id) for document_id in stale[:AHEAD])
     for done, document_id in enumerate(stale, 1):
+        begun.extend(_begin(archive, ahead) for ahead in stale[done + AHEAD - 1 : done + AHEAD])
         try:
-            _reextract(archive, document_id)
+            if isinstance(parsing := begun.popleft(), Exception):
+                raise parsing
+            _store(archive, parsing[0], parsing[1].result())
         except ConnectionLost:
             raise
         except Exception as error:  # one page that trips a new extractor must not stop every night from now on
@@ -29,29 +44,36 @@ def reextract(archive: Archive, progress: Progress) -> None:
         progress.advance("Re-extracting", done, len(stale))
 
 
-def _reextract(archive: Archive, document_id: int) -> None:
-    with archive.read() as session:
-        document = session.get_one(DocumentRow, document_id)
-        version = session.get_one(VersionRow, document.current_version_id)
-        pages = pages_of(session, version.id)
-        clauses = tuple(stored.clause for stored in clauses_of(session, version.id))
-    selector = document.selector
-    extraction = extract(pages, selector=selector, container=document.hints.get("container"))
-    if not extraction.clauses:
-        raise ValueError("it gives no text")
-    with archive.write() as session:
-        document = session.get_one(DocumentRow, document_id, with_for_update=True)
-        if (document.selector, document.current_version_id) != (selector, version.id):
+def recapture(session: Session, version: VersionRow, selector: str | None) -> Capture:
+    """Return the version's own pages, to be cut anew."""
+    return replace(capture_of(session, version), selector=selector, reextracts=version.id, public_id=None, cause=None)
+
+
+def _begin(archive: Archive, document_id: int) -> tuple[Capture, Future[Extraction]] | Exception:
+    try:
+        with archive.read() as session:
+            document, version = session.get_one(DocumentRow, document_id), last_crawled(session, document_id)
+            if version is None:
+                raise LookupError("it has been retracted")
+            capture = recapture(session, version, document.selector)
+    except Exception as error:
+        return error
+    return capture, parse(capture, document.hints.get("container"))
+
+
+def _store(archive: Archive, capture: Capture, text: Extraction) -> None:
+    def step(session: Session) -> None:
+        document = session.get_one(DocumentRow, capture.document_id, with_for_update=True)
+        last = last_crawled(session, document.id)
+        if (document.selector, last and last.id) != (capture.selector, capture.reextracts):
             return  # edited meanwhile, so it stays stale
-        if (extraction.clauses, extraction.language) != (clauses, version.language):
-            new = NewVersion(
-                pages,
-                extraction,
-                EXTRACTOR_VERSION,
-                reextracted=True,
-                presentation=Presentation(**version.presentation),
-            )
-            needs_browser = document.hints.get("needs_browser", False)
-            add_version(session, document, new, compare)
-            document.hints = {"container": extraction.container, "needs_browser": needs_browser}
-        document.extracted_with = extraction_key(document, EXTRACTOR_VERSION)
+        needs_browser = document.hints.get("needs_browser", False)
+        match record(session, capture, text, work).result:
+            case Refuse(outcome, reason):
+                raise UnreadableDocument(outcome, reason)
+            case Store():
+                document.hints = {"container": text.container, "needs_browser": needs_browser}
+        document.extracted_with = extraction_key(document.selector)
+
+    work = Work()
+    work.write(archive, step)

@@ -20,7 +20,7 @@ from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin, address_key, web_address
 from domain.versions import Source
 from domain.visits import FoundBy, Location
-from letrachica.history.slotting import Timeline
+from letrachica.history.timeline import Timeline
 from letrachica.importing.job import ImportReport, Job, check_count, importing
 from letrachica.importing.services import site_of
 from letrachica.progress import QUIET, Progress
@@ -75,10 +75,10 @@ def import_warc(
             if only or any(_reads_as_terms(copy, selector) for copy in copies[key]):
                 _adopt(job, key, copies[key], by_document)
         for done, (document_id, theirs) in enumerate(sorted(by_document.items()), 1):
-            timeline = Timeline(job, document_id, Source.WARC, selector)
+            timeline = Timeline(job.archive, document_id, Source.WARC, selector)
             for copy in sorted(theirs, key=lambda copy: (copy.page.fetched_at, copy.offset)):
                 with job.item(f"{copy.page.url} of {copy.page.fetched_at:%Y-%m-%d}"):
-                    timeline.add(copy.load())
+                    job.count(timeline.add(copy.load()))
             progress.advance("Importing", done, len(by_document))
     return job.report
 

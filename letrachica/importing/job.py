@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from domain.errors import BadInput
+from domain.errors import BadInput, UnreadableDocument
 from letrachica.archives import open_archive
+from letrachica.history.deciding import Hold, Refuse, Store, Unchanged
+from letrachica.history.recording import Recorded
 from letrachica.progress import Progress
 from letrachica.settings import Settings
 from storage.archive import Archive
@@ -22,7 +24,8 @@ class ImportReport:
     pins: int = 0  # addresses or selectors set
     versions: int = 0  # added
     known: int = 0  # already in the archive
-    same_wording: int = 0  # as the version before them
+    same_wording: int = 0  # as the version before them, so kept as sightings
+    held: int = 0  # they may be someone else's, and wait for the operator
     skipped: list[str] = field(default_factory=list)  # each item that could not be used, and why
     notes: list[str] = field(default_factory=list)  # what was left out on purpose, or assumed
 
@@ -39,9 +42,23 @@ class Job:
     def note(self, message: str) -> None:
         self.report.notes.append(message[:LONGEST_MESSAGE])
 
+    def count(self, recorded: Recorded | None) -> None:
+        """Count what `Timeline.add` returned. Raises `BadInput` for a copy that was refused."""
+        match recorded and recorded.result:
+            case None:
+                self.report.known += 1
+            case Refuse(outcome, reason):
+                raise UnreadableDocument(outcome, reason)
+            case Hold():
+                self.report.held += 1
+            case Unchanged():
+                self.report.same_wording += 1
+            case Store():
+                self.report.versions += 1
+
     @contextmanager
     def item(self, name: object) -> Iterator[None]:
-        """A bad one costs only itself."""
+        """On `BadInput`, record the item as skipped and continue."""
         try:
             yield
         except BadInput as error:
@@ -56,7 +73,7 @@ def importing(settings: Settings, progress: Progress) -> Iterator[Job]:
         yield job
         refresh(archive)
     done = job.report
-    if not (done.merchants or done.pins or done.versions or done.known or done.same_wording):
+    if not (done.merchants or done.pins or done.versions or done.known or done.same_wording or done.held):
         causes = [*done.skipped, *done.notes, "there are no terms in it"]
         others = f" (and {len(done.skipped) - 1} more)" if len(done.skipped) > 1 else ""
         raise BadInput(f"nothing was imported: {causes[0]}{others}")

@@ -14,9 +14,9 @@ from domain.errors import BadInput, NotInArchive
 from domain.kinds import TERMS
 from domain.merchants import MAX_NAME, Merchant, Origin, web_address
 from domain.text import clean
-from domain.versions import Source
+from domain.versions import Provenance, Source
 from domain.visits import FoundBy, KnownDocument, Location
-from letrachica.history.slotting import Timeline
+from letrachica.history.timeline import Timeline
 from letrachica.importing.job import ImportReport, Job, importing
 from letrachica.importing.services import site_of
 from letrachica.progress import QUIET
@@ -45,7 +45,7 @@ def import_file(
     with file.open("rb") as opened:
         body = opened.read(MAX_BYTES + 1)
     when = min(datetime.combine(day, NOON, SANTIAGO), now())
-    page = Page(url or file.name, body, mimetypes.guess_type(file.name)[0] or "", fetched_at=when)
+    page = Page(url or "archivo" + file.suffix.lower(), body, mimetypes.guess_type(file.name)[0] or "", fetched_at=when)
     with importing(settings, QUIET) as job, job.item(file):
         with job.archive.write() as session:
             try:
@@ -60,7 +60,9 @@ def import_file(
                     raise BadInput(why[1]) from None
                 merchant = _add_merchant(job, session, clean(company), site_of(url))
             document_id = documents.document_of(session, merchant.id, kind).id
-        Timeline(job, document_id, Source.FILE, selector).add(page)
+        job.count(
+            Timeline(job.archive, document_id, Source.FILE, selector).add(page, provenance=Provenance(True, file.name))
+        )
     return job.report
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from domain.documents import Page
-from domain.versions import Source
-from letrachica.history.slotting import Timeline
+from domain.versions import Cause, Source
+from letrachica.history.timeline import Timeline
 from letrachica.importing.job import Job
 from letrachica.importing.services import Services
 
@@ -34,16 +34,16 @@ def import_records(job: Job, records: Sequence[Record], terms_type: str | None) 
                 document = services.terms(session, service, chosen) if chosen else None
             others.update({name: len(theirs) for name, theirs in by_type.items() if name != chosen})
             if chosen and document:
-                _import_history(Timeline(job, document.id, Source.OPEN_TERMS_ARCHIVE), by_type[chosen])
+                _import_history(job, Timeline(job.archive, document.id, Source.OPEN_TERMS_ARCHIVE), by_type[chosen])
         job.progress.advance("Importing", done, len(by_service))
     if others:
         listed = ", ".join(f"{name} ({count})" for name, count in others.most_common())
         job.note(f"left out the versions of other documents, one of which --type can take as the terms: {listed}")
 
 
-def _import_history(timeline: Timeline, records: Sequence[Record]) -> None:
+def _import_history(job: Job, timeline: Timeline, records: Sequence[Record]) -> None:
     for record in records:
         path = f"{record.service}/{record.type}.md"
-        with timeline.job.item(f"{path} of {record.fetched_at:%Y-%m-%d}"):
+        with job.item(f"{path} of {record.fetched_at:%Y-%m-%d}"):
             page = Page(path, record.read(), "text/markdown", fetched_at=record.fetched_at)
-            timeline.add(page, technical=record.technical)
+            job.count(timeline.add(page, cause=Cause.UPGRADE if record.technical else None))

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
+from sqlalchemy.orm import Session
+
 from domain.clock import now
 from domain.errors import ArchiveError
 from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, Reading, Target, Visit
-from letrachica.history.recording import record_visit
+from letrachica.history.visits import record_visit
+from letrachica.history.work import NotReady, Work
 from letrachica.nightly.backoff import home_is_due, reason_to_wait
 from storage.archive import Archive, ConnectionLost
 from storage.bulk import batches
@@ -61,46 +64,53 @@ class ArchiveCrawlStore:
             yield from targets
 
     def record(self, visits: Sequence[Visit]) -> None:
+        work = Work()
         try:
-            retry_on_disconnect(self._archive, partial(self._store, visits))
+            retry_on_disconnect(self._archive, partial(self._store, visits, work))
         except ConnectionLost:
             raise
         except Exception:
             log.debug("a batch of visits failed; storing them one by one", exc_info=True)
             for visit in visits:
-                self._store_alone(visit)
+                self._store_alone(visit, work)
         for visit in visits:
             self._instructions.pop(visit.merchant_id, None)
         self._on_recorded(len(visits))
 
-    def _store_alone(self, visit: Visit) -> None:
+    def _store_alone(self, visit: Visit, work: Work) -> None:
         """A visit that cannot be stored costs only itself. If not even that can be noted, the crawl stops."""
         for pause in (*RETRY_PAUSES, 0):
             try:
-                return self._store([visit])
+                return self._store([visit], work)
             except Exception as error:
                 cause = str(error.__cause__ or error).partition("\n")[0] or type(error).__name__
                 if not isinstance(error, ArchiveError):
                     break
                 time.sleep(pause)
-        self._store(
-            [Visit(visit.merchant_id, tuple(Reading(r.kind, Outcome.NOT_STORED, cause) for r in visit.readings))]
-        )
+        lost = tuple(Reading(each.kind, Outcome.NOT_STORED, cause, key=each.key) for each in visit.readings)
+        self._store([Visit(visit.merchant_id, lost)], work)
         log.warning("could not store merchant %d: %s", visit.merchant_id, cause)
         return None
 
-    def _store(self, visits: Sequence[Visit]) -> None:
-        with self._archive.write() as session:
-            sites = watched(session, [visit.merchant_id for visit in visits], lock=True)
-            terms = {id: site.documents[TERMS] for id, site in sites.items()}
-            checked = already_checked(session, self._job.run_id, list(terms.values()))
-            when = now() + self._job.shift
-            for visit in visits:
-                if terms[visit.merchant_id].id not in checked:
-                    site = sites[visit.merchant_id]
-                    record_visit(
-                        session, self._job.run_id, site, self._unless_outdated(visit, site), when, self._job.shift
-                    )
+    def _store(self, visits: Sequence[Visit], work: Work) -> None:
+        work.write(self._archive, partial(self._store_in, visits, work))
+
+    def _store_in(self, visits: Sequence[Visit], work: Work, session: Session) -> None:
+        sites = watched(session, [visit.merchant_id for visit in visits], lock=True)
+        terms = {id: site.documents[TERMS] for id, site in sites.items()}
+        checked = already_checked(session, self._job.run_id, list(terms.values()))
+        when, ready = now() + self._job.shift, True
+        # Those with a text first, so that all their work is begun at once, and the quiet ones are written only once.
+        for visit in sorted(visits, key=_is_quiet):
+            if terms[visit.merchant_id].id not in checked and (ready or not _is_quiet(visit)):
+                site = sites[visit.merchant_id]
+                try:
+                    current = self._unless_outdated(visit, site)
+                    record_visit(session, self._job.run_id, site, current, when, self._job.shift, work)
+                except NotReady:
+                    ready = False
+        if not ready:
+            raise NotReady
 
     def _unless_outdated(self, visit: Visit, site: Watched) -> Visit:
         """A page read under the earlier pin or selector would pass for one read under the new, and alarm later."""
@@ -111,10 +121,14 @@ class ArchiveCrawlStore:
         return Visit(visit.merchant_id, (dropped,), retry_after=visit.retry_after)
 
 
+def _is_quiet(visit: Visit) -> bool:
+    return not any(reading.extraction for reading in visit.readings)
+
+
 def _instructions(site: Watched) -> object:
     """All that an operator can say about where and how a merchant is read."""
     return site.merchant.url, [
-        (document.kind, document.selector, document.found_by == FoundBy.PINNED and document.url)
+        (document.kind, document.key, document.selector, document.found_by == FoundBy.PINNED and document.url)
         for document in site.documents.values()
         if document.selector or document.found_by == FoundBy.PINNED
     ]

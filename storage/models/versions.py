@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.models.base import Base, Key
+from storage.models.base import BIG_INTEGER, Base, Key
 
 
 class SnapshotRow(Base):
@@ -98,6 +98,7 @@ class SetAsideRow(Base):
     id: Mapped[Key]
     public_id: Mapped[str] = mapped_column(index=True)  # the id that it had, or would have, as a version
     document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), index=True)
+    version_id: Mapped[int | None] = mapped_column(BIG_INTEGER, index=True)  # the row that it was
     state: Mapped[str]  # an `AsideState`
     reason: Mapped[str]
     set_aside_at: Mapped[datetime]

@@ -103,6 +103,7 @@ def _create_tables() -> None:
         sa.Column("id", ID, nullable=False),
         sa.Column("public_id", sa.Text(), nullable=False),
         sa.Column("document_id", ID, nullable=False),
+        sa.Column("version_id", ID, nullable=True),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("set_aside_at", sa.DateTime(), nullable=False),
@@ -118,4 +119,5 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_set_aside"),
     )
     op.create_index("ix_set_aside_document_id", "set_aside", ["document_id"])
+    op.create_index("ix_set_aside_version_id", "set_aside", ["version_id"])
     op.create_index("ix_set_aside_public_id", "set_aside", ["public_id"])

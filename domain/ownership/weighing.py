@@ -1,0 +1,151 @@
+"""Weighing the evidence that a text is a merchant's own. Pure: the caller brings all that is known."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from domain.documents import Clause
+from domain.findings import Seller
+from domain.ownership import names
+from domain.ownership.resemblance import has_little_in_common
+from domain.ownership.signs import Ownership, Sign, Verdict
+from domain.text import fold
+
+
+@dataclass(frozen=True, slots=True)
+class Specimen:
+    """A text, and where it was found."""
+
+    url: str
+    clauses: tuple[Clause, ...]
+    title: str = ""
+    seller: Seller = field(default_factory=Seller)  # whom the text gives as the seller
+
+    @property
+    def folded(self) -> str:
+        return fold(" ".join([self.title, *(" ".join([*c.heading, c.text]) for c in self.clauses)]))
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """That a text is this merchant's."""
+
+    name: str
+    homes: tuple[str, ...]  # every address at which it has been listed
+    text: Specimen
+    page: str | None = None  # all the words of the page around the text; None for a file, which has none
+    stored: Specimen | None = None  # the nearest version of the same document
+    seller: Seller = field(default_factory=Seller)  # whom its terms give
+    pinned: str | None = None  # the pinned address
+    redirects: tuple[str, ...] = ()
+    home_ended_at: str | None = None
+    imported: bool = False  # a person, or another archive, has filed it under the merchant
+
+
+def weigh(claim: Claim) -> Ownership:
+    signs = dict([*_signs_in_the_address(claim), *_signs_in_the_text(claim)])
+    return Ownership(Verdict.DOUBTFUL if _is_doubtful(claim, signs) else Verdict.OWN, tuple(signs.items()))
+
+
+def _is_doubtful(claim: Claim, signs: Mapping[Sign, str]) -> bool:
+    def has(*any_of: Sign) -> bool:
+        return not signs.keys().isdisjoint(any_of)
+
+    if has(Sign.IMPORTED, Sign.SAME_COMPANY):
+        return False
+    if has(Sign.TEXT_NAMES_IT) and not has(Sign.NAMES_THE_HOST):
+        return False
+    # A domain that changed hands. Its next owner may well use the same template.
+    if has(Sign.OTHER_COMPANY) and has(Sign.UNRELATED, Sign.NO_LONGER_NAMED) and not has(Sign.PAGE_NAMES_IT):
+        return True
+    if has(Sign.CONTINUES):
+        return False
+    if has(Sign.NO_LONGER_NAMED) and not has(Sign.PAGE_NAMES_IT):
+        return has(Sign.NAMES_A_COMPANY) or not has(Sign.TEXT_NAMES_ITS_SITE)
+    named = has(Sign.TEXT_NAMES_IT, Sign.TEXT_NAMES_ITS_SITE, Sign.PAGE_NAMES_IT)
+    if has(Sign.LISTED_HOST, Sign.PINNED):
+        # A legal name is often unlike the brand, so it takes a RUT too, on a page that never names the merchant.
+        could_name_it = claim.page is not None and not names.is_numeric(names.host_of(claim.text.url))
+        return bool(claim.text.seller.legal_name and claim.text.seller.rut) and could_name_it and not named
+    if has(Sign.NAMES_THE_HOST):  # a marketplace, a gateway, a social network or a registrar
+        return True
+    if named or has(Sign.ADDRESS_NAMES_IT):
+        return False
+    # A text that names nobody is the merchant's if its own site links it, but not if that site has gone.
+    return has(Sign.NAMES_A_COMPANY, Sign.HOME_REDIRECTS, Sign.UNRELATED)
+
+
+def _signs_in_the_address(claim: Claim) -> Iterator[tuple[Sign, str]]:
+    url, host = claim.text.url, names.host_of(claim.text.url)
+    if claim.imported:
+        yield Sign.IMPORTED, ""
+    if not host:
+        return
+    if claim.pinned and names.host_of(claim.pinned) == host:
+        yield Sign.PINNED, ""
+    if _is_at_home(claim):
+        yield Sign.LISTED_HOST, host
+        return
+    yield Sign.OTHER_HOST, host
+    if claim.redirects and (asked := names.host_of(claim.redirects[0])) != host:
+        yield Sign.REDIRECTED, asked
+    if claim.home_ended_at and names.host_of(claim.home_ended_at) == host and _left_its_host(claim, host):
+        yield Sign.HOME_REDIRECTS, host
+    if claim.stored and names.host_of(claim.stored.url) == host:
+        yield Sign.KNOWN_HOST, host
+    if any(names.is_in_address(name, url.partition("?")[0]) for name in (claim.name, *_site_names(claim))):
+        yield Sign.ADDRESS_NAMES_IT, ""
+
+
+def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
+    folded, spellings = claim.text.folded, (claim.name, *_site_names(claim))
+    own = _mentions(spellings, names.without_addresses(folded))
+    anywhere = own or _mentions(spellings, folded)
+    yield Sign.TEXT_NAMES_IT if own else Sign.TEXT_NAMES_ITS_SITE if anywhere else Sign.NOT_NAMED, ""
+    if not own and claim.page and _mentions(spellings, names.without_addresses(fold(claim.page))):
+        yield Sign.PAGE_NAMES_IT, ""
+    owner = names.owner_of(names.host_of(claim.text.url))
+    is_elsewhere = owner and not _is_at_home(claim) and not any(names.is_in_address(each, owner) for each in spellings)
+    # A shop's own terms may say once which platform hosts it.
+    if is_elsewhere and names.mentions(owner, folded) > max(anywhere, 1):
+        yield Sign.NAMES_THE_HOST, owner
+
+    seller, stored = claim.text.seller, claim.stored
+    known = stored.seller if stored and _label(stored.seller) else claim.seller
+    same = _is_same_company(seller, known)
+    if _label(seller):
+        yield Sign.SAME_COMPANY if same else Sign.NAMES_A_COMPANY, _label(seller)
+    if same is False:
+        yield Sign.OTHER_COMPANY, _label(known)
+    if stored:
+        yield Sign.UNRELATED if has_little_in_common(stored.clauses, claim.text.clauses) else Sign.CONTINUES, ""
+        if not own and _mentions(spellings, names.without_addresses(stored.folded)):
+            yield Sign.NO_LONGER_NAMED, ""
+
+
+def _is_at_home(claim: Claim) -> bool:
+    return any(names.is_within(claim.text.url, home, claim.name) for home in claim.homes)
+
+
+def _left_its_host(claim: Claim, host: str) -> bool:
+    return all(names.host_of(home) != host for home in claim.homes)
+
+
+def _site_names(claim: Claim) -> list[str]:
+    return [names.brand_of(names.host_of(home)) for home in claim.homes if names.is_whole_site(home, claim.name)]
+
+
+def _mentions(spellings: tuple[str, ...], folded: str) -> int:
+    return max(names.mentions(name, folded) for name in spellings)
+
+
+def _is_same_company(one: Seller, other: Seller) -> bool | None:
+    """None when they give nothing to compare."""
+    if one.rut and other.rut:
+        return one.rut == other.rut
+    if one.legal_name and other.legal_name:
+        return names.is_same_name(one.legal_name, other.legal_name)
+    return None
+
+
+def _label(seller: Seller) -> str:
+    return ", ".join(filter(None, (seller.legal_name, seller.rut and f"RUT {seller.rut}")))

@@ -1,0 +1,188 @@
+"""Is this capture a new version? A pure rule, the same for every source."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from itertools import groupby
+
+from crawler.extraction import is_of_kind, refusal
+from domain.documents import Extraction
+from domain.kinds import TERMS
+from domain.merchants import address_key
+from domain.outcomes import Outcome
+from domain.ownership import Ownership, Verdict, describe
+from domain.ownership.resemblance import has_little_in_common
+from domain.text import wording_hash
+from domain.versions import AsideState, Capture, Cause, Copy, Source, in_force, is_translation
+from domain.visits import FoundBy, KnownDocument, Location
+
+RECENT_VERSIONS = 6  # enough for three variants to come round twice
+STILL_SWAPPING = timedelta(days=30)
+CHECKS_TO_BELIEVE = 3  # a fault of the site is gone by the third night
+
+
+@dataclass(frozen=True, slots=True)
+class SourcePolicy:
+    live: bool = False  # a night's reading: the crawler has checked the page, and it may raise an alert
+    vouched: bool = False  # a person or another archive has said what it is, and whose
+
+
+POLICIES = {
+    Source.CRAWL: SourcePolicy(live=True),
+    Source.OPEN_TERMS_ARCHIVE: SourcePolicy(vouched=True),
+    Source.FILE: SourcePolicy(vouched=True),
+    Source.WARC: SourcePolicy(),
+    Source.WEB_ARCHIVE: SourcePolicy(),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """The stored version that a capture is measured against: the nearest from its own source, or else from any."""
+
+    source: str
+    url: str
+    text: Extraction
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """What the archive knows that bears on a capture."""
+
+    copies: Sequence[Copy] = ()
+    neighbour: Neighbour | None = None
+    ownership: Ownership | None = None  # None if it need not be weighed
+    kind: str = TERMS
+    pinned: bool = False
+    set_aside: Mapping[str, tuple[AsideState, str]] = field(default_factory=dict)  # state and id, by wording
+    barred_addresses: frozenset[str] = frozenset()  # keys of those whose every text the operator has turned down
+    # The rest is known only of a night's reading.
+    cut_anew: bool = False  # the last version could not be cut as today's extractor and selector would
+    pin_changed: bool = False  # since the last reading
+    swapped_lately: bool = False
+    showed_last_night: str | None = None  # the wording, if that was one that it swaps with
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    outcome: Outcome
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    version_id: int
+    alternating: bool = False  # the wording is that of an earlier version, and the current one stands
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    cause: Cause | None = None
+
+
+Result = Refuse | Hold | Unchanged | Store
+
+
+def decide(capture: Capture, text: Extraction, history: History, policy: SourcePolicy) -> Result:
+    """Test in order: readable, set aside, same wording, ownership, technical, alternating, different document."""
+    wording = wording_hash(text.clauses)
+    if capture.reextracts is not None:
+        return _decide_reextraction(capture, text, wording, history)
+    if not (policy.live or capture.accepted) and (refused := _unreadable(capture, text, history, policy)):
+        return refused
+    standing = in_force(history.copies, capture.seen_at)
+    # A night keeps evidence of its own even where an imported copy has the same wording.
+    if standing and standing.wording_hash == wording and (standing.source == Source.CRAWL or not policy.live):
+        return Unchanged(standing.version_id)
+    if not capture.accepted and (doubt := _not_the_merchants(capture, wording, history, policy)):
+        return doubt
+    last = history.neighbour if history.neighbour and history.neighbour.source == capture.source else None
+    if cause := capture.cause or (last and _our_doing(capture, last, history)):
+        return Store(cause)
+    if policy.live and (swapped := _swapped_with(capture, wording, history)):
+        is_settled = history.showed_last_night == wording
+        return Store(Cause.ALTERNATING) if is_settled else Unchanged(swapped.version_id, alternating=True)
+    other = last if policy.live else None if policy.vouched else history.neighbour
+    if other and (reason := different_document_reason(other.text, text, history.kind)):
+        if capture.accepted or _replacement_confirmed(capture, text, history, policy):
+            return Store(Cause.REPLACED if policy.live else None)  # an import's seam is found when it is linked
+        return Refuse(Outcome.NOT_TERMS, reason)
+    return Store()
+
+
+def different_document_reason(old: Extraction, new: Extraction, kind: str) -> str | None:
+    """Return why the text is not a new wording of the other. Terms written anew in the same language are one."""
+    translated = is_translation(old.language, new.language)
+    if (not translated and is_of_kind(new, kind)) or not has_little_in_common(old.clauses, new.clauses):
+        return None
+    if translated:
+        return f"the page is in '{new.language}', and the last version in '{old.language}'"
+    return f"the page reads as '{new.kind}', and has next to nothing in common with the last version"
+
+
+def _decide_reextraction(capture: Capture, text: Extraction, wording: str, history: History) -> Result:
+    version = next(copy for copy in history.copies if (copy.version_id, copy.sighting_id) == (capture.reextracts, None))
+    if version.wording_hash == wording:
+        return Unchanged(version.version_id)
+    # It was accepted once, and the operator's selector may well leave very little of it.
+    refused = _unreadable(capture, text, history, SourcePolicy(vouched=True))
+    if refused and (refused.outcome is not Outcome.NOT_TERMS or not text.clauses):
+        return refused
+    return Store(Cause.EXTRACTOR)
+
+
+def _unreadable(capture: Capture, text: Extraction, history: History, policy: SourcePolicy) -> Refuse | None:
+    """The crawler's own test of a page, for an address that is not in doubt."""
+    known = KnownDocument(history.kind, Location(capture.url, FoundBy.PINNED), capture.selector)
+    if (near := history.neighbour) and not policy.vouched:
+        known = replace(known, wording_hash=wording_hash(near.text.clauses), length=near.text.length)
+        known = replace(known, last_outcome=capture.last_outcome, streak=capture.streak)
+    found = refusal(text, known)
+    if found is None or (policy.vouched and found[0] is Outcome.INCOMPLETE and text.clauses):
+        return None
+    return Refuse(found[0], found[1] if text.clauses else f"it has no text ({found[1]})")
+
+
+def _not_the_merchants(capture: Capture, wording: str, history: History, policy: SourcePolicy) -> Refuse | Hold | None:
+    state, public_id = history.set_aside.get(wording, (None, ""))
+    if state in (AsideState.REJECTED, AsideState.RETRACTED):
+        return Refuse(Outcome.NOT_TERMS, f"it is the text of {public_id}, which was {state}")
+    if policy.vouched:
+        return None
+    if history.ownership and history.ownership.verdict is Verdict.DOUBTFUL:
+        return Hold("it may be someone else's. " + " ".join(describe(history.ownership.stored(), "en")))
+    if address_key(capture.url) in history.barred_addresses and not history.pinned:
+        return Hold("another text at this address was turned down")
+    return None
+
+
+def _our_doing(capture: Capture, last: Neighbour, history: History) -> Cause | None:
+    if history.pin_changed and capture.url != last.url:
+        return Cause.PIN
+    return Cause.EXTRACTOR if history.cut_anew else None
+
+
+def _swapped_with(capture: Capture, wording: str, history: History) -> Copy | None:
+    """The first return to an earlier text is a change like any other. Further swaps raise no alert."""
+    recent = [copy for copy in history.copies if copy.source == Source.CRAWL][-RECENT_VERSIONS:]
+    wordings = [each for each, _ in groupby(copy.wording_hash for copy in recent)]
+    has_returned = len(set(wordings)) < len(wordings)
+    if capture.accepted or not has_returned or wording not in wordings[:-1] or wording == wordings[-1]:
+        return None
+    if recent[-1].at < capture.seen_at - STILL_SWAPPING and not history.swapped_lately:
+        return None
+    return next(copy for copy in reversed(recent) if copy.wording_hash == wording)
+
+
+def _replacement_confirmed(capture: Capture, text: Extraction, history: History, policy: SourcePolicy) -> bool:
+    """Only an operator's pin can make a text of another kind the document."""
+    if not (is_of_kind(text, history.kind) or (policy.live and history.pinned)):
+        return False
+    if text.language == "es" and not policy.live:
+        return True  # past captures come in any order, and the translation may have come first
+    return capture.last_outcome is Outcome.NOT_TERMS and capture.streak + 1 >= CHECKS_TO_BELIEVE

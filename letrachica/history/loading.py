@@ -1,0 +1,121 @@
+"""Gathering what the archive knows that bears on a capture, for `decide`."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from crawler.extraction.decoding import decode
+from crawler.extraction.formats import Format, sniff
+from domain.documents import Extraction, Page
+from domain.findings import Seller
+from domain.merchants import address_key
+from domain.outcomes import Outcome
+from domain.ownership import Claim, Ownership, Specimen, weigh
+from domain.text import wording_hash
+from domain.versions import AsideState, Capture, Copy, in_force
+from domain.visits import FoundBy
+from letrachica.history.deciding import POLICIES, STILL_SWAPPING, History, Neighbour
+from letrachica.history.work import Work, extraction_key
+from storage.checks import had_outcome_since
+from storage.clauses import text_of
+from storage.documents import homes_of, pin_changed_since
+from storage.lineage import history_of
+from storage.models import DocumentRow, MerchantRow, VersionRow
+from storage.retractions import set_aside_of
+from storage.sightings import copies_of
+
+SHOWS_THE_TEXT_OF = "shows the text of version "  # the detail of an alternating check, followed by the id
+_MARKUP = re.compile(r"""<(?:[^<>]*?\balt=["']([^"'<>]*))?[^<>]*>""")
+
+
+def load_history(session: Session, document: DocumentRow, capture: Capture, text: Extraction, work: Work) -> History:
+    policy, copies = POLICIES[capture.source], copies_of(session, document.id)
+    history = History(copies, kind=document.kind, pinned=document.found_by == FoundBy.PINNED)
+    earlier, later = neighbours(copies, capture)
+    if near := earlier or later or in_force(copies, capture.seen_at) or next(iter(copies), None):
+        version = session.get_one(VersionRow, near.version_id)
+        history = replace(history, neighbour=Neighbour(near.source, version.url, text_of(session, version)))
+    standing = in_force(copies, capture.seen_at)
+    is_known = standing and standing.wording_hash == wording_hash(text.clauses)
+    if is_known and (not policy.live or (standing and standing.source == capture.source)):
+        return history
+    if history.neighbour:
+        pair = (history.neighbour.text, text)
+        work.start_comparing(*(pair if near and near.at <= capture.seen_at else reversed(pair)))
+    if earlier and later:
+        work.start_comparing(text, text_of(session, session.get_one(VersionRow, later.version_id)))
+    if capture.reextracts is not None:
+        return history
+    claim = _claim(session, document, capture, text, history)
+    first = capture.pages[0]
+    history = replace(history, ownership=work.result(_weigh_page, claim, first.body, first.content_type))
+    history = _with_set_aside(session, document, history)
+    return _with_last_nights(session, document, capture, history) if policy.live and not capture.accepted else history
+
+
+def neighbours(copies: Sequence[Copy], capture: Capture) -> tuple[Copy | None, Copy | None]:
+    """Return the copies from the capture's own source just before and just after it."""
+    alike = [copy for copy in copies if copy.source == capture.source]
+    earlier = [copy for copy in alike if copy.at <= capture.seen_at]
+    return next(reversed(earlier), None), next(iter(alike[len(earlier) :]), None)
+
+
+def _claim(session: Session, document: DocumentRow, capture: Capture, text: Extraction, history: History) -> Claim:
+    merchant, near = session.get_one(MerchantRow, document.merchant_id), history.neighbour
+    claim = Claim(merchant.name, homes_of(session, merchant.id), Specimen(capture.url, text.clauses, text.title))
+    if POLICIES[capture.source].vouched:
+        return replace(claim, imported=True)
+    return replace(
+        claim,
+        stored=Specimen(near.url, near.text.clauses, near.text.title) if near else None,
+        seller=Seller(merchant.legal_name, merchant.rut),
+        pinned=document.url if history.pinned else None,
+        redirects=capture.redirects,
+        home_ended_at=capture.home_ended_at,
+    )
+
+
+def _weigh_page(claim: Claim, body: bytes, content_type: str) -> Ownership:
+    """Runs in the parser pool."""
+    from analysis.formal import identify_seller  # it loads the statute rules, which a quiet night can spare
+
+    def with_seller(specimen: Specimen) -> Specimen:
+        return replace(specimen, seller=identify_seller(specimen.clauses))
+
+    is_page = sniff(Page(claim.text.url, body, content_type)) is Format.HTML
+    # A logo's `alt` is often the only place where a page names its shop.
+    words = html.unescape(_MARKUP.sub(r" \1 ", decode(body))) if is_page and not claim.imported else None
+    stored = with_seller(claim.stored) if claim.stored else None
+    return weigh(replace(claim, text=with_seller(claim.text), stored=stored, page=words))
+
+
+def _with_set_aside(session: Session, document: DocumentRow, history: History) -> History:
+    rows = set_aside_of(session, document.id)
+    if not rows:
+        return history
+    turned_down = {address_key(row.url) for row in rows if row.state != AsideState.HELD and "://" in row.url}
+    versions = history_of(session, document.id)
+    wordings = {version.wording_hash for version in versions}  # a text that still stands elsewhere is not barred
+    return replace(
+        history,
+        set_aside={r.wording_hash: (AsideState(r.state), r.public_id) for r in rows if r.wording_hash not in wordings},
+        barred_addresses=frozenset(turned_down - {address_key(each.url) for each in versions if "://" in each.url}),
+    )
+
+
+def _with_last_nights(session: Session, document: DocumentRow, capture: Capture, history: History) -> History:
+    last, _ = neighbours(history.copies, capture)
+    if last is None:
+        return history
+    shown = select(VersionRow.wording_hash).filter_by(public_id=document.last_detail.removeprefix(SHOWS_THE_TEXT_OF))
+    return replace(
+        history,
+        cut_anew=document.extracted_with != extraction_key(document.selector),
+        pin_changed=pin_changed_since(session, document, document.last_read_at or last.at),
+        swapped_lately=had_outcome_since(session, document.id, Outcome.ALTERNATING, capture.seen_at - STILL_SWAPPING),
+        showed_last_night=session.scalar(shown) if document.last_outcome == Outcome.ALTERNATING else None,
+    )
