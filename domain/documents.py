@@ -15,12 +15,19 @@ class PageKind(StrEnum):
 
     TERMS = "terms"
     RETURNS = "returns"
-    OTHER_LEGAL = "other-legal"  # privacy, cookies, promotion rules
+    OTHER_LEGAL = "other-legal"  # shipping, payment, promotions, privacy
+    ARTICLE = "article"  # news or advice about terms
     OTHER = "other"
     CHALLENGE = "challenge"
     LOGIN = "login"
     ERROR = "error"  # soft 404s and error notices
     SHELL = "shell"  # no text until scripts run
+    PARKED = "parked"  # the domain has lapsed or is for sale
+    CLOSED = "closed"  # a suspended account, a server's default page or a shop behind a password
+
+    @property
+    def is_legal(self) -> bool:
+        return self in (PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL)
 
 
 class Gap(StrEnum):

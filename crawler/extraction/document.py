@@ -19,7 +19,7 @@ from domain.language import detect_language
 from domain.outcomes import Outcome
 
 # Raise it with any change that may cut a page differently: stored snapshots are then read again before a comparison.
-EXTRACTOR_VERSION = "6"
+EXTRACTOR_VERSION = "7"
 
 
 def extract(pages: Sequence[Page], *, selector: str | None = None, container: str | None = None) -> Extraction:

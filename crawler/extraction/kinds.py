@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from crawler.extraction.articles import is_an_article
+from crawler.extraction.notices import notice_in_text
 from crawler.extraction.vocabulary import (
     NOTICES,
+    PLAIN_TITLES,
+    POLICIES,
     SUBJECTS,
     TOPICS,
     legal_words,
@@ -24,6 +28,7 @@ _DOMINANT = 0.6  # share of the text on one topic; general terms give it a secti
 _NEARLY_ALL = 0.8
 _SEVERAL_SUBJECTS = 4
 _MANY_SUBJECTS = 6  # of the eleven in the vocabulary
+_A_HEADING = 50  # characters; a product's name or a slogan is longer
 _LONG_PARAGRAPH = 200
 _LONG_TEXT = 4000
 _A_DUMP = re.compile(r"Stack [tT]race|Traceback \(most|Fatal error|Uncaught \w|SQLSTATE")  # the one long kind of notice
@@ -31,13 +36,15 @@ _A_DUMP = re.compile(r"Stack [tT]race|Traceback \(most|Fatal error|Uncaught \w|S
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
-    """What a web page shows beside its text."""
+    """What a web page shows beside its text. A file or a pasted text has none of it."""
 
+    is_web_page: bool = False
     title: str = ""
     heading: str = ""  # the page's main one, which may stand apart from the body
     has_scripts: bool = False
     asks_for_password: bool = False
-    has_challenge: bool = False
+    filed_as_news: bool = False
+    notice: PageKind | None = None  # what the page as a whole says that it is
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +57,18 @@ class _Content:
 
 
 def page_kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKind:
-    kind = _kind(clauses, title, around)
+    if plain(title) not in PLAIN_TITLES and is_an_article(clauses, around.filed_as_news):
+        return PageKind.ARTICLE
+    content = _measure(clauses)
+    kind = _kind(clauses, title, around, content)
+    if kind.is_legal:
+        return kind
+    if not around.is_web_page and content.length < _LONG_TEXT:
+        around = replace(around, notice=notice_in_text(title, " ".join(clause.text for clause in clauses)))
+    if around.notice in (PageKind.PARKED, PageKind.CLOSED) and kind is not PageKind.CHALLENGE:
+        return around.notice
+    if kind in (PageKind.OTHER, PageKind.SHELL) and (loose := _by_weaker_signs(content, title, around)):
+        return loose
     if kind in (PageKind.OTHER, PageKind.SHELL) and names_a_legal_text(title or around.heading):
         # In bytes, since a Chinese or Japanese character says as much as several letters.
         written = sum(len(clause.text.encode()) for clause in clauses if clause.text[-1] in ".。")
@@ -58,8 +76,33 @@ def page_kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> Pa
     return kind
 
 
-def _kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKind:
-    content = _measure(clauses)
+def is_policy_on(kind: str, clauses: Sequence[Clause], title: str) -> bool:
+    """Whether a text is titled as a policy of this kind, or much of it is on that matter."""
+    return mentions(plain(title), POLICIES[kind]) or _measure(clauses).topics[kind] > _DOMINANT / 2
+
+
+def _by_weaker_signs(content: _Content, title: str, around: Surroundings) -> PageKind | None:
+    """Small shops write their rules with few legal words, and a person who pastes them often leaves the title out."""
+    heading = plain(title or around.heading).strip(" .:")
+    if content.length < _A_DOCUMENT:
+        return None
+    if heading in PLAIN_TITLES and content.length >= _A_NOTICE:
+        return PageKind.TERMS
+    on_one_matter = [kind for kind in POLICIES if content.topics[kind] > _DOMINANT]
+    if len(heading) < _A_HEADING and any(mentions(heading, POLICIES[kind]) for kind in on_one_matter):
+        return PageKind.OTHER_LEGAL if content.subjects and (content.legal or content.length > _A_NOTICE) else None
+    if content.questions > _DOMINANT or content.legal < _DOMINANT / 3:
+        return None
+    if around.is_web_page and "terms" not in named_kinds(around.title):
+        return None  # a home page or a product's also speaks of prices, delivery and returns
+    if len(content.subjects) >= _SEVERAL_SUBJECTS - (content.legal > _DOMINANT / 2):
+        return PageKind.RETURNS if content.topics["returns"] > _DOMINANT else PageKind.TERMS
+    if on_one_matter or content.topics["returns"] > _DOMINANT:
+        return PageKind.RETURNS if content.topics["returns"] > _DOMINANT else PageKind.OTHER_LEGAL
+    return None
+
+
+def _kind(clauses: Sequence[Clause], title: str, around: Surroundings, content: _Content) -> PageKind:
     names = named_kinds(title) or named_kinds(around.heading) or named_kinds(around.title)
     titles = f"{title} {around.heading} {around.title}"
     named = _by_name(names, content)
@@ -71,7 +114,7 @@ def _kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> PageKi
     # Under a title, a line or two is usually the blurb of a page that has not loaded.
     if named and _is_a_short_document(named, content):
         return named
-    if around.has_challenge:
+    if around.notice is PageKind.CHALLENGE:
         return PageKind.CHALLENGE
     lines = [line for clause in clauses for line in (*clause.heading, clause.text)]
     text = " ".join([titles, *lines])
@@ -105,13 +148,13 @@ def _by_name(names: list[str], content: _Content) -> PageKind | None:
         return None
     many = len(content.subjects) >= _MANY_SUBJECTS and "itself" in content.subjects
     if "article" in names and "itself" not in content.subjects:
-        return PageKind.OTHER
+        return PageKind.ARTICLE if "terms" in names else PageKind.OTHER
     if "one_service" in names and not many:
         return PageKind.OTHER_LEGAL
-    if "promotion" in names and (not many or content.topics["promotion"] > _DOMINANT / 3):
+    if "promotion" in names and (not many or content.topics["promotions"] > _DOMINANT / 3):
         return PageKind.OTHER_LEGAL if content.legal > _DOMINANT / 2 else None
     if "terms" in names:
-        if content.topics["promotion"] > _DOMINANT or _is_about_privacy(content):
+        if content.topics["promotions"] > _DOMINANT or _is_about_privacy(content):
             return PageKind.OTHER_LEGAL
         if "returns" in names and not many and content.topics["returns"] > _DOMINANT:
             return PageKind.RETURNS
@@ -137,7 +180,7 @@ def _by_content(content: _Content, clauses: Sequence[Clause]) -> PageKind:
     if content.questions > _DOMINANT and "itself" not in content.subjects:
         return PageKind.OTHER
     if content.legal > _DOMINANT / 2:
-        if content.topics["privacy"] > _DOMINANT or content.topics["promotion"] > _DOMINANT:
+        if content.topics["privacy"] > _DOMINANT or content.topics["promotions"] > _DOMINANT:
             return PageKind.OTHER_LEGAL
         if content.topics["returns"] > _DOMINANT and "itself" not in content.subjects:
             return PageKind.RETURNS

@@ -5,14 +5,13 @@ from itertools import accumulate
 
 from lxml.etree import _Element
 
-from crawler.extraction.vocabulary import legal_words, named_kinds, plain
+from crawler.extraction.vocabulary import PLAIN_TITLES, legal_words, named_kinds, plain
 from crawler.extraction.walk import TEXT_TAGS, Box, Walk
 
 A_DOCUMENT = 500  # weight; the shortest terms of a small shop have more
 _ORDINARY_PROSE = 0.25  # what a character of marketing or news weighs against one of legal text
 _A_LINE = 50  # characters; a shorter line with a legal word is a label
 _A_BANNER = 150  # weight
-_PLAIN_TITLES = ("terminos y condiciones", "terms and conditions", "terms of service")  # never a first section's
 _A_MENU = 3  # links
 _NAME_STEPS = 3  # ancestors in a container's name: enough to be unique, few enough to outlive a new wrapper
 
@@ -42,7 +41,7 @@ class Layout:
         for n, block in enumerate(self.blocks):
             if self._weights[n] > _A_BANNER:
                 break
-            if block.level and plain(block.text) in _PLAIN_TITLES:
+            if block.level and plain(block.text) in PLAIN_TITLES:
                 return n
         return None
 

@@ -104,8 +104,9 @@ def _shown_file(address: str) -> str:
 
 
 def _absolute(base: str, reference: str) -> str | None:
+    path, mark, query = reference.strip().partition("?")
     try:
-        address = urldefrag(urljoin(base, reference.strip())).url
+        address = urldefrag(urljoin(base, path.replace("\\", "/") + mark + query)).url  # as browsers read it
     except ValueError:
         return None
     return address if reference.strip() and address.lower().startswith(("http://", "https://")) else None

@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from importlib.resources import files
 
+from domain.text import fold
+
 LANGUAGES = ("es", "en", "de")
+PLAIN_TITLES = ("terminos y condiciones", "terms and conditions", "terms of service")  # never a first section's
 _DATA = tomllib.loads(files("crawler.extraction").joinpath("vocabulary.toml").read_text("utf-8"))
 _OPENING = 600  # characters; a legal paragraph shows what it is by then
 _LONGEST_LABEL = 40
@@ -20,7 +23,9 @@ def _lists(table: str) -> dict[str, tuple[str, ...]]:
     return {name: tuple(map(plain, phrases)) for name, phrases in _DATA[table].items()}
 
 
-TITLES, SUBJECTS, TOPICS, NOTICES = map(_lists, ("titles", "subjects", "topics", "notices"))
+TITLES, POLICIES, SUBJECTS, TOPICS, NOTICES = map(_lists, ("titles", "policies", "subjects", "topics", "notices"))
+SITE_NOTICES = {kind: tuple(map(fold, phrases)) for kind, phrases in _DATA["site_notices"].items()}  # in any script
+REPORTING: list[str] = _DATA["reporting"]
 _LEGAL_WORDS = frozenset(word + mark for word in _DATA["legal_words"].split() for mark in ("", ",", ".", ":", ";"))
 _SELF_REFERENCES = tuple(phrase for phrase in SUBJECTS["itself"] if " " in phrase)
 _LABELS = frozenset(map(plain, _DATA["interface_labels"]))

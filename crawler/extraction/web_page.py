@@ -13,6 +13,7 @@ from crawler.extraction.decoding import decode, repair
 from crawler.extraction.kinds import Surroundings
 from crawler.extraction.limits import MAX_LINES, MAX_MARKDOWN, check_limit
 from crawler.extraction.markup import parse_plain, stops_short
+from crawler.extraction.notices import notice_in_page
 from crawler.extraction.trimming import without_page_parts
 from crawler.extraction.walk import UNREAD_TAGS, Walk
 from domain.documents import Page
@@ -20,9 +21,8 @@ from domain.errors import UnreadableDocument
 from domain.outcomes import Outcome
 from domain.text import clean
 
-_CHALLENGE = re.compile(rb"_cf_chl_opt|captcha-delivery|px-captcha|_Incapsula_Resource\?(?!SWJ)|sgcaptcha|awsWafCookie")
 _LONGEST_HEADING = 200
-_SMALL_PAGE = 50_000  # bytes; a challenge is smaller, and a larger page may carry the same scripts harmlessly
+_A_SHORT_BODY = 5000  # characters; a page with more is no notice
 _FRONT_MATTER = re.compile(r"\A---\s*\n(?:\w[\w-]*:.*\n)+---\s*\n")
 
 
@@ -39,20 +39,25 @@ class ParsedPage:
 def read_html(page: Page, selector: str | None, container: str | None) -> ParsedPage:
     root = parse_plain(page)
     around = Surroundings(
+        is_web_page=True,
         title=clean(repair(root.findtext("head/title") or "")),
         heading=clean(repair(root.xpath("string((//h1[normalize-space()])[last()])")[:_LONGEST_HEADING])),
         has_scripts=next(root.iter("script", "iframe", "frame", "embed", "object"), None) is not None,
         asks_for_password=any(field.get("type") == "password" for field in root.iter("input")),
-        has_challenge=len(page.body) < _SMALL_PAGE and _CHALLENGE.search(page.body) is not None,
+        filed_as_news=b'NewsArticle"' in page.body or b'"BlogPosting"' in page.body,
     )
     etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
     # An unclosed head swallows the elements after it that libxml2 does not know.
     for stray in root.xpath("head/*[*]"):
         root.append(stray)
     if selector is not None:
-        return ParsedPage(_selected(root, selector), around, None, stops_short(page.body))
-    blocks, container = find_body(root, container)
-    return ParsedPage(without_page_parts(blocks), around, container, stops_short(page.body))
+        blocks, container = _selected(root, selector), None
+    else:
+        blocks, container = find_body(root, container)
+        blocks = without_page_parts(blocks)
+    if sum(len(block.text) for block in blocks) < _A_SHORT_BODY:
+        around = replace(around, notice=notice_in_page(page.body, root, around.title))
+    return ParsedPage(blocks, around, container, stops_short(page.body))
 
 
 def read_markdown(page: Page) -> ParsedPage:

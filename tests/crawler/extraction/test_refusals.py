@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,12 @@ PRIVACY = "".join(PRIVACY.replace("corrijamos", verb) for verb in "abcdefgh")
 RETURNS = (
     "<h1>Cambios y devoluciones</h1><p>Tienes 30 días para pedir un cambio, con la boleta y la prenda sin uso.</p>"
     "<p>La devolución del dinero se hace al mismo medio de pago.</p>"
+)
+NEWS = (
+    "<h1>Términos y condiciones bajo la lupa</h1><p>Un estudio revisó contratos de veinte tiendas, y halló que la "
+    "mitad se reserva el derecho de subir los precios sin aviso.</p><p>“Estos términos liberan a la tienda de toda "
+    "responsabilidad”, dice uno de ellos, pese a la Ley 19.496.</p><p>El consumidor que los acepta puede pedir la "
+    "devolución ante los tribunales, explicó la abogada que dirigió el trabajo.</p>"
 )
 PAGES = {
     "short terms": (
@@ -49,6 +56,13 @@ PAGES = {
     "challenge": ("<h1>Un momento…</h1><p>Estamos comprobando que eres humano.</p>", PageKind.CHALLENGE),
     "login": ('<h1>Iniciar sesión</h1><form><input type="password"></form>', PageKind.LOGIN),
     "soft 404": ("<h1>Página no encontrada</h1><p>Prueba con el buscador de la tienda.</p>", PageKind.ERROR),
+    "news": (NEWS, PageKind.ARTICLE),
+    "shipping": (
+        "<h1>Despachos</h1><p>Entregamos en Santiago en un plazo de dos días hábiles, de lunes a viernes.</p>"
+        "<p>El envío a regiones va por courier, y su valor depende del peso y de la comuna de destino.</p>"
+        "<p>Si nadie recibe la entrega, el cliente deberá pagar un segundo despacho al mismo valor.</p>",
+        PageKind.OTHER_LEGAL,
+    ),
     "shell": ('<div id="root"></div>', PageKind.SHELL),
     "title and blurb": (
         "<h1>Términos y condiciones</h1><p>Lee estos términos con calma: al comprar los aceptas.</p><p>Cargando…</p>",
@@ -132,3 +146,40 @@ def test_a_page_cut_off_is_incomplete_but_one_without_closing_tags_is_not():
     assert outcome(shop().partition("<h2>Ley")[0], known()) is Outcome.INCOMPLETE
     assert outcome(shop().partition(" los tribunales")[0], NEW) is Outcome.INCOMPLETE
     assert outcome(shop(TERMS.replace(SECTIONS[2][1], "")).removesuffix("</body></html>"), known()) is None
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<title>copihue.example</title><h1>¡Dominio en venta!</h1><a href='/t'>Términos</a>", Outcome.PARKED),
+        ("<html data-adblockkey='k'><script src='/ads.js'></script></html>", Outcome.PARKED),
+        ("<h1>Sitio suspendido</h1><p>Comuníquese con su proveedor.</p>", Outcome.CLOSED),
+        ("<h1>It works!</h1>", Outcome.CLOSED),
+        ("<h1>Muy pronto</h1><form><input type=password><input type=submit></form>", Outcome.CLOSED),
+        ("<html><script src='/_Incapsula_Resource?SWJIYLWA=1'></script></html>", Outcome.BLOCKED),
+        ("<div id=app></div><script src=/app.js></script><script src='/_Incapsula_Resource?SWJIYLWA=1'></script>", Outcome.NEEDS_BROWSER),  # noqa: E501
+        (shop(f"{TERMS}<p>Una cuenta suspendida no puede comprar este dominio ni otro.</p>"), None),
+    ],
+)  # fmt: skip
+def test_a_page_that_stands_in_for_the_site_gets_its_own_outcome(markup, expected):
+    assert outcome(markup, PINNED) is expected
+
+
+def test_real_dead_sites_and_walls_get_their_own_outcome(shared_data):
+    exceptions = {"shop-down-for-maintenance.html": Outcome.NOT_FOUND, "not-a-wall-imperva.html": Outcome.NOT_TERMS}
+    for file in [*shared_data.glob("web/dead/*"), *shared_data.glob("web/walls/*")]:
+        dead = Outcome.PARKED if file.name.startswith(("parked", "for-sale")) else Outcome.CLOSED
+        expected = exceptions.get(file.name, dead if file.parent.name == "dead" else Outcome.BLOCKED)
+        assert outcome(file.read_bytes(), NEW) is expected, file.name
+
+
+def test_a_policy_of_another_kind_is_any_text_on_its_matter():
+    shipping = KnownDocument("shipping")
+    assert outcome(shop(PAGES["shipping"][0]), shipping) is None
+    assert outcome(shop(PAGES["story"][0]), shipping) is Outcome.NOT_TERMS
+    assert outcome(shop(PAGES["story"][0].replace("local", "punto de entrega")), shipping) is None
+
+
+def test_a_few_pasted_paragraphs_are_terms_and_a_pasted_story_is_not():
+    assert read("\n\n".join(text for _, text in SECTIONS[:3]), "paste.txt").kind is PageKind.TERMS
+    assert read(re.sub("<.*?>", "\n", NEWS), "paste.txt").kind is PageKind.ARTICLE
