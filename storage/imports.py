@@ -10,15 +10,8 @@ from sqlalchemy.orm import Session
 
 from domain.kinds import TERMS
 from domain.merchants import address_key, slugify
-from storage.models import (
-    CaptureRow,
-    DocumentAddressRow,
-    DocumentRow,
-    MerchantRow,
-    ServiceRow,
-    SightingRow,
-    VersionRow,
-)
+from storage.models import CaptureRow, DocumentAddressRow, DocumentRow, MerchantRow, ServiceRow, VersionRow
+from storage.models.versions import SightingRow
 from storage.queries.scope import published
 
 

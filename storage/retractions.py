@@ -13,8 +13,9 @@ from domain.ownership import Ownership
 from domain.text import wording_hash
 from domain.versions import AsideState, Capture, Source
 from storage.clauses import clauses_of
-from storage.models import CheckRow, DocumentRow, MerchantRow, SetAsideRow, SightingRow, VersionRow
+from storage.models import CheckRow, DocumentRow, MerchantRow, VersionRow
 from storage.models.summaries import ReadMonthsRow
+from storage.models.versions import SetAsideRow, SightingRow
 from storage.sightings import sighted_capture
 from storage.snapshots import capture_of, pack
 from storage.versions import delete_version

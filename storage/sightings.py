@@ -7,7 +7,8 @@ from sqlalchemy import Subquery, select, union_all, update
 from sqlalchemy.orm import Session
 
 from domain.versions import Capture, Cause, Copy
-from storage.models import SightingRow, VersionRow
+from storage.models import VersionRow
+from storage.models.versions import SightingRow
 from storage.snapshots import pack, unpack
 
 

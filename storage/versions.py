@@ -22,9 +22,9 @@ from storage.models import (
     DocumentRow,
     FindingRow,
     MerchantRow,
-    SetAsideRow,
     VersionRow,
 )
+from storage.models.versions import SetAsideRow
 from storage.snapshots import store_pages
 
 PUBLIC_ID_LENGTH = 16  # hex digits: 64 bits, so that ten million versions collide once in 300,000 archives

@@ -18,7 +18,8 @@ from storage import retractions
 from storage.checks import first_unchanged_check
 from storage.clauses import text_of
 from storage.lineage import relink
-from storage.models import DocumentRow, SightingRow, VersionRow
+from storage.models import DocumentRow, VersionRow
+from storage.models.versions import SightingRow
 from storage.sightings import add_sighting, confirm_sightings, copies_of, move_sightings, sighted_capture
 from storage.snapshots import capture_of
 from storage.versions import delete_version, describe_anew, insert_version, public_id_of

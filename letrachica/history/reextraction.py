@@ -3,6 +3,7 @@
 from collections import deque
 from concurrent.futures import Future
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -19,6 +20,7 @@ from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.snapshots import capture_of
 from storage.versions import crawled_documents_not_cut_with, last_crawled
 
+_SHORTCUTS = ("etag", "last_modified", "raw_hash", "fingerprint")  # by which a crawl skips a page unread
 AHEAD = 16  # documents being parsed while one is stored, so that every core has work
 
 
@@ -38,7 +40,8 @@ def reextract(archive: Archive, progress: Progress) -> None:
         except Exception as error:  # one page that trips a new extractor must not stop every night from now on
             with archive.write() as session:
                 document = session.get_one(DocumentRow, document_id)
-                document.hints = {}  # the crawl must read it afresh, and will mark what it finds as technical
+                # The crawl must read it afresh, and what it finds will be technical.
+                document.hints = _without_shortcuts(document.hints)
                 slug = session.get_one(MerchantRow, document.merchant_id).slug
             progress.warn(f"{slug}: its stored snapshot could not be extracted again: {error}")
         progress.advance("Re-extracting", done, len(stale))
@@ -67,13 +70,17 @@ def _store(archive: Archive, capture: Capture, text: Extraction) -> None:
         last = last_crawled(session, document.id)
         if (document.selector, last and last.id) != (capture.selector, capture.reextracts):
             return  # edited meanwhile, so it stays stale
-        needs_browser = document.hints.get("needs_browser", False)
+        hints = _without_shortcuts(document.hints)
         match record(session, capture, text, work).result:
             case Refuse(outcome, reason):
                 raise UnreadableDocument(outcome, reason)
             case Store():
-                document.hints = {"container": text.container, "needs_browser": needs_browser}
+                document.hints = hints | {"container": text.container}
         document.extracted_with = extraction_key(document.selector)
 
     work = Work()
     work.write(archive, step)
+
+
+def _without_shortcuts(hints: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in hints.items() if name not in _SHORTCUTS}

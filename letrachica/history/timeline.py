@@ -19,7 +19,8 @@ from letrachica.history.reextraction import recapture
 from letrachica.history.work import Work, extraction_key, parse
 from storage.archive import Archive, ConnectionLost
 from storage.imports import stored_copy
-from storage.models import DocumentRow, SightingRow, VersionRow
+from storage.models import DocumentRow, VersionRow
+from storage.models.versions import SightingRow
 from storage.queries.scope import check_year
 from storage.sightings import copies_of
 from storage.versions import public_id_of

@@ -51,6 +51,7 @@ def add_merchant(settings: Settings, name: str, url: str, sector: str = "", term
 def pause_merchant(settings: Settings, reference: str, paused: bool = True) -> str:
     with _editing(settings, reference) as (_, merchant):
         merchant.paused = paused
+        merchant.unlisted_at = merchant.unlisted_at if paused else None
         return merchant.slug
 
 

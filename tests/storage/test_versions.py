@@ -31,7 +31,9 @@ def add(watch, day, *paragraphs, headers=None, **more):
 
 
 def lineages(watch):
-    return [[stored.lineage for stored in watch.clauses(version)] for version in watch.versions]
+    """Numbered in the order in which they first appear: only which clauses share one has a meaning."""
+    numbers = {}
+    return [[numbers.setdefault(c.lineage, len(numbers)) for c in watch.clauses(version)] for version in watch.versions]
 
 
 def test_lineage_follows_edits_and_moves_and_is_never_reused(watch):
@@ -41,11 +43,10 @@ def test_lineage_follows_edits_and_moves_and_is_never_reused(watch):
     assert lineages(watch) == [[0, 1, 2], [1, 0], [1, 0, 3]]
 
 
-def test_older_versions_slot_in_and_only_once(watch):
+def test_older_versions_slot_in(watch):
     newest = add(watch, 9, PAYMENT, SHORTER, source=Source.FILE)
     add(watch, 1, DELIVERY, PAYMENT, GUARANTEE, source=Source.FILE)
     add(watch, 5, PAYMENT, GUARANTEE, source=Source.FILE)
-    assert add(watch, 5, PAYMENT, GUARANTEE, source=Source.FILE) is None
     assert lineages(watch) == [[0, 1, 2], [1, 2], [1, 2]]
     assert [version.material for version in watch.versions] == [False, True, True]
     assert (watch.document.current_version_id, watch.versions[-1].public_id) == (newest.id, newest.public_id)

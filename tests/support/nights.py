@@ -1,5 +1,6 @@
 """Nights against an archive, with the crawler's answers given by the test."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from crawler.extraction import extract
@@ -30,6 +31,12 @@ def terms_page(*paragraphs, url=TERMS_URL, **more):
     return Page(url, html.encode(), "text/html; charset=utf-8", **more)
 
 
+def without_first_clause(pages, **options):
+    """Another extractor. The parser pool imports it by name."""
+    extraction = extract(pages, **options)
+    return replace(extraction, clauses=extraction.clauses[1:])
+
+
 class Watch:
     """One merchant, checked a night at a time."""
 
@@ -50,7 +57,7 @@ class Watch:
     def visit(self, *paragraphs, url=TERMS_URL):
         pages = (terms_page(*paragraphs, url=url),)
         location, hints = Location(url, FoundBy.LINK, 0.9), Hints(raw_hash=" ".join(paragraphs))
-        return Visit(self.id, (Reading(TERMS, Outcome.CHANGED, "", location, hints, pages, extract(pages)),))
+        return Visit(self.id, (Reading(TERMS, None, "", location, hints, pages, extract(pages)),))
 
     def sees(self, *paragraphs, days=1, url=TERMS_URL):
         self.store(days).record([self.visit(*paragraphs, url=url)])

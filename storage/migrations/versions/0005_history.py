@@ -20,6 +20,7 @@ def upgrade() -> None:
     with op.batch_alter_table("findings") as findings:
         findings.drop_constraint("uq_findings_clause_id_analyzer_id_category", type_="unique")
     op.create_index("ix_findings_clause_id_analyzer_id", "findings", ["clause_id", "analyzer_id"])
+    op.create_index("ix_findings_explanation_id", "findings", ["explanation_id"])
     op.add_column("findings", sa.Column("second_opinion", sa.Text(), nullable=False, server_default=""))
 
 

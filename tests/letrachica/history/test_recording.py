@@ -7,13 +7,22 @@ from sqlalchemy import func, select, update
 from domain.clock import now
 from domain.kinds import TERMS
 from domain.outcomes import Outcome
-from letrachica.history import recording, reextraction
+from letrachica.history import recording, reextraction, work
 from letrachica.nightly.crawl_store import ArchiveCrawlStore, CrawlJob
 from letrachica.progress import QUIET
 from storage.documents import document_of, pin
 from storage.models import CheckRow, DocumentRow, SnapshotRow
 from storage.runs import open_run
-from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, START, TERMS_URL, Watch
+from tests.support.nights import (
+    DELIVERY,
+    GUARANTEE,
+    NO_LIABILITY,
+    PAYMENT,
+    START,
+    TERMS_URL,
+    Watch,
+    without_first_clause,
+)
 from tests.support.web import CLAUSES
 
 SHORTER = GUARANTEE.replace("6 meses", "3 meses")
@@ -89,13 +98,16 @@ def test_terms_written_anew_alarm_at_once(watch):
     assert watch.sees(*(text for _, text in CLAUSES)) == "changed"
 
 
-def test_a_variant_that_settles_is_stored(watch):
+def test_a_clause_that_is_put_back_is_the_current_text_by_the_second_night_and_raises_no_alert(watch):
     for text in (SHORTER, GUARANTEE):
         watch.sees(PAYMENT, DELIVERY, text)
     hints = watch.document.hints
-    assert [watch.sees(PAYMENT, DELIVERY, SHORTER) for _ in range(7)] == ["alternating"] * 7
-    assert watch.document.hints == hints
-    assert watch.sees(PAYMENT, DELIVERY, SHORTER) == "changed"
+    assert watch.sees(PAYMENT, DELIVERY, SHORTER) == "alternating"
+    assert (watch.document.hints, watch.document.last_detail[-16:]) == (hints, watch.versions[1].public_id)
+    assert [watch.sees(PAYMENT, DELIVERY, SHORTER) for _ in range(2)] == ["new", "unchanged"]
+    last = watch.versions[-1]
+    assert (last.id, last.material, last.cause) == (watch.document.current_version_id, False, "alternating")
+    assert watch.clauses(last)[-1].clause.text == SHORTER
 
 
 def test_a_second_return_long_after_is_a_change(watch):
@@ -141,10 +153,9 @@ def test_pinning_another_text_is_not_the_merchants_change(watch, archive):
 @pytest.fixture
 def upgraded(monkeypatch):
     """A next release, whose extractor leaves the first paragraph out."""
-    extract = reextraction.extract
-    for module in (recording, reextraction):
+    for module in (recording, reextraction, work):
         monkeypatch.setattr(module, "EXTRACTOR_VERSION", "next")
-    monkeypatch.setattr(reextraction, "extract", lambda *a, **k: replace(e := extract(*a, **k), clauses=e.clauses[1:]))
+    monkeypatch.setattr(work, "extract", without_first_clause)
 
 
 def test_a_new_extractor_is_never_a_merchants_change(watch, archive, upgraded):
