@@ -8,7 +8,6 @@ from domain.clock import now
 from domain.documents import Page
 from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin
-from domain.outcomes import Outcome
 from domain.visits import FoundBy, Hints, Location, Reading, Visit
 from letrachica.nightly.crawl_store import ArchiveCrawlStore, CrawlJob
 from storage import runs
