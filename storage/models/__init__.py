@@ -9,10 +9,20 @@ from storage.models.deliveries import DeliveryRow
 from storage.models.documents import DocumentAddressRow, DocumentRow
 from storage.models.findings import AnalyzerRow, AssessmentRow, ExplanationRow, FindingRow, VerdictRow
 from storage.models.merchants import MerchantAddressRow, MerchantRow
-from storage.models.reviews import ReviewRow
+from storage.models.replies import ReplyRow
+from storage.models.reviews import ReviewCodeRow, ReviewerRow, ReviewNoteRow, ReviewRow, SignInRow
 from storage.models.runs import CheckRow, RunRow
 from storage.models.services import ServiceRow
-from storage.models.versions import CaptureRow, ChangeRow, ClauseRow, ClauseTextRow, SnapshotRow, VersionRow
+from storage.models.versions import (
+    CaptureRow,
+    ChangeRow,
+    ClauseRow,
+    ClauseTextRow,
+    SetAsideRow,
+    SightingRow,
+    SnapshotRow,
+    VersionRow,
+)
 
 for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
@@ -33,9 +43,16 @@ __all__ = [
     "FindingRow",
     "MerchantAddressRow",
     "MerchantRow",
+    "ReplyRow",
+    "ReviewCodeRow",
+    "ReviewNoteRow",
     "ReviewRow",
+    "ReviewerRow",
     "RunRow",
     "ServiceRow",
+    "SetAsideRow",
+    "SightingRow",
+    "SignInRow",
     "SnapshotRow",
     "VerdictRow",
     "VersionRow",
