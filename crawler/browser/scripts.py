@@ -1,7 +1,9 @@
 """What is run inside a page."""
 
-TEXT_LENGTH = "() => document.body ? document.body.textContent.length : 0"
-SCROLL_TO_FOOTER = "() => window.scrollTo(0, document.documentElement.scrollHeight)"
+from importlib.resources import files
+
+# Defines `window.letraChica`, before the page's own scripts run.
+UNFOLDING = files("crawler.browser").joinpath("unfolding.js").read_text("utf-8")
 
 # The click is the element's own, so that a cookie banner on top of it is neither in the way nor accepted.
 CLICK_TRIGGER = """label => {
@@ -46,3 +48,7 @@ FONT_SIZES = """shortest => {
     }
     return found;
 }"""
+
+# A frame's body, if it has prose and is no form.
+FRAMED_PROSE = """shortest => document.body && document.body.innerText.length >= shortest && !document.forms.length
+    ? new DOMParser().parseFromString(letraChica.markup(), "text/html").body.innerHTML : null"""

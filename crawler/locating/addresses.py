@@ -19,6 +19,7 @@ _BESIDE_THE_POINT = re.compile(
 )
 _BARE_HOST = re.compile(r"(?![^/?#]*\.(?:s?html?|php|aspx?|jsp|pdf|docx?)\b)[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 _SHARED_SUFFIX = re.compile(r"(?:^|\.)([^.]+\.(?:(?:com?|org|net|gob|gov|edu|ac|ltd)\.[a-z]{2}|[^.]+))$")
+_SIGNATURE = re.compile(r"(?:^|&)(?:[\w-]*(?:signature|token|expires)|sig|hmac|exp|hdnts|md5)=", re.I)
 _GOOGLE_FILE = re.compile(r"/(file|document)/(?:u/\d+/)?d/([\w-]{10,})")
 
 
@@ -45,6 +46,16 @@ def site(url: str) -> str:
     """The name that a business registered, near enough to tell its hosts from other people's."""
     name = host(url)
     return found[1] if not name.replace(".", "").isdigit() and (found := _SHARED_SUFFIX.search(name)) else name
+
+
+def listed_folder(home_url: str) -> str:
+    """Return the folder that a merchant's pages lie under, such as "/cl/"; for most, "/"."""
+    return re.sub(r"/(?:[^/]+\.\w{3,4}|home|inicio)?/?$", "", split(home_url).path) + "/"
+
+
+def is_signed(url: str) -> bool:
+    """Whether an address carries a signature, and so may expire while its file stays."""
+    return _SIGNATURE.search(split(url).query) is not None
 
 
 def path_labels(url: str) -> list[str]:

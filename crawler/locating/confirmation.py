@@ -1,6 +1,7 @@
 """The last word on a candidate, once its page has been read."""
 
 from crawler.locating.addresses import host
+from crawler.locating.keywords import PROMOTIONS
 from crawler.locating.ranking import Candidate
 from crawler.locating.rules import ANSWER, WORD, text_score
 from domain.documents import Extraction, PageKind
@@ -15,14 +16,20 @@ SHORTEST_POLICY = 300  # characters; under this a page is a pointer or a form
 def confirm(candidate: Candidate, extraction: Extraction, kind: str = TERMS) -> float:
     """Confidence that the page is the merchant's document of this kind. 0 rejects it."""
     titled = _title_score(extraction, kind, host(candidate.url))
-    if extraction.kind is PageKind(kind):
+    if kind in (TERMS, RETURNS) and extraction.kind is PageKind(kind):
         if titled < 0 and candidate.score < ANSWER:
             return 0.0
         return round(READ_AS_SUCH + LINK_SHARE * candidate.score + TITLE_SHARE * titled, 3)
-    # Returns policies are often a few plain sentences with no legal wording. Terms never are.
-    plain = extraction.kind in (PageKind.OTHER, PageKind.OTHER_LEGAL) and extraction.length >= SHORTEST_POLICY
-    named = candidate.score >= ANSWER and titled > WORD  # "Cambios" alone may be a bicycle shop's gears
-    return NAMED_ONLY if kind == RETURNS and plain and named else 0.0
+    # Policies are often a few plain sentences with no legal wording. Terms never are.
+    if kind == TERMS or candidate.score < ANSWER or extraction.length < SHORTEST_POLICY:
+        return 0.0
+    if kind == RETURNS:  # "Cambios" alone may be a bicycle shop's gears
+        return NAMED_ONLY if extraction.kind in (PageKind.OTHER, PageKind.OTHER_LEGAL) and titled > WORD else 0.0
+    if titled >= ANSWER:
+        return round(READ_AS_SUCH + LINK_SHARE * candidate.score, 3) if extraction.kind.is_legal else NAMED_ONLY
+    # Untitled, the general terms are what an address that leads nowhere often shows.
+    is_a_policy = extraction.kind.is_legal and (extraction.kind is not PageKind.TERMS or kind == PROMOTIONS)
+    return NAMED_ONLY if is_a_policy and (titled == 0 or kind == PROMOTIONS) else 0.0
 
 
 def _title_score(extraction: Extraction, kind: str, brand: str) -> float:

@@ -9,7 +9,9 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
-from domain.kinds import RETURNS, TERMS
+from domain.kinds import KINDS
+
+PROMOTIONS, PRIVACY = "promotions", "privacy"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,7 @@ def keywords() -> Keywords:
         stems=tuple(data["stems"]),
         filler=_any_of(data["filler"]),
         companions=_any_of(data["companions"]),
-        privacy=_any_of(data["privacy"]),
+        privacy=_any_of(data["privacy_words"]),
         catalogue=_any_of(data["catalogue"]),
         other_pages=_any_of(data["other_pages"]),
         false_friends=_any_of(data["false_friends"]),
@@ -56,11 +58,11 @@ def keywords() -> Keywords:
         names={
             kind: Names(
                 phrases=_any_of(data[kind]["phrases"]),
-                words=_any_of(data[kind]["words"]),
-                hints=_any_of(data[kind]["hints"]),
+                words=_any_of(data[kind].get("words", ())),
+                hints=_any_of(data[kind].get("hints", ())),
                 narrowing=_any_of(data[kind].get("narrowing", data["narrowing"])),
             )
-            for kind in (TERMS, RETURNS)
+            for kind in KINDS
         },
     )
 
@@ -80,4 +82,4 @@ def with_a_stem(lines: Sequence[str]) -> list[int]:
 
 def _any_of(entries: Iterable[str]) -> re.Pattern[str]:
     glued = (re.sub(r" (?!\])", " ?", entry) for entry in entries)
-    return re.compile(rf"\b(?:{'|'.join(glued)})\b")
+    return re.compile(rf"\b(?:{'|'.join(glued) or '(?!)'})\b")

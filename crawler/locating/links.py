@@ -16,6 +16,7 @@ from domain.text import clean
 
 MOST_LINKS = 2000  # that hold a keyword; a large retailer's home page has a tenth of this
 MOST_TEXT = 2_000_000  # characters in all links; only unclosed links, each holding the rest, come near it
+_NOT_MARKUP = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8")
 _CLICKABLE = ("a", "area", "button")
 _SCRIPTED = re.compile(
     r"""(?:open\w*\(|popup\w*\(|location(?:\.href)?\s*=|assign\(|\((?=\s*['"][^'"\s]+\.(?:html?|php|aspx?|pdf)\b))"""
@@ -38,12 +39,23 @@ def page_links(page: Page) -> tuple[Link, ...]:
     return _read(page.url, page.body, page.content_type, page.rendered)
 
 
+def page_tree(page: Page) -> HtmlElement | None:
+    """Return the tree of a web page, shared by its callers, who must not change it. Other formats have none."""
+    return _parse(page.url, page.body, page.content_type, page.rendered)
+
+
+@lru_cache(maxsize=1)
+def _parse(url: str, body: bytes, content_type: str, rendered: bool) -> HtmlElement | None:
+    try:
+        return None if body.startswith(_NOT_MARKUP) else parse_html(Page(url, body, content_type, rendered=rendered))
+    except UnreadableDocument:
+        return None
+
+
 @lru_cache(maxsize=2)
 def _read(url: str, body: bytes, content_type: str, rendered: bool) -> tuple[Link, ...]:
     page = Page(url, body, content_type, rendered=rendered)
-    try:
-        tree = parse_html(page)
-    except UnreadableDocument:
+    if (tree := page_tree(page)) is None:
         return ()
     base, links = base_url(page, tree), []
     clickable = list(_clickable(tree))
@@ -58,13 +70,13 @@ def _read(url: str, body: bytes, content_type: str, rendered: bool) -> tuple[Lin
 def _clickable(tree: HtmlElement) -> Iterator[tuple[HtmlElement, str, str]]:
     read = 0
     for element in tree.iter(*_CLICKABLE):
-        text = _text(element)
+        text = link_text(element)
         if (read := read + len(text)) > MOST_TEXT:
             return
-        yield element, _target(element), text
+        yield element, link_target(element), text
 
 
-def _target(element: HtmlElement) -> str:
+def link_target(element: HtmlElement) -> str:
     href = element.get("href", "").strip()
     if href and not href.lower().startswith(("#", "javascript:")):
         return href
@@ -72,7 +84,7 @@ def _target(element: HtmlElement) -> str:
     return scripted[1] if scripted else element.get("data-href") or element.get("data-url") or href
 
 
-def _text(element: HtmlElement) -> str:
+def link_text(element: HtmlElement) -> str:
     if not len(element):
         text = element.text or ""
     else:

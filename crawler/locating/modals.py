@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from crawler.extraction import parse_html
 from crawler.locating.addresses import host, words
-from crawler.locating.links import page_links
+from crawler.locating.links import page_links, page_tree
 from crawler.locating.rules import ANSWER, text_score
 from domain.documents import Page
-from domain.errors import UnreadableDocument
 from domain.text import clean
 
 MOST_TRIGGERS = 3  # each costs a click and a wait
@@ -31,8 +29,6 @@ def modal_triggers(page: Page) -> list[str]:
 
 
 def _scripted_texts(page: Page) -> Iterator[str]:
-    try:
-        elements = parse_html(page).xpath(_SCRIPTED_ELEMENTS)
-    except UnreadableDocument:
-        return
+    tree = page_tree(page)
+    elements = [] if tree is None else tree.xpath(_SCRIPTED_ELEMENTS)
     yield from (clean(element.text_content()) for element in elements[-MOST_ELEMENTS:])

@@ -8,6 +8,8 @@ from typing import Any
 from crawler.locating.addresses import absolute
 from domain.documents import Page
 
+_PATHS_IN_A_FOLDER = 4  # then those at the site's root
+
 
 def detect_platform(page: Page) -> str | None:
     """The platform with the most marks on the page."""
@@ -19,17 +21,19 @@ def detect_platform(page: Page) -> str | None:
     return best if marks[best] else None
 
 
-def usual_paths(page: Page) -> list[str]:
-    """Addresses to try in order, until the budget is spent: the page's own platform's come first."""
+def usual_paths(page_url: str, platform: str | None, folder: str = "/") -> list[str]:
+    """Addresses to try in order, until the budget is spent: first those of the folder and the platform."""
     platforms = _data()["platforms"]
-    if name := detect_platform(page):
-        paths = [*platforms[name]["paths"], *_data()["common"]]
+    if platform:
+        paths = [*platforms[platform]["paths"], *_data()["common"]]
     else:
         first, *rest = _data()["common"]
-        paths = [first, *(platform["paths"][0] for platform in platforms.values()), *rest]
+        paths = [first, *(each["paths"][0] for each in platforms.values()), *rest]
+    if folder != "/":
+        paths = [*(folder + path[1:] for path in paths[:_PATHS_IN_A_FOLDER]), *paths]
     urls: dict[str, str] = {}
     for path in paths:
-        if url := absolute(page.url, path):
+        if url := absolute(page_url, path):
             urls.setdefault(url.rstrip("/"), url)
     return list(urls.values())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from crawler.locating.address_model import shipped_model
 from crawler.locating.addresses import absolute, host, path_labels, query_labels, site, split, words
+from crawler.locating.countries import CHILE, country_of
 from crawler.locating.keywords import keywords
 from crawler.locating.links import Link, page_links
 from crawler.locating.rules import ANSWER, DOUBTFUL, HINT, SHARED, text_score, url_score
@@ -17,6 +18,7 @@ ELSEWHERE_COST = 0.08  # off the footer, "términos y condiciones" is often a ba
 OTHER_SITE_COST = 0.05  # breaks a tie only: brands do link their parent company's terms
 SITE_RULES_COST = 0.02  # a tie-break too
 OTHER_LANGUAGE_COST = 0.1  # the translation that a Chilean consumer is not shown loses even from the footer
+COUNTRY_WEIGHT = 0.2  # a plain link for Chile beats a footer's link for everyone
 LEGAL_HUB, HELP_HUB = 0.6, 0.4  # a legal index lists the terms more often than a help centre does
 MOST_CANDIDATES = 10  # more than any site's request budget
 _NOT_A_DOCUMENT = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|xml|zip|mp4|woff2?|xlsx?)$", re.I)
@@ -69,13 +71,13 @@ def is_terms_link(url: str, text: str = "") -> bool:
 
 def candidates(page: Page, kind: str = TERMS) -> list[Candidate]:
     """The page's links that may lead to the document, the best first. A section of the terms is not a second one."""
-    found = [Candidate(link.url, link.text, _score_on(page, link, kind)) for link in page_links(page) if link.url]
+    found = [Candidate(link.url, link.text, score_on_page(page, link, kind)) for link in page_links(page) if link.url]
     if kind == TERMS and all(candidate.score < ANSWER for candidate in found):
         found += _addresses_in_scripts(page)
     if kind == RETURNS and any(candidate.score for candidate in found):
         terms = (terms_link(page) or "").rstrip("/")
         found = [candidate for candidate in found if candidate.url.rstrip("/") != terms]
-    return best_first(found)
+    return best_first(found, page.url)
 
 
 def terms_link(page: Page) -> str | None:
@@ -93,15 +95,21 @@ def hubs(page: Page) -> list[Candidate]:
             for pattern, score in ((known.legal_hubs, LEGAL_HUB), (known.help_hubs, HELP_HUB)):
                 if any(map(pattern.fullmatch, names)):
                     found.append(Candidate(link.url, link.text, score - _other_site_cost(page, link.url)))
-    return best_first(found)
+    return best_first(found, page.url)
 
 
-def best_first(found: Iterable[Candidate]) -> list[Candidate]:
-    """Each address once, with its best score. Among equals, the shorter address is the more general one."""
+def best_first(found: Iterable[Candidate], page_url: str) -> list[Candidate]:
+    """Each address once, with its best score, and Chile's before other countries'. Among equals, the shortest."""
+    own_country = country_of(page_url)
+
+    def rank(candidate: Candidate) -> tuple[float, int]:
+        country = CHILE if "chile" in candidate.text.lower() else country_of(candidate.url)
+        preference = 0 if country in (None, own_country) else COUNTRY_WEIGHT * (1 if country == CHILE else -1)
+        return -candidate.score - preference, len(candidate.url)
+
     best: dict[str, Candidate] = {}
-    for candidate in sorted(found, key=lambda candidate: (-candidate.score, len(candidate.url))):
-        if candidate.score > 0:
-            best.setdefault(candidate.url.rstrip("/"), candidate)
+    for candidate in sorted((candidate for candidate in found if candidate.score > 0), key=rank):
+        best.setdefault(candidate.url.rstrip("/"), candidate)
     return list(best.values())[:MOST_CANDIDATES]
 
 
@@ -113,7 +121,8 @@ def _is_open_to_a_guess(url: str) -> bool:
     return not (_HOME.fullmatch(labels) or _SPANISH.search(labels) or keywords().other_pages.search(labels))
 
 
-def _score_on(page: Page, link: Link, kind: str) -> float:
+def score_on_page(page: Page, link: Link, kind: str) -> float:
+    """As `link_score`, counting where the link stands and where it leads."""
     url = link.url or ""
     score = link_score(f"{url}#{link.fragment}" if "#" not in url else url, link.text, kind)
     if not score or _is_dead_end(page, url):

@@ -8,6 +8,7 @@ from functools import cache
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
+from cryptography.x509.oid import AuthorityInformationAccessOID
 from cryptography.x509.verification import PolicyBuilder, Store, VerificationError
 
 from crawler.network.resolver import Resolver
@@ -46,7 +47,7 @@ async def _server_certificate(resolver: Resolver, host: str, port: int) -> x509.
 def _issuer_address(certificate: x509.Certificate) -> str | None:
     for entry in certificate.extensions.get_extension_for_class(x509.AuthorityInformationAccess).value:
         address = str(entry.access_location.value)
-        if entry.access_method == x509.AuthorityInformationAccessOID.CA_ISSUERS and address.startswith("http"):
+        if entry.access_method == AuthorityInformationAccessOID.CA_ISSUERS and address.startswith("http"):
             return address
     return None
 

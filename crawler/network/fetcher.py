@@ -87,13 +87,6 @@ class Fetcher:
         return rules
 
     @asynccontextmanager
-    async def turn(self, url: URL, rules: Rules | None) -> AsyncIterator[None]:
-        """Wait until the host may be asked, and keep other visits from it meanwhile."""
-        async with self._host_turn(url, rules) as address, self._web.throttle.address_turn(address):
-            self._stay_away(url, address)
-            yield
-
-    @asynccontextmanager
     async def _host_turn(self, url: URL, rules: Rules | None) -> AsyncIterator[str]:
         crawl_delay = rules.crawl_delay if rules else 0.0
         address = min(await self._web.resolver.addresses(url.raw_host or ""))

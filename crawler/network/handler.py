@@ -49,7 +49,7 @@ class GuardedHandler(BaseDownloadHandler):
             limit=0,
             keepalive_timeout=min(self._options.delay + 0.5, _LONGEST_IDLE),
         )
-        connector._factory = partial(TidyingProtocol, loop=asyncio.get_running_loop())
+        connector._factory = partial(TidyingProtocol, loop=asyncio.get_running_loop())  # type: ignore[assignment]
         self._session = aiohttp.ClientSession(
             connector=connector,
             headers={"User-Agent": self._options.user_agent},

@@ -18,8 +18,8 @@ from domain.outcomes import Outcome
 PARSED_BYTES = 500 * 1024  # the least that the RFC lets a crawler read
 _AGENT_LINE = re.compile(r"(?:^|(?<=[\r\n]))[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.I)
 _LARGEST_CHALLENGE = 50_000  # bytes; a larger page is the site's own, shown for any address
-# Storage services answer 403 for a file that does not exist.
-_NO_SUCH_OBJECT = re.compile(rb"<Error>\s*<Code>(?:AccessDenied|MissingKey)</Code>")
+# Storage services and API gateways answer 403 for a file that does not exist.
+_NO_SUCH_OBJECT = re.compile(rb"<Error>\s*<Code>(?:AccessDenied|MissingKey)</Code>|Missing Authentication Token")
 Download = Callable[[URL], Awaitable[tuple[int, bytes]]]
 
 

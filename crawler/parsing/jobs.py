@@ -9,15 +9,21 @@ from crawler.extraction import extract, fingerprint, frames, meta_refresh, next_
 from crawler.extraction.document import extraction_of, parse_page
 from crawler.extraction.web_page import ParsedPage
 from crawler.locating import ANSWER, Candidate
+from crawler.locating.countries import CHILE, ForeignText, country_of, foreign_text, is_chilean
+from crawler.locating.country_choice import chile_link
+from crawler.locating.parts import Parts, find_parts
+from crawler.locating.policies import PolicyLinks, policy_links
 from crawler.parsing import marks
 from domain.documents import Extraction, Page, PageKind
 from domain.errors import UnreadableDocument
-from domain.kinds import RETURNS, TERMS
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from domain.text import wording_hash
 from domain.visits import KnownDocument
 
 SHORT_WRAPPER = 2000  # characters; a page with less may only introduce a document that it embeds
+LARGEST_NOTICE = 200_000  # bytes; a larger page that links terms is a shop's, and no parking page
+_SHUT_OUT = {Outcome.BLOCKED, Outcome.PARKED, Outcome.CLOSED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +35,21 @@ class Examined:
     refresh: str | None
     frames: list[str]
     next_page: str | None
+    parts: Parts
+    foreign: ForeignText | None
+    chile: str | None  # where the page says that Chile's version is, unless it is that version
 
 
 @dataclass(frozen=True, slots=True)
 class Survey:
     """Where a home page or a hub leads. The costlier fields are only filled when it has no sure link to the terms."""
 
-    links: dict[str, list[Candidate]]
+    links: dict[str, list[Candidate]]  # by kind
+    policies: PolicyLinks
     hubs: list[Candidate]
-    usual_paths: Sequence[str]
+    platform: str | None
+    chile: str | None
+    shut: tuple[Outcome, str] | None = None  # why this is no page of a shop
     kind: PageKind = PageKind.OTHER
     refresh: str | None = None
     modals: Sequence[str] = ()
@@ -51,7 +63,7 @@ def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough
     if stored and text == old_text and not thorough:
         return stored
     sheet = parse_page(page, known.selector, known.hints.container)
-    if old_blocks and marks.blocks_mark(sheet) == old_blocks and next_page(page) is None:
+    if old_blocks and not thorough and marks.blocks_mark(sheet) == old_blocks and next_page(page) is None:
         return marks.joined(text, old_blocks)
     return _examined([page], [sheet], known)
 
@@ -67,6 +79,8 @@ def _examined(pages: Sequence[Page], sheets: Sequence[ParsedPage], known: KnownD
     doubtful = len(pages) == 1 and (refused is not None or extraction.length < SHORT_WRAPPER)
     # A doubtful page may come to frame the document while its own blocks stay the same.
     stands_alone = len(pages) == 1 and not doubtful and not last.rendered
+    is_usable = refused is None or refused[0] not in (*_SHUT_OUT, Outcome.NOT_FOUND)
+    may_lead_on = len(pages) == 1 and is_usable and known.selector is None
     return Examined(
         extraction,
         wording_hash(extraction.clauses),
@@ -75,28 +89,46 @@ def _examined(pages: Sequence[Page], sheets: Sequence[ParsedPage], known: KnownD
         refresh=_refresh(last) if doubtful else None,
         frames=frames(last) if doubtful else [],
         next_page=next_page(last),
+        parts=find_parts(last, extraction, known.kind) if may_lead_on else Parts(),
+        foreign=foreign_text(extraction, pages[0].url),
+        chile=chile_link(last) if may_lead_on and (refused or not is_chilean(extraction)) else None,
     )
 
 
 def survey(page: Page) -> Survey:
-    links = {kind: locating.candidates(page, kind) for kind in (TERMS, RETURNS)}
-    found = Survey(links, locating.hubs(page), locating.usual_paths(page))
-    if any(link.score >= ANSWER for link in links[TERMS]):
-        return found
+    terms, policies = locating.candidates(page, TERMS), policy_links(page)
+    chile = None if country_of(page.url) == CHILE else chile_link(page)
+    links = {TERMS: terms, **policies.by_kind}
+    found = Survey(links, policies, locating.hubs(page), locating.detect_platform(page), chile)
+    if any(link.score >= ANSWER for link in terms):
+        return replace(found, shut=closure(page))
+    extraction = extract([page])
     return replace(
         found,
-        kind=extract([page]).kind,
+        shut=_closure(extraction),
+        kind=extraction.kind,
         refresh=_refresh(page),
         modals=locating.modal_triggers(page),
         frames=frames(page),
     )
 
 
-def is_challenge(page: Page) -> bool:
+def closure(page: Page) -> tuple[Outcome, str] | None:
+    """Return the outcome and its reason if the page is a challenge, or the notice of a parked or closed site."""
     try:
-        return extract([page]).kind is PageKind.CHALLENGE
+        return _closure(extract([page])) if len(page.body) < LARGEST_NOTICE else None
     except UnreadableDocument:
-        return False
+        return None
+
+
+def is_challenge(page: Page) -> bool:
+    return (closure(page) or (None,))[0] is Outcome.BLOCKED
+
+
+def _closure(extraction: Extraction) -> tuple[Outcome, str] | None:
+    """A shop for members may still link its terms from its login page."""
+    refused = refusal(extraction, KnownDocument(TERMS))
+    return refused if refused and refused[0] in _SHUT_OUT and extraction.kind is not PageKind.LOGIN else None
 
 
 def _refresh(page: Page) -> str | None:

@@ -7,7 +7,7 @@
 import asyncio
 import json
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import Any
@@ -28,6 +28,8 @@ from domain.merchants import web_address
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, KnownDocument, Location, Reading, Target
 
+# What the ARCHIVE_NIGHT setting names: from a list's path and the flags, to a night that is open.
+OpenNight = Callable[[str, dict[str, Any]], AbstractContextManager[tuple[CrawlStore, CrawlOptions]]]
 _USAGE = "give a list or one address: scrapy crawl terms -a merchants=FILE, or -a url=https://shop.example/"
 
 
@@ -80,9 +82,8 @@ class TermsSpider(Spider):
             return self._one_merchant(url, terms_url, _checked(flags))
         if not merchants or url or terms_url:
             raise BadInput(_USAGE)
-        night: AbstractContextManager[tuple[CrawlStore, CrawlOptions]]
-        night = load_object(self.settings["ARCHIVE_NIGHT"])(merchants, _checked(flags))
-        return night
+        open_night: OpenNight = load_object(self.settings["ARCHIVE_NIGHT"])
+        return open_night(merchants, _checked(flags))
 
     @contextmanager
     def _one_merchant(

@@ -1,14 +1,22 @@
-"""A merchant's home page, fetched at most once in a visit and rendered at most once."""
+"""A merchant's home page for Chile, fetched at most once in a visit and rendered at most once."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
-from crawler.failures import NotRead
+from crawler.failures import BadStatus, NotRead, OutOfTime
+from crawler.locating.countries import CHILE, country_of
+from crawler.network.addresses import literal
+from crawler.network.answers import parse_address
 from crawler.network.fetcher import Fetcher
-from crawler.parsing.jobs import Survey, survey
-from crawler.visiting.reader import MOST_DETOURS, has_scripts
+from crawler.parsing.jobs import Survey, closure, survey
+from crawler.visiting.documents import MOST_DETOURS, SHUT_DOWN, has_scripts
 from crawler.visiting.tools import Tools
-from domain.documents import Page, PageKind
+from domain.documents import Page
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
+
+_NO_CONNECTION = {Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.TOO_MANY_REDIRECTS}
+_WRONG_HOST = {Outcome.NOT_FOUND, *SHUT_DOWN}  # a host's default page often answers for the name without www
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +26,7 @@ class Surveyed:
 
 
 async def survey_address(tools: Tools, fetcher: Fetcher, address: str) -> Surveyed:
-    """The page's links, after any meta refresh."""
+    """Return the page's links, after any meta refresh."""
     for _ in range(MOST_DETOURS + 1):
         found = await _surveyed(tools, (await fetcher.get(address)).page)
         if not found.survey.refresh:
@@ -32,6 +40,8 @@ class Home:
         self._tools, self._fetcher, self.url = tools, fetcher, url
         self._plain: Surveyed | NotRead | None = None
         self._rendered: Surveyed | NotRead | None = None
+        self.ended_at: str | None = None  # where the listed address led
+        self.sets_cookies = False
 
     @property
     def views(self) -> list[Surveyed]:
@@ -39,38 +49,103 @@ class Home:
         return [view for view in (self._plain, self._rendered) if isinstance(view, Surveyed)]
 
     @property
+    def was_asked(self) -> bool:
+        return self._plain is not None
+
+    @property
+    def failure(self) -> NotRead | None:
+        return self._plain if isinstance(self._plain, NotRead) else None
+
+    @property
     def was_read(self) -> bool:
         """Also when it is missing or forbidden to robots, since tomorrow's answer would be the same."""
-        if isinstance(self._plain, NotRead):
-            return self._plain.outcome in (Outcome.NOT_FOUND, Outcome.ROBOTS)
-        return self._plain is not None
+        return self.failure.outcome in (Outcome.NOT_FOUND, Outcome.ROBOTS) if self.failure else self.was_asked
 
     async def plain(self) -> Surveyed:
         if self._plain is None:
             try:
-                self._plain = await survey_address(self._tools, self._fetcher, self.url)
+                listed = await self._at_any_spelling()
+                self.ended_at = listed.page.url
+                self._plain = await self._for_chile(listed)
+                self.sets_cookies = bool(self._fetcher.cookies)
             except NotRead as failure:
                 self._plain = failure
         if isinstance(self._plain, NotRead):
             raise self._plain
         return self._plain
 
+    async def look(self) -> None:
+        """Read the page if that can be done."""
+        with suppress(NotRead):
+            await self.plain()
+
     async def rendered(self) -> Surveyed | None:
         """None when there is no browser, or nothing for one to run."""
         page = (await self.plain()).page
         if self._rendered is None and has_scripts(page) and self._tools.renderer:
             try:
-                rendered = await self._tools.renderer.render(self._fetcher, page.url)
-                self._rendered = await _surveyed(self._tools, rendered.page or page)
+                rendered = await self._tools.renderer.render(self._fetcher, page)
+                self._rendered = await self._for_chile(await _surveyed(self._tools, rendered.page or page))
             except NotRead as failure:
                 self._rendered = failure
         if isinstance(self._rendered, NotRead):
             raise self._rendered
         return self._rendered
 
+    async def _at_any_spelling(self) -> Surveyed:
+        """The listed address, else the same with or without www, or with the other scheme. A block is left alone."""
+        try:
+            return await self._survey(self.url)
+        except OutOfTime:
+            raise
+        except NotRead as failure:
+            first, silent_host = failure, self._fetcher.silent_host
+        for address in _other_spellings(self.url, first):
+            try:
+                return await self._survey(address)
+            except NotRead as failure:
+                if failure.outcome not in _NO_CONNECTION | _WRONG_HOST | {Outcome.REFUSED_ADDRESS}:
+                    raise
+                if failure.outcome in SHUT_DOWN and first.outcome not in SHUT_DOWN:
+                    first = failure
+                if failure.outcome in (Outcome.TIMEOUT, *SHUT_DOWN):
+                    break
+            finally:
+                self._fetcher.silent_host = silent_host
+        raise first
+
+    async def _survey(self, address: str) -> Surveyed:
+        try:
+            return await survey_address(self._tools, self._fetcher, address)
+        except BadStatus as failure:
+            # Suspended and password pages come with any status.
+            if failure.page and (closed := await self._tools.parsers.run(closure, failure.page)):
+                raise NotRead(closed[0], f"{failure}: {closed[1]}") from None
+            raise
+
+    async def _for_chile(self, view: Surveyed) -> Surveyed:
+        if view.survey.chile and country_of(view.page.url) != CHILE:
+            with suppress(NotRead):
+                chilean = await survey_address(self._tools, self._fetcher, view.survey.chile)
+                if chilean.survey.links[TERMS] or not view.survey.links[TERMS]:
+                    return chilean
+        return view
+
+
+def _other_spellings(address: str, failure: NotRead) -> list[str]:
+    if failure.outcome not in _NO_CONNECTION | _WRONG_HOST:
+        return []
+    url = parse_address(address)
+    name, hosts = url.host or "", [url]
+    if "." in name and not literal(name):
+        hosts.append(url.with_host(name.removeprefix("www.") if name.startswith("www.") else f"www.{name}"))
+    answered = failure.outcome in _WRONG_HOST or isinstance(failure, BadStatus)
+    other_scheme = [] if answered else [one.with_scheme("http" if url.scheme == "https" else "https") for one in hosts]
+    return [str(one) for one in (*hosts[1:], *other_scheme)]
+
 
 async def _surveyed(tools: Tools, page: Page) -> Surveyed:
     found = await tools.parsers.run(survey, page)
-    if found.kind is PageKind.CHALLENGE:
-        raise NotRead(Outcome.BLOCKED, f"{page.url} answers with a challenge")
+    if found.shut:
+        raise NotRead(found.shut[0], f"{page.url}: {found.shut[1]}")
     return Surveyed(page, found)

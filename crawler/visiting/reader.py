@@ -1,46 +1,29 @@
-"""From one address to a whole document: through refreshes, frames, further pages and, if need be, the browser."""
+"""From one address to a whole document for Chile: through refreshes, frames, its parts and, if need be, the browser."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from crawler.failures import NotRead
 from crawler.locating import download_address, is_terms_link
 from crawler.locating.addresses import site
+from crawler.network.answers import same_address
 from crawler.network.fetcher import Fetched, Fetcher
 from crawler.parsing.jobs import Examined, examine, examine_again
+from crawler.visiting.documents import ELSEWHERE, FETCHABLE_GAPS, MOST_DETOURS, SHUT_DOWN, Document, Same, has_scripts
+from crawler.visiting.joining import Joiner
 from crawler.visiting.shortcuts import conditional_headers, raw_hash, with_validators
 from crawler.visiting.tools import Tools
-from domain.documents import Extraction, Page, PageKind
+from domain.documents import Gap, Page, PageKind
 from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from domain.text import clean
 from domain.visits import Hints, KnownDocument
 
-MOST_PAGES = 20  # of one document
 MOST_FRAMES = 2  # tried on one page
-MOST_DETOURS = 3  # refreshes and frames in a row
-ELSEWHERE = {Outcome.NOT_FOUND, Outcome.NOT_TERMS}  # the address is not the document's, as against "not tonight"
 _MODAL = "#modal="
 _SCRIPTS_MAY_HELP = {Outcome.NOT_TERMS, Outcome.INCOMPLETE}
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    address: str
-    pages: tuple[Page, ...]
-    extraction: Extraction
-    wording_hash: str
-    hints: Hints
-    smallest_font_px: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Same:
-    """A shortcut showed that the page is the one that the hints describe."""
-
-    address: str
-    hints: Hints
+_BROWSER_GAPS = {Gap.CLOSED_PANELS, Gap.SCRIPT_CONTENT}
 
 
 def modal_address(page_url: str, trigger: str) -> str:
@@ -52,21 +35,23 @@ def is_modal(address: str) -> bool:
 
 
 class Reader:
-    """Every method gives a document that may become a version, or raises NotRead."""
+    """Every method returns a document that may become a version, or raises NotRead."""
 
     def __init__(self, tools: Tools, fetcher: Fetcher, known: KnownDocument) -> None:
         self._tools, self._fetcher, self._known = tools, fetcher, known
+        self._pinned = known.location is not None and known.location.pinned
+        self._joiner = Joiner(tools, fetcher, known)
 
     async def read(self, address: str, *, promising: bool = True) -> Document:
         """A guess is not `promising`, and gets the browser only if it is plainly a shell."""
         if is_modal(address):
-            return await self._read_modal(address)
-        return await self._read(address, promising, MOST_DETOURS)
+            return self._if_for_chile(await self._read_modal(address))
+        return self._if_for_chile(await self._read(address, promising, MOST_DETOURS))
 
     async def read_again(self, address: str, hints: Hints, *, conditional: bool) -> Document | Same:
         """As `read`, but doing no more work than it takes to see that the page is the one last read."""
         if is_modal(address):
-            return await self._read_modal(address)
+            return await self.read(address)
         headers = conditional_headers(hints) if conditional else {"Cache-Control": "no-cache"}
         fetched = await self._fetch(address, headers)
         if fetched.not_modified:
@@ -74,31 +59,43 @@ class Reader:
                 raise NotRead(Outcome.UNREACHABLE, f"{address} answers 304 to a plain request")
             return Same(address, hints)
         if hints.raw_hash == raw_hash(fetched.page):
-            return Same(fetched.address, with_validators(hints, fetched))
+            return Same(fetched.address, with_validators(hints, fetched), (fetched.page,))
         # Markup alone can bring in a text, so a request that trusts no validator does not trust the bare text either.
         examined = await self._tools.parsers.run(
             examine_again, fetched.page, self._known, hints.fingerprint, not conditional
         )
         if isinstance(examined, str):
-            return Same(fetched.address, with_validators(replace(hints, fingerprint=examined), fetched))
+            hints = with_validators(replace(hints, fingerprint=examined), fetched)
+            return Same(fetched.address, hints, (fetched.page,))
         if fetched.redirects and self._is_another_policy(examined):
             raise NotRead(Outcome.NOT_TERMS, f"{address} now leads to another policy, {fetched.page.url}")
-        return await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS)
+        return self._if_for_chile(await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS))
+
+    def _if_for_chile(self, document: Document) -> Document:
+        """An operator's pin vouches for the text that it first led to, and not for what replaces it."""
+        known, foreign = self._known, document.foreign
+        if foreign is None:
+            return document
+        is_new_country = foreign.code != known.hints.country
+        replaces_one = is_new_country and known.wording_hash not in (None, document.wording_hash)
+        vouched = self._pinned and not (is_new_country and document.redirects)
+        if replaces_one or (foreign.sure and not vouched):
+            raise NotRead(Outcome.OTHER_COUNTRY, f"{document.pages[0].url}: {foreign.reason}")
+        return document
 
     def _is_another_policy(self, examined: Examined) -> bool:
         """At its own address a borderline page gets the benefit of the doubt. Behind a redirect it does not."""
-        known = self._known
-        if (known.location and known.location.pinned) or examined.wording_hash == known.wording_hash:
+        if self._pinned or examined.wording_hash == self._known.wording_hash:
             return False
-        return known.kind == TERMS and examined.extraction.kind in (PageKind.OTHER_LEGAL, PageKind.RETURNS)
+        return self._known.kind == TERMS and examined.extraction.kind in (PageKind.OTHER_LEGAL, PageKind.RETURNS)
 
     async def _fetch(self, address: str, headers: dict[str, str] | None = None) -> Fetched:
         file = download_address(address)
         fetched = await self._fetcher.get(file, headers)
         return fetched if file == address else replace(fetched, address=address)
 
-    async def _examine(self, *pages: Page) -> Examined:
-        return await self._tools.parsers.run(examine, pages, self._known)
+    async def _examine(self, page: Page) -> Examined:
+        return await self._tools.parsers.run(examine, [page], self._known)
 
     async def _read(self, address: str, promising: bool, detours: int) -> Document:
         if detours < 0:
@@ -109,28 +106,51 @@ class Reader:
     async def _follow(
         self, fetched: Fetched, examined: Examined, promising: bool, needs_browser: bool, detours: int
     ) -> Document:
-        page = fetched.page
-        _stop_at_block(examined, page)
-        if needs_browser and has_scripts(page):
-            document = await self._render(fetched.address, page.url, detours)
+        _stop_at_block(examined, fetched.page)
+        if needs_browser and has_scripts(fetched.page):
+            document = await self._render(fetched.address, fetched.page, detours)
             still_needed = examined.refusal is not None or document.wording_hash != examined.wording_hash
-            return replace(document, hints=replace(document.hints, needs_browser=still_needed))
+            document = replace(document, hints=replace(document.hints, needs_browser=still_needed))
+        else:
+            document = await self._plainly_or_rendered(fetched, examined, promising, detours)
+        return replace(document, redirects=(*fetched.redirects, *document.redirects))
+
+    async def _plainly_or_rendered(
+        self, fetched: Fetched, examined: Examined, promising: bool, detours: int
+    ) -> Document:
+        page = fetched.page
         try:
             document = await self._assemble(fetched.address, page, examined, detours)
         except NotRead as failure:
             if failure.outcome is Outcome.NEEDS_BROWSER:
-                return await self._render(fetched.address, page.url, detours)
+                return await self._render(fetched.address, page, detours)
             if promising and failure.outcome in _SCRIPTS_MAY_HELP and has_scripts(page) and self._tools.renderer:
                 return await self._render_or(failure, fetched, detours)
             raise
-        if document.pages != (page,) or not all(_is_a_widget(frame, page) for frame in examined.frames):
+        if document.pages != (page,):
             return document  # its parts can change while this page stays the same, so it has no shortcuts
+        if not _BROWSER_GAPS.isdisjoint(document.extraction.gaps) and self._tools.renderer:
+            document = await self._completed_in_browser(document, detours)
+        has_parts = examined.parts.file or not all(_is_a_widget(frame, page) for frame in examined.frames)
+        if has_parts or document.hints.needs_browser or not FETCHABLE_GAPS.isdisjoint(document.extraction.gaps):
+            return document
         hints = replace(document.hints, raw_hash=raw_hash(page), fingerprint=examined.fingerprint)
         return replace(document, hints=with_validators(hints, fetched))
 
+    async def _completed_in_browser(self, plain: Document, detours: int) -> Document:
+        try:
+            rendered = await self._render(plain.address, plain.pages[0], detours)
+        except NotRead as failure:
+            return replace(plain, gap_cause=failure.detail)
+        if rendered.wording_hash != plain.wording_hash:
+            return rendered
+        return replace(rendered, hints=replace(rendered.hints, needs_browser=False, may_need_browser=True))
+
     async def _assemble(self, address: str, page: Page, examined: Examined, detours: int) -> Document:
         if examined.refresh:
-            return _reached_from(address, await self._read(examined.refresh, True, detours - 1))
+            return _reached_from(address, page, await self._read(examined.refresh, True, detours - 1))
+        if document := await self._version_for_chile(address, page, examined, detours):
+            return document
         for frame in examined.frames[:MOST_FRAMES]:
             try:
                 framed = await self._read(frame, False, detours - 1)
@@ -141,76 +161,58 @@ class Reader:
                     raise
             else:
                 if examined.refusal or framed.extraction.length > examined.extraction.length:
-                    return _reached_from(address, framed)
-        pages, examined = await self._all_pages(page, examined)
-        if examined.refusal:
-            outcome, reason = examined.refusal
-            raise NotRead(outcome, f"{page.url}: {reason}")
-        hints = Hints(container=examined.extraction.container)
-        return Document(address, pages, examined.extraction, examined.wording_hash, hints)
+                    return _reached_from(address, page, framed)
+        return await self._joiner.join(address, page, examined)
 
-    async def _all_pages(self, first: Page, examined: Examined) -> tuple[tuple[Page, ...], Examined]:
-        pages, last = [first], examined
-        # A catalogue has a next page too. A first page is only ever refused for being short.
-        if examined.refusal and examined.refusal[0] is not Outcome.INCOMPLETE:
-            return (first,), examined
-        while last.next_page:
-            if len(pages) == MOST_PAGES:
-                raise NotRead(Outcome.TOO_LARGE, f"{first.url} runs to more than {MOST_PAGES} pages")
-            page, last = await self._further_page(last.next_page, rendered=first.rendered)
-            pages.append(page)
-        return tuple(pages), await self._examine(*pages) if len(pages) > 1 else examined
-
-    async def _further_page(self, address: str, *, rendered: bool) -> tuple[Page, Examined]:
+    async def _version_for_chile(self, address: str, page: Page, examined: Examined, detours: int) -> Document | None:
+        """Follow a country list, or a selector on a text that is not Chile's own."""
+        is_usable = not examined.refusal and not examined.foreign
+        if not examined.chile or same_address(examined.chile, address) or not detours or (self._pinned and is_usable):
+            return None
         try:
-            page = (await self._fetcher.get(address)).page
-            if rendered and self._tools.renderer:
-                page = (await self._tools.renderer.render(self._fetcher, page.url)).page or page
-            examined = await self._examine(page)
-            if examined.refusal and examined.refusal[0] not in _SCRIPTS_MAY_HELP:
-                raise NotRead(*examined.refusal)
-            if examined.extraction.truncated:
-                raise NotRead(Outcome.INCOMPLETE, "it was cut off")
+            document = await self._read(examined.chile, not is_usable, 0)
         except NotRead as failure:
-            outcome = Outcome.INCOMPLETE if failure.outcome in ELSEWHERE else failure.outcome
-            raise NotRead(outcome, f"a further page, {address}, was not read: {failure}") from None
-        return page, examined
+            if is_usable or failure.outcome in ELSEWHERE:
+                return None
+            raise
+        return _reached_from(address, page, document) if self._pinned else document
 
     async def _read_modal(self, address: str) -> Document:
         url, _, trigger = address.partition(_MODAL)
         page = (await self._fetcher.get(url)).page
         _stop_at_block(await self._examine(page), page)
-        return await self._render(address, page.url, MOST_DETOURS, unquote(trigger))
+        return await self._render(address, page, MOST_DETOURS, unquote(trigger))
 
-    async def _render(self, address: str, url: str, detours: int, click: str | None = None) -> Document:
+    async def _render(self, address: str, page: Page, detours: int, click: str | None = None) -> Document:
         if self._tools.renderer is None:
-            raise NotRead(Outcome.NEEDS_BROWSER, f"{url} has no terms until its scripts run")
-        rendered = await self._tools.renderer.render(self._fetcher, url, click)
+            raise NotRead(Outcome.NEEDS_BROWSER, f"{page.url} has no terms until its scripts run")
+        rendered = await self._tools.renderer.render(self._fetcher, page, click, unfold=True)
         if rendered.page is None:
             return await self._read(rendered.url, True, detours - 1)
         examined = await self._examine(rendered.page)
         _stop_at_block(examined, rendered.page)
         if examined.refusal and examined.refusal[0] is Outcome.NEEDS_BROWSER:
             examined = replace(examined, refusal=(Outcome.NOT_TERMS, "the page is empty in a browser too"))
-        document = await self._assemble(address, rendered.page, examined, detours)
+        try:
+            document = await self._assemble(address, rendered.page, examined, detours)
+        except NotRead as failure:
+            raise (rendered.obstacle if rendered.obstacle and failure.outcome in ELSEWHERE else failure) from None
+        if rendered.unfinished and document.pages[0] == rendered.page:
+            document = document.with_gap(rendered.unfinished, rendered.obstacle.detail if rendered.obstacle else "")
         hints = Hints(container=document.hints.container, needs_browser=True)
         return replace(document, hints=hints, smallest_font_px=_smallest_font(rendered.font_sizes, document))
 
     async def _render_or(self, failure: NotRead, fetched: Fetched, detours: int) -> Document:
         try:
-            return await self._render(fetched.address, fetched.page.url, detours)
-        except NotRead:
-            raise failure from None
-
-
-def has_scripts(page: Page) -> bool:
-    return any(mark in page.body for mark in (b"<script", b"<SCRIPT", b"onclick", b"onClick"))
+            return await self._render(fetched.address, fetched.page, detours)
+        except NotRead as second:
+            raise (second if second.outcome in (Outcome.ROBOTS, Outcome.BLOCKED) else failure) from None
 
 
 def _stop_at_block(examined: Examined, page: Page) -> None:
-    """A challenge is never followed, and never handed to the browser, which might pass it."""
-    if examined.refusal and examined.refusal[0] is Outcome.BLOCKED:
-        raise NotRead(Outcome.BLOCKED, f"{page.url}: {examined.refusal[1]}")
+    """A challenge is never followed, and never handed to the browser, which might pass it. Nor is a dead site."""
+    if examined.refusal and examined.refusal[0] in (Outcome.BLOCKED, *SHUT_DOWN):
+        raise NotRead(examined.refusal[0], f"{page.url}: {examined.refusal[1]}")
 
 
 def _is_a_widget(frame: str, page: Page) -> bool:
@@ -219,8 +221,9 @@ def _is_a_widget(frame: str, page: Page) -> bool:
     return site(frame) != site(page.url) and not is_a_file and not is_terms_link(frame)
 
 
-def _reached_from(address: str, document: Document) -> Document:
-    return replace(document, address=address, hints=Hints(container=document.hints.container))
+def _reached_from(address: str, page: Page, document: Document) -> Document:
+    hints = Hints(container=document.hints.container)
+    return replace(document, address=address, hints=hints, redirects=(page.url, *document.redirects))
 
 
 def _smallest_font(sizes: list[tuple[str, float]], document: Document) -> float | None:

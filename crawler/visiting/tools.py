@@ -1,7 +1,7 @@
 """What a visit works with."""
 
 import logging
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from crawler.chromium import find_chromium
@@ -19,7 +19,7 @@ class Tools:
     def __init__(self, web: Web) -> None:
         self.web, self.options = web, web.options
         self.parsers = ParserPool(web.options.parsers, web.options.parse_timeout)
-        web.is_challenge = partial(self.parsers.run, is_challenge)
+        web.is_challenge = lambda page: self.parsers.run(is_challenge, page)
 
     @cached_property
     def renderer(self) -> "Renderer | None":

@@ -1,153 +1,107 @@
-"""A whole visit: the terms, then the returns policy. Whatever goes wrong, it ends in a Visit."""
+"""A whole visit: the terms, then the other documents. Whatever goes wrong, it ends in a Visit."""
 
-import logging
 from contextlib import suppress
 from dataclasses import replace
 
 from crawler.failures import NotRead
-from crawler.locating import ANSWER
+from crawler.locating.addresses import is_signed
 from crawler.network.answers import same_address
-from crawler.network.cookies import Cookies
 from crawler.network.fetcher import Fetcher
+from crawler.visiting.checking import Checker, at_a_new_address, failed
+from crawler.visiting.documents import ELSEWHERE, SHUT_DOWN, Document, Same
 from crawler.visiting.home import Home
-from crawler.visiting.reader import ELSEWHERE, Document, Reader, Same, has_scripts, is_modal
+from crawler.visiting.policies import Policies
 from crawler.visiting.search import Found, Search
 from crawler.visiting.tools import Tools
-from domain.documents import Presentation
-from domain.kinds import RETURNS, TERMS
+from domain.kinds import TERMS
 from domain.outcomes import Outcome
-from domain.visits import FoundBy, Hints, KnownDocument, Location, Reading, Target, Visit
-
-log = logging.getLogger(__name__)
+from domain.visits import KnownDocument, Location, Reading, Target, Visit
 
 # While the home page still links a dead address, the fault is probably passing, and another text found elsewhere
 # would be a false alarm. After this many checks it is believed.
 CHECKS_TO_GIVE_UP_A_LINK = 3
 _DEAD = {*ELSEWHERE, Outcome.TOO_MANY_REDIRECTS, Outcome.REFUSED_ADDRESS}
-_SITE_IS_SHUT = {Outcome.BLOCKED, Outcome.BACKED_OFF}
-_GUESSED = {FoundBy.SITEMAP, FoundBy.USUAL_PATH}
+_HOST_MAY_HAVE_CHANGED = {Outcome.UNREACHABLE, Outcome.OTHER_COUNTRY, *SHUT_DOWN}
+_SITE_IS_SHUT = {Outcome.BLOCKED, Outcome.BACKED_OFF, *SHUT_DOWN}
 
 
 class Visitor:
     def __init__(self, tools: Tools, fetcher: Fetcher, target: Target) -> None:
-        self._tools, self._target = tools, target
-        self.fetcher = fetcher
-        self._home = Home(tools, self.fetcher, target.home_url)
-        self._wordings: dict[str, str | None] = {}
+        self._tools, self._fetcher, self._target = tools, fetcher, target
+        self._home = Home(tools, fetcher, target.home_url)
+        self._checker = Checker(tools, fetcher, self._home, thorough=target.home_due)
+        self._terms: Document | Same | None = None
 
     async def visit(self) -> Visit:
-        known = {document.kind: document for document in self._target.documents}
-        terms = await self._check(known.get(TERMS) or KnownDocument(TERMS))
-        readings = [terms]
-        if returns := known.get(RETURNS):
-            if terms.outcome in _SITE_IS_SHUT:
-                readings.append(Reading(returns.kind, terms.outcome, terms.detail))
-            else:
-                readings.append(await self._check(returns))
-        elif self._home.views and terms.outcome not in _SITE_IS_SHUT:
-            reading = await self._check(KnownDocument(RETURNS))
-            # Some shops keep both on one page, whose every change would then be told twice.
-            if reading.outcome.was_read and self._wordings[reading.kind] != self._wordings.get(terms.kind):
-                readings.append(reading)
-        return Visit(self._target.merchant_id, tuple(readings), self._home.was_read, self.fetcher.retry_after)
+        documents = self._target.documents
+        known = next((one for one in documents if one.kind == TERMS and not one.key), KnownDocument(TERMS))
+        others = [one for one in documents if one is not known]
+        terms = await self._checker.guarded(known, self._check_terms(known))
+        readings, finished = [], True
+        if terms.outcome in _SITE_IS_SHUT:
+            readings = [Reading(one.kind, terms.outcome, terms.detail, key=one.key) for one in others if one.location]
+        elif not self._target.terms_only:
+            location, read = terms.location or known.location, self._terms
+            wordings = {known.wording_hash, read.wording_hash if isinstance(read, Document) else None}
+            policies = Policies(self._checker, others, location and location.url, read.pages if read else (), wordings)
+            readings, finished = await policies.check(), policies.finished
+        home = self._home
+        return Visit(
+            self._target.merchant_id,
+            (terms, *readings),
+            home_read=home.was_read and finished and (self._target.home_due or not known.location),
+            retry_after=self._fetcher.retry_after,
+            home_ended_at=home.ended_at,
+        )
 
-    async def _check(self, known: KnownDocument) -> Reading:
-        self._wordings[known.kind] = known.wording_hash
+    async def _check_terms(self, known: KnownDocument) -> Reading:
+        search = Search(self._tools, self._fetcher, self._home, at_a_new_address(known))
         try:
-            location, read = await self._locate_and_read(known)
-            return await self._judge(known, location, read)
+            location, self._terms = await self._locate_and_read(known, search)
         except NotRead as failure:
-            return Reading(known.kind, failure.outcome, failure.detail)
-        except Exception as error:
-            log.warning("Reading %s failed: %r", self._target.home_url, error, exc_info=log.isEnabledFor(logging.DEBUG))
-            return Reading(known.kind, Outcome.UNREADABLE, f"unexpected error: {error!r:.200}")
+            reading = failed(known, failure)
+            if known.location is None:
+                # With the forbidden address stored, later nights only ask robots.txt.
+                return replace(reading, location=search.forbidden if failure.outcome is Outcome.ROBOTS else None)
+            return replace(reading, linked=search.known_is_linked) if reading.gone and search.has_ended else reading
+        return await self._checker.reading(known, location, self._terms)
 
-    async def _locate_and_read(self, known: KnownDocument) -> tuple[Location, Document | Same]:
-        search = Search(self._tools, self.fetcher, self._home, _at_a_new_address(known))
-        location, home_due = known.location, self._target.home_due
+    async def _locate_and_read(self, known: KnownDocument, search: Search) -> tuple[Location, Document | Same]:
+        location = known.location
         if location is None:
             found = await search.find()
             return found.location, found.document
-        # With no version there is nothing to be the same as. Some servers answer 304 wrongly, so once a week we look.
-        hints = known.hints if known.wording_hash else Hints(needs_browser=known.hints.needs_browser)
         try:
-            read = await Reader(self._tools, self.fetcher, known).read_again(
-                location.url, hints, conditional=not home_due
-            )
+            read = await self._checker.read_known(known, location)
         except NotRead as failure:
-            if location.pinned or not (elsewhere := await self._relocate(known, search, failure)):
-                raise
-            return elsewhere.location, elsewhere.document
-        if home_due:
-            with suppress(NotRead):
-                await self._home.plain()
-                newer = None if location.pinned else await search.find_newer()
-                if newer and not same_address(newer.location.url, read.address):
-                    return newer.location, newer.document
+            if not location.pinned and (elsewhere := await self._relocate(known, location, search, failure)):
+                return elsewhere.location, elsewhere.document
+            shut = self._home.failure
+            raise (shut if shut and shut.outcome in SHUT_DOWN else failure) from None
+        if self._target.home_due:
+            await self._home.look()
+            if not location.pinned:
+                if (shut := self._home.failure) and shut.outcome is Outcome.PARKED:
+                    raise shut  # a file kept on another host outlives the shop
+                with suppress(NotRead):
+                    newer = await search.find_newer()
+                    if newer and not same_address(newer.location.url, read.address):
+                        return newer.location, newer.document
         return location if location.pinned else replace(location, url=read.address), read
 
-    async def _relocate(self, known: KnownDocument, search: Search, failure: NotRead) -> Found | None:
+    async def _relocate(
+        self, known: KnownDocument, location: Location, search: Search, failure: NotRead
+    ) -> Found | None:
         if failure.outcome is Outcome.BACKED_OFF:
             return None
         with suppress(NotRead):
-            if failure.outcome not in _DEAD:
-                # The old host may be gone, or the old file closed to us, while the home page links a new one.
-                worth_a_look = self._target.home_due or failure.outcome is Outcome.UNREACHABLE
-                return await search.find_newer() if worth_a_look else None
-            found = await search.find()
-            given_up = known.last_outcome is failure.outcome and known.streak + 1 >= CHECKS_TO_GIVE_UP_A_LINK
-            if not search.known_is_linked or given_up or known.wording_hash in (None, found.document.wording_hash):
-                return found
+            never_read = not known.wording_hash and failure.outcome is Outcome.ROBOTS
+            if failure.outcome in _DEAD or (never_read and self._target.home_due):
+                found = await search.find()
+                given_up = known.last_outcome is failure.outcome and known.streak + 1 >= CHECKS_TO_GIVE_UP_A_LINK
+                if not search.known_is_linked or given_up or known.wording_hash in (None, found.document.wording_hash):
+                    return found
+            elif self._target.home_due or failure.outcome in _HOST_MAY_HAVE_CHANGED or is_signed(location.url):
+                # The old host may be gone, or the old link expired, while the home page has a new one.
+                return await search.find_newer()
         return None
-
-    async def _judge(self, known: KnownDocument, location: Location, read: Document | Same) -> Reading:
-        reading = Reading(
-            known.kind,
-            Outcome.UNCHANGED,
-            location=None if location == known.location else location,
-            hints=None if read.hints == known.hints else read.hints,
-            presentation=self._presentation(known.kind, location, read),
-        )
-        if isinstance(read, Same) or read.wording_hash == known.wording_hash:
-            return reading
-        if known.wording_hash is not None:
-            await self._confirm(known if reading.location is None else _at_a_new_address(known), read)
-        self._wordings[known.kind] = read.wording_hash
-        outcome = Outcome.NEW if known.wording_hash is None else Outcome.CHANGED
-        return replace(
-            reading, outcome=outcome, location=location, hints=read.hints, pages=read.pages, extraction=read.extraction
-        )
-
-    async def _confirm(self, known: KnownDocument, first: Document) -> None:
-        self.fetcher.cookies = Cookies()  # a cookie would hold us to the same variant of an A/B test
-        reader = Reader(self._tools, self.fetcher, known)
-        try:
-            second = await reader.read_again(first.address, first.hints, conditional=False)
-        except NotRead as failure:
-            raise NotRead(Outcome.UNSTABLE, f"the wording differs, but a second fetch failed: {failure}") from None
-        if isinstance(second, Document) and second.wording_hash != first.wording_hash:
-            raise NotRead(Outcome.UNSTABLE, f"two fetches of {first.address} gave different wordings")
-
-    def _presentation(self, kind: str, location: Location, read: Document | Same) -> Presentation:
-        return Presentation(
-            linked_from_home=self._is_linked(kind, location),
-            smallest_font_px=read.smallest_font_px if isinstance(read, Document) else None,
-            can_be_saved=None if isinstance(read, Same) or is_modal(location.url) else True,
-        )
-
-    def _is_linked(self, kind: str, location: Location) -> bool | None:
-        """False is an accusation, so it takes a page seen whole, with nothing that even looks like such a link."""
-        views = self._home.views
-        links = [link for view in views for link in view.survey.links[kind]]
-        if any(same_address(link.url, location.url) for link in links) or any(view.survey.modals for view in views):
-            return True
-        if location.found_by is FoundBy.LINK and any(link.score >= ANSWER for link in links):
-            return True
-        seen_whole = any(view.page.rendered or not has_scripts(view.page) for view in views)
-        nothing_like_it = not links and not any(view.survey.hubs for view in views)
-        return False if seen_whole and nothing_like_it and location.found_by in _GUESSED else None
-
-
-def _at_a_new_address(known: KnownDocument) -> KnownDocument:
-    """A shorter text there is a new document, not a half-loaded one."""
-    return replace(known, hints=Hints(), length=0)

@@ -26,8 +26,8 @@ def fetch_terms(address: str, options: CrawlOptions, selector: str | None = None
     # As a known address it is read first, and the search begins only if it does not hold the terms.
     location = Location(url, FoundBy.LINK) if parts.path != "/" or parts.query or selector else None
     known = KnownDocument(TERMS, location, selector)
-    reading = call_in_subprocess(_visit, Target(0, url, url, (known,), home_due=False), options)
-    if reading.extraction is None:
+    reading = call_in_subprocess(_visit, Target(0, url, url, (known,), home_due=False, terms_only=True), options)
+    if reading.outcome is not None:
         failure = UnreadableDocument if reading.outcome is Outcome.REFUSED_ADDRESS else SiteNotRead
         is_inner_page = reading.outcome is Outcome.NOT_FOUND and parts.path != "/"
         advice = f"; try the home page, {urljoin(url, '/')}" if is_inner_page else ""

@@ -23,7 +23,7 @@ from crawler.run import crawl
 from tests.support.crawling import OPTIONS, target
 
 store = MemoryCrawlStore([target(url, url + "/t") for url in sys.argv[1:]])
-store.record = lambda visits: print(*(visit.readings[0].outcome for visit in visits), flush=True)
+store.record = lambda visits: print(*(visit.readings[0].was_read for visit in visits), flush=True)
 print(crawl(store, OPTIONS))
 """
 
@@ -76,7 +76,7 @@ def test_a_signal_keeps_only_complete_visits(number):
     with Shop({"/t": terms_page()}) as quick, Shop({"/t": Answer(wait=600)}) as hung:
         command = [sys.executable, "-c", UNTIL_STOPPED, quick.url, hung.url]
         with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
-            assert run.stdout.readline() == "new\n"
+            assert run.stdout.readline() == "True\n"
             run.send_signal(number)
             assert run.communicate(timeout=20) == ("False\n", "")
 

@@ -7,6 +7,7 @@ from crawler.options import CrawlOptions
 from crawler.run import crawl
 from crawler.store import MemoryCrawlStore
 from domain.kinds import TERMS
+from domain.outcomes import Outcome
 from domain.text import wording_hash
 from domain.visits import FoundBy, KnownDocument, Location, Target
 
@@ -30,7 +31,17 @@ def night(*targets, resolve=no_lookups, **options):
     visits = sorted(store.visits, key=lambda visit: visit.merchant_id)
     assert [visit.merchant_id for visit in visits] == list(range(len(targets)))
     assert all(visit.readings[0].kind == TERMS for visit in visits)
-    return visits
+    return list(map(_judged, visits, targets))
+
+
+def _judged(visit, target):
+    """The visit with the outcomes that the archive would give to its texts."""
+    stored = {(document.kind, document.key) for document in target.documents if document.wording_hash}
+    readings = [
+        replace(one, outcome=one.outcome or (Outcome.CHANGED if (one.kind, one.key) in stored else Outcome.NEW))
+        for one in visit.readings
+    ]
+    return replace(visit, readings=tuple(readings))
 
 
 class Watched:
@@ -44,9 +55,10 @@ class Watched:
         """The night's reading of the terms. The shop's log then holds that night's requests alone."""
         self.shop.seen.clear()
         [self.visit] = night(replace(self.target, home_due=home_due), **{**self.options, **options})
-        known = {document.kind: document for document in self.target.documents}
+        known = {(document.kind, document.key): document for document in self.target.documents}
         for reading in self.visit.readings:
-            known[reading.kind] = _after(known.get(reading.kind, KnownDocument(reading.kind)), reading)
+            place = reading.kind, reading.key
+            known[place] = _after(known.get(place, KnownDocument(reading.kind, key=reading.key)), reading)
         self.target = replace(self.target, documents=tuple(known.values()))
         return self.visit.readings[0]
 

@@ -124,6 +124,7 @@ def test_the_proxy_decides_and_browsers_are_recycled(shop, monkeypatch):
     asyncio.run(scenario())
 
 
+@pytest.mark.slow
 def test_a_crash_a_hang_and_a_flood_cost_only_their_own_page(shop):
     def crash(_):
         for process in browsers():

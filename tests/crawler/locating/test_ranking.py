@@ -138,7 +138,7 @@ def test_modal_triggers_have_no_address_and_agree_to_nothing():
 )
 def test_usual_paths_start_with_the_platforms(head, platform, first):
     page = home(head=head, url=f"{HOME}inicio/index.html")
-    paths = usual_paths(page)
+    paths = usual_paths(page.url, detect_platform(page))
     assert (detect_platform(page), paths[0]) == (platform, HOME + first)
     assert len({path.rstrip("/") for path in paths}) == len(paths)
 

@@ -15,7 +15,7 @@ def xml(paths, root="urlset"):
 
 
 def read(body):
-    found, children = sitemap_candidates(Page(f"{HOME}sitemap.xml", body))
+    found, children = sitemap_candidates(Page(f"{HOME}sitemap.xml", body), HOME)
     return [candidate.url.removeprefix(HOME) for candidate in found], [url.removeprefix(HOME) for url in children]
 
 

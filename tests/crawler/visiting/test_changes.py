@@ -1,4 +1,4 @@
-from crawler.visiting import reader, visit
+from crawler.visiting import reader
 from domain.outcomes import Outcome
 from tests.crawler.extraction.samples import pdf
 from tests.support.crawling import Watched, text_of
@@ -51,7 +51,7 @@ def test_a_change_is_fetched_twice(shop):
     reading = watched.check()
     assert reading.outcome is Outcome.CHANGED
     assert reading.pages[0].body == terms_page(days=9).encode()
-    assert own.paths == ["/robots.txt", "/t", "/t"]
+    assert own.paths == ["/robots.txt", "/t", "/", "/t"]
 
 
 def test_an_unconfirmed_or_blocked_page_leaves_no_hints(shop):
@@ -127,7 +127,7 @@ def test_terms_over_several_pages_are_one_document(shop):
 
 
 def test_an_unexpected_error_still_gives_a_visit(shop, monkeypatch):
-    monkeypatch.setattr(visit.Reader, "read_again", None)
+    monkeypatch.setattr(reader.Reader, "read_again", None)
     assert Watched(shop({"/t": TERMS}), pin="/t").check().outcome is Outcome.UNREADABLE
 
 

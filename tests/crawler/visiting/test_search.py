@@ -120,3 +120,74 @@ def test_the_returns_policy_is_tracked_once_linked(shop):
     assert tonight(home_due=True) == [(kinds.RETURNS, Outcome.NEW)]
     assert tonight() == [(kinds.RETURNS, Outcome.UNCHANGED)]
     assert "/" not in own.paths
+
+
+def test_a_dead_shop_gets_its_true_outcome_in_a_few_requests(shop):
+    sale = "<h1>This domain is for sale</h1><p>Buy this domain today.</p><a href='/terminos'>Terms of use</a>"
+    password = "<h1>Opening soon</h1><form action='/password'>Enter store using password <input type='password'></form>"
+    cases = [
+        ({"/": html(sale, "This domain is for sale"), "/terminos": TERMS}, Outcome.PARKED),
+        ({"/": Answer(html("<h1>This Account has been suspended.</h1>", "Account Suspended"), 403)}, Outcome.CLOSED),
+        (
+            {"/": html("<h1>Welcome to nginx!</h1><p>The web server is installed.</p>", "Welcome to nginx!")},
+            Outcome.CLOSED,
+        ),
+        ({"/": redirect("/password"), "/password": html(password)}, Outcome.CLOSED),
+    ]
+    shops = [shop(pages) for pages, _ in cases]
+    assert [visit.readings[0].outcome for visit in night(*(target(one.url) for one in shops))] == [o for _, o in cases]
+    assert max(len(one.seen) for one in shops) <= 3
+
+    watched = Watched(own := shop({"/": home_page(TERMS_LINK), "/terminos": TERMS}))
+    watched.check()
+    for terms in (Answer(status=404), terms_page(days=9)):
+        own.pages = {**cases[0][0], "/terminos": terms}
+        assert watched.check().outcome is Outcome.PARKED
+
+
+def test_www_and_the_other_scheme_are_tried_but_never_after_a_block(shop):
+    def only_with_www(otherwise):
+        return lambda request: home_page(TERMS_LINK) if request.headers["Host"].startswith("www.") else otherwise
+
+    answers = (Answer(status=404), Answer(status=500), Answer(status=403))
+    shops = [shop({"/": only_with_www(answer), "/terminos": TERMS}) for answer in answers]
+    listed = [f"http://quillay.localhost:{one.port}/" for one in shops] + [f"https://www.q.localhost:{shops[0].port}/"]
+    visits = night(*map(target, listed))
+    assert [visit.readings[0].outcome for visit in visits] == [Outcome.NEW, Outcome.NEW, Outcome.BLOCKED, Outcome.NEW]
+    assert visits[0].home_ended_at == f"http://www.quillay.localhost:{shops[0].port}/"
+
+
+def test_a_sitemaps_addresses_are_taken_on_the_shops_own_host(shop):
+    draft = shop({"/c/terminos": terms_page(days=9)})
+    sitemap = f"<urlset><url><loc>{draft.url}/c/terminos</loc></url></urlset>"
+    own = shop({"/": home_page(), "/sitemap.xml": sitemap, "/c/terminos": TERMS})
+    assert "5 días" in text_of(night(target(own.url))[0].readings[0])
+    assert draft.seen == []
+
+
+def test_forbidden_terms_are_told_as_such_and_not_searched_for_each_night(shop):
+    robots = {"/robots.txt": "User-agent: *\nDisallow: /policies/"}
+    platform = '<link href="https://cdn.shopify.com/t.css">'
+    for home in (home_page(("/policies/terms-of-service", "Términos del servicio")), home_page(extra=platform)):
+        watched = Watched(own := shop({**robots, "/": home}))
+        assert watched.check(home_due=True).outcome is Outcome.ROBOTS
+        assert (watched.check().outcome, own.paths) == (Outcome.ROBOTS, ["/robots.txt"])
+        own.pages["/pages/terminos-y-condiciones"] = TERMS
+        assert watched.check(home_due=True).outcome is Outcome.NEW
+
+
+def test_an_expired_link_is_taken_afresh_and_a_backslash_is_a_slash(shop):
+    watched = Watched(own := shop({"/": home_page(("f\\t?sig=1", "Términos")), "/f/t?sig=1": TERMS}))
+    assert watched.check().outcome is Outcome.NEW
+    own.pages = {"/": home_page(("/f/t?sig=2", "Términos")), "/f/t?sig=1": Answer(status=403)}
+    own.pages["/f/t?sig=2"] = terms_page(days=9)
+    assert watched.check().outcome is Outcome.CHANGED
+
+
+def test_a_shop_that_changed_its_domain_is_read_with_the_evidence(shop):
+    new = shop({"/": home_page(TERMS_LINK), "/terminos": terms_page(days=9)})
+    watched = Watched(old := shop({"/": home_page(TERMS_LINK), "/terminos": TERMS}))
+    watched.check()
+    old.pages = {path: redirect(new.url + path, 301) for path in old.pages}
+    assert watched.check().redirects == (f"{old.url}/terminos",)
+    assert watched.visit.home_ended_at == f"{new.url}/"
