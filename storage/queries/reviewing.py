@@ -25,6 +25,14 @@ from storage.reviews import Decision, add_reviews, delete_action
 LONGEST_NOTE = 2000  # characters
 
 
+class BadReview(BadInput):
+    """A mistake that a form's user can make, and so is told in Spanish too."""
+
+    def __init__(self, spanish: str, english: str) -> None:
+        super().__init__(english)
+        self.spanish = spanish
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """A clause, with the keys by which reviews bind it."""
@@ -98,13 +106,21 @@ def review_finding(
     earlier decisions and later merchants alone, which `all_merchants` does not.
     """
     if decision not in tuple(Decision):
-        raise BadInput(f"unknown decision {decision!r}; the decisions are {', '.join(Decision)}")
+        raise BadReview(
+            "Elige una decisión: confirmar, descartar o reclasificar.",
+            f"unknown decision {decision!r}; the decisions are {', '.join(Decision)}",
+        )
     if (decision == Decision.RELABEL) != bool(category):
-        raise BadInput("a new category goes with relabel, which needs one, and with no other decision")
+        raise BadReview(
+            "Para reclasificar hay que elegir otra categoría, y solo en ese caso.",
+            "a new category goes with relabel, which needs one, and with no other decision",
+        )
+    if sector and not same_wording:
+        raise BadInput("a sector only narrows a decision for the same wording; add --same-wording")
     place, found = locate_finding(session, finding)
     current, target = found.finding.category, find_category(category).slug if category else None
     if target == current:
-        raise BadInput(f"the finding is already labelled {target}")
+        raise BadReview("El hallazgo ya tiene esa categoría.", f"the finding is already labelled {target}")
     signed = {"note": _checked_note(note), "reviewer": checked_name(reviewer), "reviewed_at": when}
     shared = {"normal_hash": place.normal_hash, "all_merchants": all_merchants, "action": action or uuid4().hex}
     verdicts = [(place.merchant.id, *each) for each in _verdicts(place.clause, current, Decision(decision), target)]
@@ -131,6 +147,8 @@ def add_finding(
     session: Session, clause: str, category: str, when: datetime, *, quote: str = "", note: str = "", reviewer: str = ""
 ) -> CurrentFinding:
     """Record a finding that the analyzer missed, as confirmed. `quote` narrows it to some words of the clause."""
+    if not category.strip():
+        raise BadReview("Elige una categoría.", "choose a category")
     place, slug = find_place(session, clause), find_category(category).slug
     review = ReviewRow(
         merchant_id=place.merchant.id,
@@ -170,7 +188,7 @@ def last_action(session: Session, *, finding: str | None = None, reviewer: str |
 def undo(session: Session, action: str) -> Action:
     """Take back a decision, for every merchant that it bound."""
     if not (reviews := delete_action(session, action)):
-        raise NotInArchive("that decision has already been undone")
+        raise BadReview("Esa decisión ya se deshizo.", "that decision has already been undone")
     return _action(session, reviews)
 
 
@@ -179,7 +197,7 @@ def add_note(session: Session, finding: str, text: str, when: datetime, reviewer
     place, found = locate_finding(session, finding)
     note = Note(_checked_note(text), checked_name(reviewer), when)
     if not note.text:
-        raise BadInput("the note is empty")
+        raise BadReview("La nota está vacía.", "the note is empty")
     keys = {"normal_hash": place.normal_hash, "category": found.finding.category}
     session.add(ReviewNoteRow(text=note.text, reviewer=note.reviewer, written_at=when, **keys))
     return note
@@ -233,7 +251,9 @@ def _action(session: Session, reviews: Sequence[ReviewRow]) -> Action:
 
 def _checked_note(note: str) -> str:
     if len(note) > LONGEST_NOTE:
-        raise BadInput(f"a note has at most {LONGEST_NOTE} characters")
+        raise BadReview(
+            f"El texto puede tener hasta {LONGEST_NOTE} caracteres.", f"a note has at most {LONGEST_NOTE} characters"
+        )
     return clean(note)
 
 
@@ -243,4 +263,4 @@ def _verbatim(quote: str, text: str) -> str:
         return ""
     if len(quote) <= 2 * len(text) and (found := re.search(r"\s+".join(map(re.escape, quote.split())), text, re.I)):
         return found[0]
-    raise BadInput("the quoted words are not in the clause")
+    raise BadReview("Las palabras citadas no están en la cláusula.", "the quoted words are not in the clause")

@@ -1,0 +1,1 @@
+"""Reviewing findings: the queue, decisions, reviewers and coded samples."""

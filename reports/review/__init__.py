@@ -1,0 +1,1 @@
+"""What a reviewer works with: the queue's pages, and the sheet and figures of a coded sample."""

@@ -1,0 +1,108 @@
+"""The case against one merchant: each clause at fault, since when it stands, and the pages that prove it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from domain.findings import CheckResult, FormalCheck
+from domain.grades import points_of
+from domain.kinds import GRADED_KINDS
+from domain.text import normal_form
+from storage.models import CaptureRow, SnapshotRow, VersionRow
+from storage.queries.marked import MarkedClause, ShownFinding
+from storage.queries.merchants import Profile, Watch, merchant_profile
+from storage.queries.review_replies import FollowUp, follow_ups
+from storage.queries.timelines import Event, Step, clause_history
+from storage.queries.versions import Version, find_version
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    clause: MarkedClause
+    findings: tuple[ShownFinding, ...]  # those that count, the weightiest first
+    version: Version  # the current one
+    watch: Watch
+    since: Step  # from this version on, the document has had every passage at fault without a break
+
+    @property
+    def was_changed(self) -> bool:
+        """Whether we saw the merchant bring it in. Otherwise it was there when we first read it."""
+        return self.since.event not in (Event.FIRST_SEEN, Event.TECHNICAL, Event.COSMETIC)
+
+    @property
+    def unreviewed(self) -> bool:
+        return any(finding.review is None for finding in self.findings)
+
+
+@dataclass(frozen=True, slots=True)
+class RawPage:
+    url: str
+    fetched_at: datetime
+    sha256: str
+    size: int
+    content_type: str
+    rendered: bool
+    private: bool  # saved by a person, who may have been signed in
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    version: Version
+    pages: tuple[RawPage, ...]
+    ocr: bool
+    whole: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    profile: Profile
+    claims: tuple[Claim, ...]  # the weightiest first
+    possible: int  # findings left out because they are doubtful and nobody has confirmed them
+    failed_checks: tuple[FormalCheck, ...]
+    exhibits: tuple[Exhibit, ...]  # oldest first
+    follow_ups: tuple[FollowUp, ...]
+
+
+def case_against(session: Session, company: str) -> Case:
+    profile, claims, possible = merchant_profile(session, company), [], 0
+    failed: list[FormalCheck] = []
+    for document in profile.documents:
+        if not (terms := document.current) or document.kind not in GRADED_KINDS:
+            continue
+        failed += [c for c in terms.text.formal_checks if c.result is CheckResult.FAIL and not c.hint_only]
+        for clause in terms.text.clauses:
+            counted = sorted((f for f in clause.findings if f.counted), key=lambda f: -points_of(f.category))
+            possible += len(clause.standing) - len(counted)
+            if counted:
+                since = _since(session, clause, counted)
+                claims.append(Claim(clause, tuple(counted), terms.version, document.watch, since))
+    claims.sort(key=lambda claim: -points_of(claim.findings[0].category))
+    cited = {claim.version.id for claim in claims} | {claim.since.version.id for claim in claims}
+    cited |= {claim.since.version.previous for claim in claims if claim.was_changed and claim.since.version.previous}
+    versions = [version for document in profile.documents for version in reversed(document.versions)]
+    exhibits = tuple(_exhibit(session, version) for version in versions if version.id in cited)
+    followed = tuple(follow_ups(session, profile.company.slug))
+    return Case(profile, tuple(claims), possible, tuple(dict.fromkeys(failed)), exhibits, followed)
+
+
+def _since(session: Session, clause: MarkedClause, findings: list[ShownFinding]) -> Step:
+    """The latest step before which a passage at fault was missing. An edit to the rest of the clause is none."""
+    passages = [normal_form(finding.evidence or clause.text) for finding in findings]
+    steps = clause_history(session, clause.id).steps
+    for step in reversed(steps):
+        before = normal_form(" ".join(step.before))
+        if step.event is Event.RETITLED or not all(passage in before for passage in passages):
+            return step
+    return steps[0]
+
+
+def _exhibit(session: Session, version: Version) -> Exhibit:
+    row: VersionRow = find_version(session, version.id).VersionRow
+    captures = select(CaptureRow, SnapshotRow.size).join(SnapshotRow).where(CaptureRow.version_id == row.id)
+    pages = tuple(
+        RawPage(page.url, page.fetched_at, page.sha256, size, page.content_type, page.rendered, page.private)
+        for page, size in session.execute(captures.order_by(CaptureRow.position))
+    )
+    return Exhibit(version, pages, row.ocr, not row.gaps)
