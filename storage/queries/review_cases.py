@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.findings import CheckResult, FormalCheck
 from domain.grades import points_of
 from domain.kinds import GRADED_KINDS
+from domain.outcomes import Outcome
 from domain.text import normal_form
 from storage.models import CaptureRow, SnapshotRow, VersionRow
 from storage.queries.marked import MarkedClause, ShownFinding
@@ -16,6 +17,7 @@ from storage.queries.merchants import Profile, Watch, merchant_profile
 from storage.queries.review_replies import FollowUp, follow_ups
 from storage.queries.timelines import Event, Step, clause_history
 from storage.queries.versions import Version, find_version
+from storage.sightings import dated_copies
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Claim:
     findings: tuple[ShownFinding, ...]  # those that count, the weightiest first
     version: Version  # the current one
     watch: Watch
+    last_seen: datetime  # the latest reading or dated copy of that version
     since: Step  # from this version on, the document has had every passage at fault without a break
 
     @property
@@ -69,15 +72,16 @@ def case_against(session: Session, company: str) -> Case:
     profile, claims, possible = merchant_profile(session, company), [], 0
     failed: list[FormalCheck] = []
     for document in profile.documents:
-        if not (terms := document.current) or document.kind not in GRADED_KINDS:
+        if not (terms := document.current) or terms.version.valid_until or document.kind not in GRADED_KINDS:
             continue
         failed += [c for c in terms.text.formal_checks if c.result is CheckResult.FAIL and not c.hint_only]
+        last_seen = _last_seen(session, terms.version, document.watch)
         for clause in terms.text.clauses:
             counted = sorted((f for f in clause.findings if f.counted), key=lambda f: -points_of(f.category))
             possible += len(clause.standing) - len(counted)
             if counted:
                 since = _since(session, clause, counted)
-                claims.append(Claim(clause, tuple(counted), terms.version, document.watch, since))
+                claims.append(Claim(clause, tuple(counted), terms.version, document.watch, last_seen, since))
     claims.sort(key=lambda claim: -points_of(claim.findings[0].category))
     cited = {claim.version.id for claim in claims} | {claim.since.version.id for claim in claims}
     cited |= {claim.since.version.previous for claim in claims if claim.was_changed and claim.since.version.previous}
@@ -96,6 +100,14 @@ def _since(session: Session, clause: MarkedClause, findings: list[ShownFinding])
         if step.event is Event.RETITLED or not all(passage in before for passage in passages):
             return step
     return steps[0]
+
+
+def _last_seen(session: Session, version: Version, watch: Watch) -> datetime:
+    copies, version_id = dated_copies(), find_version(session, version.id).VersionRow.id
+    copied = session.scalar(select(func.max(copies.c.seen_at)).where(copies.c.version_id == version_id))
+    # A page that alternates may have shown its other text at the last reading.
+    read = None if watch.outcome is Outcome.ALTERNATING else watch.read_at
+    return max(filter(None, (version.fetched_at, copied, read)))
 
 
 def _exhibit(session: Session, version: Version) -> Exhibit:

@@ -10,7 +10,7 @@ from storage.models.summaries import FlagRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, one_page
 from storage.queries.reviewing import Note, notes_on
-from storage.queries.scope import COMPANY, MerchantRef, find_category, find_shown_merchant, in_sector
+from storage.queries.scope import MerchantRef, find_category, find_shown_merchant, in_sector
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnySelect
 
@@ -153,6 +153,6 @@ def _sharers(
     holders = select(FlagRow.merchant_id).where(
         FlagRow.category == category, FlagRow.text_id.in_(texts), FlagRow.current, ~FlagRow.reviewed
     )
-    query = select(COMPANY).where(MerchantRow.id.in_(holders), MerchantRow.id.in_(merchants.correlate(None)))
-    rows = session.execute(query.where(MerchantRow.slug != own.slug).order_by(MerchantRow.slug).limit(SHARERS_NAMED))
-    return tuple(MerchantRef(*row.company) for row in rows)
+    query = select(MerchantRow).where(MerchantRow.id.in_(holders), MerchantRow.id.in_(merchants.correlate(None)))
+    rows = session.scalars(query.where(MerchantRow.slug != own.slug).order_by(MerchantRow.slug).limit(SHARERS_NAMED))
+    return tuple(map(MerchantRef.of, rows))

@@ -87,7 +87,7 @@ def draw_sample(
 
 
 def record_codes(session: Session, finding: str, codes: Sequence[Code], when: datetime) -> CodedWording:
-    """Store the codes, and make them the finding's review if every coder agrees. The same codes again change nothing."""
+    """Store the codes, and make them the finding's review if every coder agrees. Repeating them changes nothing."""
     place, found = locate_finding(session, finding)
     keys = {"normal_hash": place.normal_hash, "category": found.finding.category}
     rows = session.scalars(select(ReviewCodeRow).filter_by(**keys))

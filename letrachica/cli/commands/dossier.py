@@ -112,8 +112,6 @@ def _print(follow_ups: list["FollowUp"], as_json: bool) -> None:
         told = f"Told on {each.reply.told_on}. " if each.reply.told_on else ""
         answered = f"Answered on {each.reply.answered_on}: {each.reply.answer}" if each.reply.answer else "No answer."
         seen = f"seen {local(each.changed_in.fetched_at)}" if each.changed_in else f"last read {local(each.read_at)}"
-        say(
-            f"{each.finding}  {each.company.name}\n  {each.quote}\n  {told}{answered}\n  Since: {each.sequel}; {seen}.\n"
-        )
+        say(f"{each.finding}  {each.company.name}\n  {each.quote}\n  {told}{answered}\n  {each.sequel}; {seen}.\n")
     if not follow_ups:
         notice("No notice or answer is recorded.")

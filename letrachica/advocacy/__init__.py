@@ -1,0 +1,1 @@
+"""What an advocate takes out of the archive: dossiers, and checking them."""
