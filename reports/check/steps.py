@@ -10,7 +10,6 @@ from typing import Protocol
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 
-from domain.documents import PageKind
 from domain.errors import LetraChicaError, UnreadableDocument
 from domain.grades import Standing
 from domain.outcomes import Outcome
@@ -21,7 +20,6 @@ from reports.check.notices import Refused
 from reports.check.results import Checked, Known, checked, known_merchant
 from reports.web.service import Service, service_of
 
-_LEGAL = (PageKind.TERMS, PageKind.RETURNS, PageKind.OTHER_LEGAL)
 REFUSED_UPLOAD_SECONDS = 5
 
 log = logging.getLogger("letrachica")
@@ -82,7 +80,7 @@ class Desk:
 
     async def _steps(self, service: Service, submission: Submission, read: Analysed, terms_url: str | None) -> Steps:
         analysed, total = read, len(read.extraction.clauses)
-        if total and (read.extraction.kind in _LEGAL or not submission.only_legal):
+        if total and (read.extraction.kind.is_legal or not submission.only_legal):
             yield Advance(0, total)
             try:
                 async for analysed in self.checker.analyze(read):
@@ -99,7 +97,8 @@ class Desk:
 
 async def _form(request: Request, limits: Limits) -> Form:
     reading = read_form(await limited_body(request, limits), request.headers.get("content-type", ""))
-    form = request.state.submitted = await run_in_threadpool(asyncio.run, reading)  # megabytes would stall the loop
+    form: Form = await run_in_threadpool(asyncio.run, reading)  # megabytes would stall the event loop
+    request.state.submitted = form
     return form
 
 
