@@ -13,6 +13,8 @@ _COMMON_WORDS = {
     "este esta será sobre cliente compra qualquer",
     "fr": "de la le et les des en un du une que est pour qui dans par sur au pas vous nous ou aux ce sont votre se",
     "it": "di e il la che in a per un del non le si con una della dei al da sono alla delle è gli nel o lo su",
+    "ca": "de la que el en i a els les del dels al als per amb no una un es és o com més aquest aquesta seva seu "
+    "pot podrà serà sense qualsevol sobre són usuari client compra nostre nostres dies si",
     "nl": "de van het een en in is dat op te voor met zijn niet aan door je wij worden deze bij of",
 }
 _WORDS = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}

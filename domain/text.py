@@ -13,7 +13,17 @@ _QUOTES = re.compile('["«»“”„‘’‚‹›`]')
 _DASHES = re.compile("[‐‑‒–—―−]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”»)]?\s+(?=[¿¡\"“«(]?[A-ZÁÉÍÓÚÑ])|\n+")
-_ABBREVIATION = re.compile(r"(?:\b(?:arts?|av|avda|dr|ej|inc|ltda?|n[°º]|nro|núm|sra?|uds?|[a-z]|\d{1,2}))\.$", re.I)
+_ABBREVIATION = re.compile(
+    r"""\b(?:arts?|inc|ej|n[°º]|nros?|n[uú]m|p[aá]gs?|cap|dto|dfl|vs|aprox|tels?|cel  # references
+          |srt?as?|sr(?:es)?|uds?|dra?|prof|ing|lic|mrs?|ms  # forms of address
+          |ltda?|hn[oa]s?|c[ií]a|soc|suc|corp|bros  # firms
+          |avd?a?|ps?je|pza|cam|km|of|ofic|dpto|depto|loc|edif|esq|pobl?|cond|stgo  # addresses
+          |gral|pdte|pte|cnel|tte|sgto|alm|almte|cdte|cmdte|mons|gob|st[ao]?|fco|bdo  # street names
+          |[a-z]|\d{1,2})\.$""",
+    re.I | re.X,
+)
+# These are words too, and stand for another only with a capital.
+_ALSO_WORDS = re.compile(r"\b(?:of|cap|cam|km|ms)\.$")
 
 # After a figure, these make it a quantity.
 _UNIT = (
@@ -115,7 +125,8 @@ def sentences(text: str) -> list[str]:
     """The text's sentences, each one a verbatim slice of it."""
     found, start = [], 0
     for gap in _SENTENCE_END.finditer(text):
-        if "\n" in gap[0] or not _ABBREVIATION.search(text, max(start, gap.start() - 8), gap.start()):
+        before = text, max(start, gap.start() - 10), gap.start()
+        if "\n" in gap[0] or not _ABBREVIATION.search(*before) or _ALSO_WORDS.search(*before):
             found.append(text[start : gap.end()].strip())
             start = gap.end()
     return [sentence for sentence in (*found, text[start:].strip()) if sentence]

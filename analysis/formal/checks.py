@@ -34,12 +34,12 @@ def formal_checks(
     """The same eight checks for every document. One that did not yet apply on `as_of` is unknown."""
 
     def check(name: str, passed: bool | None, **details: tuple[str, str]) -> FormalCheck:
-        entry = _wording()[name]
+        entry = check_wording()[name]
         applies = as_of >= _SINCE.get(name, date.min)
         result = _RESULTS[passed if applies else None]
         spanish, english = (
             text.format_map({key: pair[side] for key, pair in details.items()})
-            for side, text in enumerate((entry if applies else _wording()["not-yet-required"])[result])
+            for side, text in enumerate((entry if applies else check_wording()["not-yet-required"])[result])
         )
         return FormalCheck(name, result, entry["article"], spanish, english, entry.get("hint", False))
 
@@ -65,5 +65,5 @@ def formal_checks(
 
 
 @cache
-def _wording() -> dict[str, Any]:
+def check_wording() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("checks.toml").read_text("utf-8"))

@@ -15,6 +15,14 @@ _REMEDIES = {
     ("cambio", "replacement"): re.compile(r"\bcambi|\breposicion|\brepon|\breempla|\bsustitu"),
     ("devolución del dinero", "refund"): re.compile(r"\bdevol|\bdevuel|\breembols|\breintegr|\brestitu"),
 }
+# From the denial to the end of its sentence, or to a "but".
+_DENIAL = re.compile(
+    r"(?:(?<!si )(?<!que )(?<!cuando )\b(?:no|ni|tampoco|nunca|ningun caso) (?:se |le |te )?"
+    r"(?:tendr|tien|podr|pued|proced|aplic|acept|admit|ha[bcry]|realiz|efectu|ofrec|otorg|exist|inclu|cubr|corresponde"
+    r"|da|repar|cambi|devol|devuel|reembols)(?!\w{0,9} (?:ningun )?(?:costo|cargo))|\bsin derecho a|\brenuncia)"
+    r"(?:(?!\b(?:pero|sino|salvo|excepto|solo|unicamente)\b)[^.;\n]){0,300}"
+    r"|\b(?:repar|cambi|devol|reembols)[^.;\n]{0,120}? (?:no (?:procede|aplica|se acepta|se realiza)n?(?=[.;]|$)|quedan? excluid)"
+)
 _NAME = re.compile(r"razon social|nombre de fantasia|(?:operad|administrad)[oa] por|(?:propiedad|titularidad) de")
 _ADDRESS = re.compile(
     r"\b(?:domicili\w+|direccion|ubicad\w+|oficinas?|casa matriz)(?: \w+){0,4}(?: en|:) [^\n@]{3,60}?\d"
@@ -35,7 +43,8 @@ def missing_withdrawal(texts: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def missing_remedies(texts: Sequence[str]) -> list[tuple[str, str]]:
-    about_faults = [text for text in texts if _GUARANTEE.search(text)]
+    """A remedy that is named only to be denied is not told of."""
+    about_faults = [_DENIAL.sub("", text) for text in texts if _GUARANTEE.search(text)]
     return [name for name, words in _REMEDIES.items() if not _mentions(about_faults, words)]
 
 

@@ -1,10 +1,67 @@
 """What the rest of a document tells about each of its clauses."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from enum import StrEnum
 
+from analysis.statute.phrases import Phrase, spaced
+from analysis.statute.trades import Trade, trades_of
 from domain.documents import Clause
+
+# With fewer clauses a text is an excerpt, and what it leaves unsaid may stand elsewhere.
+FEWEST_IN_A_WHOLE = 5
+# The trade and the assurances are read from this much of each clause, and of each heading.
+LONGEST_READ = 4_000
+# Each item of a list is read again with this much of the line that introduces it.
+LONGEST_LEAD_IN = 400
+
+
+class Assurance(StrEnum):
+    """A right that the document keeps somewhere, and that softens a vague restriction elsewhere."""
+
+    GUARANTEE = "guarantee"
+    WITHDRAWAL = "withdrawal"
+    PAST_ORDERS = "past-orders"  # changes of the terms leave them alone
+
+
+_ASSURANCES = {
+    Assurance.GUARANTEE: Phrase(
+        "(?:garantia|<fault>) ~25 (?:(?:6|seis|12|doce) meses|180 dias|(?:1|un) ano)",
+        "(?:(?:6|seis) meses|180 dias) ~20 (?:garantia|<fault>)|(?:sin perjuicio|ademas|no afect*) ~4 garantia legal",
+    ),
+    Assurance.WITHDRAWAL: Phrase(
+        "<withdrawal> ~30 (?:10|diez|14|15|30|treinta) dias|(?:10|diez) dias ~20 <withdrawal>",
+    ),
+    Assurance.PAST_ORDERS: Phrase(
+        "(?:cambios|modificacion*) ~12 no (?:afect|aplic|alter)* ~8 (?:ya|anterior*|previ*|adquirid*|en curso)",
+        "<terms> ~2 vigentes? (?:al|en el|a la) (?:momento|tiempo|fecha) ~5 (?:<order>|contrat*|celebra*)",
+    ),
+}
+_CHANGES = Phrase("modific*|actualiz*")
+_SPARES = Phrase("<future_only>")
+_CHILE = Phrase("(?<!fuera de )(?<!excepto )(?<!salvo )(?<!distinto de )(?<!distintos de )chile*")
+_FOR_ANOTHER_COUNTRY = Phrase(
+    "(?:resid*|vives?|viven|domiciliad*|ubicad*|encuentr*|<consumer>|compras?|pedidos?|ventas?|<terms>|aplica*|anexo"
+    "|especific*|particulares|adicionales|solo(?= (?:en|para) )) ~2 (?:en|de|del|para|a) (?:la |el |los )?"
+    "(?:republica (?:de |del )?)?<country>",
+    "(?:resid*|vives?|viven|domiciliad*|<consumer>) ~3 (?:fuera de chile|en el extranjero)",
+    "(?<=^ )(?:para|en) <country>",
+    "(?:residents?|resid(?:e|ing)|live|located|users|customers|consumers) (?:of|in) (?:the )?<country>",
+    "<country> (?:residents|users|customers|consumers|only)",
+)
+_A_COUNTRY = Phrase("(?<=^ )(?:[^ ]{1,4} )?<country>(?= $)")
+_BUSINESS = (
+    "(?:vendedores|sellers?|proveedores|distribuidor*|mayoristas?|repartidores|anunciantes|revendedores"
+    "|comercios (?:asociados|adheridos|afiliados)|b 2 b)"
+)
+_FOR_BUSINESSES = Phrase(
+    f"(?:<terms>|obligaciones|deberes|requisitos|anexo) ~3 (?:para|aplicables a|con) (?:l[oa]s )?{_BUSINESS}",
+    f"(?:obligaciones|deberes) de (?:l[oa]s )?{_BUSINESS}|(?:ventas?|clientes|<terms>) ~1 (?:mayoristas?|b 2 b)",
+)
+_CONSUMERS_TOO = Phrase("comprador*|consumidor*|(?:y|e) (?:l[oa]s )?<consumer>|<consumer> y")
+_LETTERED = re.compile(r"\(?[a-z]{1,4}[.)]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,10 +70,68 @@ class Context:
 
     as_of: date
     language: str = "es"
-    trades: frozenset[str] = frozenset()  # what the merchant sells, where that changes the law
+    trades: frozenset[Trade] = frozenset()
     lead_in: str = ""  # the line of an earlier clause that introduces this one
+    addressee: str = ""  # "other-country" or "business", if its section is not for consumers in Chile
+    assurances: frozenset[Assurance] = frozenset()
+    whole: bool = False  # the document is all here, so an assurance that it lacks is not given
+
+    def omits(self, assurance: Assurance) -> bool:
+        return self.whole and assurance not in self.assurances
 
 
 def contexts(clauses: Sequence[Clause], *, as_of: date, language: str = "es", sector: str = "") -> list[Context]:
     """A context for each clause of a document, in order. A loose clause is a document of one."""
-    return [Context(as_of, language) for _ in clauses]
+    words = [spaced(clause.text[:LONGEST_READ]) for clause in clauses]
+    trades = trades_of(words, sector)
+    whole = len(clauses) >= FEWEST_IN_A_WHOLE
+    assurances = frozenset(name for name, phrase in _ASSURANCES.items() if whole and any(map(phrase.search, words)))
+    # A heading over every clause is the document's title, and sets no section apart.
+    titles = set.intersection(*(set(clause.heading) for clause in clauses)) if whole else set()
+    addressees = {
+        title: _addressee(title) for title in {each for clause in clauses for each in clause.heading} - titles
+    }
+    found = []
+    for place, (clause, lead_in) in enumerate(zip(clauses, _lead_ins(clauses), strict=True)):
+        addressee = next(filter(None, map(addressees.get, reversed(clause.heading))), "")
+        continued = place + 1 < len(clauses) and clauses[place + 1].heading == clause.heading
+        spared = continued and _CHANGES.search(words[place]) and _SPARES.search(words[place + 1])
+        given = assurances | {Assurance.PAST_ORDERS} if spared else assurances
+        addressee = "" if addressee == "chile" else addressee
+        found.append(Context(as_of, language, trades, lead_in, addressee, given, whole))
+    return found
+
+
+def for_another_country(words: str) -> bool:
+    return bool(_FOR_ANOTHER_COUNTRY.search(words)) and not _CHILE.search(words)
+
+
+def _addressee(heading: str) -> str:
+    words = spaced(heading[:LONGEST_READ])
+    if _FOR_BUSINESSES.search(words) and not _CONSUMERS_TOO.search(words):
+        return "business"
+    if for_another_country(words) or _A_COUNTRY.search(words):
+        return "other-country"
+    return "chile" if _CHILE.search(words) else ""
+
+
+def _lead_ins(clauses: Sequence[Clause]) -> Iterator[str]:
+    """A list that was cut into several clauses goes on while its items look like items."""
+    lead_in, previous = "", Clause("")
+    for clause in clauses:
+        goes_on = (
+            previous.text.endswith((":", ";", ",", " y", " o"))
+            or clause.text[:1].islower()
+            or (
+                _LETTERED.fullmatch(clause.number)
+                and not _LETTERED.fullmatch(previous.number)
+                and "\n" in previous.text
+            )
+            or clause.text.startswith("•")
+        )
+        if clause.heading != previous.heading or not goes_on:
+            lead_in = ""
+        yield lead_in
+        lines = reversed(clause.text.split("\n"))
+        lead_in = next((line.rpartition(". ")[2][-LONGEST_LEAD_IN:] for line in lines if line.endswith(":")), lead_in)
+        previous = clause

@@ -10,3 +10,10 @@ PRO_CONSUMER_ACT = date(2021, 12, 24)
 SIX_MONTH_GUARANTEE = date(2022, 3, 24)
 # Decreto 6 de 2021, the e-commerce regulation.
 E_COMMERCE_DECREE = date(2022, 3, 24)
+
+REFORMS = (CHOICE_OF_COURT, PRO_CONSUMER_ACT, SIX_MONTH_GUARANTEE, E_COMMERCE_DECREE)
+
+
+def law_in_force(day: date) -> date:
+    """The day of the last reform up to `day`. A text is judged the same on both."""
+    return max((reform for reform in REFORMS if reform <= day), default=date.min)

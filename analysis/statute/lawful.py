@@ -9,6 +9,7 @@ from importlib.resources import files
 from analysis.statute.dates import CHOICE_OF_COURT, PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, spaced
+from analysis.statute.scope import rules_out
 from domain.findings import Finding
 
 # A sentence with none of these neither denies, demands nor reserves anything: it informs, or promises.
@@ -36,20 +37,6 @@ PROMISES = Phrase(
 TAKES_BACK = Phrase(
     "<not_liable>|pero|anul*|cancel*|<only>|descont*|renunci*|(?:se|nos) reserv*|<no_reason>|<no_notice>"
 )
-_NEVER = "(?:no|nunca|jamas|tampoco|ningun (?:caso|momento)|ninguna circunstancia)"
-# The sentence names a fault in order to rule it out: "nothing here ...", "such clauses are void", "we never ...".
-RULES_OUT = Phrase(
-    "(?<=^ )(?:nada (?:de lo|en est*|de est*)|ninguna (?:disposicion|clausula|estipulacion|parte|condicion) de)",
-    "(?:nul[oa]s?|no produc* efecto*|por no escritas?|sin valor|abusivas?) ~5 (?:clausulas?|estipulacion*|pactos?) que",
-    "(?:clausulas?|estipulacion*) que ~25 (?:nulas?|no produc* efecto*|por no escritas?)",
-    "(?:ley|legislacion|normativa) ~4 (?:prohibe|impide|no permite) (?:que|al?)|no es (?:cierto|efectivo|verdad) que",
-    f"{_NEVER} (?:te |le |se te |se le )(?:obligar|obliga|exig|forzar|impon|ped)*",
-    f"{_NEVER} (?:nos |se )?(?:limit|exim|exoner|exclu|deslig|reserv)(?:amos|imos|aremos|iremos)",
-    f"{_NEVER} (?:modificar|cambiar|alterar|subir|aumentar)emos ~4 (?:<terms>|<price>)",
-    f"{_NEVER} (?:anular|cancelar|rechazar|negar|suspender)emos (?:tu|su|una?|ningun*|la garantia)",
-)
-# What follows these may bring the fault back.
-EXCEPTS = Phrase("pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)")
 # The English model learnt European labels, under which any choice of law is suspect.
 CHILEAN_LAW = Phrase("laws? ~4 chile|chilean (?:law|laws|legislation)")
 ARBITRATION = Phrase("arbitra[jlt]*|arbitros?|mediacion|mediation")
@@ -76,11 +63,6 @@ def reassures(passage: Passage) -> bool:
     """Whether the sentence only restates the consumer's rights or gives the seller's promise."""
     gives = passage.says(RESTATES_RIGHTS) or passage.says(PROMISES)
     return bool(gives and not passage.says(TAKES_BACK)) or rules_out(passage)
-
-
-def rules_out(passage: Passage) -> bool:
-    match = passage.says(RULES_OUT)
-    return bool(match and not EXCEPTS.search(passage.words[match.end() :]))
 
 
 def takes_chile_for_abroad(finding: Finding) -> bool:

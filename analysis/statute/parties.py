@@ -13,7 +13,7 @@ POWER_CUES = (
 # A subject stands at most this many words before its verb.
 SUBJECT_REACH = 14
 
-_CONSUMER = Phrase("<consumer>", "tu", "ud", "quien*")
+_CONSUMER = Phrase("<consumer>", "tu", "ud", "quien*", "distribuidor*")
 _EITHER_PARTY = Phrase("(?:cualquiera de las|ambas|las|cada una de las) partes|cada parte")
 _SELLER = Phrase("<seller>", "cl", "com", "spa", "ltda")
 _SPEAKS_FOR_ITSELF = Phrase("*mos", "nos")

@@ -6,24 +6,27 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate
 
+from analysis.statute.context import LONGEST_LEAD_IN, Context
 from analysis.statute.phrases import Phrase, folded_word, spaced
-from domain.documents import HEADING_SEPARATOR, Clause
+from analysis.statute.trades import WORDS, Trade
+from domain.documents import Clause
 from domain.text import sentences
 
 # Past this many characters a "sentence" is unpunctuated text, whose far ends have nothing to do with each other.
 LONGEST_SENTENCE = 2_000
 # A rule looks this many sentences to each side for an exception, which keeps a huge clause linear in time.
 REACH = 8
-# Each item of a list is read again with this much of the line that introduces it.
-LONGEST_LEAD_IN = 400
 # Each item is read again with its clause, so their number is bounded; no real list comes near this.
 MOST_INLINE_ITEMS = 20
-# A clause of at most this many characters may be a bare item, which only its heading explains.
-LONGEST_BARE_ITEM = 120
+# Lines of at most this many characters may be bare items, which only their heading explains.
+LONGEST_BARE_ITEM = 160
+# A sentence that opens with "ningún" denies a verb that stands within this many words.
+NEGATED_SUBJECT_REACH = 8
 
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE}}}(?!\S)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
 _NEGATION = Phrase("no", "ni", "nunca", "jamas", "tampoco", "ningun*", "nada", "sin que")
 
+_NO_SUBJECT = Phrase("(?<=^ )ningun[oa]?(?! (?:caso|motivo|concepto))")
 _DENYING_HEADING = Phrase("(?:no|sin|excluid*) ~4 (?:garantia|cambio|devoluci|reembols|retract|respons|respond)*")
 _INLINE_ITEM = re.compile(r"[^;\s][^;]*")
 _NEGATED_MODAL = Phrase("no (?:se |le |te )?(?:pued|podr|podem|deb|es|sera)*(?= (?:[a-z]+ )?$)")
@@ -37,10 +40,41 @@ class Passage:
     previous: str  # the words of the sentence before
     clause: str
     heading: str
-    as_of: date
+    context: Context
+    inline: bool = False  # an item within the sentence before it
+
+    @property
+    def as_of(self) -> date:
+        return self.context.as_of
+
+    @property
+    def own_words(self) -> str:
+        """Without the lead-in's."""
+        return self.words[len(spaced(self.lead_in)) - 1 :] if self.lead_in else self.words
+
+    @property
+    def introduces(self) -> bool:
+        return self.text.endswith(":")
+
+    def in_trade(self, trade: Trade) -> bool:
+        """Whether the merchant is in this trade, or the clause or its heading speaks of it."""
+        return trade in self.context.trades or self.clause_says(WORDS[trade]) or self.heading_says(WORDS[trade])
+
+    def is_of_services(self) -> bool:
+        """Whether what is sold here is a service: by the sentence's words, else the clause's, else the merchant's."""
+        for words in (self.words, self.clause + self.heading[1:]):
+            if WORDS[Trade.GOODS].search(words):
+                return False
+            if WORDS[Trade.SERVICES].search(words) and (words is self.words or Trade.GOODS not in self.context.trades):
+                return True
+        return Trade.SERVICES in self.context.trades
 
     def says(self, phrase: Phrase) -> re.Match[str] | None:
-        return phrase.pattern.search(self.words)
+        """The first match; in an item, one that begins in its own words comes before the lead-in's."""
+        match = phrase.pattern.search(self.words)
+        if match and self.lead_in and match.end() <= (start := len(self.words) - len(self.own_words)):
+            return phrase.pattern.search(self.words, start) or match
+        return match
 
     def affirms(self, phrase: Phrase) -> re.Match[str] | None:
         """As `says`, skipping what is negated."""
@@ -79,26 +113,35 @@ def _offsets(written: list[str], start: int) -> list[int]:
 
 
 def negated(match: re.Match[str]) -> bool:
-    return _NEGATION.precedes(match, 2) or _NEGATED_MODAL.precedes(match, 4)
+    return _NEGATION.precedes(match, 2) or _NEGATED_MODAL.precedes(match, 4) or _has_no_subject(match)
 
 
-def passages(clause: Clause, as_of: date) -> list[Passage]:
-    texts = [piece for sentence in sentences(clause.text) for piece in _pieces(sentence)]
-    own = [spaced(text) for text in texts]
+def _has_no_subject(match: re.Match[str]) -> bool:
+    """As in "Ningún gasto de envío corre por cuenta del cliente"."""
+    return bool(_NO_SUBJECT.search(match.string)) and match.string.count(" ", 0, match.start()) < NEGATED_SUBJECT_REACH
+
+
+def passages(clause: Clause, context: Context | date) -> list[Passage]:
+    """The clause's sentences, in order. The first of each line after a lead-in is an item of its list."""
+    context = context if isinstance(context, Context) else Context(context)
+    lines = [[piece for each in sentences(line) for piece in _pieces(each)] for line in clause.text.split("\n")]
+    texts = [(text, not place) for line in lines for place, text in enumerate(line)]
+    own = [spaced(text) for text, _ in texts]
     # Only the nearest heading: an outer one may be a title that names every subject at once.
-    heading = spaced(clause.heading_path.rpartition(HEADING_SEPARATOR)[2][-LONGEST_SENTENCE:])
-    found, lead_in, lead_words = [], "", " "
-    if len(clause.text) <= LONGEST_BARE_ITEM and _DENYING_HEADING.search(heading):
-        lead_in = heading.strip()[-LONGEST_LEAD_IN:]
-        lead_words = spaced(lead_in)
-    for index, text in enumerate(texts):
+    title = clause.heading[-1][-LONGEST_LEAD_IN:] if clause.heading else ""
+    heading = spaced(title)
+    bare = max(map(len, clause.text.split("\n"))) <= LONGEST_BARE_ITEM
+    lead_in = context.lead_in or (title if bare and _DENYING_HEADING.search(heading) else "")
+    found = []
+    for index, (text, opens_line) in enumerate(texts):
         around = "".join(own[max(0, index - REACH) : index + REACH + 1]).replace("  ", " ")
         previous = own[index - 1] if index else " "
-        found.append(Passage(text, lead_in, lead_words[:-1] + own[index], previous, around, heading, as_of))
+        introduces = text.endswith(":")
+        lead = lead_in if opens_line and not (introduces and text[0].isupper()) else ""
+        found.append(Passage(text, lead, spaced(lead)[:-1] + own[index], previous, around, heading, context))
         found += _inline_items(found[-1])
-        if text.endswith(":"):
+        if introduces:
             lead_in = text[-LONGEST_LEAD_IN:]
-            lead_words = spaced(lead_in)
     return found
 
 
@@ -111,7 +154,7 @@ def _inline_items(whole: Passage) -> list[Passage]:
     lead_in = lead_in[-LONGEST_LEAD_IN:]
     lead_words = spaced(lead_in)[:-1]
     return [
-        replace(whole, text=item, lead_in=lead_in, words=lead_words + spaced(item))
+        replace(whole, text=item, lead_in=lead_in, words=lead_words + spaced(item), inline=True)
         for item in map(str.rstrip, _INLINE_ITEM.findall(rest))
     ]
 

@@ -2,6 +2,7 @@
 
 A phrase matches whole words in the output of `spaced`. It is a regular expression with three shorthands:
 `modific*` is any word that begins so, `~5 ` skips up to five words, and `<fault>` is a list in `vocabulary.toml`.
+A skip never lands on a negated word: "flete ~3 pagado" does not match "el flete no es pagado".
 Every repetition is bounded, so matching takes linear time.
 """
 
@@ -19,6 +20,8 @@ REMEMBERED_WORDS = 50_000
 _TOKEN = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[%$]")
 _NAME = re.compile(r"(?<!\?P)<([a-z_]+)>")
 _GAP = re.compile(r"~(\d+) ")
+# A negation is skipped together with the word that it negates.
+_SKIPPED = "(?>(?:no|nunca|jamas) (?:(?:se|le|les|te|nos|es|son|sera|seran|queda|esta|estan) )?+[^ ]++ |[^ ]++ )"
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
@@ -41,7 +44,7 @@ class Phrase:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         source = _expand("|".join(self.wordings)).replace("*", "[a-z]*")
-        return re.compile(" (?:" + _GAP.sub(r"(?:[^ ]++ ){0,\1}?", source) + ")(?= )")
+        return re.compile(" (?:" + _GAP.sub(rf"{_SKIPPED}{{0,\1}}?", source) + ")(?= )")
 
     def search(self, words: str) -> re.Match[str] | None:
         return self.pattern.search(words)
@@ -66,9 +69,9 @@ def words_after(match: re.Match[str], count: int) -> str:
 
 
 def _expand(source: str) -> str:
-    return _NAME.sub(lambda name: f"(?:{_expand('|'.join(_vocabulary()[name[1]]))})", source)
+    return _NAME.sub(lambda name: f"(?:{_expand('|'.join(vocabulary()[name[1]]))})", source)
 
 
 @cache
-def _vocabulary() -> dict[str, list[str]]:
+def vocabulary() -> dict[str, list[str]]:
     return tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))

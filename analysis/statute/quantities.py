@@ -12,6 +12,7 @@ _UP_TO_THIRTY = (
 )
 _ORDINALS = "primer segundo tercer cuarto quinto sexto septimo octavo noveno decimo"
 _TENS = "cuarenta cincuenta sesenta setenta ochenta noventa cien"
+_IN_ENGLISH = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS: dict[str, float] = {
     **{word: value for value, word in enumerate(_UP_TO_THIRTY.split(), 1)},
     **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
@@ -23,6 +24,8 @@ _NUMBERS: dict[str, float] = {
     "doscientos": 200,
     "trescientos": 300,
     "medio": 0.5,
+    **{word: value for value, word in enumerate(_IN_ENGLISH.split(), 1)},
+    **{"fourteen": 14, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "sixty": 60, "ninety": 90},
 }
 # By a unit's first letter: its length in days, and its names in Spanish and English, singular and plural.
 _UNITS = {
@@ -32,6 +35,7 @@ _UNITS = {
     "m": (30, "mes", "meses", "month", "months"),
     "a": (365, "año", "años", "year", "years"),
 }
+_FROM_ENGLISH = str.maketrans("wy", "sa")
 # Five working days span a week.
 DAYS_PER_WORKING_DAY = 7 / 5
 
@@ -39,9 +43,10 @@ _WORD = "|".join(_NUMBERS)
 _IN_WORDS = rf"(?:{_WORD})(?: (?:y )?(?:{_WORD})){{0,2}}"
 _PERIOD = Phrase(
     # "a las 18 horas" is a time of day.
-    rf"(?<! a las )(?<! hasta las )"
-    rf"(?P<count>\d{{1,4}}(?:[.,]\d)?(?: {_IN_WORDS})?|{_IN_WORDS}(?: \d{{1,4}})?)(?: primer[oa]s)?"
-    r" (?P<unit>horas?|hrs?|hs?|dias?|semanas?|mes|meses|anos?)(?P<working> habil*| laboral*| laborable*)?"
+    rf"(?<! a las )(?<! hasta las )(?<! antes de las )"
+    rf"(?P<count>\d{{1,4}}(?:[.,]\d)?(?: {_IN_WORDS})?|{_IN_WORDS}(?: \d{{1,4}})?)(?: primer[oa]s| calendar)?(?P<business> business| working)?"
+    r" (?P<unit>horas?|hrs?|hs?|dias?|semanas?|mes|meses|anos?|hours?|days?|weeks?|months?|years?)"
+    r"(?P<working> habil*| laboral*| laborable*| utiles)?"
 )
 
 
@@ -69,7 +74,12 @@ class Period:
 def periods(words: str) -> list[Period]:
     """Every period in the output of `spaced`, in order. Of a range, "3 a 5 días", the upper end."""
     return [
-        Period(_count(match["count"].split()), match["unit"][0], bool(match["working"]), match)
+        Period(
+            _count(match["count"].split()),
+            match["unit"][0].translate(_FROM_ENGLISH),
+            bool(match["working"] or match["business"]),
+            match,
+        )
         for match in _PERIOD.finditer(words)
     ]
 

@@ -1,16 +1,19 @@
-"""Run the rules over a sentence, each only if the sentence holds its cues."""
+"""Run the rules over a clause's sentences, each rule only where a sentence holds its cues."""
 
 import operator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 from analysis.statute.context import Context
-from analysis.statute.lawful import rules_out
 from analysis.statute.passage import Passage, passages
 from analysis.statute.phrases import REMEMBERED_WORDS
-from analysis.statute.rule import Breach, Rule
+from analysis.statute.rule import SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
+from analysis.statute.scope import excuse
 from domain.documents import Clause
+
+# A sentence seldom breaks more than two rules; a third is usually another name for the same fault.
+MOST_PER_SENTENCE = 2
 
 # Each distinct list of cues has a bit. A word's bits are worked out once, so gating costs one look-up a word.
 _BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
@@ -35,33 +38,58 @@ class Reading:
     """What the rules make of one sentence."""
 
     passage: Passage
-    hits: list[Hit]
+    hits: list[Hit]  # the clearest first, one for each category
     cleared: list[str]  # the categories for which it is a lawful near miss
     excuse: str = ""  # why it takes nothing from a consumer in Chile, whatever the category
 
 
 def read_clause(clause: Clause, context: Context) -> list[Reading]:
     """What the rules make of each sentence and list item of a clause."""
-    return [read(passage) for passage in passages(clause, context.as_of)] if context.language == "es" else []
+    readings = []
+    found: set[str] = set()
+    for passage in passages(clause, context):
+        reading = read(passage)
+        # An item within a sentence adds only what the whole sentence did not show.
+        if passage.inline:
+            reading.hits = [hit for hit in reading.hits if hit.category not in found]
+        else:
+            found = {hit.category for hit in reading.hits if hit.breach.confidence > SUGGESTIVE}
+        readings.append(reading)
+    return readings
 
 
 def read(passage: Passage) -> Reading:
-    reading = Reading(passage, [], [])
-    for rule in _cued_by(reduce(operator.or_, set(map(_bits_of, passage.words.split())), 0)):
+    reading = Reading(passage, [], [], excuse(passage))
+    if reading.excuse:
+        return reading
+    present = reduce(operator.or_, set(map(_bits_of, passage.words.split())), 0)
+    for rule in _cued_by(present, passage.context.language):
         answer = rule.check(passage)
         if answer is None:
             continue
-        if not isinstance(answer, Breach) or passage.as_of < rule.since or rules_out(passage):
+        if not isinstance(answer, Breach) or passage.as_of < rule.since or any(each(passage) for each in rule.unless):
             reading.cleared += rule.clears
         # With no words of its own, an item would only repeat the fault of the line that introduces its list.
         elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
             reading.hits.append(Hit(rule.name, answer, passage, trigger))
+    reading.hits = _clearest(reading.hits)
+    # "No respondemos por:" takes nothing by itself; its items are read with it.
+    if passage.introduces and reading.cleared and not reading.hits:
+        reading.excuse = "lead-in"
     return reading
 
 
+def _clearest(hits: list[Hit]) -> list[Hit]:
+    best: dict[str, Hit] = {}
+    for hit in sorted(hits, key=lambda each: -each.breach.confidence):
+        if not best or hit.breach.confidence > SUGGESTIVE:
+            best.setdefault(hit.category, hit)
+    return list(best.values())[:MOST_PER_SENTENCE]
+
+
 @lru_cache(maxsize=REMEMBERED_WORDS)
-def _cued_by(present: int) -> list[Rule]:
-    return [rule for needed, rule in _GATES if present & needed == needed]
+def _cued_by(present: int, language: str) -> list[Rule]:
+    return [rule for needed, rule in _GATES if present & needed == needed and rule.language == language]
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

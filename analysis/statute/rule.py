@@ -8,13 +8,14 @@ from enum import Enum
 
 from analysis.statute.passage import Passage
 
+# A rule grades each wording that it finds. The grades are inputs of the combiner, which gives the confidence.
 # The wording is what the statute forbids.
 PLAIN = 0.95
-# The wording is what the statute forbids, but ordinary sentences come close to it: likely if the model leans so.
+# The wording is what the statute forbids, but ordinary sentences come close to it.
 BROAD = 0.8
 # The wording is suspect, but context that we cannot see may make it lawful.
 ARGUABLE = 0.65
-# The wording is as often lawful as not: reported only if the model leans so.
+# The wording is as often lawful as not.
 SUGGESTIVE = 0.35
 
 
@@ -41,8 +42,10 @@ class Rule:
     check: Callable[[Passage], Answer]
     # Each string lists beginnings of words. `check` runs only on a sentence that has a word from every string.
     cues: tuple[str, ...]
-    clears: tuple[str, ...] = ()  # the categories of the model's findings that a near miss overrules
+    clears: tuple[str, ...] = ()  # the categories for which its near misses speak
     since: date = date.min  # before this day, what the rule finds was lawful
+    unless: tuple[Callable[[Passage], bool], ...] = ()  # the checks of `scope` that make its findings near misses
+    language: str = "es"
 
     @property
     def name(self) -> str:

@@ -1,16 +1,83 @@
 """What a merchant sells, where that changes the law."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+
+from analysis.statute.phrases import Phrase
+from domain.sectors import sector_key
+
+# A trade is the document's own when this share of its clauses speak of it. A shop mentions cards and repairs too.
+TELLING_SHARE = 0.12
+# In a very short document, one mention proves nothing.
+FEWEST_MENTIONS = 3
 
 
 class Trade(StrEnum):
     GOODS = "goods"
-    SERVICES = "services"  # any service; those below are services too
+    SERVICES = "services"  # and no goods to speak of
+    PLATFORM = "platform"  # sells what others supply
     REPAIRS = "repairs"
     FLIGHTS = "flights"
     HIGHER_EDUCATION = "higher-education"
     UTILITIES = "utilities"  # and telecom
     PARKING = "parking"
-    FINANCE = "finance"  # credit and insurance
-    EVENTS = "events"
+    FINANCE = "finance"  # credit, cards and insurance
+    INSURANCE = "insurance"
     FOOD = "food"  # and other perishables
+
+
+WORDS = {
+    Trade.GOODS: Phrase(
+        "productos?(?! (?:financier|bancari|[yo] servicio)*)|articulos(?! \\d)|prendas?|mercaderias?|mercancias?",
+        "stock|tallas?|despachos?|embalaje|empaque",
+    ),
+    Trade.SERVICES: Phrase("<services>|clinica|gimnasio|hotel|pacientes?|alumn[oa]s?|pasajer[oa]s?|huesped*"),
+    Trade.PLATFORM: Phrase(
+        "intermedia*|marketplace|organizador*|productoras?|promotor*|anfitrion*|vendedores|anunciantes|oferentes",
+        "(?:los|un|al|del) (?:profesional|prestador|conductor|repartidor|distribuidor)*|proveedores (?:final|direct)*",
+    ),
+    Trade.REPAIRS: Phrase(
+        "taller(?! de)|mano de obra|servicios? (?:de reparacion|defectuosos?|prestados?)|(?:bien|equipo) reparado",
+        "(?:trabajos?|reparacion*|arreglos?) (?:realizad|efectuad|defectuos|mal)*|orden de trabajo|articulo 41",
+        "garantia (?:de|del|por|sobre) (?:l[ao]s? |el |nuestr[oa]s? )?(?:reparacion|instalacion|trabajo|arreglo)*",
+        "(?:reparaciones|trabajos|instalacion*|arreglos) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
+    ),
+    Trade.FLIGHTS: Phrase("vuelos?|aerolineas?|aere[oa]s?|cabotaje|aeropuertos?|aeroportuari*|aeronautic*|avion"),
+    Trade.HIGHER_EDUCATION: Phrase(
+        "universidad*|instituto profesional|formacion tecnica|educacion superior|pregrado|arancel anual|3 ter",
+        "(?:alumn|estudiante)* de primer ano",
+    ),
+    Trade.UTILITIES: Phrase(
+        "suministro|telefonia|telecomunicacion*|banda ancha|fibra|cargo fijo|agua potable|energia electrica",
+        "(?:servicio|plan)* de (?:internet|television|cable|luz|agua|gas)|roaming|decodificador*|senal",
+    ),
+    Trade.PARKING: Phrase("estacionamientos?|estacionad[oa]s?|parquimetros?|parking"),
+    Trade.FINANCE: Phrase(
+        "(?:el|al|del) (?:banco|emisor|credito|prestamo|mutuo)|cuenta (?:corriente|vista)|linea de credito|deudor*",
+        "(?:productos?|servicios?) financier*|hipotec*|pagares?|cupo|avances? en efectivo|tarjetahabiente",
+        "poliza|asegurad[oa]s?|asegurador*|(?:cerrar|cierre de) (?:la|su|tu) tarjeta|credito de consumo",
+    ),
+    Trade.INSURANCE: Phrase("poliza(?! de garantia)|asegurad[oa]s?|asegurador*|siniestros?|primas?"),
+    Trade.FOOD: Phrase("<perishable>|pasteles|pasteleria|panaderia|ramos?|arreglos? floral*|sushi|pizzas?"),
+}
+_BY_SECTOR = {
+    **dict.fromkeys(("electronics", "fashion", "home", "retail", "supermarket"), (Trade.GOODS,)),
+    **dict.fromkeys(("education", "entertainment", "media", "software", "transport", "travel"), (Trade.SERVICES,)),
+    "finance": (Trade.SERVICES, Trade.FINANCE),
+    "insurance": (Trade.SERVICES, Trade.FINANCE, Trade.INSURANCE),
+    "telecom": (Trade.SERVICES, Trade.UTILITIES),
+    "utilities": (Trade.SERVICES, Trade.UTILITIES),
+    "marketplace": (Trade.GOODS, Trade.PLATFORM),
+    "food": (Trade.GOODS, Trade.FOOD),
+}
+
+
+def trades_of(clauses: Sequence[str], sector: str) -> frozenset[Trade]:
+    """By the merchant's sector and by the words of its document's clauses, as `spaced` gives them."""
+    mentions = {trade: sum(bool(words.search(clause)) for clause in clauses) for trade, words in WORDS.items()}
+    least = max(FEWEST_MENTIONS, TELLING_SHARE * len(clauses))
+    found = {trade for trade, count in mentions.items() if count >= least} | {*_BY_SECTOR.get(sector_key(sector), ())}
+    # Every shop calls its site a service, so goods decide unless services far outnumber them.
+    if Trade.GOODS in found and mentions[Trade.SERVICES] <= 3 * mentions[Trade.GOODS]:
+        return frozenset(found - {Trade.SERVICES})
+    return frozenset(found - {Trade.GOODS} if Trade.SERVICES in found else found)

@@ -4,6 +4,7 @@ from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.trades import Trade
 
 _ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
 IMPOSED = Phrase(
@@ -15,7 +16,7 @@ IMPOSED = Phrase(
 VOLUNTARY = Phrase(
     "voluntari*|una vez (?:surgid|producid|ocurrid)*|despues de surgid*",
     "si ~5 (?:desea|acuerda|quiere|prefiere|acepta)*|opcional*|voluntad expresa",
-    "(?:podra|podran|puede|pueden|puedes|podras) ~3 (?:somet*|acordar|optar|recurrir|acudir|solicitar)",
+    "cuando surja|(?:podra|podran|puede|pueden|puedes|podras) ~8 (?:somet*|acordar|optar|recurrir|acudir|solicitar)",
     "no (?:esta*|queda*) obligad*|(?<=^ )(?:surgid|producid)a la|pued* rechazar*",
 )
 COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
@@ -28,7 +29,9 @@ def check(passage: Passage) -> Answer:
     match = passage.affirms(IMPOSED)
     if not match:
         return None
-    return Breach("access-to-justice.arbitration", match, ARGUABLE if passage.clause_says(COURTS_OPEN) else PLAIN)
+    # Article 543 of the Código de Comercio sends insurance disputes to an arbitrator.
+    doubtful = passage.clause_says(COURTS_OPEN) or passage.in_trade(Trade.INSURANCE)
+    return Breach("access-to-justice.arbitration", match, ARGUABLE if doubtful else PLAIN)
 
 
 RULE = Rule(

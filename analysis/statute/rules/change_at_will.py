@@ -1,9 +1,12 @@
 """Article 16 a: the provider may not change the contract on its own."""
 
+import re
+
+from analysis.statute.context import Assurance
 from analysis.statute.parties import POWER_CUES, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 OTHER_OBJECT = Phrase(
     "(?:conforme|segun|acuerdo|sujet*) ~3 <terms>|enviar*|informar*|avisar*|notificar*|cambi* ~2 (?:<goods>|talla)",
@@ -18,7 +21,21 @@ RESERVED_BY_ANYONE = Phrase(
     "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 "
     "(?:est[oa]s|l[oa]s presentes) <terms>"
 )
-CHANGES_THEM = Phrase("<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?")
+CHANGES_THEM = Phrase(
+    "<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?",
+    "<terms> ~2 que <may> ~2 (?:modificar|actualizar|cambiar|reemplazar)",
+)
+ARE_CHANGED = Phrase("(?<=^ )~6 (?:podran?|pueden?) ser (?:modificad|actualizad)*")
+IN_FORCE_AT_ONCE = Phrase(
+    "(?:cambios|modificacion*|nueva version) ~8 (?:vigencia|vigor|efectiv[oa]s?|efecto|regir*|rigen?|obligatori*) ~3 "
+    "(?:inmediat*|(?:desde|a partir de|con|tras|al momento de|en el momento de) ~2 publica*)"
+)
+CHANGES_THE_SERVICE = Phrase(
+    "<may> ~12 (?:modificar|cambiar|alterar|variar) ~9 (?:servicios?|prestaciones|coberturas?|malla|superficie|terminaciones)"
+)
+# Changing these binds nobody to anything new.
+SIDE_POLICY = Phrase("politicas? de (?:privacidad|cookies)|aviso de privacidad")
+THE_CONTRACT = Phrase("terminos|condiciones|contrato|reglamento")
 TERMS_CHANGE = Phrase(
     "<terms> ~16 (?:podran?|pueden?|podrian?) ~5 (?:modificad*|modificar|modificarse|modificaciones|actualizad*"
     "|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|variaciones|alterad*|reformad*|enmendad*"
@@ -30,10 +47,8 @@ TERMS_CHANGE = Phrase(
 )
 TERMS = Phrase("<terms>")
 SUBSTITUTES = Phrase(
-    "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar) ~4 "
-    "(?:productos? ~8 (?:similar*|equivalente*|otro)|itinerarios?|hoteles|fechas?|artistas?|planes|plan"
-    "|prestaciones|coberturas?|horarios|sedes?)",
-    "(?:enviaremos|despacharemos|entregaremos) ~3 (?:otr[oa]|uno|producto) ~3 (?:similar*|equivalente*) ~3 <no_notice>",
+    "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar|variar) ~4 "
+    "(?:itinerarios?|hoteles|fechas?(?! de (?:entrega|despacho))|artistas?|planes|plan|prestaciones|coberturas?|horarios?(?! de atencion)|hora de|sedes?|recinto|malla|grilla|programacion)",
 )
 # "Lo que infrinja estas reglas podrá ser modificado": what changes is not the rules.
 BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
@@ -44,6 +59,7 @@ NO_NOTICE = Phrase("<no_notice>")
 SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
 WITHOUT_CONSENT = Phrase(
     "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun(?! no)|inclusive|retroactivamente",
+    "(?:tambien|con efecto) ~4 (?:ya|en curso|vigentes|pendientes)|con anterioridad o",
     "sin requerir",
 )
 NOTICE = Phrase(
@@ -56,26 +72,50 @@ def check(passage: Passage) -> Answer:
         sellers_power(passage, CHANGES_TERMS)
         or passage.says(RESERVED_BY_ANYONE)
         or passage.says(TERMS_CHANGE)
-        or (passage.is_about(TERMS) and sellers_power(passage, CHANGES_THEM))
+        or (passage.is_about(TERMS) and (sellers_power(passage, CHANGES_THEM) or _changed_unnamed(passage)))
     )
-    substitution = None if match else sellers_power(passage, SUBSTITUTES)
-    spared = passage.says(SPARES_THE_CONSUMER) or ((match or substitution) and _spared_nearby(passage))
+    other = None if match else _other_change(passage)
+    spared = passage.says(SPARES_THE_CONSUMER) or ((match or other) and _spared_nearby(passage))
     if spared and not passage.says(WITHOUT_CONSENT):
         return LAWFUL
-    if substitution and not passage.clause_says(NOTICE):
-        return Breach("unilateral-change.substitution", substitution, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
-    if not match or " no " in match[0] or passage.words.startswith(" ningun") or DEPENDS.follows(match, 2):
+    if not match:
+        return other
+    if " no " in match[0] or passage.words.startswith(" ningun") or DEPENDS.follows(match, 2):
         return None
-    if BREAKS.precedes(match, 4):
+    if BREAKS.precedes(match, 4) or (OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL)):
         return None
-    if OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL):
-        return None
+    reason = "unilateral-change.without-notice" if passage.says(NO_NOTICE) else "unilateral-change.general"
+    return Breach(reason, match, _grade(passage, reserved=" reserv" in match[0]))
+
+
+def _changed_unnamed(passage: Passage) -> re.Match[str] | None:
+    """ "Puede ser modificado", of the document that the sentence before names."""
+    return passage.says(ARE_CHANGED) if TERMS.search(passage.previous) else None
+
+
+def _other_change(passage: Passage) -> Breach | None:
+    at_will = passage.says(AT_WILL)
+    if match := sellers_power(passage, SUBSTITUTES):
+        unasked = at_will or not passage.clause_says(NOTICE)
+        return Breach("unilateral-change.substitution", match, ARGUABLE if unasked else SUGGESTIVE)
+    if match := sellers_power(passage, CHANGES_THE_SERVICE):
+        return Breach("unilateral-change.general", match, ARGUABLE if at_will else SUGGESTIVE)
+    match = None if passage.says(PRICE) else passage.says(IN_FORCE_AT_ONCE)
+    return Breach("terms-change.no-notice", match, ARGUABLE) if match else None
+
+
+def _grade(passage: Passage, *, reserved: bool) -> float:
+    at_will = passage.says(AT_WILL)
+    if passage.says(WITHOUT_CONSENT) and at_will:
+        return PLAIN
+    side_policy = passage.says(SIDE_POLICY) and not passage.says(THE_CONTRACT)
+    if side_policy or Assurance.PAST_ORDERS in passage.context.assurances:
+        return ARGUABLE if at_will else SUGGESTIVE
     if passage.says(NO_NOTICE):
-        return Breach("unilateral-change.without-notice", match)
+        return PLAIN
     if passage.clause_says(NOTICE):
-        return Breach("unilateral-change.general", match, ARGUABLE if passage.says(AT_WILL) else SUGGESTIVE)
-    plain = passage.says(AT_WILL) or " reserv" in match[0]
-    return Breach("unilateral-change.general", match, PLAIN if plain else ARGUABLE)
+        return BROAD if at_will else ARGUABLE
+    return PLAIN if at_will or reserved else BROAD
 
 
 def _spared_nearby(passage: Passage) -> bool:
@@ -89,8 +129,9 @@ def _spared_nearby(passage: Passage) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar editad similar equivalente",
-        f"{POWER_CUES} posib decid actualizaremos modificaremos cambiaremos sujet sin vez cualquier cuando",
+        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar editad reescrib adaptar version",
+        f"{POWER_CUES} posib decid actualizaremos modificaremos cambiaremos sujet sin vez cualquier cuando "
+        "inmediat publica",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
 )

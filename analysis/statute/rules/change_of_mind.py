@@ -1,16 +1,20 @@
 """Article 3 bis, where a returns policy narrows the retracto without naming it."""
 
+from dataclasses import replace
+
+from analysis.statute.context import Assurance
 from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
-from analysis.statute.rule import ARGUABLE, BROAD, Answer, Breach, Rule
-from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW, SERVING
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW
 
 _RETURN = "(?:devoluci*|devolver*|<refund>)"
 _DISLIKE = (
     "(?:gust*|opinion|parecer|arrepent*|disconformidad|insatisfaccion|preferencia|equivoc*|no (?:lo|la) quier*"
-    "|expectativas)"
+    "|expectativas|agrado|arrepient*|errores de compra)"
 )
 REFUSED = Phrase(
     f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|pod|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
@@ -21,6 +25,10 @@ REFUSED = Phrase(
     f"no (?:se )?(?:devolvemos|devuelve*|reembolsamos|reembolsa*) ~8 {_DISLIKE}",
 )
 ONLY_IF_FAULTY = Phrase(f"(?:<only> ~5 {_RETURN}|{_RETURN} ~3 <only>) ~8 (?:<fault>|error*)")
+AFTER_A_TIME = Phrase("pasad[oa]s?|pasaron|transcurrid*|vencid*|despues de|luego de|fuera del? plazo")
+ONLY_CREDIT = Phrase(
+    f"{_RETURN} ~4 <only> (?:en|con|como|mediante|por) ~3 (?:<store_credit>|nota de credito|mercancia)"
+)
 NO_WAY_BACK = Phrase(
     "una vez (?:realizad|confirmad|pagad|efectuad)* ~2 (?:compra|pago|pedido) ~1 no ~5 (?:anul|cancel)* ~3 "
     "(?:<refund>|devol*)",
@@ -28,17 +36,22 @@ NO_WAY_BACK = Phrase(
 )
 MAY_RETURN = Phrase(
     "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 "
-    "(?:devolver*|devolucion*)"
+    "(?:devolver*|devolucion*)",
+    "devolucion* ~3 (?:proced*|acept*|admit*|<only>|<must>)|<must> ser devuelt*",
 )
 NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|causa)|satisf*|gust*|conforme")
 SHIPPING_KEPT = Phrase(
-    "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos)",
+    f"{_RETURN} ~6 (?:sin incluir|excluid[oa]s?|excluyendo|no asi|no (?:incluye|considera)*) ~4 <freight>",
+    "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos|\\d+ %)",
+    "(?:<freight>|comision*) ~4 se (?:descont|descuent|deduc|rest)*|no (?:se )?(?:reembols|devol|devuel)* ~3 (?:costos?|gastos?|valor) del? <freight>",
     "(?:costos?|gastos?|valor|cargos?) del? (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
-    "(?:cargo|multa|penalizacion|retencion|comision|recargo|cobr*) ~4 \\d+ %",
+    "(?:cargo|multa|penalizacion|retencion|comision|recargo|cobr*) ~6 \\d+ %",
 )
 PURCHASE = Phrase("<goods>|<order>|devoluci*|anulacion*|original*")
 RETURNING = Phrase(f"{_RETURN}|devuelt*|anulacion*")
-SPARED = Phrase("<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*")
+SPARED = Phrase(
+    "<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*|comprad* en (?:el local|tienda)"
+)
 NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~2 (?:satisfaccion|gusto)")
 RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
 OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (?:retir|recib)*|incorrect*")
@@ -46,25 +59,38 @@ OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (
 
 def check(passage: Passage) -> Answer:
     breach = _narrowing(passage)
-    return None if breach and (passage.clause_says(RIGHT_KEPT) or passage.is_about(SPARED)) else breach
+    if not breach or passage.is_about(SPARED) or passage.is_of_services():
+        return None
+    if passage.clause_says(RIGHT_KEPT):
+        return LAWFUL
+    # Where the document grants the retracto, these are most likely the terms of a further, voluntary policy.
+    granted = Assurance.WITHDRAWAL in passage.context.assurances and breach.reason != "withdrawal-right.fee"
+    return replace(breach, confidence=SUGGESTIVE) if granted else breach
 
 
 def _narrowing(passage: Passage) -> Breach | None:
+    found = periods(passage.words)
+    if any(period.days >= DAYS_TO_WITHDRAW for period in found) and passage.says(AFTER_A_TIME):
+        return None
     if match := passage.says(REFUSED):
-        return Breach("withdrawal-right.excluded", match)
-    if match := passage.says(ONLY_IF_FAULTY) or passage.says(NO_WAY_BACK):
-        return Breach("withdrawal-right.excluded", match, ARGUABLE)
+        return Breach("withdrawal-right.excluded", match, BROAD)
+    if match := passage.says(NO_WAY_BACK) or (not passage.says(AFTER_A_TIME) and passage.says(ONLY_IF_FAULTY)):
+        return Breach("withdrawal-right.excluded", match, SUGGESTIVE if passage.lead_in else ARGUABLE)
     if passage.is_about(OTHER_CAUSE) and not passage.says(NOT_FAULTY):
         return None
-    if (match := passage.affirms(SHIPPING_KEPT)) and passage.says(RETURNING) and passage.clause_says(PURCHASE):
+    if match := passage.says(ONLY_CREDIT):
+        return Breach("withdrawal-right.credit", match, ARGUABLE)
+    if (match := passage.affirms(SHIPPING_KEPT)) and passage.says(RETURNING) and passage.is_about(PURCHASE):
         return Breach("withdrawal-right.fee", match, ARGUABLE)
-    windows = [period for period in periods(passage.words) if not SERVING.precedes(period.match, 12)]
+    windows = [period for period in found if role(period) is Role.LIMIT]
     if windows and max(period.days for period in windows) < DAYS_TO_WITHDRAW and passage.affirms(MAY_RETURN):
-        confidence = BROAD if passage.says(NO_CAUSE_NEEDED) else ARGUABLE
-        return Breach("withdrawal-right.short", windows[0].match, confidence, {"period": windows[0].wording})
+        grade = BROAD if passage.says(NO_CAUSE_NEEDED) else ARGUABLE
+        return Breach("withdrawal-right.short", windows[0].match, grade, {"period": windows[0].wording})
     return None
 
 
 RULE = Rule(
-    check, cues=("devol devuel reembols rembols reintegr unilateralmente efecto anulacion",), since=PRO_CONSUMER_ACT
+    check,
+    cues=("devol devuel reembols rembols reintegr unilateralmente efecto anulacion",),
+    since=PRO_CONSUMER_ACT,
 )

@@ -1,33 +1,37 @@
 """Article 16 h: the contract may not narrow the means of claiming."""
 
 from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.scope import consumers_fault
 
 # The shortest time to claim that the statute knows is seven days, for perishables.
-TOO_SHORT_DAYS = 5
+SHORTEST_DAYS = 7
 
 MUST_REPORT = Phrase(
-    "(?:reclam*|quejas?) ~4 <must>",
+    "(?:reclam*|quejas?) ~10 <must>|(?:plazo|tiempo) ~5 reclam*",
     "(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*",
 )
 NOT_DELIVERED = Phrase(
-    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*",
+    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|discrepancias?|danos?|danad*",
     "no ~2 (?:recib|lleg|correspond)*|disconformidad",
 )
 PERISHABLE = Phrase("<perishable>")
-SERVING = Phrase("disponible|horario|respuesta|respond*|resol*|contactar*|*remos")
 BARRED = Phrase(
+    "(?:impide|impedira|excluye|inhabilita) ~3 reclamos? posterior*",
     "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|pod)* "
     "(?!deriv)~3 (?:reclam*|quejas?)",
-    "(?:pierde*|perder*|perdiendo|caduca*|extingu*) ~4 (?:derecho|posibilidad) ~2 reclam*",
+    "(?<!no )(?:pierde*|perder*|perdiendo|caduca*|extingu*) ~4 (?:(?:derecho|posibilidad) ~2 reclam*|todo reclamo)",
     "(?:reclam*|quejas?) ~40 (?:pierde|perdera|perderas) ~3 derecho|reclamos? posterior* ~2 rechazad*",
 )
 SERNAC = Phrase(
     "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~9 "
-    "(?:sernac|servicio nacional del consumidor|contracargos?)"
+    "(?:sernac|servicio nacional del consumidor|contracargos?)",
+    "(?:no (?:podra|podras|esta permitid[oa])|se (?:obliga|compromete) a no|prohib*) ~4 (?:reclam|denunci)* ~8 "
+    "ante (?:cualquier |ningun |ninguna |l[oa]s? )?(?:organismo|autoridad)*",
 )
 GAGGED = Phrase(
     "(?:no (?:podra|podras|debera)|abst*|se (?:obliga|compromete) a no|prohib*) ~5 "
@@ -40,7 +44,7 @@ ONE_CHANNEL = Phrase(
 )
 ROUTES_OPEN = Phrase(
     "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)",
-    "<misuse>|<second_hand>",
+    "<second_hand>|fraud*|(?:boceto|muestra|diseno|archivo) ~12 (?:aprobad|autorizad)*|(?:aprobad|autorizad)* ~2 (?:boceto|muestra|diseno)",
 )
 
 
@@ -52,11 +56,11 @@ def check(passage: Passage) -> Answer:
 
 
 def _narrowing(passage: Passage) -> Breach | None:
-    if match := passage.says(BARRED):
+    if (match := passage.says(BARRED)) and not passage.introduces and " exista " not in match[0]:
         return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
     if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(PERISHABLE):
         for period in periods(passage.words):
-            if period.days <= TOO_SHORT_DAYS and not SERVING.precedes(period.match, 8):
+            if period.days < SHORTEST_DAYS and role(period) is Role.LIMIT:
                 return Breach("rights-obstacle.claims-barred", period.match, ARGUABLE)
     match = passage.says(ONE_CHANNEL)
     return Breach("rights-obstacle.single-channel", match, ARGUABLE) if match else None
@@ -70,4 +74,5 @@ RULE = Rule(
     ),
     clears=("rights-obstacle", "internal-dispute"),
     since=PRO_CONSUMER_ACT,
+    unless=(consumers_fault,),
 )

@@ -5,16 +5,20 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _SHARE = (
-    "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a|emos)|transf(?:er|ier)*|comunic*|entreg*"
-    "|transmit*|traspas*|comercializ*|divulg*|revel*)"
+    "(?:compart*|ced(?:er*|id*|a|an|e|emos)|cesion|vend(?:er*|id*|a|emos)|transf(?:er|ier|ir)*|comunic*|entreg*"
+    "|transmit*|comuniqu*|traspas*|comercializ*|divulg*|revel*)"
 )
 _OTHERS = (
     "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo"
-    "|coligadas)|filiales|socios (?:comerciales|estrategicos)|aliad[oa]s|anunciantes|partners|auspiciadores)"
+    "|coligadas|controladas|vinculadas|afiliadas|que (?:integran|forman|componen)|de (?:su|nuestro) (?:grupo|holding))"
+    "|otras empresas|cualquier tercero|matriz|afiliadas|filiales|socios (?:comerciales|estrategicos)|aliad[oa]s|anunciantes|partners|auspiciadores)"
 )
 SHARES = Phrase(
     f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}",
-    f"(?:datos|informacion personal) ~16 {_SHARE} ~8 {_OTHERS}",
+    f"(?:datos|informacion|habitos) ~16 {_SHARE} ~14 {_OTHERS}",
+    f"autoriza* ~12 {_OTHERS} ~8 {_SHARE} ~4 datos",
+    f"{_SHARE} a ~2 {_OTHERS} ~6 (?:sus|tus) datos",
+    f"(?:datos|informacion personal) ~12 (?:utilizad|usad|tratad)* por ~6 {_OTHERS} ~12 (?:ofrec*|publici*|ofertas|promocion*|comerciales)",
 )
 NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
 NEEDED = Phrase(
@@ -22,15 +26,19 @@ NEEDED = Phrase(
     "para ~6 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?|prest*|gestion*|oper*)|casilla|couriers?|pasarelas?",
     "transport*|anonim*|siguientes|a quien*|salvo|excepto",
 )
+ASKED = Phrase("<with_consent>|casilla|(?:solo|unicamente) si")
+OTHERS_ENDS = Phrase("(?:para|fin de|objeto de) ~4 (?:ofrec*|publici*|ofertas|marketing|campanas)|sus propi[oa]s")
 BY_LAW = Phrase("judicial*|autoridad*|legal*|ley")
-COMPANIES = Phrase("filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas")
+COMPANIES = Phrase(
+    "filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas|holding|matriz|controladas|vinculadas|afiliadas"
+)
 CREDIT_BUREAU = Phrase("autoriz* ~40 (?:dicom|equifax|boletin comercial|sistema de morosidad*)")
 FOR_PROFIT = Phrase(
     "publici*|marketing|comerciales|promocion*|vend*|cualquier (?:fin|finalidad|proposito)",
     "sin (?:restriccion|limitacion)*|libremente",
 )
-AUTHORISES = Phrase("autoriz(?:o|a|as)|facultas?")
-WITHOUT_ASKING = Phrase("sin ~4 (?:consentimiento|autorizacion|aviso)|irrevocabl*")
+AUTHORISES = Phrase("autoriz(?:o|a|as)|facultas?|consiente|acepta que")
+WITHOUT_ASKING = Phrase("sin ~4 (?:consentimiento|autorizacion|aviso|consultar*)|irrevocabl*")
 
 
 def check(passage: Passage) -> Answer:
@@ -43,10 +51,11 @@ def check(passage: Passage) -> Answer:
         return None
     unasked = passage.says(WITHOUT_ASKING)
     companies = passage.says(COMPANIES)
-    if not unasked and (passage.says(NEEDED) or (passage.says(BY_LAW) and not companies)):
+    for_others_ends = companies and passage.says(OTHERS_ENDS) and not passage.says(ASKED)
+    if not (unasked or for_others_ends) and (passage.says(NEEDED) or (passage.says(BY_LAW) and not companies)):
         return LAWFUL
-    if passage.says(FOR_PROFIT):
-        return Breach("data-sharing.marketing", match, BROAD if unasked else ARGUABLE)
+    if for_others_ends or passage.says(FOR_PROFIT):
+        return Breach("data-sharing.marketing", match, BROAD if unasked or for_others_ends else ARGUABLE)
     beyond_need = unasked or companies or passage.says(AUTHORISES)
     return Breach("data-sharing.general", match, ARGUABLE if beyond_need else SUGGESTIVE)
 
@@ -54,8 +63,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "datos informacion antecedentes",
-        "tercer companias empresas sociedades filiales socios aliad anunciantes partners auspiciadores dicom "
+        "datos informacion antecedentes habitos",
+        "tercer companias empresas sociedades filiales afiliadas matriz socios aliad anunciantes partners auspiciadores dicom "
         "equifax boletin morosidad",
     ),
     clears=("data-sharing",),

@@ -7,10 +7,10 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
 _REMOVES = (
     "(?:elimin|retir|suprim|limit|restring|quit|remov|borr|suspend|discontinu|descontinu|modific|cambi|cancel|anul"
-    "|caduc|reduc)(?:ar|er|ir)"
+    "|caduc|reduc|disminu|rebaj)(?:ar|er|ir)"
 )
 BENEFITS = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:puntos|beneficios?|saldos?|millas|promocion*|cupon*|descuentos?)")
-SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales|senales|cursos)")
+SERVICE = Phrase(f"<may> ~14 {_REMOVES} ~7 (?:servicios?|funcion*|prestaciones|clases|canales|senales|cursos|cupo)")
 CONTENT = Phrase(
     "<may> ~14 (?:eliminar|borrar|retirar|ocultar) ~5 (?:contenidos? ~3 usuarios?|[st]us (?:contenidos?|resenas"
     "|publicaciones)|cualquier (?:contenido|publicacion))"
@@ -40,10 +40,10 @@ RULE = Rule(
     check,
     cues=(
         "contenido resena publicacion puntos beneficio saldo millas promocion cupon descuento servicio funcion "
-        "prestaciones clases canales senales cursos",
+        "prestaciones clases canales senales cursos cupo",
         POWER_CUES,
         "elimin retir suprim limit restring quit remov borr suspend discontinu descontinu modific cambi cancel anul "
-        "caduc reduc ocult termin",
+        "caduc reduc disminu rebaj ocult termin",
     ),
     clears=("discretion",),
 )

@@ -2,9 +2,12 @@
 
 import re
 
+from analysis.statute.context import Assurance
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, words_after
+from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.scope import consumers_fault
 
 # "... ni devoluciones de dinero" is the longest tail that adds no condition.
 BARE_TAIL = 4
@@ -17,13 +20,15 @@ NO_GUARANTEE = Phrase(
     f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) "
     "){0,6}<guarantee>",
     "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>",
-    "<guarantee> ~2 no (?:se )?(?:aplica|cubre|rige|es valida|procede)*",
+    "<guarantee> ~5 no (?:se )?(?:aplica|cubre|rige|es valida|sera valida|procede)*|sin cobertura (?:por|de|ante) <fault>",
+    "(?<=^ )ningun* ~4 (?:tiene|cuenta con|incluye) <guarantee>",
 )
 NO_RETURNS = Phrase(
     f"{_LACKS} (?:(?:con|de|a|la|el|ningun|tipo|derecho|sujet*|ser|aceptar|realizar|hacer|ofrecer|objeto"
     "|cancelaciones|anulaciones|ni) "
     "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|reembolsad*|cambiarse|devolverse|cambiables?|retornables?)",
-    "no se (?:cambian?|devuelven?) ni|ni se (?:cambian?|devuelven?)",
+    "no se (?:cambian?|devuelven?) ni|ni se (?:cambian?|devuelven?)|(?<=^ )ventas? final(?:es)?",
+    "<on_sale> ~2 no (?:pueden|podran|seran|son) (?:ser )?(?:reembols|devuel|cambi)*|(?<!no )solo ~2 <goods> (?:a|de) precio (?:regular|normal)",
     "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)",
     "(?:ventas?|compras?) (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
     "(?:son|es|seran?|considera*|como) (?:de )?ventas? (?:final*|definitiv*)",
@@ -34,6 +39,11 @@ RETURNS = Phrase("devol*|devuel*|<refund>")
 COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?)")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
+FACTORY_FAULTS_OUT = Phrase(
+    "(?:no (?:se )?(?:acept|admit|recib|cubr|hay|habra|proced)*|no (?:es|sera) valida) ~9 (?:por|con|las|los) "
+    "(?:fallas?|defectos?) de (?:fabrica*|origen|ensamble)(?! ~6 (?:despues|pasad|transcurrid|fuera|vencid|posterior)*)"
+)
+UNLESS = Phrase("salvo|excepto|a menos|sino|solo|distint*|que no|ajen*|sin (?:boleta|comprobante)")
 EVEN_FAULTY = Phrase(
     "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 (?:<fault>|danad*)",
     "(?:ningun|cualquier) (?:motivo|caso|concepto|circunstancia)|ninguna circunstancia|sin excepcion*",
@@ -49,10 +59,10 @@ NOT_RETURNABLE = Phrase("<not_returnable>")
 KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de(?! toda)")
 CONDITIONAL = Phrase(
     "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)",
-    "posterior*|plazo|contrario|cuentas? de|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
+    "en efectivo|posterior*|plazos?|debido|contrario|cuentas? de|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
 )
 WEBSITE = Phrase(
-    "sitio|web|software|declaraciones|expresas|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>"
+    "sitio|web|software|declaraciones|representaciones|expresas|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>"
 )
 PACKAGING = Phrase(
     "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 "
@@ -77,6 +87,8 @@ OPTIONAL = Phrase(
 def check(passage: Passage) -> Answer:
     no_guarantee, no_returns = passage.says(NO_GUARANTEE), passage.says(NO_RETURNS)
     denial = no_guarantee or no_returns
+    if (factory := passage.says(FACTORY_FAULTS_OUT)) and not (passage.says(UNLESS) or periods(passage.words)):
+        return Breach("legal-guarantee.excluded", factory, ARGUABLE)
     if (box := passage.says(NO_BOX_NO_GUARANTEE)) and not passage.says(SPARED):
         return Breach("legal-guarantee.packaging", box, BROAD)
     if not denial:
@@ -85,22 +97,33 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.excluded", denial)
     if passage.clause_says(SPARED):
         return LAWFUL
+    if passage.introduces:
+        return None
     if passage.says(COUPONS) and not passage.says(GOODS_ON_SALE):
         return None
     if on_sale := passage.says(ON_SALE):
-        if no_returns and not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.says(NOT_RETURNABLE)):
+        if not no_guarantee and passage.is_about(CONSUMERS_DOING):
             return LAWFUL
-        no_way_back = BROAD if passage.says(RETURNS) else ARGUABLE
+        kept = Assurance.GUARANTEE in passage.context.assurances
+        no_way_back = BROAD if passage.says(RETURNS) and not kept else ARGUABLE
         return Breach("legal-guarantee.sale-items", on_sale, PLAIN if no_guarantee else no_way_back)
-    if passage.is_about(CONSUMERS_DOING) or (not no_guarantee and passage.is_about(NOT_RETURNABLE)):
+    if passage.is_about(CONSUMERS_DOING) or consumers_fault(passage):
+        return LAWFUL
+    if not no_guarantee and (passage.is_about(NOT_RETURNABLE) or passage.is_of_services()):
         return LAWFUL
     if no_guarantee and not (
         passage.says(KINDS_OF_DAMAGE) or passage.lead_in or passage.says(WEBSITE) or _is_conditional(passage)
     ):
         return Breach("legal-guarantee.excluded", no_guarantee, ARGUABLE)
     if no_returns and not (_is_conditional(passage) or passage.says(WEBSITE)) and _is_unqualified(passage, no_returns):
-        return Breach("legal-guarantee.excluded", no_returns, PLAIN if passage.says(EVEN_FAULTY) else ARGUABLE)
+        return Breach("legal-guarantee.excluded", no_returns, _blanket_grade(passage))
     return None
+
+
+def _blanket_grade(passage: Passage) -> float:
+    if Assurance.GUARANTEE in passage.context.assurances:
+        return ARGUABLE if passage.says(EVEN_FAULTY) else SUGGESTIVE
+    return BROAD if passage.says(EVEN_FAULTY) else ARGUABLE
 
 
 def _is_conditional(passage: Passage) -> bool:
@@ -125,8 +148,8 @@ def _packaging(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "garantia cambi reembolsad devol devuel final definitiv original sellad",
-        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad",
+        "garantia cobertura fabrica origen ensamble regular normal cambi reembols devol devuel final definitiv original sellad",
+        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad solo ningun",
     ),
     clears=("legal-guarantee",),
 )

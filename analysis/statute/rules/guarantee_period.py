@@ -1,139 +1,155 @@
-"""Articles 20 and 21: the legal guarantee lasts six months (three, before Ley 21.398)."""
+"""Articles 20, 21 and 41: six months to claim for goods (three, before Ley 21.398), 30 working days for a service."""
 
+from analysis.statute.context import Assurance
 from analysis.statute.dates import SIX_MONTH_GUARANTEE
+from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
-from analysis.statute.phrases import Phrase, words_before
-from analysis.statute.quantities import Period, periods
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.phrases import Phrase
+from analysis.statute.quantities import DAYS_PER_WORKING_DAY, Period, periods
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.scope import consumers_fault
+from analysis.statute.trades import WORDS, Trade
 
 # In days, with the words for it.
 SIX_MONTHS = 180, ("6 meses", "6 months")
 THREE_MONTHS = 90, ("3 meses", "3 months")
+DAYS_FOR_A_SERVICE = 30 * DAYS_PER_WORKING_DAY
+# A repair shop that says "30 días" has most likely dropped a word of the statute's.
+DAYS_NEARLY_ENOUGH = 30
 
 GUARANTEE = Phrase("<guarantee>")
 IN_OTHER_WORDS = Phrase(
-    "garantiza* ~4 <goods> (?:por|durante)",
+    "reparacion* mal hecha*|garantiza* ~4 <goods> (?:por|durante)",
     "(?:19[.]?496|ley del consumidor) ~12 (?:3|tres) meses ~6 (?:recib*|recep*|compra)",
+    "(?:optar|elegir) ~14 reparacion ~12 (?:cambio|reposicion|devolucion)",
+    "(?:3|tres) meses ~14 reparacion ~12 (?:cambio|reposicion|devolucion)",
 )
-FLAWLESS = Phrase("sin ~2 (?:fallas?|defectos?)")
-FAULT = Phrase("<fault>")
-OTHER_REGIME = Phrase(
-    "<perishable>|<second_hand>",
+FAULT = Phrase("(?<!sin )(?<!sin ninguna )(?<!libre de )(?<!excepto )(?<!salvo )<fault>")
+FAULTS_HEADING = Phrase("<guarantee>|<fault>|danad*|equivocad*|errone*|errores en el pedido")
+OTHER_COVER = Phrase(
+    "<second_hand>|<perishable>",
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
-    "(?:sobre|ademas de|despues de|suman? a) (?:los|la) ~2 legal*",
-    "garantia (?:de|del|por|sobre) (?:la |el |las |los |nuestr[oa]s? )?(?:reparacion*|servicios?|mano de obra"
-    "|instalacion*|trabajos?)",
-    "(?:reparacion*|trabajos?|mano de obra|instalacion*|servicios?) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
-    "(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
+    "(?:sobre|ademas de|despues de|suman? a) (?:los|la) ~2 legal*|(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
-VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|preferente*")
+NOT_PERISHABLE = Phrase("no (?:perecibles?|perecederos?)")
+VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|preferente*|preferibl*")
 # One period for faults and for a change of mind alike is still a period for faults.
 BOTH = Phrase(
-    "por <fault> ~3 (?:o|y) ~1 (?:talla|color|gusto|<change_of_mind>)|(?:talla|color|gusto) o (?:por )?<fault>"
+    "por <fault> ~3 (?:o|y) ~1 (?:talla|color|gusto|<change_of_mind>)|(?:talla|color|gusto) o (?:por )?<fault>",
+    "(?:incluida|incluso por|aun por|incluyendo) (?:la |las |los )?(?:garantia|<fault>)|(?:fallad[oa]s?|fallas?) o no",
 )
-SERVICES = Phrase("<services>")
-GOODS = Phrase("<goods>|fabrica*")
 KEEPS_RIGHTS = Phrase(
     "<keeps_rights>|(?:excepto|salvo) ~3 (?:garantia|<fault>)|no (?:se )?aplica ~4 <fault>",
     "(?:sigue|continua|rige|corre)* ~2 garantia legal",
 )
-# What stands just before or after a period makes it the guarantee's length, a time to claim, or a time to be served.
-LENGTH_BEFORE = Phrase(
-    "(?:<guarantee>|garantiza*) ~12 (?:de|es|son|por|dura*|hasta|durante|cubre|a|primer[oa]s|solo|solamente"
-    "|unicamente|apenas)(?= $)",
-    "(?:garantia(?: legal)?|cobertura|vigencia de la garantia)(?= $)|(?:cobertura|vigencia|duracion) ~1 de(?= $)",
-)
-LENGTH_AFTER = Phrase("(?<=^ )(?:corridos )?de garantia")
-WINDOW_BEFORE = Phrase(
-    "(?:tien|tendr|dispon|cuent)* ~5 (?:de|con|hasta)(?= $)|(?:tien|tendr)*(?= $)|primer[oa]s|pasad[oa]s?",
-    "transcurrid[oa]s?|plazo ~9 (?:es|sera) de",
-    "(?:inform|report|notific|avis|reclam|comunic|contact|solicit|present|denunci|escrib|acept|cambi|devol|hac)* "
-    "~18 (?:dentro|plazo|antes|maximo|hasta|en)",
-    "(?:plazo|periodo|tiempo) ~9 (?:es|sera|exceder*|superar*|superior|mayor)(?: de| a)?(?= $)",
-    "(?:informad|reportad|notificad|reclamad)* ~2 (?:durante|dentro|en)",
-    "(?:plazo ~6 (?:fallas?|defectos?)|maximo|hasta)(?= $)",
-)
-WINDOW_AFTER = Phrase(
-    "(?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
-    "(?:compra*|recep*|recib*|entrega*|boleta|factura)",
-    "para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present)*",
-)
-FROM_THE_PURCHASE = Phrase("(?:desde|siguientes|posteriores|despues|partir) ~4 (?:compra|boleta)")
-SERVING = Phrase(
-    "estimad*|aproximad*|horarios?|lunes|atencion|demor*|tard*|tom(?:a|ar|ara)",
-    "se (?:realiza|efectua|hace|procesa|entrega)n? en|respuesta|respond*|resol*|resuel*|diagnostic*|evalua*|revis*",
-    "proces*|gestion*|reflej*|abon*|analiz*|analisis|informe tecnico",
-    "(?:reembols|repar|despach|envi|retir|contact|devolv|entreg|repondr|realiz|efectu|inform|coordin"
-    "|reemplaz)*(?:emos|amos|ara|aran|era)(?! cambios)",
-    "se hara|recibiras?",
-    "(?:sera|seran) (?:enviad|entregad|reparad|devuelt|reembolsad|informad|despachad|repuest|reemplazad|contactad"
-    "|notificad|transferid|restituid|reintegrad|liberad)*",
-    "(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)",
-)
-SELLERS_TURN = Phrase("(?:evalu|revis|diagnostic|analiz|repar|retir|repondr|reemplaz)*(?:emos|amos|ara|aran)|tendremos")
-THE_FIRST = Phrase("primer[oa]s?")
-FOR_SOME_GOODS = Phrase("(?:para|en) (?:l[oa]s )?(?:<goods>|baterias?|cables?)")
-THIS_RIGHT = Phrase("(?:este|dicho|estos|ese) (?:derechos?|plazo)")
+FOR_SOME_GOODS = Phrase("(?:para|en) (?:l[oa]s )?(?:<goods>|baterias?|cables?|todo lo demas|el resto)")
+THIS_RIGHT = Phrase("(?:este|dicho|estos|ese|el) (?:derechos?|plazo)|(?:este|dicho|tal) (?:supuesto|caso)")
 INHERENT = Phrase("fallas?|defect*|<guarantee>")
 LIMITS = Phrase("<only>|<must>|plazo|periodo|dentro|durante|hasta|maximo|vence*|expira*|caduca*")
-IN_TRANSIT = Phrase("danad*|rot[oa]s?|quebrad*|incomplet*|transporte|golpead*")
+OUTAGE = Phrase("energia|internet|suministro|corte")
+EXCHANGES = Phrase("cambios?|devolucion*|retracto")
+NOT_THE_GOODS = Phrase("nota de credito|<store_credit>|sin (?:uso|usar)")
+# A first stretch with quicker service takes nothing from the months that follow.
+QUICKER_AT_FIRST = Phrase(
+    "(?:cambi|reempla|repo)* ~2 (?:inmediat*|direct*|expres*)|sin (?:pasar por|necesidad de) ~2 (?:tecnic*|revision)"
+)
+RETURNS = Phrase("devol*|<refund>|cambios?")
+CLOSES = Phrase(
+    "(?:pasad|transcurrid|despues|luego|vencid|fuera)* ~22 no ~3 (?:acept|ofrec|proces|realiz|hac|har|proced|admit)*",
+    "han (?:pasado|transcurrido) ~14 no|no ~8 (?:pasad|transcurrid)*",
+)
 
 
 def check(passage: Passage) -> Answer:
     found = periods(passage.words)
     if not found:
         return None
-    named = passage.says(GUARANTEE) or (passage.affirms(FAULT) and not passage.says(FLAWLESS))
-    named = named or passage.says(IN_OTHER_WORDS)
+    named = bool(passage.says(GUARANTEE) or passage.affirms(FAULT) or passage.says(IN_OTHER_WORDS))
     continues = passage.says(THIS_RIGHT) and passage.clause_says(FAULT) and not passage.clause_says(VOLUNTARY)
-    implied = continues or passage.heading_says(GUARANTEE)
-    if not (named or implied or FAULT.search(passage.previous)):
-        return None
-    days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
-    if passage.is_about(OTHER_REGIME) or passage.says(KEEPS_RIGHTS):
+    implied = bool(
+        continues or _under_faults(passage) or (FAULT.search(passage.previous) and " no debe" not in passage.previous)
+    )
+    if not (named or implied):
+        return _every_return_ends(passage, found)
+    if passage.says(KEEPS_RIGHTS) or (passage.is_about(OTHER_COVER) and not passage.says(NOT_PERISHABLE)):
         return LAWFUL
-    if any(period.days >= days for period in found):
-        found = [period for period in found if period.days < days and FOR_SOME_GOODS.follows(period.match, 3)]
-        if not found:
-            return LAWFUL
-    if passage.says(SERVICES) and not passage.clause_says(GOODS):
-        return None
     voluntary = passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY))
-    if voluntary and not passage.says(BOTH):
+    if (voluntary and not passage.says(BOTH)) or passage.says(QUICKER_AT_FIRST):
         return None
-    for period in found:
-        details = {"period": period.wording, "legal": legal}
-        if _is_length(period):
-            return Breach("legal-guarantee.short", period.match, PLAIN, details)
-        if _is_window(period):
-            if passage.clause_says(KEEPS_RIGHTS) or any(other.days >= days for other in periods(passage.clause)):
-                return LAWFUL
-            plain = passage.says(INHERENT) or (named and not passage.says(IN_TRANSIT))
-            unsure = ARGUABLE if named or implied else SUGGESTIVE
-            return Breach("legal-guarantee.short", period.match, PLAIN if plain else unsure, details)
-    if all(SELLERS_TURN.precedes(period.match, 10) for period in found):
+    if passage.is_about(WORDS[Trade.REPAIRS]) or passage.is_of_services():
+        return _for_a_service(passage, found) if named else None
+    days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
+    if any(period.days >= days for period in found):
+        found = [period for period in found if period.days < days and FOR_SOME_GOODS.follows(period.match, 4)]
+    roles = [(period, role(period)) for period in found]
+    for period, kind in roles:
+        if kind is Role.LIMIT and _longer_nearby(passage, days):
+            return LAWFUL
+        if kind in (Role.COVER, Role.LIMIT):
+            grade = _grade(passage, kind, named)
+            return Breach("legal-guarantee.short", period.match, grade, {"period": period.wording, "legal": legal})
+    unknown = next((period for period, kind in roles if kind is Role.UNKNOWN), None)
+    if not unknown:
         return LAWFUL
     # A short period beside a fault, which is no promise of the seller's, is seldom anything but a limit.
-    alone = len(periods(passage.clause)) == 1 and not (passage.clause_says(KEEPS_RIGHTS) or passage.says(SERVING))
-    if named and alone and passage.says(LIMITS):
-        return Breach("legal-guarantee.short", found[0].match, SUGGESTIVE, {"period": found[0].wording, "legal": legal})
+    if named and not _longer_nearby(passage, days):
+        grade = ARGUABLE if passage.says(LIMITS) else SUGGESTIVE
+        return Breach("legal-guarantee.short", unknown.match, grade, {"period": unknown.wording, "legal": legal})
     return None
 
 
-def _is_length(period: Period) -> bool:
-    if LENGTH_AFTER.follows(period.match, 3):
-        return True
-    return LENGTH_BEFORE.precedes(period.match, 15) and not (period.working or SERVING.precedes(period.match, 15))
+def _under_faults(passage: Passage) -> bool:
+    """Under "Cambios y garantía", a period that names no fault is most likely one for exchanges."""
+    mixed = passage.heading_says(EXCHANGES) and not passage.heading_says(FAULT)
+    return passage.heading_says(FAULTS_HEADING) and not (mixed or passage.says(NOT_THE_GOODS))
 
 
-def _is_window(period: Period) -> bool:
-    if FROM_THE_PURCHASE.follows(period.match, 8) and not SERVING.precedes(period.match, 3):
-        return True
-    if THE_FIRST.search(words_before(period.match, 1) + period.match[0].lstrip()):
-        return True
-    if SERVING.precedes(period.match, 10) or SERVING.follows(period.match, 3):
-        return False
-    return WINDOW_AFTER.follows(period.match, 9) or WINDOW_BEFORE.precedes(period.match, 22)
+def _longer_nearby(passage: Passage, days: int) -> bool:
+    return passage.clause_says(KEEPS_RIGHTS) or any(other.days >= days for other in periods(passage.clause))
 
 
-RULE = Rule(check, cues=("dia mes hora hr hs semana",), clears=("legal-guarantee",))
+def _grade(passage: Passage, kind: Role, named: bool) -> float:
+    """A short time to report is less sure where the document gives the six months elsewhere, or sells food."""
+    if kind is Role.COVER and named:
+        return ARGUABLE if Trade.FOOD in passage.context.trades else PLAIN
+    softened = Assurance.GUARANTEE in passage.context.assurances or Trade.FOOD in passage.context.trades
+    if not named:
+        return SUGGESTIVE if softened else ARGUABLE
+    if passage.says(INHERENT):
+        return BROAD if softened else PLAIN
+    return ARGUABLE if softened else BROAD
+
+
+def _for_a_service(passage: Passage, found: list[Period]) -> Answer:
+    limits = [period for period in found if role(period) in (Role.COVER, Role.LIMIT)]
+    if not limits or passage.says(OUTAGE) or passage.in_trade(Trade.FINANCE) or passage.in_trade(Trade.FLIGHTS):
+        return None
+    longest = max(limits, key=lambda period: period.days)
+    if longest.days >= DAYS_FOR_A_SERVICE:
+        return LAWFUL
+    if longest.days >= DAYS_NEARLY_ENOUGH:
+        return None
+    grade = BROAD if passage.in_trade(Trade.REPAIRS) else ARGUABLE
+    return Breach("legal-guarantee.service", longest.match, grade, {"period": longest.wording})
+
+
+def _every_return_ends(passage: Passage, found: list[Period]) -> Breach | None:
+    """No return at all after some weeks, in a document that nowhere keeps the guarantee."""
+    if not (passage.context.omits(Assurance.GUARANTEE) and passage.says(RETURNS) and passage.says(CLOSES)):
+        return None
+    days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
+    if (
+        passage.is_about(VOLUNTARY)
+        or passage.is_about(OTHER_COVER)
+        or passage.is_of_services()
+        or found[0].days >= days
+    ):
+        return None
+    return Breach("legal-guarantee.short", found[0].match, ARGUABLE, {"period": found[0].wording, "legal": legal})
+
+
+def _only_misuse(passage: Passage) -> bool:
+    return consumers_fault(passage) and not passage.says(INHERENT)
+
+
+RULE = Rule(check, cues=("dia mes hora hr hs semana",), clears=("legal-guarantee",), unless=(_only_misuse,))

@@ -1,11 +1,16 @@
 """Article 20: the consumer, not the seller, chooses between repair, replacement and a refund."""
 
+from analysis.statute.context import Assurance
+from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.scope import consumers_fault
 
-FAULTY = Phrase("<fault>|<guarantee>")
+FAULTY = Phrase("<fault>|<guarantee>|servicio tecnico")
+FAULT = Phrase("<fault>")
+REFUND = Phrase("<refund>")
 REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
 NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl"
@@ -15,11 +20,12 @@ NO_REFUND = Phrase(
     "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
     "<only> (?:se )?(?:entreg|emit|otorg|da)* ~1 nota de credito",
     "(?:<refund>|devolucion*) ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
-    "(?:dinero|plata) no (?:se |sera |es )(?:devuel*|devol*|reembols*)",
+    "(?:dinero|plata) ~1 (?:no|jamas|nunca) (?:se |sera |es )(?:devuel*|devol*|reembols*|reintegr*)",
+    "en (?:lugar|vez) del? ~1 (?:dinero|reembolso)|sin (?:poder|que puedas?) (?:pedir|exigir) ~1 (?:dinero|reembolso)",
 )
 ONLY_EXCHANGE = Phrase(
     "(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos "
-    f"|realizamos |hacemos |contempla |comprende ){{0,5}}{REMEDY}"
+    f"|realizamos |hacemos |contempla |comprende |ofrece |un |una ){{0,5}}{REMEDY}"
 )
 # "Solo se cambia por falla" limits the reason, not the remedy.
 ONLY_FOR_FAULTS = Phrase("<only> ~3 cambi* ~3 (?:por|si|caso de|cuando|con|que) ~3 <fault>")
@@ -31,6 +37,7 @@ SELLER_CHOOSES = Phrase(
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
     "(?:acept*|aprob*) o (?:no|rechaz*) ~5 <guarantee> ~6 <no_reason>",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
+    f"(?:determin|decid)* si ~4 (?:corresponde|califica|procede) ~3 (?:{REMEDY}|<refund>) ~5 o ~2 (?:{REMEDY}|<refund>|devol*)",
     "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 "
     "(?:repar|reempla)*",
 )
@@ -39,13 +46,22 @@ DECIDES = Phrase(
     "(?:(?:decid|determin|defin|resolv)(?:e|a|era|ara|ira)|<may> (?:optar|elegir|decidir)) ~7 (?:si|entre|por) ~5 "
     f"{REMEDY} ~5 o ~4 (?:{REMEDY}|devol*|<refund>)"
 )
+DEDUCTS = Phrase(
+    "(?:descont|descuent|deduc|rebaj)* ~5 (?:depreciacion|desgaste|tiempo de uso|\\d+ %)|menos ~5 (?:depreciacion|por (?:el )?uso)"
+)
+MAKER_FIRST = Phrase(
+    "(?:agotar*|hacer (?:efectiva|valer)) ~8 (?:poliza|garantia) ~16 antes de ~5 (?:ejercer|pedir|solicitar|optar|exigir)",
+    "antes de ejercer ~16 (?:agotar*|hacer (?:efectiva|valer))|<must> ~12 agotar (?:las posibilidades|es[ae] poliza|la garantia)",
+)
+# How the money goes back is no denial of it.
+MEANS_OF_PAYMENT = Phrase("en (?:efectivo|tiendas?|dinero efectivo)|cuentas? de (?:terceros|otr*)|mismo medio")
 CONSUMER_HAS_A_SAY = Phrase("<consumer>|tu|puedes|podras|su eleccion")
 OTHER_COVER = Phrase("<keeps_rights>|garantia (?:extendida|adicional|voluntaria|comercial)")
 REPAIR_FIRST = Phrase(
-    "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 repar(?:ar*|ad*|acion)",
+    "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 (?:repar(?:ar*|ad*|acion)|reponer)",
     "repar* ~2 (?:primero|en primera instancia)",
     "(?:si|caso de|cuando|caso que) ~5 no ~4 (?:repar*|arregl*) ~14 (?:cambi*|reempla*|devol*|reembols*|repo[ns]*)",
-    "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~5 no ~4 (?:repar*|arregl*)",
+    "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~8 no ~4 (?:repar*|arregl*)",
     "(?:tras|despues de|luego de) ~3 (?:reparaciones|intentos|ingresos)|(?:segunda|tercera) (?:reparacion|falla)",
     "(?:<refund> ~6 <only>|<only> ~3 <refund>) ~10 (?:stock|reemplaz*|reponer*|repar*)",
     "<only> ~6 (?:stock|reponer*) ~8 <refund>",
@@ -61,13 +77,21 @@ SPARED = Phrase(
 )
 NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
 GOODS = Phrase("<goods>|cambi*|devolucion*")
-SERVICES = Phrase("<services>")
 OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si|pasad*|transcurrid*|fuera|despues")
 
 
 def check(passage: Passage) -> Answer:
     faulty = passage.is_about(FAULTY)
-    no_refund = passage.says(NO_REFUND)
+    if faulty and (first := passage.says(MAKER_FIRST)) and " no " not in passage.words:
+        return Breach("legal-guarantee.maker-first", first) if passage.as_of >= PRO_CONSUMER_ACT else LAWFUL
+    if (
+        passage.says(FAULT)
+        and passage.says(REFUND)
+        and not passage.says(NOT_FOR_FAULTS)
+        and (cut := passage.affirms(DEDUCTS))
+    ):
+        return Breach("legal-guarantee.deduction", cut, BROAD)
+    no_refund = None if passage.says(MEANS_OF_PAYMENT) and not passage.says(FAULT) else passage.says(NO_REFUND)
     decides = " o " in passage.words and sellers_power(passage, DECIDES)
     if decides and not (passage.clause_says(CONSUMER_HAS_A_SAY) or passage.clause_says(OTHER_COVER)):
         return Breach("legal-guarantee.seller-chooses", decides, BROAD)
@@ -83,13 +107,16 @@ def check(passage: Passage) -> Answer:
             no_refund
             and unqualified
             and (passage.is_about(GOODS) or passage.clause_says(GOODS))
-            and not passage.says(SERVICES)
+            and not passage.is_of_services()
+            and Assurance.GUARANTEE not in passage.context.assurances
         ):
             return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE)
         return None
     chooses = passage.clause_says(CONSUMER_CHOOSES)
-    if no_refund and not passage.says(CONSUMER_CHOOSES) and (passage.clause_says(GOODS) or not passage.says(SERVICES)):
-        return Breach("legal-guarantee.no-refund", no_refund, ARGUABLE if chooses else PLAIN)
+    if no_refund and not passage.says(CONSUMER_CHOOSES) and not passage.is_of_services():
+        return Breach(
+            "legal-guarantee.no-refund", no_refund, PLAIN if passage.says(FAULTY) and not chooses else ARGUABLE
+        )
     if chooses:
         return LAWFUL
     only_exchange = not passage.says(ONLY_FOR_FAULTS) and passage.says(ONLY_EXCHANGE)
@@ -101,7 +128,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito",
+        "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito agotar efectiva valer dinero",
     ),
     clears=("legal-guarantee",),
+    unless=(consumers_fault,),
 )

@@ -4,11 +4,12 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 from analysis.statute.rules.guarantee_period import BOTH
+from analysis.statute.scope import consumers_fault, optional
 
 FAULTY = Phrase("<fault>|<guarantee>|al servicio tecnico")
 TO_THE_MAKER = Phrase(
     "(?:<must>|<only>|directamente) ~6 (?:dirig|contact|acud|comunic|reclam|gestion|tramit|recurr|solicit|hacerse"
-    "|hacer|exig|entender|llev)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial"
+    "|hacer|exig|entender|llev|ped)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial"
     "|del fabricante|de la marca))",
     "(?:dirijase|dirigete|contacte|contacta|acuda|acude|comuniquese|comunicate) ~5 (?:fabricantes?|importador*|marca)",
     "(?<!compramos )(?<!otorgada )(?<!respaldada )(?<!importamos )(?:directamente|<only>) (?:con|ante|al|a|por|en) "
@@ -18,11 +19,13 @@ TO_THE_MAKER = Phrase(
     "<guarantee> ~5 (?:responsabilidad|cargo) (?:exclusiv[oa] )?del servicio tecnico",
     "<guarantee> ~6 (?:gestion|tramit|efectiv|resuel|atiend|atend)* ~2 (?:con|ante|en|por) ~4 "
     "(?:fabricantes?|importador*|marcas?)",
+    "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante|derivar* (?:a los|al) <consumer>|fabricante y no a",
+    "<guarantee> ~9 (?:depende|supeditad[oa]|a discrecion) ~8 (?:fabricantes?|marcas?|proveedor)",
     "(?:fabricantes?|importador*|marcas?) ~6 no (?:tiene|tenemos) ~1 (?:injerencia|participacion|responsabilidad)",
 )
 ALSO_THE_SELLER = Phrase(
     "<keeps_rights>|tambien|ademas|indistinta*|si (?:lo )?prefier*|alternativa*|opcional*|a (?:su|tu) eleccion",
-    "garantia (?:extendida|adicional|voluntaria)",
+    "garantia (?:extendida|adicional|voluntaria|del fabricante|de la marca)",
     "(?:despues|pasad*|transcurrid*|vencid*|posterior*|luego) ~5 (?:6|seis|garantia legal)",
     "(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
 )
@@ -34,14 +37,18 @@ COSTS = Phrase(
     "envi* ~6 (?:flete|envio|despacho) (?:pre)?pagado(?! por)",
     "<guarantee> no (?:cubre|incluye) ~5 <freight>",
 )
+ONE_PLACE = Phrase(
+    "(?:<must>|<only>) ~3 (?:llev|present|entreg|acud|concurr|dirig|hace)* ~7 (?:casa matriz|bodega central|oficina central)"
+)
+OTHER_WAYS = Phrase("o (?:en|a|bien|solicit*|envi*)|retir*|cualquier*")
 SELLER_PAYS = Phrase(
     "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)",
     "(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
-    "(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)|reembols* ~4 <freight>",
+    "<seller> (?:asum|cubr|pag)*|(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)|reembols* ~4 <freight>",
 )
 NO_FAULT = Phrase(
-    "<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia|salvo|excepto|a menos",
-    "garantia ~2 (?:venci|expir|termin)*|(?:vencid|expirad|terminad)a ~1 garantia",
+    "diferencia|informacion del|<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia|salvo|excepto|a menos",
+    "garantia ~2 (?:venci|expir|termin|no aprobad|rechazad)*|(?:vencid|expir|terminad)* ~5 garantia|no (?:aplica|procede|corresponde)",
 )
 
 
@@ -50,7 +57,9 @@ def check(passage: Passage) -> Answer:
         return None
     if match := passage.affirms(TO_THE_MAKER):
         return LAWFUL if passage.clause_says(ALSO_THE_SELLER) else Breach("legal-guarantee.manufacturer", match, BROAD)
-    if match := passage.says(COSTS):
+    if (match := passage.affirms(ONE_PLACE)) and passage.says(FAULTY) and not passage.clause_says(OTHER_WAYS):
+        return Breach("legal-guarantee.place", match, ARGUABLE)
+    if match := passage.affirms(COSTS):
         named = passage.says(FAULTY)
         no_fault = passage.says(NO_FAULT) and not passage.says(BOTH)
         if no_fault or passage.clause_says(SELLER_PAYS) or (not named and passage.is_about(NO_FAULT)):
@@ -63,7 +72,8 @@ RULE = Rule(
     check,
     cues=(
         "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio "
-        "encomienda revision diagnostico evaluacion obra envia llegar remit despacha",
+        "encomienda revision diagnostico evaluacion obra envia llegar remit despacha deriva proveedor matriz central",
     ),
     clears=("legal-guarantee",),
+    unless=(consumers_fault, optional),
 )

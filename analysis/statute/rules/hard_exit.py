@@ -5,8 +5,11 @@ from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
+from analysis.statute.trades import Trade
 
-_CONTRACT = "(?:contrato|plan|suscripcion|membresia|servicios?|cuenta|tarjeta|seguro|poliza|inscripcion|afiliacion)"
+_CONTRACT = (
+    "(?:contrato|plan|suscripcion|membresia|servicios?|cuenta|tarjeta|credito|seguro|poliza|inscripcion|afiliacion)"
+)
 LEAVING = Phrase(
     "(?:termin(?:ar|o|acion)|cancel(?:ar|acion)|anul(?:ar|acion)|cerrar|cierre|renunci*|fin|finalizar|desistir*) ~3 "
     f"{_CONTRACT}",
@@ -28,6 +31,9 @@ DEBTS = Phrase(
     "no (?:se )?(?:pod|pued|proced|acept|curs|tramit|dar)* ~12 "
     "(?:deudas?|adeudad*|moros*|impag*|pendientes?|no se devuelva*)",
 )
+OTHER_PRODUCTS = Phrase(
+    "(?:otr[oa]s?|demas|todos (?:los|sus)|ningun otro) (?:productos?|creditos?|deudas?)|cualquier (?:otra )?deuda"
+)
 EASY = Phrase(
     "retir* en tienda|mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien",
     "no (?:\\w+ ){0,2}(?:necesari*|requisito|condicion*|depend*|impid*|imped*|exig*)",
@@ -42,6 +48,9 @@ def check(passage: Passage) -> Answer:
     if passage.says(EASY):
         return LAWFUL
     if match := passage.says(DEBTS):
+        # Article 17 D lets a lender ask for what is owed on the product that is closed, and on that one only.
+        if passage.in_trade(Trade.FINANCE) and not passage.says(OTHER_PRODUCTS):
+            return LAWFUL
         return Breach("rights-obstacle.exit-debts", match, BROAD)
     match = passage.says(BURDEN)
     return Breach("rights-obstacle.hard-exit", match, BROAD) if match else None

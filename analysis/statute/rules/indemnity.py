@@ -2,10 +2,10 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
 
 HOLDS_HARMLESS = Phrase(
-    "(?:manten|mantendr|mantien|dej|sac)* ~8 (?:indemnes?|libres? de (?:tod[oa] |cualquier )?(?:dano|reclam"
+    "(?:manten|mantendr|mantien|dej|sac)* ~8 (?:indemnes?|incolume|libres? de (?:tod[oa] |cualquier )?(?:dano|reclam"
     "|perjuicio)*|a salvo (?:al?|de (?:tod|cualquier)*))",
     "indemnizar* ~2 (?:defender*|eximir|liberar)|(?:defender*|eximir|liberar) ~2 indemnizar*"
     "|indemnizarnos|(?:acept|deb|compromet|oblig)* ~2 defendernos|nos indemnizaras?",
@@ -15,7 +15,7 @@ HOLDS_HARMLESS = Phrase(
     "(?:gastos legales|(?:honorarios|gastos) de (?:los |sus )?abogados?|costas (?:judiciales|procesales|personales))",
 )
 OF_THE_CONSUMER = Phrase(
-    "(?:indemnes?|indemnizar*|a salvo) (?:al|a los|a la|a sus) <consumer>",
+    "(?:indemnes?|indemnizar*|a salvo) (?:al|a los|a la|a sus) <consumer>|(?:manten|mantendr)* (?:al <consumer>|a usted) indemne",
     "derecho a ~2 indemniz*|te (?:indemnizar|mantendr)*",
 )
 COSTS = Phrase("abogad*|honorarios|costas")
@@ -27,7 +27,7 @@ def check(passage: Passage) -> Answer:
     match = passage.affirms(HOLDS_HARMLESS)
     if not match:
         return None
-    return Breach("indemnity.legal-costs" if passage.says(COSTS) else "indemnity.general", match)
+    return Breach("indemnity.legal-costs" if passage.says(COSTS) else "indemnity.general", match, BROAD)
 
 
-RULE = Rule(check, cues=("indemn defend resarc abogad honorario costas libre salvo",), clears=("indemnity",))
+RULE = Rule(check, cues=("indemn defend resarc abogad honorario costas libre salvo incolume",), clears=("indemnity",))

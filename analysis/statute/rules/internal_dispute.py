@@ -12,10 +12,11 @@ FIRST_STEP = Phrase(
 LAST_WORD = Phrase(
     "(?:decision*|resolucion*|dictamen|determinacion|veredicto|informe) ~12 "
     "(?:inapelables?|definitiva y|final y|sin (?:derecho a )?apelacion|no admit* (?:apelacion|recurso))",
+    "decision* ~6 (?:es|sera|son|seran) final(?:es)?",
     "(?:tom|tendr|tien|adopt)* (?:la )?(?:decision final|ultima palabra)",
     "(?:disputas?|conflictos?|controversias?) ~14 (?:decision es definitiva|sin apelacion)",
 )
-ARBITRATION = Phrase("arbitra*|arbitro*|concurso|sorteo|jurado")
+ARBITRATION = Phrase("arbitra*|arbitro*|concurso|sorteo|jurado|tribunal|juez|(?<!no )(?:puede|podra)s? ~4 sernac")
 
 
 def check(passage: Passage) -> Answer:

@@ -2,47 +2,60 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.scope import third_party_site
+from analysis.statute.trades import Trade
 
 CAP = Phrase(
     "(?<!sociedad de )(?<!individual de )(?:responsabilidad|indemnizacion*|compensacion) ~25 "
     "(?:se limita*|limitad[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced|super|sobrepas)*|no ~1 mas alla"
     "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
-    "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa)",
+    "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa|danos directos|seguros|abonad*|repetir)",
+    "ningun caso ~3 responsabilidad ~70 (?:exced|super|sobrepas)*",
+    "(?:indemniz|devolver|pagar|cubrir|respond|compens)* ~8 (?:solo )?hasta (?:por |un maximo de )?~3 (?:veces|monto|equivalente|\\$|uf)",
     "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad",
-    "(?:monto maximo|limite|tope) de ~1 responsabilidad ~4 (?:es|sera|asciende)",
+    "(?:monto maximo|limite|tope) de ~1 responsabilidad ~6 (?:es|sera|asciende)",
     "limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
     "ningun caso ~2 responsabilidad ~6 (?:sera|podra ser) (?:mayor|superior)",
     "(?:(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*)|obligacion ~4 se (?:agota|limita)*) ~3 "
     "(?:reposicion|devolucion|devolver|reembols*|reempla*|repar*)",
 )
+ONLY_GRAVE_FAULT = Phrase(
+    "(?:<only> (?:sera |es )?respon*|respon* <only>) ~30 (?:dolo(?! ~2 (?:culpa|negligencia)(?! grave))|dolos[oa]|(?:culpa|negligencia) grave)"
+)
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
     "(?:proporcion|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
     "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como esta|en (?:el|su) estado actual|en el estado en "
-    "que)",
+    "que)(?! (?:fue|fueron|se (?:ofrec|descri|anunci|public|muestr)*|aparec*|lo ))",
     "sin ~2 garantias? ~4 (?:ningun tipo|ninguna (?:clase|especie)|expresas?|implicitas?)",
     "no (?:se )?(?:otorg|ofrec|da|brind|entreg|conced|hac)* (?:ningun* (?:tipo de )?garantia*|garantias? (?:alguna|de "
     "ningun*)) ~12 (?:expresas?|implicitas?|sitio|portal|plataforma|web|contenidos?|funcionamiento|informacion)",
+    "sin ningun tipo de garantia|(?:ni ~3 ni|no) ~4 garantias? ~6 (?:exactitud|idoneidad|disponibilidad|integridad)",
     "(?:renuncia|rechaza|excluy|nieg)* ~4 garantias ~4 (?:expresas|implicitas)",
 )
 NO_PROMISE = Phrase(
     "no (?:se )?(?:garantiz|asegur)* ~22 (?:calidad|ininterrumpid*|interrupcion*|(?:libres?|exent*) de|sin errores"
-    "|confiables?|fiables?|corregi*|expectativas|exactitud|veracidad)",
+    "|confiables?|fiables?|corregi*|expectativas|exactitud|veracidad|continuidad|disponibilidad (?:continua|permanente))",
 )
 NO_COMPENSATION = Phrase(
-    "(?:sin|no) ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
+    "sin ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
     "(?:no|ni) (?:podra*|puede*) (?:exigir|reclamar|pedir|demandar) ~2 (?:indemniza*|compensacion*|perjuicios)",
 )
+HARM = Phrase("<harm>|responsab*|indemniz*")
 FITNESS = Phrase("calidad|errores|defectos|confiables?|fiables?|corregi*|virus|(?:exactitud|veracidad) ~6 informacion")
-ON_SCREEN = Phrase("monitor*|pantallas?|colores|enlaces?|links?")
+ON_SCREEN = Phrase("monitor*|pantallas?|colores")
 SAVING = Phrase("(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>")
-OTHER_REGIME = Phrase("<second_hand>|montreal|codigo aeronautico|responsabilidad del <consumer>")
+OTHER_REGIME = Phrase(
+    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>|(?:suma|monto|capital) asegurad*"
+)
 
 
 def check(passage: Passage) -> Answer:
-    cap, as_is = passage.says(CAP), passage.says(AS_IS)
+    if grave := passage.says(ONLY_GRAVE_FAULT):
+        return Breach("civil-liability.grave-fault-only", grave, BROAD)
+    cap, as_is = passage.says(HARM) and passage.affirms(CAP), passage.says(AS_IS)
     remedy, nothing = passage.says(SOLE_REMEDY), passage.says(NO_COMPENSATION)
     no_promise = passage.says(NO_PROMISE)
     if not (cap or as_is or no_promise or remedy or nothing):
@@ -53,7 +66,11 @@ def check(passage: Passage) -> Answer:
         # A nod to the statute elsewhere softens a cap, but leaves it standing.
         return Breach("liability-limit.cap", cap, ARGUABLE) if cap else LAWFUL
     if cap:
-        return Breach("liability-limit.cap", cap)
+        # Insurers sell a capped cover, and the law itself caps what an airline pays.
+        capped_trade = passage.in_trade(Trade.INSURANCE) or Trade.FLIGHTS in passage.context.trades
+        return Breach(
+            "liability-limit.cap", cap, SUGGESTIVE if capped_trade else PLAIN if " respons" in cap[0] else BROAD
+        )
     if as_is:
         return Breach("liability-limit.as-is", as_is)
     if no_promise and not passage.says(ON_SCREEN):
@@ -66,9 +83,10 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "responsabilidad obligacion respond indemniza compensacion resarci tal como estado garanti asegur recurso "
+        "respons obligacion respond indemniza compensacion resarci tal como estado garanti asegur recurso "
         "remedio perjuicios",
-        "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta agota",
+        "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta agota ni",
     ),
     clears=("liability-limit", "civil-liability"),
+    unless=(third_party_site,),
 )

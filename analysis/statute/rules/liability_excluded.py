@@ -1,4 +1,4 @@
-"""Articles 16 c, 16 e and 43: what the provider says it does not answer for decides which one applies."""
+"""Articles 15 A, 16 c, 16 e and 43: what the provider says it does not answer for decides which one applies."""
 
 import re
 
@@ -6,13 +6,17 @@ from analysis.statute.parties import is_consumers
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.scope import consumers_fault, sellers_fault, third_party_site
+from analysis.statute.trades import Trade
 
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
-RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*|imput*|exig*|reclam*")
+RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*|imput*|exig*|reclam*|excluye|derecho|lugar|nada")
 KEPT = Phrase(
-    "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado)* ~7 responsabilidad",
+    "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado|acion)* ~7 responsabilidad",
     "(?:qued|est)* el <consumer> (?:liberad|exent|eximid)*|el <consumer> (?:qued|est)* (?:liberad|exent|eximid)*",
+    "(?:imput|atribu|exig)* al <consumer> ~1 responsabilidad|(?:revocar|retract*|desistir*) ~30 sin responsabilidad",
+    "pero si (?:de|por|respond*)",
 )
 SAVING = Phrase("<keeps_rights>")
 OWN_FAULT = Phrase(
@@ -20,89 +24,78 @@ OWN_FAULT = Phrase(
     "(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra",
 )
 SWEEPING = Phrase(
-    "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?<harm>",
+    "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?(?:<harm>|indemnizacion)",
     "<harm> ~3 (?:alguno|de (?:cualquier|ninguna|ningun|toda))",
     "(?:in)?direct[oa]s|lucro cesante|consecuen(?:tes|cial*)|incidentales|punitivos|dano (?:moral|emergente)",
 )
-CONSUMERS_DOING = Phrase(
-    "<misuse>",
-    "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
-    "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 "
-    "(?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
-    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal)|error* ~3 (?:del|por el) <consumer>",
-    "error* ~3 (?:direccion|datos)|(?:ingres|proporcion|entreg)* ~4 (?:errone*|incorrect*)|ausencia del",
-    "error* ~6 (?:direccion|domicilio)|(?:imputad|atribuid)* al <consumer>|descuidos?",
-    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:certeza|veracidad|falsedad"
-    "|autenticidad) ~5 (?:datos|documentos)",
-    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|incumplimiento "
-    "de [st]us? (?:obligacion*|deber*)",
-    "no (?:proteg|resguard|segui)* ~2 (?:clave|contrasena|instrucciones|indicaciones)",
-    "no (?:presentarse|asistir|retirar)|inasistencia|(?:retrasos?|atrasos?) del <consumer>",
-    "(?:no ~1 (?:tien|llev|port|cuent)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte)",
-    "error* ~9 (?:correo|e mail|email|telefono)",
-    "direccion ~6 no (?:existe|corresponde|es correcta)|(?:si|cuando) (?:el|la) [a-z]+ no responde",
-    "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*",
-)
-LINKS = Phrase(
-    "enlaces?|links?|hiper(?:vinculo|enlace)s?|vinculos?",
-    "(?:sitios?|paginas?) (?:web )?(?:de terceros|extern*|enlazad*)|otros sitios",
-)
-OUTSIDE_EVENT = Phrase("<force_majeure>")
+OUTSIDE_EVENT = Phrase("<force_majeure>|imprevisibles?|inevitables?")
 # A provider answers for ordinary negligence too.
 ONLY_GRAVE_FAULT = Phrase(
-    "(?:salvo|excepto|a menos) ~6 (?:dolo(?! ~2 (?:culpa|negligencia))|(?:culpa|negligencia) grave)"
+    "(?:salvo|excepto|a menos) ~9 (?:dolo(?! ~2 (?:culpa|negligencia)(?! grave))|(?:culpa|negligencia) "
+    "(?:grave|manifiesta|inexcusable))"
 )
 EXCEPT_OWN_FAULT = Phrase(
-    "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)"
+    "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)",
+    "no (?:le |nos )?(?:sean? |son )?(?:imputables?|atribuibles?) a",
 )
-INTERMEDIARY = Phrase(
+SUPPLIERS = Phrase(
     "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?",
-    "hoteles|organizador*|productora*|anfitrion*|socios comerciales|no ~2 (?:presta|ejecuta"
-    "|opera)(?:mos)? (?:el|los) servicios?",
-    "operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)",
+    "hoteles|organizador*|productora*|promotor*|anfitrion*|socios comerciales",
+    "no ~2 (?:presta|ejecuta|opera)(?:mos)? (?:el|los) servicios?|(?:los|el|por) profesional(?:es)?(?! medico)",
+    "operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)|proveedor* (?:direct|final)*|oferentes?|medicos ~8 independientes",
 )
 OTHER_USERS = Phrase(
-    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios",
-    "(?:publicad|subid|generad|emitid|vertid)* por (?:los )?usuarios|conducta de (?:los )?usuarios",
+    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:fraudes?|estafas?) ~5 usuarios",
+    "(?:publicad|subid|generad|emitid|vertid|efectu)* por (?:los )?(?:usuarios|miembros)|conducta de (?:los )?usuarios",
     "(?:actos|acciones|omisiones|conductas?) de los usuarios|vendedores",
 )
 ERRORS = Phrase(
-    "error*|errone*|inexact*|omision*|equivoca*|exactitud|imprecis*",
+    "(?<!por )error*|errores|errone*|inexact*|omision*|equivoca*|exactitud|imprecis*",
     "informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)",
 )
-DELIVERY = Phrase("(?:<delay>|<harm>) ~14 <carrier>|<carrier> ~14 (?:<delay>|<harm>)|<carrier_firm>|paquetes?")
-HARM = Phrase("<harm>")
-FAILURE = Phrase(
-    "<fault>|interrupcion*|virus|caidas?|indisponibilidad|funcionamiento|calidad|incumplimiento*",
-    "toda responsabilidad|cualquier responsabilidad|resultados?|responsabilidad alguna|ninguna responsabilidad",
-    "suspension|<delay>|complicacion*|consecuencias?|efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias",
-    "precision|(?:con)?fiabilidad|integridad|seguridad",
+DELIVERY = Phrase(
+    "(?:<delay>|<harm>) ~14 <carrier>|<carrier> ~14 (?:<delay>|<harm>)|<carrier_firm>|servicio postal|no entrega"
 )
-CARD_CONTRACT = Phrase("tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)")
-OWN_FAILURE = Phrase(
-    "fallas?|virus|(?:in)?disponibilidad|lucro cesante|interrupcion*|incapacidad|imposibilidad|funcionamiento"
+HARM = Phrase("<harm>")
+OWN_SYSTEMS = Phrase(
+    "(?:fallas?|problemas|errores) (?:tecnic[oa]s|del? (?:sistema|sitio|servi)*|en el (?:sistema|sitio|servi)*)",
+    "interrupcion*|virus|caidas? del?|(?:in)?disponibilidad|continuidad|(?:imposibilidad|incapacidad) de(?:l| ~1) us*",
+    "perdida de datos|lucro cesante|indirectos|intercepta*|accesos? no autorizad*|hacke*|fuga|intromision|suplantacion",
+    "(?:fallas?|incumplimientos?|atrasos?) de (?:(?:nuestros|sus|los) )?(?:proveedores|contratistas)",
+)
+FAILURE = Phrase(
+    "<fault>|funcionamiento|calidad|incumplimiento*|resultados?|suspension|<delay>|complicacion*|consecuencias?",
+    "(?:toda|cualquier|ninguna) responsabilidad|responsabilidad alguna|inconvenientes?|fraudes?|diagnosticos?|tratamientos?|actos|veracidad",
+    "efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias|precision|(?:con)?fiabilidad|integridad|seguridad",
+)
+# What is not the seller's to do in the first place.
+OTHERS_AFFAIR = Phrase(
+    "tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)|apple|google|propiedad intelectual|17[.]?336",
+    "(?:su|tu) (?:propio )?(?:banco|emisor|proveedor de (?:correo|internet|servicios))|(?:institucion|entidad) (?:financiera|emisora)",
+    "(?:pago|declaracion) de (?:sus |los )?impuestos|obligaciones (?:fiscales|tributarias|impositivas)|tipo de cambio",
 )
 OWN_CARRIER = Phrase("<carrier_firm>")
 BLAMES_THE_CARRIER = Phrase("(?:<delay>|<harm>) (?:del?|(?:causad|ocasionad|atribuible|imputable)*) ~4 <carrier_firm>")
-OWN_SERVICE = Phrase(
-    "(?:interrupcion*|fallas?|caidas?) (?:del|en el) (?:servicio|sistema|sitio|servidor)|perdida de datos",
-    "(?:fallas?|incumplimientos?|atrasos?) de (?:(?:nuestros|sus|los) )?(?:proveedores|contratistas)",
-)
 WHAT_WAS_SOLD = Phrase("(?:por|de|sobre) la (?:calidad|seguridad) ~8 <goods>")
-MISUSE = Phrase("<misuse>")
+ONE_CAUSE_OF_SEVERAL = Phrase(
+    "(?:o|y|ni) (?:por |del? )?(?:el |un )?<misuse>|<misuse> ~4 (?:o|ni) ~2 (?:fallas|interrupcion*)"
+)
 ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
+PARKED_CARS = Phrase("(?:robos?|hurtos?|danos?) ~12 (?:vehiculos?|autos?|automovil*|estacionamientos?)")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
 )
+COMPLETES_LATER = Phrase("(?:si|cuando) ~8 (?:fuera|sea|es)(?= $)|siguientes? (?:casos|situaciones|circunstancias)")
 # The first that the sentence names decides.
 SUBJECTS = (
-    (INTERMEDIARY, "intermediary.general", BROAD),
+    (SUPPLIERS, "intermediary.general", BROAD),
     (OTHER_USERS, "user-risk.general", ARGUABLE),
     (SWEEPING, "liability-limit.blanket", PLAIN),
     (DELIVERY, "liability-limit.delivery", BROAD),
     (PAYMENT_PROVIDER, "external-risk.general", SUGGESTIVE),
     (HARM, "liability-limit.blanket", BROAD),
     (ERRORS, "provider-errors.disowned", BROAD),
+    (OWN_SYSTEMS, "liability-limit.general", BROAD),
     (FAILURE, "liability-limit.general", ARGUABLE),
 )
 
@@ -113,28 +106,43 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):
         return LAWFUL
+    # In an item, the denial may lie in the lead-in, and the words at fault are then the item's own.
+    words = match if passage.quote(match) else passage.text.lstrip("•-– ")
     if passage.says(ONLY_GRAVE_FAULT):
-        return Breach("civil-liability.grave-fault-only", match, ARGUABLE)
-    if passage.says(EXCEPT_OWN_FAULT):
+        return Breach("civil-liability.grave-fault-only", words, BROAD)
+    if passage.says(EXCEPT_OWN_FAULT) or (passage.introduces and passage.says(COMPLETES_LATER)):
         return LAWFUL
     if passage.says(SAVING):
         # A nod to the statute does not tell the consumer that a sweeping exclusion is void.
-        sweeping = passage.says(SWEEPING) and not passage.says(CONSUMERS_DOING)
-        return Breach("liability-limit.blanket", match, ARGUABLE) if sweeping else LAWFUL
+        sweeping = passage.says(SWEEPING) and not consumers_fault(passage)
+        return Breach("liability-limit.blanket", words, ARGUABLE) if sweeping else LAWFUL
     if passage.says(OWN_FAULT) and not passage.says(SWEEPING):
-        return Breach("civil-liability.own-fault", match)
-    if passage.says(CONSUMERS_DOING) or passage.is_about(LINKS) or passage.says(OUTSIDE_EVENT):
-        return _beyond_a_fair_excuse(passage, match)
-    if passage.says(CARD_CONTRACT):
+        return Breach("civil-liability.own-fault", words)
+    if passage.says(PARKED_CARS) and passage.in_trade(Trade.PARKING) and not consumers_fault(passage):
+        return Breach("liability-limit.parking", words)
+    if third_party_site(passage) or (passage.says(OTHERS_AFFAIR) and not passage.says(SWEEPING)):
         return LAWFUL
-    if match[0].startswith(" sin "):
-        # "... sin responsabilidad" trails a power, which is the fault if there is one.
-        return Breach("liability-limit.general", match, SUGGESTIVE)
-    for subject, reason, confidence in SUBJECTS:
+    if consumers_fault(passage) or (passage.says(OUTSIDE_EVENT) and not sellers_fault(passage)):
+        return _beyond_a_fair_excuse(passage, words)
+    return _by_subject(passage, match, words)
+
+
+def _by_subject(passage: Passage, match: re.Match[str], words: re.Match[str] | str) -> Answer:
+    # "... sin responsabilidad" trails a power, which is the fault if there is one.
+    trails = match[0].startswith(" sin ") and not match[0].startswith(" sin que")
+    # An insurer's list of what a policy leaves out defines the cover that it sells.
+    if trails or Trade.INSURANCE in passage.context.trades:
+        return Breach("liability-limit.general", words, SUGGESTIVE)
+    for subject, reason, grade in SUBJECTS:
         # "El organizador no responde" names the speaker, not someone else.
-        if (named := passage.says(subject)) and not _names_the_speaker(subject, match):
-            return Breach(reason, named if passage.lead_in else match, confidence)
-    return Breach("liability-limit.general", match, SUGGESTIVE)
+        if subject.search(passage.own_words) and not _names_the_speaker(subject, match):
+            return Breach(reason, words, grade)
+    if passage.introduces:
+        return LAWFUL
+    if sellers_fault(passage):
+        return Breach("liability-limit.general", words, BROAD)
+    resold = Trade.PLATFORM in passage.context.trades and not passage.lead_in
+    return Breach("liability-limit.general", words, ARGUABLE if resold else SUGGESTIVE)
 
 
 def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:
@@ -142,25 +150,29 @@ def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:
 
 
 def _names_the_speaker(subject: Phrase, match: re.Match[str]) -> bool:
-    return subject is INTERMEDIARY and (subject.precedes(match, 1) or bool(subject.search(match[0] + " ")))
+    return subject is SUPPLIERS and (subject.precedes(match, 1) or bool(subject.search(match[0] + " ")))
 
 
-def _beyond_a_fair_excuse(passage: Passage, match: re.Match[str]) -> Answer:
-    """The consumer's own doing, others' pages and force majeure are fair excuses; some sentences add more."""
-    if passage.says(OWN_CARRIER) and (not passage.says(CONSUMERS_DOING) or passage.says(BLAMES_THE_CARRIER)):
-        return Breach("liability-limit.delivery", match, ARGUABLE)
-    if passage.says(WHAT_WAS_SOLD) and not passage.is_about(LINKS) and not passage.says(MISUSE):
-        return Breach("liability-limit.general", match, ARGUABLE)
+def _beyond_a_fair_excuse(passage: Passage, words: re.Match[str] | str) -> Answer:
+    """The consumer's own doing and force majeure are fair excuses; some sentences add more."""
+    own_doing = consumers_fault(passage)
+    if passage.says(OWN_CARRIER) and (not own_doing or passage.says(BLAMES_THE_CARRIER)):
+        return Breach("liability-limit.delivery", words, ARGUABLE)
+    if passage.says(OWN_SYSTEMS):
+        listed = passage.says(ONE_CAUSE_OF_SEVERAL) if own_doing else "," in passage.text
+        return Breach("liability-limit.blanket", words, ARGUABLE if listed else SUGGESTIVE)
+    if passage.says(WHAT_WAS_SOLD):
+        return Breach("liability-limit.general", words, SUGGESTIVE if own_doing else ARGUABLE)
     if passage.says(SWEEPING) or passage.says(ALSO_HARM):
-        return Breach("liability-limit.blanket", match, ARGUABLE if passage.says(OWN_FAILURE) else SUGGESTIVE)
-    return Breach("liability-limit.general", match, SUGGESTIVE) if passage.says(OWN_SERVICE) else LAWFUL
+        return Breach("liability-limit.blanket", words, SUGGESTIVE)
+    return LAWFUL
 
 
 RULE = Rule(
     check,
     cues=(
-        "respons respond cargo multas perjuicios lucro indemniz resarc compensar exim deslig desentiend liber "
-        "exent exoner demandad imputable atribuible desentend desvincul",
+        "respons respond cargo multas perjuicios lucro indemniz resarc compensa exim deslig desentiend liber "
+        "exent exoner demandad imputable atribuible desentend desvincul danos nada",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
 )

@@ -9,7 +9,7 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
     "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|(?:reversa|anulacion|cancelacion) del? "
-    "(?:pago|cobro|cargo)|cancelarl[oa]s?|anularl[oa]s?",
+    "(?:pago|cobro|cargo)|cancelarl[oa]s?|anularl[oa]s?|cancela* el envio",
     "no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|(?:precio|valor) (?:correcto|real))|pagar la diferencia",
     "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*",
@@ -21,7 +21,8 @@ ANNULS = Phrase(
 PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?|inconsistencias?) ~7 "
     "(?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
-    "(?:precios?|valor*) ~5 (?:error*|errone*|incorrect*|equivocad*|irrisori*|mal)",
+    "(?:precios?|valor*) ~5 (?:error*|errone*|errad*|incorrect*|equivocad*|irrisori*|mal)",
+    "precios? (?:correcto|real)* ~9 (?:mas alto|superior|mayor)",
     "informacion ~14 (?:inexacta|erronea|incorrecta)|mal ~1 precios?",
 )
 NO_STOCK = Phrase(
@@ -54,12 +55,36 @@ NOT_BINDING = Phrase(
     "precios? ~4 sujet[oa]s? a (?:confirmacion|revision|verificacion) ~2 (?:posterior*|despues|luego)",
     "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
     "|en caja|del sistema)",
+    "(?:publicidad|folletos?|catalogos?|ofertas|anunciado|fichas?|maquetas?) ~9 (?:no (?:nos )?(?:obliga|vincula|compromete)*"
+    "|no (?:es|son) vinculantes?|no constituyen? (?:una )?oferta)",
+    "(?:plazos|fechas?|tiempos) ~12 (?:referencial*|estima*|sugerid*) ~9 (?:no ~4 (?:obliga*|derecho a (?:anular|reclam*)))",
 )
+SUBSTITUTES = Phrase(
+    "(?:<may> ~3 (?:sustituir*|reemplazar*|cambiar*|enviar*)|(?:sustitu|reemplaz|envi|despach|entreg)(?:ira|ara|iremos|aremos))"
+    " ~9 (?:otr[oa]s?|uno|<goods>) ~4 (?:similar*|equivalente*|otra marca)"
+)
+FAULTY = Phrase("<fault>|<guarantee>|canal*")
+ASKS_FIRST = Phrase("<with_consent>|(?<!sin )(?:consult|contact|pregunt)*|si ~3 (?:acept|autori[zc])*")
+EXCEPT_ERRORS = Phrase(
+    "respet* ~3 precios? ~40 (?:salvo|excepto|excepcion|a menos) ~7 (?:error*|errone*|mal|equivocad*)"
+)
+EVEN_CONFIRMED = Phrase(
+    "(?:rechazar|anular|cancelar|desistirse de) ~7 <order> ~4 (?:despues|luego|incluso|aun|aunque) ~7 (?:confirma*|pagad*|cobrad*)",
+    "confirmacion ~6 no (?:obliga|vincula|constituye (?:la |una )?aceptacion)",
+)
+FOR_CAUSE = Phrase("<for_cause>|<consumer> (?:podra|puede)|puedes|podras")
 
 
 def check(passage: Passage) -> Answer:
     if match := passage.says(NOT_BINDING):
-        return Breach("consumer-law.offer-not-binding", match, ARGUABLE)
+        return Breach("offer-not-binding.advertising", match, ARGUABLE)
+    if (match := passage.affirms(SUBSTITUTES)) and not passage.is_about(FAULTY):
+        asked = passage.clause_says(CONSUMER_DECIDES) or passage.clause_says(ASKS_FIRST)
+        return LAWFUL if asked else Breach("offer-not-binding.substitution", match, ARGUABLE)
+    if match := passage.says(EXCEPT_ERRORS):
+        return Breach("offer-not-binding.price-error", match, BROAD)
+    if (match := passage.affirms(EVEN_CONFIRMED)) and not passage.says(FOR_CAUSE):
+        return Breach("offer-not-binding.general", match, ARGUABLE)
     words = passage.previous if passage.says(IN_THAT_CASE) else passage.words
     error = None if BUYERS_ERROR.search(words) else PRICE_ERROR.search(words)
     cause = error or NO_STOCK.search(words)
@@ -72,18 +97,19 @@ def check(passage: Passage) -> Answer:
     if not match:
         return None
     if error:
-        return Breach("provider-errors.price-error", match)
+        return Breach("offer-not-binding.price-error", match)
     # Before the decree only the general duty of article 12 applied.
     if passage.as_of < E_COMMERCE_DECREE:
-        return Breach("unilateral-termination.general", match, ARGUABLE)
-    return Breach("unilateral-termination.no-stock", match, BROAD)
+        return Breach("offer-not-binding.general", match, ARGUABLE)
+    return Breach("offer-not-binding.no-stock", match, BROAD)
 
 
 RULE = Rule(
     check,
     cues=(
         "error errone equivoc inconsist incorrect irrisori inexact anul cancel falla precio stock inventario "
-        "existencia disponib agot indisponib",
+        "existencia disponib agot indisponib publicidad folleto catalogo ofertas anunciado ficha maqueta referencial "
+        "estima sugerid similar equivalente marca confirma pagad cobrad",
     ),
-    clears=("provider-errors", "unilateral-termination", "consumer-law", "refusal-to-sell"),
+    clears=("offer-not-binding", "provider-errors", "unilateral-termination", "refusal-to-sell"),
 )

@@ -3,13 +3,13 @@
 from analysis.statute.parties import POWER_CUES, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 
 _RAISE = "(?:<change>|aument*|reajust*|ajust*|increment*|subir|elevar|alzas?)"
 RAISES = Phrase(f"<may> ~10 {_RAISE} ~6 <price>")
 RISES = Phrase(f"<price> ~12 (?:podran?|pueden?|sujet[oa]s?) ~3 {_RAISE}")
 ADDS = Phrase(
-    "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar) ~3 "
+    "<may> ~8 (?:cobrar|aplicar|agregar|anadir|incorporar|establecer|introducir|cargar|imponer) ~3 "
     "(?:nuev[oa]s (?:cargos|cobros|comisiones|tarifas)|recargos|(?:cargos?|cobros?|comisiones|costos) "
     "(?:adicional*|extra*))"
 )
@@ -17,11 +17,12 @@ ONGOING = Phrase(
     "vigentes|prima|(?:del|de los) servicios? contratad*|servicios? (?:de pago|pagad*)|unilateral*|plan"
     "|planes|suscripcion*"
     "|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*",
-    "vigencia|renovacion|arancel*|anual*",
+    "vigencia|renovacion|arancel*|anual*|(?:aviso|anticipacion) de ~1 dias|dias de (?:anticipacion|antelacion)",
 )
 ALREADY_AGREED = Phrase(
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
     "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?|pedido|orden)",
+    "(?:tambien a|de una?|sobre) ~2 (?:<order>|<goods>) ya (?:confirmad|pagad|comprad)*",
     "entre ~4 (?:pago|compra) y ~4 (?:entrega|despacho)",
 )
 AGREED = Phrase("confirmad*|pagad*|ya")
@@ -43,6 +44,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if added or passage.says(ONGOING):
         return Breach(reason, match) if passage.says(AT_WILL) else Breach("price-change.general", match, ARGUABLE)
+    if passage.is_of_services():
+        return Breach("price-change.general", match, SUGGESTIVE)
     # A shop's list prices may change: that touches future purchases only.
     return None if passage.says(AGREED) else LAWFUL
 

@@ -3,11 +3,12 @@
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.scope import consumers_fault, third_party_site
 
 IN_TRANSIT = Phrase(
     "(?:viaj|despach|envi|transport)* ~6 (?:riesgo|bajo (?:la )?(?:exclusiva )?responsabilidad) "
     "(?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
-    "riesgos? ~8 (?:pasa|traspas|transfier|transmit)* ~12 (?:transportista|courier|transporte|bodegas?)",
+    "riesgos? ~14 (?:pasa|traspas|transfier|transmit|transfer)* ~14 (?:transportista|courier|transporte|bodegas?)",
     "responsabilidad ~5 (?:termina|cesa|finaliza|concluye|acaba|llega hasta)* ~10 (?:<carrier_firm>|transporte|bodega)",
     "(?:<carrier_firm>|bodega|despachad[oa]) ~8 responsabilidad ~4 (?:termina|cesa|finaliza|concluye|acaba)*",
     "(?:<carrier_firm>|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
@@ -21,19 +22,29 @@ IN_TRANSIT = Phrase(
 )
 CONSUMERS_CHOICE = Phrase(
     "<keeps_rights>|(?:respond|asum|gestion|repon|repondr|reclam)*mos|nos (?:hacemos|haremos) cargo|nuestr[oa] cargo",
-    "direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)",
+    "(?:momento en que|cuando|una vez que) (?:l[oa]s? )?recib*|direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)",
 )
 OWN_RISK = Phrase(
     "bajo (?:el )?exclusivo riesgo",
     "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo",
-    "asum* ~2 (?:todos los riesgos|todo (?:el )?riesgo)",
+    "(?:asum|acept)* ~2 (?:todos los riesgos|todo (?:el )?riesgo)|(?:exclusiva )?cuenta y riesgo del <consumer>",
+    "bajo (?:su|tu) (?:exclusiva|propia|entera) responsabilidad y riesgo",
 )
 EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(
-    "<force_majeure> ~25 (?:(?:no|sin) (?!pudier)~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>)",
+    "<force_majeure> ~25 (?:(?:no|sin) (?!pudier)~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>(?<!por pagar))",
     "(?:no|sin) ~4 <refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
+    "<force_majeure> ~22 no (?:existira|habra|tendra|dara) derecho ~9 (?:devolucion*|<refund>)",
 )
-LINKS = Phrase("enlaces?|links?|hipervinculos?|vinculos?")
+BEARS_HARM = Phrase(
+    "(?:<consumer>|tu) ~2 (?:asum|soport|absorb|carg)* ~5 (?:cualquier|todo|toda|todos los) (?:<harm>|costo derivado)",
+    "(?:responsabilidad|cargo|cuenta) (?:exclusiva )?del <consumer> ~2 cualquier <harm>",
+    "(?:cualquier|todo|toda) ~3 (?:<harm>|fraude|estafa) ~9 (?:(?:exclusiva responsabilidad|cargo|cuenta) del <consumer>"
+    "|corre* por (?:su|tu) cuenta)",
+    "<harm> ~9 l[oa]s? (?:asume|soporta|absorbe)s? (?:tu|usted|el <consumer>)",
+)
+THE_SERVICE = Phrase("sitio|portal|plataforma|servicios?|aplicacion|instalaciones|web|contenido")
+REFUNDED = Phrase("(?<!no )(?:reembolso|devolucion) (?:total|integr[oa]|complet[oa])")
 UNAUTHORISED = Phrase(
     "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) "
     "(?:su |tu )?(?:autorizacion|consentimiento|conocimiento)|(?:aun|incluso|aunque) ~7 "
@@ -44,23 +55,29 @@ UNAUTHORISED = Phrase(
 def check(passage: Passage) -> Answer:
     if (match := passage.says(IN_TRANSIT)) and not passage.says(CONSUMERS_CHOICE):
         return Breach("external-risk.transit", match, BROAD)
-    if match := passage.says(FORCE_MAJEURE):
+    if (match := passage.says(FORCE_MAJEURE)) and not passage.says(REFUNDED):
         return Breach("external-risk.force-majeure", match, ARGUABLE)
     if match := passage.says(UNAUTHORISED):
         return Breach("external-risk.unauthorised-use", match, ARGUABLE)
-    match = passage.says(OWN_RISK)
-    if not match or passage.says(LINKS):
+    if match := passage.affirms(BEARS_HARM):
+        return Breach("liability-limit.general", match, ARGUABLE)
+    match = passage.affirms(OWN_RISK)
+    if not match:
         return None
+    if passage.says(THE_SERVICE):
+        return Breach("liability-limit.as-is", match, ARGUABLE)
     return Breach("external-risk.general", match, ARGUABLE if passage.says(EVEN_THE_SELLERS) else SUGGESTIVE)
 
 
 RULE = Rule(
     check,
     cues=(
-        "riesgo huelga respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto starken "
+        "riesgo asum soport absorb cualquier huelga respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto starken "
         "chilexpress correos paqueteria empresa",
         "riesgo transport courier bodega correos autoriza consentimiento conocimiento aun incluso reembols devol "
         "devuel restitu reintegr pagando cargo cuenta asum reclam entregad despachad enviad bajo starken chilexpress "
-        "express paqueteria envio despacho reparto mensajeria logistic delivery",
+        "express paqueteria envio despacho reparto mensajeria logistic delivery soport absorb respons derecho",
     ),
+    clears=("external-risk",),
+    unless=(third_party_site, consumers_fault),
 )

@@ -8,22 +8,24 @@ INACTION = Phrase(
     "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
     "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)"
     "|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)",
-    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo",
+    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo ~6 (?:entend|tendr|consider|dar)*|no declara su disconformidad",
     "(?:salvo|a menos) que (?!se )~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
     "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|ingres*|utiliz*|naveg*|acced*|compr*)",
     "(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)",
-    "(?:cambios|modificaciones) ~14 (?:el|su|tu) uso",
+    "(?:cambios|modificaciones) ~14 (?:el|su|tu) uso|(?:usa|utiliza|usar|utilizar|mantiene) ~4 (?:despues|luego|con posterioridad)",
 )
 DEEMED = Phrase(
     "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum"
     "|interpret|confirm|indic|tom)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
-    "aceptas?|aceptando|aceptacion tacita",
+    "acepta[sn]?|aceptando|aceptacion tacita|valdra como (?:aprobacion|conformidad)|se tendra por otorgado",
 )
-CHANGES = Phrase("cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza")
+CHANGES = Phrase(
+    "cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza|aumento|nuevo texto"
+)
 RESTATED = Phrase(
-    "que no aceptas?",
+    "que no aceptas?|aceptar o rechazar",
     "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*",
     "(?:ningun caso|nunca) ~8 acept*",
 )
@@ -47,7 +49,7 @@ RULE = Rule(
     cues=(
         "acept aprob consent consient acuerdo conform",
         "silencio tacita falta ausencia obje opon oposi recha manif respond pronunci dice vencido transcurrido "
-        "salvo menos continu sig segui uso utilizacion acceso navegacion",
+        "salvo menos continu sig segui uso utilizacion acceso navegacion usa utiliza declara",
     ),
     clears=("terms-change", "tacit-acceptance", "unilateral-change"),
 )

@@ -9,13 +9,13 @@ _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear"
     "|cerrar|eliminar|desactivar"
     "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|(?:poner|dar) "
-    "(?:termino|fin)|desahuciar|dejar de prestar|dar de baja|dar por terminad*|dejar sin efecto)"
+    "(?:termino|fin)|desahuciar|dejar de (?:prestar|proporcionar|ofrecer)|rescindamos|restringir|excluir|dar de baja|dar por terminad*|dejar sin efecto)"
 )
 _CONTRACT = (
     "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>"
-    "|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|[st]u (?:uso|derecho))"
+    "|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|cupo|linea de credito|sitio|[st]u (?:uso|derecho))"
 )
-ENDS = Phrase(f"<may> ~16 {_ENDS} ~10 {_CONTRACT}")
+ENDS = Phrase(f"<may> ~24 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
     f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|revocad"
     "|interrumpid|desactivad|inhabilitad|rescindid|cerrad)*(?! por (?:el|la) <consumer>)"
@@ -27,9 +27,13 @@ BY_THE_SELLER = Phrase(
     "(?:por|cuando) (?:la |el )?<seller>|<no_notice>|nuestr[oa] ~2 (?:criterio|discrecion)|sin ~2 causa"
 )
 NO_REASON = Phrase("<no_reason>")
-NO_NOTICE = Phrase("<no_notice>")
+# Ending a contract "unilateralmente" for a stated cause is no ending at will.
+ONLY_ONE_SIDED = Phrase("unilateral*")
 AT_WILL = Phrase("<no_notice>|<any_time>")
-WHATEVER_THE_REASON = Phrase("cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|causal*|motivo|justifica*)")
+WHATEVER_THE_REASON = Phrase(
+    "cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|causal*|motivo|justifica*|explicacion*)",
+    "(?:in)?(?:cumpla|frinja|fringe)n? o no",
+)
 KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")
 CONDITION = Phrase("si|cuando|caso|que")
 FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion) del")
@@ -44,11 +48,9 @@ def check(passage: Passage) -> Answer:
     if passage.says(WHATEVER_THE_REASON):
         return Breach("unilateral-termination.at-will", match)
     for_cause = passage.says(FOR_CAUSE)
-    if passage.says(NO_REASON):
-        return Breach(
-            "unilateral-termination.at-will", match, ARGUABLE if for_cause and not passage.says(NO_NOTICE) else BROAD
-        )
-    if for_cause:
+    if passage.says(NO_REASON) and not (for_cause and passage.says(ONLY_ONE_SIDED)):
+        return Breach("unilateral-termination.at-will", match, ARGUABLE if for_cause else BROAD)
+    if for_cause or passage.introduces:
         return LAWFUL
     if passage.says(AT_WILL):
         return Breach("unilateral-termination.at-will", match, BROAD)
@@ -61,7 +63,8 @@ RULE = Rule(
     check,
     cues=(
         "termina termino cancel suspend anul rescind resolver revoca bloque cerra elimina desactiv inhabilit "
-        "deshabilit interrump fin discontinu descontinu cesar caducar baja efecto desahuci prestar",
+        "deshabilit interrump fin discontinu descontinu cesar caducar baja efecto desahuci prestar "
+        "proporcionar ofrecer restringir excluir",
         POWER_CUES,
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),

@@ -8,13 +8,13 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 # Article 26.
 DAYS_TO_SUE = 730
 
-_GIVES_UP = "(?:renunci(?:a|as|an|o|ando|ar|ara)|se (?:obliga|compromete)n? a no|se abstendra*|no podran?|no podras)"
+_GIVES_UP = "(?:renunci(?:a|as|an|o|ando|ar|ara)|se (?:obliga|compromete)n? a no|se abstendra*|no podran?|no podras|aceptas? no)"
 # After an article, "renuncia" is the noun, and nobody gives anything up.
 _WAIVES = "(?<! la )(?<! las )(?<! estas )(?<! toda )(?<! cualquier )renunci(?:a|as|an|o|ando|ar|ara)"
 COLLECTIVE = Phrase(f"{_GIVES_UP} ~12 (?:accion*|demandas?|juicios?|procedimientos?) (?:colectiv*|de clase)")
 ACTIONS = Phrase(
     f"{_WAIVES} ~9 (?:acciones|accion|demand*|tribunal*|juicio|denunci*|recursos?)",
-    f"{_GIVES_UP} ~3 (?:demandar|denunciar|(?:iniciar|ejercer|interponer|entablar|deducir) ~2 "
+    f"{_GIVES_UP} ~3 (?:demandar*|denunciar|(?:iniciar|ejercer|interponer|entablar|deducir) ~2 "
     "(?:accion* (?:legal*|judicial*|alguna|en contra|contra)|demandas?))",
 )
 RIGHTS = Phrase(f"{_WAIVES} ~9 (?:reclam*|derechos?|indemniza*|compensacion*|garantias?|reembols*|19[.]?496|exigir)")
@@ -26,10 +26,10 @@ NO_WAIVER = Phrase(
     "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* "
     "~6 renuncia",
     "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia",
-    "la renuncia (?:a un|de|anticipada)",
+    "la renuncia (?:a un|de|anticipada)|(?:constitu|implic|signific|import)* ~1 renuncia alguna|cualquiera de las partes",
 )
 OTHER_RULE = Phrase(
-    "<withdrawal>|fuero|morales|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa|club|servicio|curso)"
+    "<withdrawal>|fuero|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa|club|servicio|curso)"
 )
 TIME_BAR = Phrase(
     "prescripcion ~8 se reduc*",
@@ -37,7 +37,7 @@ TIME_BAR = Phrase(
 )
 NO_CLAIM = Phrase(
     "sin (?:derecho|lugar) a ~2 reclam*|no (?:tendra|tendras|habra) (?:derecho|lugar) a ~2 reclam*",
-    "nada (?:tendra )?que reclamar",
+    "nada (?:tendra )?que reclamar|no existira derecho ~6 reclam*",
 )
 
 

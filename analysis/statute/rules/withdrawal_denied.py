@@ -4,6 +4,7 @@ from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.trades import Trade
 
 DENIED = Phrase(
     "(?<!si )(?<!que )(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay"
@@ -11,10 +12,17 @@ DENIED = Phrase(
     "|consider|asist|inclu|brind|entreg|adscrib|somet|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid"
     "|podra|corresponde)*",
-    "(?:exclu[iy]*|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
+    "(?:exclu[iy]*|exclusion (?:expresa )?del?|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
     "<withdrawal> ~4 (?:excluid*|improcedente|inaplicable)|no (?:otorgar|ofrecer|conceder|aplicar) ~4 <withdrawal>",
 )
 DECLARED = Phrase("(?:declar|dispon|inform|establec|constancia|acept|entiend|reconoc)* ~6 que no ~8 <withdrawal>")
+_BOX = "(?:caja|envase|embalaje|empaque|paquete)"
+BOX_OPENED = Phrase(
+    f"<withdrawal> ~2 <only> ~8 {_BOX} ~2 no ~2 abiert[oa]|no ~4 <withdrawal> ~8 (?:abiert[oa]|abr[ie]*) ~1 {_BOX}",
+    f"(?:abiert[oa]|abr[ie]*|apertura) ~1 {_BOX} ~6 (?:no|pierde|impide) ~3 <withdrawal>",
+    f"no ~4 <withdrawal> ~8 {_BOX} ~3 abiert[oa]",
+)
+MAY_NOT_BE_OPENED = Phrase("<not_returnable>|usad*|instalad*|utilizad*")
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
     "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
@@ -25,11 +33,11 @@ EXCEPTED = Phrase(
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
     "no ~3 (?:costo|cobr*|necesari*)|irrenunciable|pero|aunque|no obstante|sin embargo",
-    "(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
+    "tendra por|(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
 )
 # Returns for faults are the guarantee, and no substitute for the retracto; examples narrow nothing.
 NO_EXCEPTION = Phrase(
-    "(?:salvo|excepto|a menos|sin perjuicio) ~9 (?:<fault>|garantia)(?: ~5 danad*)?",
+    "(?:salvo|excepto|a menos|sin perjuicio) ~9 (?:<fault>|garantia)(?: ~5 danad*)?|se trate o no(?: [a-z]+){1,12}",
     "(?:incluyendo|incluid[oa]s|inclusive|incluso)(?: [a-z]+){1,8}",
 )
 # "Por ello" and its like lean on the sentence before for their subject.
@@ -41,8 +49,12 @@ PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato|
 
 
 def check(passage: Passage) -> Answer:
+    if (sealed := passage.says(BOX_OPENED)) and not passage.is_about(MAY_NOT_BE_OPENED):
+        return Breach("withdrawal-right.sealed", sealed, ARGUABLE)
     match = passage.says(DENIED) or passage.says(DECLARED)
     if not match or NOT_A_DENIAL.search(match[0] + " "):
+        return None
+    if passage.in_trade(Trade.FLIGHTS) and not passage.says(GOODS):
         return None
     if on_sale := passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
@@ -50,11 +62,11 @@ def check(passage: Passage) -> Answer:
     excepted = EXCEPTED.search(NO_EXCEPTION.pattern.sub("", passage.words))
     if excepted or subject_came_before or passage.text.endswith(":"):
         return LAWFUL
-    if passage.is_about(SERVICES) and not passage.says(GOODS):
+    if (passage.is_about(SERVICES) and not passage.says(GOODS)) or passage.is_of_services():
         return LAWFUL
     return Breach("withdrawal-right.excluded", match, PLAIN if passage.clause_says(PURCHASES) else ARGUABLE)
 
 
 RULE = Rule(
-    check, cues=("retract arrepent arrepient desisti bis",), clears=("withdrawal-right",), since=PRO_CONSUMER_ACT
+    check, cues=("retract arrepent arrepient desisti bis revoca",), clears=("withdrawal-right",), since=PRO_CONSUMER_ACT
 )

@@ -1,10 +1,12 @@
 """Article 3 bis: ten days from receipt, and the money back within 45, with nothing deducted."""
 
 from analysis.statute.dates import PRO_CONSUMER_ACT
+from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import Period, periods
-from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.trades import Trade
 
 DAYS_TO_WITHDRAW = 10
 DAYS_TO_REFUND = 45
@@ -16,17 +18,15 @@ EXTENDED_DAYS = 90
 WITHDRAWAL = Phrase("<withdrawal>")
 RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*|ademas del? ~2 retracto")
 REFUND = Phrase("<refund>|abon*|revers*")
-SERVING = Phrase(
-    "<refund>|abon*|revers*|respond*|respuesta|retir*|proces*|confirm*|revis*|coordin*|contactar*|demor*|tard*|envi*",
-    "despach*|instalar*|anticipacion|se (?:fabric|elabor|confeccion)*",
-)
 # "... en 5 días, y si no ..." is the seller's deadline, and leaving is the remedy for missing it.
 MISSED = Phrase("y si no|de lo contrario ~3 podra*")
 FEE = Phrase(
-    "(?:descont|descuent|reten|retien|deduc|cobr)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:de "
+    "(?:descont|descuent|reten|retien|deduc|cobr|rebaj|rest[ae]r)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:del? "
     "|por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
     "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)",
-    "menos ~3 (?:%|gastos|comision)",
+    "menos ~5 (?:%|gastos|comision|despacho|envio)|(?:devolucion|reembolso) del [1-9]\\d %",
+    "(?:sin incluir|excluid[oa]s?|excluyendo|no asi|no (?:incluye|considera)*) ~4 (?:envio|despacho)",
+    "no (?:se )?(?:reembols|devol|devuel|restitu)* ~3 (?:costos?|gastos?|valor) del? (?:envio|despacho)",
     "(?:envio|despacho) ~2 no (?:es |sera |se )?reembols*",
 )
 NO_FEE = Phrase(
@@ -38,7 +38,9 @@ CREDIT = Phrase(
     "<store_credit>|no ~4 <refund>(?<!reembolsable)",
     "<only> ~3 cambi*",
 )
-OPTIONAL = Phrase("prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>")
+OPTIONAL = Phrase(
+    "prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>|vencid*|pasad*|pasaron|transcurrid*"
+)
 FROM_PURCHASE = Phrase(
     "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta"
     "|facturacion|despacho)"
@@ -52,17 +54,20 @@ def check(passage: Passage) -> Answer:
     named = passage.says(WITHDRAWAL)
     if not (named or passage.is_about(WITHDRAWAL)):
         return None
+    # Flights and higher education have a retracto of their own.
+    if not passage.says(GOODS) and (passage.in_trade(Trade.FLIGHTS) or passage.in_trade(Trade.HIGHER_EDUCATION)):
+        return None
     found = periods(passage.words)
     for period in found:
         if _is_late_refund(passage, period):
             return Breach("withdrawal-right.late-refund", period.match, details={"period": period.wording})
-    windows = [
-        period for period in found if not (SERVING.precedes(period.match, 9) or MISSED.follows(period.match, 12))
-    ]
+    windows = [period for period in found if not (role(period) is Role.SERVICE or MISSED.follows(period.match, 12))]
     if windows and (named or passage.heading_says(WITHDRAWAL)) and _is_short(passage, windows[0]):
-        return Breach("withdrawal-right.short", windows[0].match, details={"period": windows[0].wording})
+        # A service may exclude the retracto altogether, and so may offer a shorter one.
+        grade = SUGGESTIVE if passage.is_of_services() else PLAIN if named else BROAD
+        return Breach("withdrawal-right.short", windows[0].match, grade, {"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
-        return Breach("withdrawal-right.fee", fee, BROAD)
+        return Breach("withdrawal-right.fee", fee, BROAD if named and not passage.is_of_services() else ARGUABLE)
     if (credit := passage.says(CREDIT)) and named and not (passage.clause_says(OPTIONAL) or passage.says(RIGHT_KEPT)):
         return Breach("withdrawal-right.credit", credit, BROAD)
     early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
@@ -76,7 +81,7 @@ def _is_short(passage: Passage, window: Period) -> bool:
     if window.days >= DAYS_TO_WITHDRAW or passage.says(RIGHT_KEPT):
         return False
     return not any(
-        DAYS_TO_WITHDRAW <= period.days < DAYS_TO_REFUND and not SERVING.precedes(period.match, 9)
+        DAYS_TO_WITHDRAW <= period.days < DAYS_TO_REFUND and role(period) is not Role.SERVICE
         for period in periods(passage.clause)
     )
 
@@ -89,7 +94,7 @@ def _is_late_refund(passage: Passage, period: Period) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr menos reembols restitu devol "
+        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr rebaj resta menos reembols restitu devol "
         "devuel cambi gift vale cupon credito saldo",
     ),
     clears=("withdrawal-right",),

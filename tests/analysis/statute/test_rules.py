@@ -7,9 +7,12 @@ from pathlib import Path
 import pytest
 
 from analysis.rationales import reasons
-from analysis.statute import apply_statute, rules
+from analysis.statute import rules
+from analysis.statute.context import contexts
+from analysis.statute.dates import law_in_force
+from analysis.statute.reading import read_clause
+from analysis.statute.rule import SUGGESTIVE
 from domain.documents import Clause
-from domain.findings import Verdict
 from domain.taxonomy import categories
 
 TODAY = date(2025, 6, 1)
@@ -18,6 +21,7 @@ CASES = {
     for path in sorted(Path(__file__).with_name("cases").glob("*.toml"))
     for rule, cases in tomllib.loads(path.read_text("utf-8")).items()
 }
+LANGUAGES = {rule.name: rule.language for rule in rules.RULES}
 FAULTS = [
     (rule, reason, text)
     for rule, cases in CASES.items()
@@ -25,35 +29,45 @@ FAULTS = [
     if reason != "lawful"
     for text in texts
 ]
-NEAR_MISSES = [text for cases in CASES.values() for text in cases["lawful"]]
+NEAR_MISSES = [(rule, text) for rule, cases in CASES.items() for text in cases["lawful"]]
 
 
-def found(text, heading=(), as_of=TODAY, score=0.0):
-    return apply_statute(Verdict(score), Clause(text, heading), as_of).findings
+def readings(text, heading=(), as_of=TODAY, language="es", sector=""):
+    clause = Clause(text, heading)
+    return read_clause(clause, contexts([clause], as_of=as_of, language=language, sector=sector)[0])
+
+
+def found(*args, **context):
+    """The hits that are more than a suggestion."""
+    hits = [hit for reading in readings(*args, **context) for hit in reading.hits]
+    return [hit for hit in hits if hit.breach.confidence > SUGGESTIVE]
+
+
+def rationale(hit):
+    return reasons()[hit.breach.reason].worded(1.0, **hit.breach.details)
 
 
 @pytest.mark.parametrize(("rule", "reason", "text"), FAULTS)
 def test_a_fault_is_reported_with_its_reason_and_its_words(rule, reason, text):
-    expected = reasons()[reason]
-    finding = next(each for each in found(text) if each.source == f"rule:{rule}")
-    assert (finding.category, finding.article) == (expected.category, expected.article)
-    assert finding.rationale.startswith(expected.spanish.partition("{")[0])
-    assert finding.evidence in text
-    assert finding.triggers[0] in finding.evidence
+    (hit,) = (each for each in found(text, language=LANGUAGES[rule]) if each.rule == rule)
+    assert hit.breach.reason == reason
+    assert "{" not in rationale(hit).spanish + rationale(hit).english
+    assert hit.trigger in hit.passage.text
+    assert hit.passage.text in text
 
 
-@pytest.mark.parametrize("text", NEAR_MISSES)
-def test_a_lawful_near_miss_is_not_reported_even_if_the_model_leans_against_it(text):
-    assert found(text, score=0.45) == ()
+@pytest.mark.parametrize(("rule", "text"), NEAR_MISSES)
+def test_a_lawful_near_miss_is_not_reported(rule, text):
+    assert found(text, language=LANGUAGES[rule]) == []
 
 
 def test_every_rule_has_faults_and_near_misses():
-    assert {rule.name for rule in rules.RULES} == set(CASES) == {rule for rule, _, _ in FAULTS}
+    assert set(LANGUAGES) == set(CASES) == {rule for rule, _, _ in FAULTS}
     assert all(len(cases["lawful"]) >= 2 for cases in CASES.values())
 
 
 def test_the_rules_alone_reach_every_category():
-    assert {finding.category for _, _, text in FAULTS for finding in found(text)} == set(categories())
+    assert {reason.partition(".")[0] for _, reason, _ in FAULTS} == set(categories())
 
 
 def test_every_reason_that_a_rule_names_exists():
@@ -68,18 +82,18 @@ def test_spelling_does_not_hide_a_fault(respell):
     text = "La garantía de los sofás dura treinta días."
     decomposed = unicodedata.normalize("NFD", text)
     text = {"NFD": decomposed, "ascii": decomposed.encode("ascii", "ignore").decode()}.get(respell) or respell(text)
-    (finding,) = found(text)
-    assert finding.triggers[0] in text
-    assert "30 días" in finding.rationale
-    assert "30 days" in finding.rationales[0].english
+    (hit,) = found(text)
+    assert hit.trigger in text
+    assert "30 días" in rationale(hit).spanish
+    assert "30 days" in rationale(hit).english
 
 
 def test_the_heading_says_what_a_period_is_for():
     text = "Tienes 5 días desde la entrega."
-    assert found(text, ("Despachos",), score=0.3) == ()
+    assert found(text, ("Despachos",)) == []
     assert found(text, ("Términos", "Derecho a retracto"))[0].category == "withdrawal-right"
     assert found(text, ("Términos", "Garantía"))[0].category == "legal-guarantee"
-    assert found(text, ("Garantía y despachos", "Retiro en tienda"), score=0.3) == ()
+    assert found(text, ("Garantía y despachos", "Retiro en tienda")) == []
 
 
 @pytest.mark.parametrize(
@@ -94,34 +108,44 @@ def test_the_heading_says_what_a_period_is_for():
     ],
 )
 def test_a_text_is_judged_by_the_law_of_its_day(text, first_day):
+    eve = first_day - timedelta(days=1)
     assert found(text, as_of=first_day)
-    assert found(text, as_of=first_day - timedelta(days=1)) == ()
+    assert found(text, as_of=eve) == []
+    assert law_in_force(first_day) == first_day > law_in_force(eve)
 
 
 def test_an_old_guarantee_is_held_to_the_three_months_of_its_day():
-    (finding,) = found("La garantía dura 30 días.", as_of=date(2021, 1, 1))
-    assert "dura 3 meses" in finding.rationale
+    (hit,) = found("La garantía dura 30 días.", as_of=date(2021, 1, 1))
+    assert "dura 3 meses" in rationale(hit).spanish
 
 
 def test_the_decree_is_not_cited_before_it_applied():
     text = "Una venta ya pagada quedará sin efecto si nos quedamos sin stock."
-    assert "Decreto" in found(text)[0].article
-    assert "Decreto" not in found(text, as_of=date(2022, 1, 1))[0].article
+    assert "Decreto" in reasons()[found(text)[0].breach.reason].article
+    assert "Decreto" not in reasons()[found(text, as_of=date(2022, 1, 1))[0].breach.reason].article
 
 
 def test_two_faults_in_one_sentence_are_both_reported():
     text = "El club no responde por daño alguno y puede cambiar el reglamento a su arbitrio."
-    assert {finding.category for finding in found(text)} == {"liability-limit", "unilateral-change"}
+    assert {hit.category for hit in found(text)} == {"liability-limit", "unilateral-change"}
 
 
-def test_a_fault_is_found_among_lawful_sentences():
-    fault = "La garantía de las ollas dura un mes."
-    (finding,) = found(f"Despachamos a todo Chile. {fault} Gracias por preferirnos.")
-    assert finding.evidence == fault
-    assert finding.triggers == ("un mes",)
+@pytest.mark.parametrize("joint", [" ", "\n"])
+def test_each_fault_of_a_category_has_its_own_sentence(joint):
+    faults = ["La garantía de las ollas dura un mes.", "Las teteras en oferta no tienen garantía."]
+    hits = found(joint.join(["Despachamos a todo Chile.", *faults, "Gracias por preferirnos."]))
+    assert [hit.passage.text for hit in hits] == faults
+    assert hits[0].trigger == "un mes"
 
 
 def test_a_list_of_exceptions_is_read_with_the_line_that_introduces_it():
-    assert found("No hay retracto para:\n- flores;\n- ropa interior.") == ()
-    (finding,) = found("No hay retracto para:\n- flores;\n- productos en oferta.")
-    assert finding.evidence == "- productos en oferta."
+    assert found("No hay retracto para:\n- flores;\n- ropa interior.") == []
+    (hit,) = found("No hay retracto para:\n- flores;\n- productos en oferta.")
+    assert hit.passage.text == "- productos en oferta."
+
+
+def test_a_language_without_rules_still_has_its_sentences():
+    assert [each.passage.text for each in readings("Keine Garantie. Kein Widerruf.", language="de")] == [
+        "Keine Garantie.",
+        "Kein Widerruf.",
+    ]

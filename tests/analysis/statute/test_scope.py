@@ -1,29 +1,59 @@
-"""How far a denial, an excuse or a lead-in reaches."""
+"""Whom and when a sentence binds, and how far a denial, an excuse or a lead-in reaches."""
 
 import pytest
 
-from analysis.statute import apply_statute
+from analysis.statute.context import contexts
+from analysis.statute.reading import read_clause
+from analysis.statute.rule import ARGUABLE, PLAIN
+from analysis.statute.trades import Trade
 from domain.documents import Clause
-from domain.findings import Tier
-from tests.analysis.statute.test_merging import concluded, model_says
-from tests.analysis.statute.test_rules import TODAY, found
+from tests.analysis.statute.test_rules import TODAY, found, readings
+
+FILLER = [Clause(f"Atendemos en el mesón {number}.", ("Términos", "Atención")) for number in range(5)]
+FOREIGN = "Este contrato se rige por las leyes de Uruguay."
+
+
+def in_document(*clauses):
+    """The hits of each clause, read among others."""
+    document = [*clauses, *FILLER]
+    read = map(read_clause, clauses, contexts(document, as_of=TODAY))
+    return [[hit for reading in each for hit in reading.hits] for each in read]
 
 
 @pytest.mark.parametrize(
-    ("category", "text"),
+    ("excuse", "text"),
     [
-        ("unilateral-change", "Jamás modificaremos el reglamento sin preguntarte."),
-        ("access-to-justice", "Nunca te pediremos renunciar a una demanda."),
-        ("provider-errors", "No cancelaremos tu reserva por un error en el precio."),
-        ("liability-limit", "La ley no permite que un hotel limite su responsabilidad."),
-        ("unilateral-change", "Es abusiva toda cláusula que deje al club poder cambiar el contrato a su arbitrio."),
-        ("withdrawal-right", "La orden no puede editarse, aunque conservas el retracto."),
-        ("legal-guarantee", "Diagnosticaremos la falla dentro de 4 días desde la recepción del notebook."),
-        ("legal-guarantee", "Garantía para costuras y cierres."),
+        ("ruled-out", "Jamás modificaremos el reglamento sin preguntarte."),
+        ("ruled-out", "Nunca te pediremos renunciar a una demanda."),
+        ("ruled-out", "No cancelaremos tu reserva por un error en el precio."),
+        ("ruled-out", "La ley no permite que un hotel limite su responsabilidad."),
+        ("ruled-out", "Es abusiva toda cláusula que deje al club poder cambiar el contrato a su arbitrio."),
+        ("ruled-out", "Se tiene por no escrito el pacto por el que el club no responde de daño alguno."),
+        ("other-country", "Si resides en Colombia, conocerán los jueces de Bogotá."),
+        ("other-country", "Para los clientes fuera de Chile, la garantía dura un mes."),
+        ("business", "Cada repartidor mantendrá indemne a la plataforma."),
+        ("past-law", "Lo comprado antes de marzo de 2022 tiene garantía de tres meses."),
+        ("lead-in", "El vivero no responde por:"),
     ],
 )
-def test_neither_rule_nor_model_accuses_a_sentence_that_rules_the_fault_out(category, text):
-    assert concluded(category, text).findings == ()
+def test_a_sentence_that_takes_nothing_from_a_consumer_in_chile_is_excused(excuse, text):
+    (reading,) = readings(text)
+    assert (reading.excuse, reading.hits) == (excuse, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Si resides en Chile o en Colombia, conocerán los jueces de Bogotá.",
+        "Para los productos traídos de China, la garantía dura un mes.",
+        "El cliente mantendrá indemne a la plataforma y a los vendedores.",
+        "El proveedor no podrá ser considerado responsable por daño alguno.",
+        "No te exigiremos la boleta, pero la garantía dura un mes.",
+        "No respondemos por daños, aunque el cliente haya usado bien la estufa y no haya mal uso.",
+    ],
+)
+def test_an_excuse_reaches_no_further_than_it_says(text):
+    assert found(text)
 
 
 @pytest.mark.parametrize(
@@ -34,26 +64,59 @@ def test_neither_rule_nor_model_accuses_a_sentence_that_rules_the_fault_out(cate
         "La renuncia a un beneficio o derecho se pide en el mesón.",
         "Guardamos las boletas para defendernos en un juicio.",
         "La reseña que incumpla el reglamento podrá ser modificada.",
+        "El flete del sillón defectuoso no es pagado por el cliente.",
+        "Ningún flete por garantía corre por cuenta del cliente.",
+        "La responsabilidad del hotel no se limita al valor de la noche.",
+        "Si lo prefieres, lleva el taladro fallado directamente al fabricante.",
+        "No garantizamos que las páginas enlazadas estén libres de errores.",
+        "No respondemos por la pérdida de datos que el propio alumno borre.",
     ],
 )
 def test_a_word_in_another_role_is_no_fault(text):
-    assert found(text, score=0.45) == ()
+    assert found(text) == []
 
 
-def test_a_promise_does_not_cover_what_follows_its_but():
-    (finding,) = found("No te exigiremos la boleta, pero la garantía dura un mes.")
-    assert finding.category == "legal-guarantee"
+@pytest.mark.parametrize(
+    ("section", "applies"),
+    [
+        ("Uruguay", False),
+        ("Anexo para residentes en Uruguay", False),
+        ("Condiciones para los vendedores", False),
+        ("Clientes de Chile y Uruguay", True),
+        ("Ley aplicable", True),
+    ],
+)
+def test_a_section_may_be_for_others(section, applies):
+    (hits,) = in_document(Clause(FOREIGN, ("Términos", section, "Ley")))
+    assert bool(hits) is applies
+
+
+def test_a_title_over_the_whole_document_sets_nothing_apart():
+    document = [Clause(FOREIGN, ("Términos para Uruguay",))] * 6
+    assert not any(context.addressee for context in contexts(document, as_of=TODAY))
+
+
+def test_a_right_kept_elsewhere_softens_a_finding():
+    power = Clause("Podemos modificar este reglamento en cualquier momento.", ("Cambios",))
+    assurance = Clause("Las modificaciones no afectan los pedidos ya pagados.", ("Pedidos",))
+    assert in_document(power)[0][0].breach.confidence == PLAIN
+    assert in_document(power, assurance)[0][0].breach.confidence == ARGUABLE
+
+
+def test_a_list_cut_into_clauses_keeps_its_lead_in():
+    texts = ["El vivero no responde por:", "mal uso;", "accidentes en sus pasillos.", "Los robos se denuncian."]
+    assert [len(hits) for hits in in_document(*map(Clause, texts))] == [0, 0, 1, 0]
 
 
 def test_a_fair_item_does_not_excuse_the_others_on_its_line():
-    assert found("El vivero no responde por: mal uso; direcciones erróneas") == ()
-    (finding,) = found("El vivero no responde por: mal uso; accidentes en sus pasillos")
-    assert finding.evidence == "accidentes en sus pasillos"
+    assert found("El vivero no responde por: mal uso; direcciones erróneas") == []
+    (hit,) = found("El vivero no responde por: mal uso; accidentes en sus pasillos")
+    assert hit.passage.text == "accidentes en sus pasillos"
 
 
 def test_a_bare_item_is_read_with_a_heading_that_denies():
-    assert found("Cascos en liquidación.", ("Novedades",)) == ()
-    assert found("Cascos dañados por golpes.", ("Sin garantía",)) == ()
+    assert found("Cascos en liquidación.", ("Novedades",)) == []
+    assert found("Cascos dañados por golpes.", ("Sin garantía",)) == []
     assert found("Cascos en liquidación.", ("Sin garantía",))[0].category == "legal-guarantee"
 
 
@@ -68,15 +131,30 @@ def test_a_bare_item_is_read_with_a_heading_that_denies():
     ],
 )
 def test_an_exception_that_leaves_the_fault_standing_does_not_clear_it(category, text):
-    assert [finding.category for finding in found(text)] == [category]
+    assert [hit.category for hit in found(text)] == [category]
 
 
 def test_a_brand_is_the_seller_who_chooses_the_remedy():
     assert found("Pudú Bikes decidirá si repara o cambia el cuadro.")[0].category == "legal-guarantee"
-    assert found("El cliente decidirá si repara o cambia el cuadro.") == ()
+    assert found("El cliente decidirá si repara o cambia el cuadro.") == []
 
 
-def test_a_faint_rule_does_not_weaken_a_sure_model():
-    text = "La academia no se hace responsable."
-    (finding,) = apply_statute(model_says("liability-limit", text), Clause(text), TODAY).findings
-    assert (finding.source, finding.tier) == ("rule:liability-excluded", Tier.LIKELY)
+@pytest.mark.parametrize(
+    ("text", "lawful_in", "unlawful_in"),
+    [
+        ("En este sitio no opera el retracto.", "Viajes", "retail"),
+        ("Para terminar el contrato debes estar al día.", "finance", "telecom"),
+        ("La garantía dura dos meses.", "education", "electronics"),
+    ],
+)
+def test_the_sector_changes_the_law(text, lawful_in, unlawful_in):
+    assert found(text, sector=lawful_in) == []
+    assert found(text, sector=unlawful_in)
+
+
+def test_a_document_tells_its_own_trade():
+    def trades(*texts):
+        return contexts([*map(Clause, texts), *FILLER], as_of=TODAY)[0].trades
+
+    assert trades("El vuelo sale a tiempo.", "Tu vuelo incluye un bolso.", "Ven al aeropuerto.") == {Trade.FLIGHTS}
+    assert trades("Tu vuelo incluye un bolso.") == set()

@@ -1,0 +1,90 @@
+"""Whose time a period is: "te lo cambiamos en 48 horas" binds the seller, "avísanos en 48 horas" the consumer."""
+
+import re
+from enum import Enum, auto
+
+from analysis.statute.phrases import Phrase, words_after, words_before
+from analysis.statute.quantities import Period
+
+# The word that governs a period stands at most this far before it.
+REACH = 30
+
+
+class Role(Enum):
+    COVER = auto()  # how long the guarantee lasts
+    LIMIT = auto()  # the consumer's time to act
+    SERVICE = auto()  # the seller's time to act, or no deadline at all
+    UNKNOWN = auto()
+
+
+_NOT_VERBS = "reclamos|mismos|proximos|ultimos|maximos|minimos|tramos|gramos|extremos|insumos|consumos|prestamos"
+_GRANTS = "(?:acept|admit|d|ofrec|otorg|cubr|garantiz|recib|atend|ped|solicit|recomend|reserv|pod|podr|brind|consider)"
+_GOVERNOR = Phrase(
+    "(?P<cover>(?<!solicitud de )(?<!por )(?<!con )(?<!en )(?<!tramite de )(?<!gestion de )(?:<guarantee>|cobertura)"
+    "|con garantia|garantiza(?:mos|n|d[oa]s?)?|respond(?:e|emos) por|cubr(?:e|en|imos)|cubiert[oa]s?|vigencia|duracion|dura)",
+    "(?P<limit>(?:inform|report|notific|avis|reclam|contact|solicit|present|denunci|ejerc|devolv|cambi|escrib|comunic"
+    "|comuniqu|retract|arrepent|desist|ped|opt|exig|hac)(?:ar|er|ir)(?:nos|se|l[oa]s?|noslo)?"
+    "|(?:inform|report|avis|contact|escrib|comunic|comuniqu|notific)(?:anos|enos|ate|ese|es|[ae]l[oa])|(?:dar|de) aviso|report[ae]"
+    "|(?:ser|sean?) (?:informad|reportad|notificad|reclamad|solicitad|ejercid|presentad|devuelt)*|reclamos?|reclamacion*"
+    "|(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as|an)(?! (?:respuesta|solucion))|tenes"
+    "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence|caduca|expira)",
+    "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|repone|resol(?:ver*|ucion)|resuel*"
+    "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes|anticipacion"
+    "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
+    "(?! (?:solo |los )?(?:cambios|devoluciones))|se (?:obliga|compromete) a|recibiras?|pasara|buscar*|retir(?:ar*|o|e)"
+    "|(?:sera|seran) (?:enviad|entregad|reparad|reembolsad|despachad|repuest|reemplazad|contactad|transferid|restituid"
+    "|reintegrad|liberad|revisad|devuelt)*|(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)"
+    "|(?:reembols|repar|despach|envi|contact|devolv|entreg|repondr|inform|coordin|reemplaz|revis)(?:ara|aran|era|a)"
+    "|devolucion del? (?:[st]u )?dinero|entidad bancaria|prioridad)",
+    f"(?P<we>(?!(?:{_NOT_VERBS}) |{_GRANTS}[a-z]?[aei]?r?[aei]mos )[a-z]+[aei]mos)",
+)
+_ELAPSED = Phrase("(?:primer[oa]s|pasad[oa]s?(?: l[oa]s)?|transcurrid[oa]s?(?: l[oa]s)?(?: mas de)?)(?= $)")
+_OF_COVER = Phrase("(?<=^ )(?:corridos )?de (?:garantia|cobertura)")
+_FOR_THE_SELLER = Phrase(
+    "(?<=^ )~3 para (?:(?:informar|avisar|responder|enviar|devolver|entregar|dar)(?:te|le)|responder|evaluar|revisar|reparar|resolver|emitir|entregar|reembolsar|despachar"
+    "|pronunciar*|diagnosticar|dar (?:una )?(?:respuesta|solucion)|retirar*)",
+    "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso|reclamo"
+    "|presentacion|aprobacion|recibamos|confirmamos|servicio tecnico|bodega|taller)",
+    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~12 (?:con prioridad|se gestionara)",
+)
+_FOR_THE_CONSUMER = Phrase(
+    "(?<=^ )~9 para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present|contact|retract"
+    "|arrepent|comunic|pedir|acerc|dar aviso|elegir|optar)*"
+)
+_FOR_SOMETHING_ELSE = Phrase(
+    "(?<=^ )~10 para (?:recoger|contestar|poner|pagar|coordinar|gestionar|realizar la (?:revision|reparacion))",
+    "(?<=^ )~1 (?:te|le) [a-z]+mos",
+)
+_FROM_THE_SALE = Phrase(
+    "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
+    "(?:compra*|recep*|recib*|entrega*|boleta|factura|pago)"
+)
+_TO_THE_SELLER = Phrase("(?:devolver|enviar|restituir) el producto original|reemplazo ~12 debes? devolver")
+
+
+def role(period: Period) -> Role:
+    after, before = words_after(period.match, 16), words_before(period.match, REACH)
+    if _OF_COVER.search(after):
+        return Role.COVER
+    if _FOR_THE_SELLER.search(after) or _TO_THE_SELLER.search(before):
+        return Role.SERVICE
+    if _FOR_THE_CONSUMER.search(after):
+        return Role.LIMIT
+    if _FOR_SOMETHING_ELSE.search(after):
+        return Role.SERVICE
+    governor = _last(before)
+    if governor == "cover":
+        return Role.COVER
+    if _ELAPSED.search(before) or " primer" in period.match[0] or governor == "limit":
+        return Role.LIMIT
+    if governor == "service":
+        return Role.SERVICE
+    # "Lo cambiamos dentro de 30 días desde la compra" is a limit, and without that start a promise.
+    if _FROM_THE_SALE.search(after):
+        return Role.LIMIT
+    return Role.SERVICE if governor else Role.UNKNOWN
+
+
+def _last(words: str) -> str | None:
+    matches: list[re.Match[str]] = list(_GOVERNOR.finditer(words))
+    return matches[-1].lastgroup if matches else None

@@ -1,0 +1,55 @@
+"""Articles 37 and 39: collection costs only after 20 days and within 9, 6 and 3%; no usury, and no harassment."""
+
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
+from analysis.statute.quantities import periods
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
+
+DAYS_OF_GRACE = 20
+HIGHEST_PERCENT = 9
+# Per day. The highest lawful rate has stayed under 0.15% a day.
+USURIOUS_PERCENT = 0.2
+
+COSTS = Phrase(
+    "(?:gastos?|honorarios|cargos?|costos?|recargos?|comision) ~6 (?:cobranzas?|(?:gestion|gestiones) de cobro)",
+    "(?:carta|llamada|visita)s? ~3 (?:cobro|cobranza) ~4 (?:costo|cobra*)",
+)
+PERCENT = Phrase("(?P<figure>\\d{1,3}(?:[.,]\\d{1,2})?) (?:%|por ciento)")
+AT_ONCE = Phrase(
+    "(?:desde|contar|partir) ~2 (?:dia siguiente|vencimiento|mora|atraso|fecha de (?:emision|vencimiento))|simple (?:atraso|retardo)|inmediat*",
+)
+BEYOND_THE_SCALE = Phrase(
+    "capitaliz*|sin (?:tope|limite|sujecion)*|no vencidas|total del credito|cada (?:carta|llamada|visita|gestion)"
+)
+BY_THE_STATUTE = Phrase(
+    "articulo 37|(?<!sin sujecion a los )(?:topes?|limites?|maximos?) legal*|sin (?:costo|cargo)|no tiene costo"
+)
+LATE = Phrase("mora|morator*|atras*|retras*|retardo|impag*|vencimiento|vencid*")
+DAILY = Phrase("(?<=^ )~2 (?:diari[oa]|por (?:cada )?dia)")
+HARASSES = Phrase(
+    "(?:cobranza|morosidad|deuda) ~12 (?:empleador|familiares|vecinos|lugar de trabajo)",
+    "cobranza ~9 (?:cualquier (?:hora|dia)|domingos|festivos)",
+)
+SPARES = Phrase("no|sin|nunca|excepto|salvo")
+
+
+def check(passage: Passage) -> Answer:
+    if (match := passage.says(HARASSES)) and " cobranza " in passage.words and not passage.says(SPARES):
+        return Breach("consumer-law.collection-methods", match, BROAD)
+    percents = [(match, float(match["figure"].replace(",", "."))) for match in PERCENT.finditer(passage.words)]
+    if costs := passage.affirms(COSTS):
+        days = [period.days for period in periods(passage.words)]
+        early = max(days) < DAYS_OF_GRACE if days else passage.says(AT_ONCE)
+        dear = any(figure > HIGHEST_PERCENT for _, figure in percents)
+        if (passage.says(BY_THE_STATUTE) and not dear) or " ningun caso " in passage.words:
+            return LAWFUL
+        if early or dear or passage.affirms(BEYOND_THE_SCALE):
+            return Breach("hidden-charges.collection", costs)
+        return LAWFUL if days or percents else None
+    daily = next((match for match, figure in percents if figure >= USURIOUS_PERCENT and DAILY.follows(match, 5)), None)
+    if daily and passage.says(LATE):
+        return Breach("hidden-charges.interest", daily, BROAD if " interes" in passage.words else ARGUABLE)
+    return None
+
+
+RULE = Rule(check, cues=("cobranza cobro % ciento",), clears=("hidden-charges",))

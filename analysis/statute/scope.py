@@ -1,0 +1,137 @@
+"""Whom and when a sentence binds: the checks that all rules share.
+
+`excuse` holds for every rule and for the models. A rule lists in `unless` those of the other checks that answer it.
+"""
+
+from analysis.statute.context import for_another_country
+from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase, spaced
+
+# "Si resides en México, ..." says whom a sentence is for within this many words of its start.
+OPENING_WORDS = 14
+
+_ADDRESSES = Phrase(
+    "(?<=^ )(?:[^ ]{1,3} ){0,2}(?:si|para|solo|respecto|tratandose|en (?:el )?caso|l[oa]s <consumer>|quienes|if|for)"
+)
+_BUSINESS_DUTY = Phrase(
+    "(?:(?:los|cada|todo) (?:vendedor|proveedor|comercio|distribuidor|repartidor|anunciante|contratista|seller"
+    "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|comercio a[a-z]+do)) ~12 "
+    "(?:indemniz*|indemnes?|defender*|somet*|renuncian?|(?:otorga|concede)n? ~4 licencia|pagaran? ~2 (?:comision|multa))",
+    "(?:que|quienes) no (?:son|sean|tengan la calidad de) consumidores|entre (?:empresas|comerciantes)",
+    "(?:caso de que|si|cuando) (?:el|un|los) (?:distribuidor|repartidor|anunciante|seller|vendedores)* incumpl*",
+)
+_A_CONSUMER = Phrase("(?<!no son )(?<!no sean )(?<!calidad de )(?:client|usuari|consumidor|comprador|usted)*")
+_PAST_LAW = Phrase(
+    "(?:anterior*|antes|previ[oa]s?|hasta|con anterioridad) ~6 (?:marzo (?:de |del )?2022|24 03 2022|21[.]?398"
+    "|entrada en (?:vigencia|vigor)|ley pro ?consumidor|reforma)",
+    "(?:antes|anteriormente) ~4 (?:era|eran|duraba)|(?:era|eran|duraba) de (?:3|tres)|de (?:3|tres) (?:meses )?a (?:6|seis)",
+)
+_NEVER = "(?:no|nunca|jamas|tampoco|ningun (?:caso|momento)|ninguna circunstancia)"
+_VOID = "(?:nul[oa]s?|no produc* (?:ningun )?efecto*|por no escrit[oa]s?|sin valor|abusivas?|inexistentes?)"
+# The sentence names a fault in order to rule it out: "nothing here ...", "such clauses are void", "we never ...".
+_RULES_OUT = Phrase(
+    "(?<=^ )(?:[^ ]{1,4} )?(?:nada (?:de lo(?! anunciad| publicitad)|en est*|de est*)|ninguna (?:disposicion|clausula|estipulacion|parte"
+    "|condicion) de|nothing in)",
+    f"{_VOID} ~7 (?:clausulas?|estipulacion*|pactos?) (?:que|por|en|segun)",
+    f"(?:clausulas?|estipulacion*|declaracion del proveedor|pacto|letreros?|avisos?) (?:que|en) ~30 {_VOID}",
+    "(?:ley|legislacion|normativa) ~4 (?:prohibe|impide|no permite) (?:que|al?|l[oa]s|[a-z]+r)",
+    "(?:no es (?:cierto|efectivo|verdad)|es (?:falso|un mito|ilegal)) (?:que|decir)|a diferencia de otr[oa]s",
+    f"{_NEVER} (?:te |le |se te |se le )(?:obligar|obliga|exig|forzar|impon|ped|dir)*",
+    f"{_NEVER} (?:nos |se )?(?:limit|exim|exoner|exclu|deslig|reserv)(?:amos|imos|aremos|iremos)",
+    f"{_NEVER} (?:modificar|cambiar|alterar|subir|aumentar)emos ~4 (?:<terms>|<price>)",
+    f"{_NEVER} (?:anular|cancelar|rechazar|negar|suspender)emos (?:tu|su|una?|ningun*|la garantia)",
+    # The statute's own list of void clauses, quoted an item at a time.
+    "(?<=^ )(?:[a-h] )?(?:otorguen|establezcan|pongan de cargo|inviertan|contengan|incluyan espacios|limiten)",
+    "(?:se prohiben?|quedan? prohibid[oa]s) (?:los|las) (?:mandatos|clausulas|ventas)|(?:los|el) proveedor* ~6 no (?:podra|puede)*",
+)
+# What follows these may bring the fault back.
+_EXCEPTS = Phrase(
+    "pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)|ser ~1 respons*"
+)
+_VOIDS = Phrase(_VOID)
+
+_WHO = "(?:(?:el|la|los|las|un) (?:propi[oa]s? )?(?:<consumer>|duen[oa]|destinatario)|usted|ud|tu|ti)"
+_OWN_DOING = Phrase(
+    "<misuse>",
+    f"(?:que|porque|si|cuando|mientras) (?:l[eoa]s? )?(?:haya )?(?:caus|provoqu|provoc|ocasion)* {_WHO}",
+    f"(?:que|porque|si|cuando|mientras) {_WHO} (?:mism[oa] )?(?:no (?!pued|sepa|este (?:conforme|de acuerdo))[a-z]+"
+    "|(?:se )?(?:caus|provoqu|provoc|ocasion|borr|instal|almacen|indic|ingres|entreg|compart|gener|dej|olvid|contrat|obteng)(?:e|en|es|o|a))",
+    f"(?:usted|tu) mism[oa]|(?:del|el|los|al) propi[oa]s? <consumer>|por (?:parte|culpa|hecho|causa) (?:del|de) "
+    f"(?:{_WHO}|<consumer>)|(?:cometid|incurrid)* por (?:los )?<consumer>",
+    "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
+    "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
+    "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|no actualizad*|desactualizad*)",
+    "(?:error*|omision*|atrasos?|retrasos?|ausencia|descuidos?) ~3 (?:del|por el) <consumer>",
+    "error* ~6 (?:direccion|domicilio|correo|e mail|email|telefono)|(?:derivad|debid)* ~1 informacion (?:inexacta|falsa|incorrecta|erronea)|contrariar|su exclusiva culpa",
+    "(?:ingres|proporcion|entreg|indic|digit)* ~4 (?:errone*|incorrect*|mal)|(?:imputad|atribuid)* al <consumer>",
+    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:compart|divulg|revel|entreg)* ~2 (?:clave|contrasena)s?",
+    "(?:certeza|veracidad|falsedad|autenticidad) ~5 (?:datos|documentos|informacion proporcionada)",
+    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no observancia",
+    "incumplimiento (?:de (?:[st]us?|esta) (?:obligacion*|deber*)|del <consumer>)",
+    "no (?:proteg|resguard|segui|sigu)* ~2 (?:clave|contrasena|instrucciones|indicaciones|tratamiento)",
+    "en contra de (?:las?|sus?) (?:instruc|indica|dosis|ficha|advert|recomend)*|fines ilicitos|estado de ebriedad",
+    "no (?:presentarse|asistir|retirar)|inasistencia|direccion ~6 no (?:existe|corresponde|es correcta)",
+    "(?:no ~1 (?:tien|llev|port|cuent|contar)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte|boleto)",
+    "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*|(?:si|cuando) (?:el|la) [a-z]+ no responde",
+)
+_SELLERS_DOING = Phrase(
+    "(?:aunque|aun (?:cuando|si|por|con)|incluso (?:si|cuando|por)|ni siquiera) ~9 "
+    "(?:nuestr[oa]s?|nosotros|<seller>|culpa|negligen*|bien|correct*|de fabrica|fallad*)",
+    "(?:si|que|cuando|(?:error|falla|caida|culpa|negligencia|imprecision|causad|derivad|originad)* ~2 (?:de|por|en)) "
+    "(?:nuestr[oa]s?|sus? propi[oa]s?|su(?= personal)) (?:propi[oa]s? )?(?:sistemas?|personal|emplead*|tecnicos?|servidor*"
+    "|repartidor*|sitio)|nuestr[oa]s? (?:error*|culpa|negligencia)|(?:error*|culpa|negligencia|falla) (?:\\w+ )?nuestr[oa]s?",
+)
+_OTHER_SITES = Phrase(
+    "(?<!de )enlaces?|links?|hiper(?:vinculo|enlace|texto)s?|vinculos?",
+    "(?:sitios?|paginas?|webs?) ~2 (?:de terceros|extern[oa]s|enlazad*|vinculad*|ajen[oa]s)|otr[oa]s (?:sitios|paginas)",
+    "(?:es[oa]s|dich[oa]s|tales) (?:sitios|paginas)",
+)
+_OWN_SITE_TOO = Phrase(
+    "(?:ni|o|y) ~3 (?:l[oa]s nuestr[oa]s|propio (?:sitio|servicio))|(?:uso|usar) ~2 (?:nuestro|este) sitio"
+)
+_OPTION = Phrase(
+    "si (?:(?:el|la) <consumer> |usted )?(?:asi )?(?:lo )?(?:prefier|dese|quier)[ae]s?(?! (?:cancel|termin|devol|anul|cambi|reclam|hacer|ejerc|dar)*)",
+    "opcional*|voluntariamente|es voluntari[oa]|a (?:tu|su) eleccion|a (?:eleccion|opcion) del <consumer>",
+)
+
+
+def excuse(passage: Passage) -> str:
+    """Why the sentence takes nothing from a consumer in Chile today, if so."""
+    if passage.context.addressee:
+        return passage.context.addressee
+    if _ADDRESSES.search(passage.words):
+        opening = spaced(" ".join(f"{passage.lead_in} {passage.text}".partition(",")[0].split()[:OPENING_WORDS]))
+        if for_another_country(opening) and " chile" not in passage.words.replace(" fuera de chile", ""):
+            return "other-country"
+    if passage.says(_BUSINESS_DUTY) and not passage.says(_A_CONSUMER):
+        return "business"
+    if " meses " in passage.words and passage.says(_PAST_LAW):
+        return "past-law"
+    return "ruled-out" if rules_out(passage) else ""
+
+
+def rules_out(passage: Passage) -> bool:
+    match = _RULES_OUT.search(passage.words)
+    if match and _VOIDS.search(match[0] + " "):
+        return True
+    return bool(match and not _EXCEPTS.search(passage.words[match.end() :]))
+
+
+def sellers_fault(passage: Passage) -> bool:
+    """Whether the sentence reaches what the seller itself does wrong."""
+    return bool(passage.says(_SELLERS_DOING))
+
+
+def consumers_fault(passage: Passage) -> bool:
+    """Whether it only draws the consequences of what the consumer does wrong."""
+    return bool(passage.says(_OWN_DOING)) and not sellers_fault(passage)
+
+
+def third_party_site(passage: Passage) -> bool:
+    """Whether it is about pages that the seller links to and does not run."""
+    return passage.is_about(_OTHER_SITES) and not (passage.says(_OWN_SITE_TOO) or sellers_fault(passage))
+
+
+def optional(passage: Passage) -> bool:
+    """Whether the consumer may take it or leave it."""
+    return bool(passage.affirms(_OPTION))
