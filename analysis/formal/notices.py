@@ -21,7 +21,8 @@ _DENIAL = re.compile(
     r"(?:tendr|tien|podr|pued|proced|aplic|acept|admit|ha[bcry]|realiz|efectu|ofrec|otorg|exist|inclu|cubr|corresponde"
     r"|da|repar|cambi|devol|devuel|reembols)(?!\w{0,9} (?:ningun )?(?:costo|cargo))|\bsin derecho a|\brenuncia)"
     r"(?:(?!\b(?:pero|sino|salvo|excepto|solo|unicamente)\b)[^.;\n]){0,300}"
-    r"|\b(?:repar|cambi|devol|reembols)[^.;\n]{0,120}? (?:no (?:procede|aplica|se acepta|se realiza)n?(?=[.;]|$)|quedan? excluid)"
+    r"|\b(?:repar|cambi|devol|reembols)[^.;\n]{0,120}? (?:no (?:procede|aplica|se acepta|se realiza)n?(?=[.;]|$)"
+    r"|quedan? excluid)"
 )
 _NAME = re.compile(r"razon social|nombre de fantasia|(?:operad|administrad)[oa] por|(?:propiedad|titularidad) de")
 _ADDRESS = re.compile(

@@ -21,15 +21,21 @@ _NOT_VERBS = "reclamos|mismos|proximos|ultimos|maximos|minimos|tramos|gramos|ext
 _GRANTS = "(?:acept|admit|d|ofrec|otorg|cubr|garantiz|recib|atend|ped|solicit|recomend|reserv|pod|podr|brind|consider)"
 _GOVERNOR = Phrase(
     "(?P<cover>(?<!solicitud de )(?<!por )(?<!con )(?<!en )(?<!tramite de )(?<!gestion de )(?:<guarantee>|cobertura)"
-    "|con garantia|garantiza(?:mos|n|d[oa]s?)?|respond(?:e|emos) por|cubr(?:e|en|imos)|cubiert[oa]s?|vigencia|duracion|dura)",
+    "|con garantia|garantiza(?:mos|n|d[oa]s?)?|respond(?:e|emos) por|cubr(?:e|en|imos)|cubiert[oa]s?|vigencia|duracion"
+    "|dura)",
     "(?P<limit>(?:inform|report|notific|avis|reclam|contact|solicit|present|denunci|ejerc|devolv|cambi|escrib|comunic"
     "|comuniqu|retract|arrepent|desist|ped|opt|exig|hac)(?:ar|er|ir)(?:nos|se|l[oa]s?|noslo)?"
-    "|(?:inform|report|avis|contact|escrib|comunic|comuniqu|notific)(?:anos|enos|ate|ese|es|[ae]l[oa])|(?:dar|de) aviso|report[ae]"
-    "|(?:ser|sean?) (?:informad|reportad|notificad|reclamad|solicitad|ejercid|presentad|devuelt)*|reclamos?|reclamacion*"
+    "|(?:inform|report|avis|contact|escrib|comunic|comuniqu|notific)(?:anos|enos|ate|ese|es|[ae]l[oa])"
+    "|(?:dar|de) aviso|report[ae]"
+    "|(?:ser|sean?) (?:informad|reportad|notificad|reclamad|solicitad|ejercid|presentad|devuelt)*|reclamos?"
+    "|reclamacion*"
     "|(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as|an)(?! (?:respuesta|solucion))|tenes"
-    "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence|caduca|expira)",
-    "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|repone|resol(?:ver*|ucion)|resuel*"
-    "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes|anticipacion"
+    "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence"
+    "|caduca|expira)",
+    "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|repone"
+    "|resol(?:ver*|ucion)|resuel*"
+    "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
+    "|anticipacion"
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
     "(?! (?:solo |los )?(?:cambios|devoluciones))|se (?:obliga|compromete) a|recibiras?|pasara|buscar*|retir(?:ar*|o|e)"
     "|(?:sera|seran) (?:enviad|entregad|reparad|reembolsad|despachad|repuest|reemplazad|contactad|transferid|restituid"
@@ -39,11 +45,14 @@ _GOVERNOR = Phrase(
     f"(?P<we>(?!(?:{_NOT_VERBS}) |{_GRANTS}[a-z]?[aei]?r?[aei]mos )[a-z]+[aei]mos)",
 )
 _ELAPSED = Phrase("(?:primer[oa]s|pasad[oa]s?(?: l[oa]s)?|transcurrid[oa]s?(?: l[oa]s)?(?: mas de)?)(?= $)")
+_UNTIL = Phrase("hasta (?:despues de|los|pasados)(?= $)")
 _OF_COVER = Phrase("(?<=^ )(?:corridos )?de (?:garantia|cobertura)")
 _FOR_THE_SELLER = Phrase(
-    "(?<=^ )~3 para (?:(?:informar|avisar|responder|enviar|devolver|entregar|dar)(?:te|le)|responder|evaluar|revisar|reparar|resolver|emitir|entregar|reembolsar|despachar"
+    "(?<=^ )~3 para (?:(?:informar|avisar|responder|enviar|devolver|entregar|dar)(?:te|le)|responder|evaluar|revisar"
+    "|reparar|resolver|emitir|entregar|reembolsar|despachar"
     "|pronunciar*|diagnosticar|dar (?:una )?(?:respuesta|solucion)|retirar*)",
-    "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso|reclamo"
+    "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso"
+    "|reclamo"
     "|presentacion|aprobacion|recibamos|confirmamos|servicio tecnico|bodega|taller)",
     "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~12 (?:con prioridad|se gestionara)",
 )
@@ -77,7 +86,7 @@ def role(period: Period) -> Role:
         return Role.COVER
     if _ELAPSED.search(before) or " primer" in period.match[0] or governor == "limit":
         return Role.LIMIT
-    if governor == "service":
+    if governor == "service" and not _UNTIL.search(before):
         return Role.SERVICE
     # "Lo cambiamos dentro de 30 días desde la compra" is a limit, and without that start a promise.
     if _FROM_THE_SALE.search(after):

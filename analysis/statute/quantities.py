@@ -25,7 +25,13 @@ _NUMBERS: dict[str, float] = {
     "trescientos": 300,
     "medio": 0.5,
     **{word: value for value, word in enumerate(_IN_ENGLISH.split(), 1)},
-    **{"fourteen": 14, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "sixty": 60, "ninety": 90},
+    "fourteen": 14,
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "forty": 40,
+    "sixty": 60,
+    "ninety": 90,
 }
 # By a unit's first letter: its length in days, and its names in Spanish and English, singular and plural.
 _UNITS = {
@@ -43,8 +49,9 @@ _WORD = "|".join(_NUMBERS)
 _IN_WORDS = rf"(?:{_WORD})(?: (?:y )?(?:{_WORD})){{0,2}}"
 _PERIOD = Phrase(
     # "a las 18 horas" is a time of day.
-    rf"(?<! a las )(?<! hasta las )(?<! antes de las )"
-    rf"(?P<count>\d{{1,4}}(?:[.,]\d)?(?: {_IN_WORDS})?|{_IN_WORDS}(?: \d{{1,4}})?)(?: primer[oa]s| calendar)?(?P<business> business| working)?"
+    rf"(?<! a las )(?<! hasta las )(?:(?<! antes de las )|(?=24|48|72))"
+    rf"(?P<count>\d{{1,4}}(?:[.,]\d)?(?: {_IN_WORDS})?|{_IN_WORDS}(?: \d{{1,4}})?)(?: primer[oa]s"
+    rf"| calendar)?(?P<business> business| working)?"
     r" (?P<unit>horas?|hrs?|hs?|dias?|semanas?|mes|meses|anos?|hours?|days?|weeks?|months?|years?)"
     r"(?P<working> habil*| laboral*| laborable*| utiles)?"
 )

@@ -1,13 +1,13 @@
 """Run the rules over a clause's sentences, each rule only where a sentence holds its cues."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
 from analysis.statute.context import Context
 from analysis.statute.passage import Passage, passages
 from analysis.statute.phrases import REMEMBERED_WORDS
-from analysis.statute.rule import SUGGESTIVE, Breach, Rule
+from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
 from analysis.statute.scope import excuse
 from domain.documents import Clause
@@ -71,12 +71,17 @@ def read(passage: Passage) -> Reading:
             reading.cleared += rule.clears
         # With no words of its own, an item would only repeat the fault of the line that introduces its list.
         elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
-            reading.hits.append(Hit(rule.name, answer, passage, trigger))
+            reading.hits.append(Hit(rule.name, _hedged(answer, rule, passage), passage, trigger))
     reading.hits = _clearest(reading.hits)
     # "No respondemos por:" takes nothing by itself; its items are read with it.
     if passage.introduces and reading.cleared and not reading.hits:
         reading.excuse = "lead-in"
     return reading
+
+
+def _hedged(breach: Breach, rule: Rule, passage: Passage) -> Breach:
+    hedged = rule.hedges and breach.confidence > ARGUABLE and rule.hedges.search(passage.words + passage.following[1:])
+    return replace(breach, confidence=ARGUABLE) if hedged else breach
 
 
 def _clearest(hits: list[Hit]) -> list[Hit]:

@@ -7,6 +7,7 @@ from datetime import date
 from enum import Enum
 
 from analysis.statute.passage import Passage
+from analysis.statute.phrases import Phrase
 
 # A rule grades each wording that it finds. The grades are inputs of the combiner, which gives the confidence.
 # The wording is what the statute forbids.
@@ -45,6 +46,9 @@ class Rule:
     clears: tuple[str, ...] = ()  # the categories for which its near misses speak
     since: date = date.min  # before this day, what the rule finds was lawful
     unless: tuple[Callable[[Passage], bool], ...] = ()  # the checks of `scope` that make its findings near misses
+    # A wide net of the words with which such a sentence, or the next, is made lawful. No rule follows every way of
+    # saying so, and a wording caught in it is no more than arguable.
+    hedges: Phrase | None = None
     language: str = "es"
 
     @property

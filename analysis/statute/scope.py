@@ -16,7 +16,8 @@ _ADDRESSES = Phrase(
 _BUSINESS_DUTY = Phrase(
     "(?:(?:los|cada|todo) (?:vendedor|proveedor|comercio|distribuidor|repartidor|anunciante|contratista|seller"
     "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|comercio a[a-z]+do)) ~12 "
-    "(?:indemniz*|indemnes?|defender*|somet*|renuncian?|(?:otorga|concede)n? ~4 licencia|pagaran? ~2 (?:comision|multa))",
+    "(?:indemniz*|indemnes?|defender*|somet*|renuncian?|(?:otorga|concede)n? ~4 licencia|pagaran? ~2 "
+    "(?:comision|multa))",
     "(?:que|quienes) no (?:son|sean|tengan la calidad de) consumidores|entre (?:empresas|comerciantes)",
     "(?:caso de que|si|cuando) (?:el|un|los) (?:distribuidor|repartidor|anunciante|seller|vendedores)* incumpl*",
 )
@@ -24,13 +25,15 @@ _A_CONSUMER = Phrase("(?<!no son )(?<!no sean )(?<!calidad de )(?:client|usuari|
 _PAST_LAW = Phrase(
     "(?:anterior*|antes|previ[oa]s?|hasta|con anterioridad) ~6 (?:marzo (?:de |del )?2022|24 03 2022|21[.]?398"
     "|entrada en (?:vigencia|vigor)|ley pro ?consumidor|reforma)",
-    "(?:antes|anteriormente) ~4 (?:era|eran|duraba)|(?:era|eran|duraba) de (?:3|tres)|de (?:3|tres) (?:meses )?a (?:6|seis)",
+    "(?:antes|anteriormente) ~4 (?:era|eran|duraba)|(?:era|eran|duraba) de (?:3|tres)|de (?:3|tres) (?:meses )?a "
+    "(?:6|seis)",
 )
 _NEVER = "(?:no|nunca|jamas|tampoco|ningun (?:caso|momento)|ninguna circunstancia)"
 _VOID = "(?:nul[oa]s?|no produc* (?:ningun )?efecto*|por no escrit[oa]s?|sin valor|abusivas?|inexistentes?)"
 # The sentence names a fault in order to rule it out: "nothing here ...", "such clauses are void", "we never ...".
 _RULES_OUT = Phrase(
-    "(?<=^ )(?:[^ ]{1,4} )?(?:nada (?:de lo(?! anunciad| publicitad)|en est*|de est*)|ninguna (?:disposicion|clausula|estipulacion|parte"
+    "(?<=^ )(?:[^ ]{1,4} )?(?:nada (?:de lo(?! anunciad| publicitad)|en est*|de est*)|ninguna (?:disposicion|clausula"
+    "|estipulacion|parte"
     "|condicion) de|nothing in)",
     f"{_VOID} ~7 (?:clausulas?|estipulacion*|pactos?) (?:que|por|en|segun)",
     f"(?:clausulas?|estipulacion*|declaracion del proveedor|pacto|letreros?|avisos?) (?:que|en) ~30 {_VOID}",
@@ -42,7 +45,8 @@ _RULES_OUT = Phrase(
     f"{_NEVER} (?:anular|cancelar|rechazar|negar|suspender)emos (?:tu|su|una?|ningun*|la garantia)",
     # The statute's own list of void clauses, quoted an item at a time.
     "(?<=^ )(?:[a-h] )?(?:otorguen|establezcan|pongan de cargo|inviertan|contengan|incluyan espacios|limiten)",
-    "(?:se prohiben?|quedan? prohibid[oa]s) (?:los|las) (?:mandatos|clausulas|ventas)|(?:los|el) proveedor* ~6 no (?:podra|puede)*",
+    "(?:se prohiben?|quedan? prohibid[oa]s) (?:los|las) (?:mandatos|clausulas|ventas)|(?:los|el) proveedor* ~6 no "
+    "(?:podra|puede)*",
 )
 # What follows these may bring the fault back.
 _EXCEPTS = Phrase(
@@ -55,42 +59,57 @@ _OWN_DOING = Phrase(
     "<misuse>",
     f"(?:que|porque|si|cuando|mientras) (?:l[eoa]s? )?(?:haya )?(?:caus|provoqu|provoc|ocasion)* {_WHO}",
     f"(?:que|porque|si|cuando|mientras) {_WHO} (?:mism[oa] )?(?:no (?!pued|sepa|este (?:conforme|de acuerdo))[a-z]+"
-    "|(?:se )?(?:caus|provoqu|provoc|ocasion|borr|instal|almacen|indic|ingres|entreg|compart|gener|dej|olvid|contrat|obteng)(?:e|en|es|o|a))",
+    "|(?:se )?(?:caus|provoqu|provoc|ocasion|borr|instal|almacen|indic|ingres|entreg|compart|gener|dej|olvid|contrat"
+    "|obteng)(?:e|en|es|o|a))",
     f"(?:usted|tu) mism[oa]|(?:del|el|los|al) propi[oa]s? <consumer>|por (?:parte|culpa|hecho|causa) (?:del|de) "
     f"(?:{_WHO}|<consumer>)|(?:cometid|incurrid)* por (?:los )?<consumer>",
     "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
-    "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*|indic*)",
+    "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*"
+    "|indic*)",
     "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|no actualizad*|desactualizad*)",
     "(?:error*|omision*|atrasos?|retrasos?|ausencia|descuidos?) ~3 (?:del|por el) <consumer>",
-    "error* ~6 (?:direccion|domicilio|correo|e mail|email|telefono)|(?:derivad|debid)* ~1 informacion (?:inexacta|falsa|incorrecta|erronea)|contrariar|su exclusiva culpa",
+    "error* ~6 (?:direccion|domicilio|correo|e mail|email|telefono)|(?:derivad|debid)* ~1 informacion "
+    "(?:inexacta|falsa|incorrecta|erronea)|contrariar|su exclusiva culpa",
     "(?:ingres|proporcion|entreg|indic|digit)* ~4 (?:errone*|incorrect*|mal)|(?:imputad|atribuid)* al <consumer>",
-    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:compart|divulg|revel|entreg)* ~2 (?:clave|contrasena)s?",
+    "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:compart|divulg|revel|entreg)* ~2 "
+    "(?:clave|contrasena)s?",
     "(?:certeza|veracidad|falsedad|autenticidad) ~5 (?:datos|documentos|informacion proporcionada)",
     "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no observancia",
     "incumplimiento (?:de (?:[st]us?|esta) (?:obligacion*|deber*)|del <consumer>)",
     "no (?:proteg|resguard|segui|sigu)* ~2 (?:clave|contrasena|instrucciones|indicaciones|tratamiento)",
     "en contra de (?:las?|sus?) (?:instruc|indica|dosis|ficha|advert|recomend)*|fines ilicitos|estado de ebriedad",
     "no (?:presentarse|asistir|retirar)|inasistencia|direccion ~6 no (?:existe|corresponde|es correcta)",
-    "(?:no ~1 (?:tien|llev|port|cuent|contar)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte|boleto)",
-    "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*|(?:si|cuando) (?:el|la) [a-z]+ no responde",
+    "(?:no ~1 (?:tien|llev|port|cuent|contar)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte"
+    "|boleto)",
+    "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*|(?:si|cuando) (?:el|la) [a-z]+ no "
+    "responde",
+)
+# "Fallas no causadas por mal uso" are the seller's.
+_OTHER_THAN = Phrase(
+    "(?:no (?:sean? |se )?(?:causad|provocad|ocasionad|atribuible|imputable|deb|deriv|origin|producto)*|salvo|excepto"
+    "|distint[oa]s?)(?: (?:por|de|del|a|al|en caso de))?(?: un| el)?(?= $)|uso o(?= $)"
 )
 _SELLERS_DOING = Phrase(
     "(?:aunque|aun (?:cuando|si|por|con)|incluso (?:si|cuando|por)|ni siquiera) ~9 "
     "(?:nuestr[oa]s?|nosotros|<seller>|culpa|negligen*|bien|correct*|de fabrica|fallad*)",
     "(?:si|que|cuando|(?:error|falla|caida|culpa|negligencia|imprecision|causad|derivad|originad)* ~2 (?:de|por|en)) "
-    "(?:nuestr[oa]s?|sus? propi[oa]s?|su(?= personal)) (?:propi[oa]s? )?(?:sistemas?|personal|emplead*|tecnicos?|servidor*"
-    "|repartidor*|sitio)|nuestr[oa]s? (?:error*|culpa|negligencia)|(?:error*|culpa|negligencia|falla) (?:\\w+ )?nuestr[oa]s?",
+    "(?:nuestr[oa]s?|sus? propi[oa]s?|su(?= personal)) (?:propi[oa]s? )?(?:sistemas?|personal|emplead*|tecnicos?"
+    "|servidor*"
+    "|repartidor*|sitio)|nuestr[oa]s? (?:error*|culpa|negligencia)|(?:error*|culpa|negligencia|falla) "
+    "(?:\\w+ )?nuestr[oa]s?",
 )
 _OTHER_SITES = Phrase(
     "(?<!de )enlaces?|links?|hiper(?:vinculo|enlace|texto)s?|vinculos?",
-    "(?:sitios?|paginas?|webs?) ~2 (?:de terceros|extern[oa]s|enlazad*|vinculad*|ajen[oa]s)|otr[oa]s (?:sitios|paginas)",
+    "(?:sitios?|paginas?|webs?) ~2 (?:de terceros|extern[oa]s|enlazad*|vinculad*|ajen[oa]s)"
+    "|otr[oa]s (?:sitios|paginas)",
     "(?:es[oa]s|dich[oa]s|tales) (?:sitios|paginas)",
 )
 _OWN_SITE_TOO = Phrase(
     "(?:ni|o|y) ~3 (?:l[oa]s nuestr[oa]s|propio (?:sitio|servicio))|(?:uso|usar) ~2 (?:nuestro|este) sitio"
 )
 _OPTION = Phrase(
-    "si (?:(?:el|la) <consumer> |usted )?(?:asi )?(?:lo )?(?:prefier|dese|quier)[ae]s?(?! (?:cancel|termin|devol|anul|cambi|reclam|hacer|ejerc|dar)*)",
+    "si (?:(?:el|la) <consumer> |usted )?(?:asi )?(?:lo )?(?:prefier|dese|quier)[ae]s?(?! (?:cancel|termin|devol|anul"
+    "|cambi|reclam|hacer|ejerc|dar)*)",
     "opcional*|voluntariamente|es voluntari[oa]|a (?:tu|su) eleccion|a (?:eleccion|opcion) del <consumer>",
 )
 
@@ -124,7 +143,8 @@ def sellers_fault(passage: Passage) -> bool:
 
 def consumers_fault(passage: Passage) -> bool:
     """Whether it only draws the consequences of what the consumer does wrong."""
-    return bool(passage.says(_OWN_DOING)) and not sellers_fault(passage)
+    own = any(not _OTHER_THAN.precedes(match, 5) for match in _OWN_DOING.finditer(passage.words))
+    return own and not sellers_fault(passage)
 
 
 def third_party_site(passage: Passage) -> bool:

@@ -37,7 +37,8 @@ WORDS = {
         "(?:los|un|al|del) (?:profesional|prestador|conductor|repartidor|distribuidor)*|proveedores (?:final|direct)*",
     ),
     Trade.REPAIRS: Phrase(
-        "taller(?! de)|mano de obra|servicios? (?:de reparacion|defectuosos?|prestados?)|(?:bien|equipo) reparado",
+        "taller(?! de)|lavanderia|mano de obra|servicios? (?:de reparacion|defectuosos?|prestados?)|(?:bien|equipo) "
+        "reparado",
         "(?:trabajos?|reparacion*|arreglos?) (?:realizad|efectuad|defectuos|mal)*|orden de trabajo|articulo 41",
         "garantia (?:de|del|por|sobre) (?:l[ao]s? |el |nuestr[oa]s? )?(?:reparacion|instalacion|trabajo|arreglo)*",
         "(?:reparaciones|trabajos|instalacion*|arreglos) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",

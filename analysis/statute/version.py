@@ -11,7 +11,7 @@ from analysis.statute.phrases import Phrase, vocabulary
 from analysis.statute.rules import RULES
 from domain.taxonomy import categories
 
-# Raise it when the same data would give other findings or formal checks. tests/analysis/statute/test_version.py says when.
+# Raise it when the same data would give other findings or formal checks; a test of expected findings says when.
 REVISION = 1
 
 

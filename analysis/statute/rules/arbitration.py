@@ -21,6 +21,10 @@ VOLUNTARY = Phrase(
 )
 COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
 COMPULSORY = Phrase("obligatori*|renunci*|forzos*|exclusiva*")
+HEDGES = Phrase(
+    "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|rechazar|recusar)|gratuit*|de comun acuerdo"
+    "|(?:solo|unicamente) si",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -39,4 +43,5 @@ RULE = Rule(
     cues=("arbitraj arbitro arbitral arbitrador mediacion",),
     clears=("access-to-justice", "internal-dispute", "forum-choice", "rights-obstacle"),
     since=PRO_CONSUMER_ACT,
+    hedges=HEDGES,
 )

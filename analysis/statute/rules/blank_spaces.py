@@ -7,7 +7,8 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 
 FILLED_LATER = Phrase(
     "(?:llen|complet|rellen)* ~10 en blanco|en blanco ~14 (?:llen|complet|rellen)*",
-    "(?:firm|suscri|entreg|dej)* ~4 (?:pagare|letra|cheque|mandato|voucher|documento|contrato)s? (?:firmad[oa] )?en blanco",
+    "(?:firm|suscri|entreg|dej)* ~4 (?:pagare|letra|cheque|mandato|voucher|documento|contrato)s? (?:firmad[oa] )?en "
+    "blanco",
 )
 BEFORE_SIGNING = Phrase("antes de ~3 (?:firm*|suscri*)|inutiliz*|tarjad*|(?:no|nunca|ningun*) ~7 en blanco")
 BINDING = Phrase(

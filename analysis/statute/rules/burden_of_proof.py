@@ -11,14 +11,17 @@ REVERSED = Phrase(
     f"~5 {_PROVE} ~9 (?:no|<fault>|culpa|negligencia|error*|responsabilidad|origen|dano)",
     "presum* ~18 (?:salvo|a menos|mientras) ~4 <consumer> ~2 (?:prueb|demuestr|acredit)*",
     "(?:se )?presum* ~10 (?:mal uso|culpa del|imputable al|causad* por el)",
-    "(?:se (?:tendra|dara|entendera|reputara|considerara)n?) ~22 (?:salvo|a menos|mientras) ~4 (?:prueb|demuestr|acredit)*"
+    "(?:se (?:tendra|dara|entendera|reputara|considerara)n?) ~22 (?:salvo|a menos|mientras) ~4 (?:prueb|demuestr"
+    "|acredit)*"
     " ~1 contrario",
-    f"<consumer> quien <must> {_PROVE}|sin (?:que se )?admit* prueba en contrario|no (?:se )?admit* prueba en contrario",
+    f"<consumer> quien <must> {_PROVE}|sin (?:que se )?admit* prueba en contrario|no (?:se )?admit* prueba en "
+    f"contrario",
 )
 OWN_RECORDS = Phrase(
     "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente"
     "|irrefutable|definitiva|unica)|unica prueba)",
-    "(?:cartolas?|estados? de cuenta|liquidacion*|saldos?) ~6 (?:tendra|entendera|dara|considerara)n? ~1 (?:aprobad|aceptad)*",
+    "(?:cartolas?|estados? de cuenta|liquidacion*|saldos?) ~6 (?:tendra|entendera|dara|considerara)n? ~1 "
+    "(?:aprobad|aceptad)*",
     "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha "
     "(?:cumplido|dado (?:\\w+ )?cumplimiento)",
 )

@@ -31,7 +31,8 @@ IN_FORCE_AT_ONCE = Phrase(
     "(?:inmediat*|(?:desde|a partir de|con|tras|al momento de|en el momento de) ~2 publica*)"
 )
 CHANGES_THE_SERVICE = Phrase(
-    "<may> ~12 (?:modificar|cambiar|alterar|variar) ~9 (?:servicios?|prestaciones|coberturas?|malla|superficie|terminaciones)"
+    "<may> ~12 (?:modificar|cambiar|alterar|variar) ~9 (?:servicios?|prestaciones|coberturas?|malla|superficie"
+    "|terminaciones)"
 )
 # Changing these binds nobody to anything new.
 SIDE_POLICY = Phrase("politicas? de (?:privacidad|cookies)|aviso de privacidad")
@@ -48,7 +49,8 @@ TERMS_CHANGE = Phrase(
 TERMS = Phrase("<terms>")
 SUBSTITUTES = Phrase(
     "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar|variar) ~4 "
-    "(?:itinerarios?|hoteles|fechas?(?! de (?:entrega|despacho))|artistas?|planes|plan|prestaciones|coberturas?|horarios?(?! de atencion)|hora de|sedes?|recinto|malla|grilla|programacion)",
+    "(?:itinerarios?|hoteles|fechas?(?! de (?:entrega|despacho))|artistas?|planes|plan|prestaciones|coberturas?"
+    "|horarios?(?! de atencion)|hora de|sedes?|recinto|malla|grilla|programacion)",
 )
 # "Lo que infrinja estas reglas podrá ser modificado": what changes is not the rules.
 BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
@@ -64,6 +66,14 @@ WITHOUT_CONSENT = Phrase(
 )
 NOTICE = Phrase(
     "notificar*|avisar*|informar*|comunicar*|notificad*|informad*|comunicad*|anticipacion|previo aviso|aviso previo"
+)
+HEDGES = Phrase(
+    "(?<!sin )(?<!sin su )(?<!sin el )(?:consentimiento|aprobacion|aceptacion expresa)|expresamente ~1 acept*"
+    "|acept* expresamente",
+    "ya (?:\\w+ )?(?:contrat|compr|pag|realiz|confirm|celebr|inscri|reserv|efectu|hech)*|anteriores|en curso"
+    "|con anterioridad",
+    "(?:solo|unicamente|exclusivamente) (?:\\w+ )?(?:para|a|si|cuando|respecto|desde)|futur[oa]s|conserv*|respet*"
+    "|no (?:le |te |se )?(?:afect|aplic|oblig|alter|rig|regi)*",
 )
 
 
@@ -134,4 +144,5 @@ RULE = Rule(
         "inmediat publica",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
+    hedges=HEDGES,
 )

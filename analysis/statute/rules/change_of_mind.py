@@ -43,7 +43,8 @@ NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|caus
 SHIPPING_KEPT = Phrase(
     f"{_RETURN} ~6 (?:sin incluir|excluid[oa]s?|excluyendo|no asi|no (?:incluye|considera)*) ~4 <freight>",
     "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos|\\d+ %)",
-    "(?:<freight>|comision*) ~4 se (?:descont|descuent|deduc|rest)*|no (?:se )?(?:reembols|devol|devuel)* ~3 (?:costos?|gastos?|valor) del? <freight>",
+    "(?:<freight>|comision*) ~4 se (?:descont|descuent|deduc|rest)*|no (?:se )?(?:reembols|devol|devuel)* ~3 "
+    "(?:costos?|gastos?|valor) del? <freight>",
     "(?:costos?|gastos?|valor|cargos?) del? (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
     "(?:cargo|multa|penalizacion|retencion|comision|recargo|cobr*) ~6 \\d+ %",
 )
@@ -55,6 +56,9 @@ SPARED = Phrase(
 NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~2 (?:satisfaccion|gusto)")
 RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
 OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (?:retir|recib)*|incorrect*")
+HEDGES = Phrase(
+    "(?:10|diez) dias|tiendas?|local|fuera de|pasad*|despues",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -93,4 +97,5 @@ RULE = Rule(
     check,
     cues=("devol devuel reembols rembols reintegr unilateralmente efecto anulacion",),
     since=PRO_CONSUMER_ACT,
+    hedges=HEDGES,
 )

@@ -8,7 +8,7 @@ from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 from analysis.statute.scope import consumers_fault
 
-# The shortest time to claim that the statute knows is seven days, for perishables.
+# The shortest time to claim that the statute knows is seven days, and only for perishables.
 SHORTEST_DAYS = 7
 
 MUST_REPORT = Phrase(
@@ -44,7 +44,8 @@ ONE_CHANNEL = Phrase(
 )
 ROUTES_OPEN = Phrase(
     "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)",
-    "<second_hand>|fraud*|(?:boceto|muestra|diseno|archivo) ~12 (?:aprobad|autorizad)*|(?:aprobad|autorizad)* ~2 (?:boceto|muestra|diseno)",
+    "<second_hand>|fraud*|(?:boceto|muestra|diseno|archivo) ~12 (?:aprobad|autorizad)*|(?:aprobad|autorizad)* ~2 "
+    "(?:boceto|muestra|diseno)",
 )
 
 
@@ -60,7 +61,7 @@ def _narrowing(passage: Passage) -> Breach | None:
         return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
     if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(PERISHABLE):
         for period in periods(passage.words):
-            if period.days < SHORTEST_DAYS and role(period) is Role.LIMIT:
+            if period.days <= SHORTEST_DAYS and role(period) is Role.LIMIT:
                 return Breach("rights-obstacle.claims-barred", period.match, ARGUABLE)
     match = passage.says(ONE_CHANNEL)
     return Breach("rights-obstacle.single-channel", match, ARGUABLE) if match else None

@@ -24,11 +24,13 @@ BURDENED = Phrase(
 )
 IRREVOCABLE = Phrase(
     f"(?:autoriza*|consentimiento|consiente) ~12 {_DATA} ~8 (?:irrevocabl*|no ~2 revoca*)",
-    f"(?:autoriza*|consentimiento|consiente) ~3 irrevocabl* ~9 {_DATA}|irrevocablemente ~6 (?:trat|us|comunic|ced)* ~3 {_DATA}",
+    f"(?:autoriza*|consentimiento|consiente) ~3 irrevocabl* ~9 {_DATA}|irrevocablemente ~6 (?:trat|us|comunic|ced)* ~3 "
+    f"{_DATA}",
 )
 ADVERTS = Phrase(_ADVERTS)
 CANNOT_STOP = Phrase(
-    "no (?:se )?(?:podra*|puede*|admite) ~2 (?:oponerse|revoca*|desuscrib*|anularse|darse de baja|rechazar|dejar de recibir)",
+    "no (?:se )?(?:podra*|puede*|admite) ~2 (?:oponerse|revoca*|desuscrib*|anularse|darse de baja|rechazar"
+    "|dejar de recibir)",
     "sin (?:derecho|posibilidad|opcion) ~3 (?:oponerse|revoca*|desuscrib*|baja|cesen)|irrevocabl*",
     "(?:aun|aunque|incluso) ~5 (?:solicit|pid)* ~2 (?:suspension|baja|cese)",
 )

@@ -11,14 +11,16 @@ _SHARE = (
 _OTHERS = (
     "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo"
     "|coligadas|controladas|vinculadas|afiliadas|que (?:integran|forman|componen)|de (?:su|nuestro) (?:grupo|holding))"
-    "|otras empresas|cualquier tercero|matriz|afiliadas|filiales|socios (?:comerciales|estrategicos)|aliad[oa]s|anunciantes|partners|auspiciadores)"
+    "|otras empresas|cualquier tercero|matriz|afiliadas|filiales|socios (?:comerciales|estrategicos)|aliad[oa]s"
+    "|anunciantes|partners|auspiciadores)"
 )
 SHARES = Phrase(
     f"{_SHARE} ~8 (?:datos|informacion|antecedentes) ~12 {_OTHERS}",
     f"(?:datos|informacion|habitos) ~16 {_SHARE} ~14 {_OTHERS}",
     f"autoriza* ~12 {_OTHERS} ~8 {_SHARE} ~4 datos",
     f"{_SHARE} a ~2 {_OTHERS} ~6 (?:sus|tus) datos",
-    f"(?:datos|informacion personal) ~12 (?:utilizad|usad|tratad)* por ~6 {_OTHERS} ~12 (?:ofrec*|publici*|ofertas|promocion*|comerciales)",
+    f"(?:datos|informacion personal) ~12 (?:utilizad|usad|tratad)* por ~6 {_OTHERS} ~12 (?:ofrec*|publici*|ofertas"
+    f"|promocion*|comerciales)",
 )
 NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
 NEEDED = Phrase(
@@ -30,7 +32,8 @@ ASKED = Phrase("<with_consent>|casilla|(?:solo|unicamente) si")
 OTHERS_ENDS = Phrase("(?:para|fin de|objeto de) ~4 (?:ofrec*|publici*|ofertas|marketing|campanas)|sus propi[oa]s")
 BY_LAW = Phrase("judicial*|autoridad*|legal*|ley")
 COMPANIES = Phrase(
-    "filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas|holding|matriz|controladas|vinculadas|afiliadas"
+    "filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas|holding|matriz|controladas|vinculadas"
+    "|afiliadas"
 )
 CREDIT_BUREAU = Phrase("autoriz* ~40 (?:dicom|equifax|boletin comercial|sistema de morosidad*)")
 FOR_PROFIT = Phrase(
@@ -64,7 +67,8 @@ RULE = Rule(
     check,
     cues=(
         "datos informacion antecedentes habitos",
-        "tercer companias empresas sociedades filiales afiliadas matriz socios aliad anunciantes partners auspiciadores dicom "
+        "tercer companias empresas sociedades filiales afiliadas matriz socios aliad anunciantes partners "
+        "auspiciadores dicom "
         "equifax boletin morosidad",
     ),
     clears=("data-sharing",),

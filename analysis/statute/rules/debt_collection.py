@@ -16,7 +16,8 @@ COSTS = Phrase(
 )
 PERCENT = Phrase("(?P<figure>\\d{1,3}(?:[.,]\\d{1,2})?) (?:%|por ciento)")
 AT_ONCE = Phrase(
-    "(?:desde|contar|partir) ~2 (?:dia siguiente|vencimiento|mora|atraso|fecha de (?:emision|vencimiento))|simple (?:atraso|retardo)|inmediat*",
+    "(?:desde|contar|partir) ~2 (?:dia siguiente|vencimiento|mora|atraso|fecha de (?:emision|vencimiento))"
+    "|simple (?:atraso|retardo)|inmediat*",
 )
 BEYOND_THE_SCALE = Phrase(
     "capitaliz*|sin (?:tope|limite|sujecion)*|no vencidas|total del credito|cada (?:carta|llamada|visita|gestion)"

@@ -16,16 +16,20 @@ DENIED = Phrase(
     f"(?:no|without|waives?) (?:the |any |your |a )?(?:legal|statutory) {_COVER}",
     f"(?:goods|products?|items?) ~5 (?:no|without(?: any| a)?|not covered by(?: any| the| a)?) {_COVER}",
     f"{_FAULT} ~4 {_NOT} (?:be )?(?:repaired|replaced|refunded|returned|exchanged)",
-    f"(?:no|{_NOT} (?:accept|offer|give|issue)) ~1 (?:refunds?|returns?|exchanges?) ~5 (?:even|including|for) ~4 {_FAULT}",
+    f"(?:no|{_NOT} (?:accept|offer|give|issue)) ~1 (?:refunds?|returns?|exchanges?) ~5 (?:even|including|for) ~4 "
+    f"{_FAULT}",
 )
 FINAL_SALE = Phrase(
-    "(?:sales?|purchases?) (?:are|is) final|no (?:returns|refunds|exchanges) (?:or|and|no) (?:returns|refunds|exchanges)"
+    "(?:sales?|purchases?) (?:are|is) final|no (?:returns|refunds|exchanges) (?:or|and|no) (?:returns|refunds"
+    "|exchanges)"
 )
 CREDIT_ONLY = Phrase(
-    "(?:only ~4 (?:store credit|gift card|voucher)|(?:store credit|repair|exchange|replacement) only|no (?:cash )?refunds?)"
+    "(?:only ~4 (?:store credit|gift card|voucher)|(?:store credit|repair|exchange|replacement) only"
+    "|no (?:cash )?refunds?)"
 )
 SELLER_CHOOSES = Phrase(
-    "(?:repair|replace)* ~9 at our (?:sole )?(?:option|discretion)|at our (?:sole )?(?:option|discretion) ~5 (?:repair|replace)*"
+    "(?:repair|replace)* ~9 at our (?:sole )?(?:option|discretion)|at our (?:sole )?(?:option|discretion) ~5 "
+    "(?:repair|replace)*"
 )
 TO_THE_MAKER = Phrase("(?:must|only|directly) ~6 (?:the )?manufacturer|manufacturer (?:directly|only)")
 PAYS_FREIGHT = Phrase(
@@ -33,13 +37,16 @@ PAYS_FREIGHT = Phrase(
     "(?:shipping|postage|freight) ~6 (?:at your|(?:customer|buyer) s) (?:own )?(?:expense|cost|responsibility)",
 )
 SPARED = Phrase(
-    f"(?:unless|except|other than) ~7 (?:{_FAULT}|required by law)|misuse|abuse|wear and tear|caused by (?:you|the customer)",
+    f"(?:unless|except|other than) ~7 (?:{_FAULT}|required by law)|misuse|abuse|wear and tear"
+    f"|caused by (?:you|the customer)",
     f"(?:{_NOT} ~1 (?:affect|limit|replace)*|without prejudice|in addition to) ~5 (?:rights|legal|statutory)",
-    "second hand|refurbished|used (?:goods|items|products)|perishables?|food|flowers|extended warranty|also|software|website",
+    "second hand|refurbished|used (?:goods|items|products)|perishables?|food|flowers|extended warranty|also|software"
+    "|website",
 )
 LIMIT = Phrase(f"{_COVER}|report*|notif*|claim*|contact us|return*|tell us|let us know|inform us")
 SERVING = Phrase(
-    "we (?:will |ll |shall )?(?:replace|repair|refund|respond|reply|ship|send|inspect|process)|takes?|processed|refunded|issued"
+    "we (?:will |ll |shall )?(?:replace|repair|refund|respond|reply|ship|send|inspect|process)|takes?|processed"
+    "|refunded|issued"
 )
 
 

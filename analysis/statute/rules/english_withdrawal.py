@@ -7,7 +7,10 @@ from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW
 
-_RIGHT = "(?:right (?:of|to) (?:withdraw*|retract*|cancel*|return)|withdrawal right|cooling off|retracto|change (?:of|your) mind)"
+_RIGHT = (
+    "(?:right (?:of|to) (?:withdraw*|retract*|cancel*|return)|withdrawal right|cooling off|retracto|change (?:of|your) "
+    "mind)"
+)
 _NOT = "(?:not|cannot|never|[a-z]+n t)"
 RIGHT = Phrase(_RIGHT)
 DENIED = Phrase(

@@ -8,13 +8,16 @@ from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
 _FOREVER = "(?:perpetu*|irrevocabl*|a perpetuidad|sin limite de tiempo|indefinid*|para siempre|permanente|ilimitad*)"
 LICENCE = Phrase(
     f"(?:licencia|derechos?|permiso|ced(?:e|es|en)|cesion|autoriza*) ~12 {_FOREVER}",
-    "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?(?:propiedad|nuestr[oa]s)",
+    "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?(?:propiedad"
+    "|nuestr[oa]s)",
     "<may> ~5 (?:libre uso|(?:usar*|usad*|utiliz*) ~4 (?:libremente|sin (?:restriccion|limit|compensacion)*))",
     "(?:otorga*|conced*) ~4 licencia ~10 (?:(?<!no )sublicenciable|mundial)",
-    "(?<!incluido )(?<!incluyendo )(?<!pero )sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar|utilizar)",
+    "(?<!incluido )(?<!incluyendo )(?<!pero )sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar"
+    "|utilizar)",
 )
 CHARGES_AT_WILL = Phrase(
-    "<may> ~3 (?:cargar|debitar|cobrar) ~8 (?:cualquier|toda) (?:suma|monto|cantidad|importe) ~3 (?:estime|determine|considere)"
+    "<may> ~3 (?:cargar|debitar|cobrar) ~8 (?:cualquier|toda) (?:suma|monto|cantidad|importe) ~3 (?:estime|determine"
+    "|considere)"
 )
 CONSUMERS_OWN = Phrase(
     "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos",

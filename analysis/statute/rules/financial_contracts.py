@@ -27,18 +27,22 @@ NOT_SOLD_APART = Phrase(
 )
 GENERAL_MORTGAGE = Phrase("hipoteca ~6 (?:todas las|cualquier) ~1 obligacion* ~4 futuras?")
 AT_OWN_JUDGEMENT = Phrase(
-    "(?:comision*|cargos|tasas?|tarifas?|primas?) ~9 (?:que (?:el|la) <seller> (?:tenga vigentes?|determine|fije|establezca)"
+    "(?:comision*|cargos|tasas?|tarifas?|primas?) ~9 (?:que (?:el|la) <seller> (?:tenga vigentes?|determine|fije"
+    "|establezca)"
     "|politicas comerciales)",
     "cierra ~5 (?:cuenta|tarjeta) ~3 (?:tasa|comision*) ~6 (?:subira|aumentara)*",
 )
 AFTER_NOTICE = Phrase(
-    "<consumer> ~2 (?:respond*|responsable|asum*|soport*) ~16 (?:siguientes|posteriores|despues|luego) ~2 (?:aviso|bloqueo)",
+    "<consumer> ~2 (?:respond*|responsable|asum*|soport*) ~16 (?:siguientes|posteriores|despues|luego) ~2 "
+    "(?:aviso|bloqueo)",
     "(?:aun|aunque|incluso) ~5 (?:dado aviso|del aviso|avisad*|bloquead*)",
 )
 FRAUD = Phrase("robo|robad*|hurto|extravi*|fraud*|clona*|no autorizad*|desconoc*")
 BEARS_FRAUD = Phrase(
-    "(?:perdidas|cargos|operaciones|transacciones|giros) ~9 (?:<consumer_pays>|responsabilidad (?:exclusiva )?del <consumer>)",
-    "<consumer> ~2 (?:respond*|responsable|asum*|soport*) ~5 (?:perdidas|cargos|operaciones|transacciones|giros|compras)",
+    "(?:perdidas|cargos|operaciones|transacciones|giros) ~9 (?:<consumer_pays>|responsabilidad (?:exclusiva )?del "
+    "<consumer>)",
+    "<consumer> ~2 (?:respond*|responsable|asum*|soport*) ~5 (?:perdidas|cargos|operaciones|transacciones|giros"
+    "|compras)",
 )
 GRAVE_FAULT = Phrase("dolo|culpa grave|no (?:sera|es) responsable|no respond*|liberad*")
 CARD = Phrase("tarjetas?|clona*|cajeros?")

@@ -14,7 +14,8 @@ INTERNATIONAL = Phrase("internacional*")
 _TAXES = "(?:tasas?|derechos|impuestos) (?:de embarque|aeroportuari*|aeronautic*)"
 KEEPS_TAXES = Phrase(
     f"{_TAXES} ~9 (?:no|tampoco) ~2 (?:<refund>|devuel*|devol*|restitu*)",
-    f"(?:pierde*|perder*|no ~2 (?:<refund>|devuel*|devol*)) ~9 (?:tambien|ni|incluid*|incluyendo|y) (?:de )?(?:las |los )?{_TAXES}",
+    f"(?:pierde*|perder*|no ~2 (?:<refund>|devuel*|devol*)) ~9 (?:tambien|ni|incluid*|incluyendo|y) (?:de )?(?:las "
+    f"|los )?{_TAXES}",
     f"no (?:se )?(?:<refund>|devuel*|devol*) (?:las |los ){_TAXES}",
 )
 TAXES_RETURNED = Phrase(
@@ -25,7 +26,8 @@ NO_TRANSFER = Phrase(
     "(?:cesion|transferencia|endoso|cambio de (?:nombre|titular)) ~10 (?:tiene|tendra) un (?:costo|cargo|valor)",
 )
 LEGS = Phrase(
-    "no (?:se )?(?:us|utiliz|utilic|vol|vuel|present|embar|abord|tom)* ~8 (?:tramo|ida) ~8 (?:anul|cancel|pierd|perder)*"
+    "no (?:se )?(?:us|utiliz|utilic|vol|vuel|present|embar|abord|tom)* ~8 (?:tramo|ida) ~8 (?:anul|cancel|pierd"
+    "|perder)*"
     " ~6 (?:tramos?|regreso|vuelta|retorno)"
 )
 WITHDRAWAL = Phrase("<withdrawal>")
@@ -59,7 +61,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "tasa embarque aeroportuari aeronautic pasaje boleto billete ticket cesion endoso tramo ida retract arrepent desisti",
+        "tasa embarque aeroportuari aeronautic pasaje boleto billete ticket cesion endoso tramo ida retract arrepent "
+        "desisti",
     ),
     clears=("withdrawal-right", "forfeiture"),
 )

@@ -20,23 +20,31 @@ _MONEY = (
 KEEPS = Phrase(
     "(?:no|ni|sin|jamas|nunca) ~5 (?:<refund>|devolucion*|devuelt[oa]s?|devuelven?|devolver(?:a|an|emos)?|restitui*"
     "|restituye)|ningun* ~2 (?:<refund>|devolucion)|ningun pago ~2 reembolsable",
-    f"(?:pierde*|perder*|perdida) ~4 {_MONEY}|{_MONEY} ~8 (?:queda|pasa)* (?:a|en|para) (?:beneficio|poder|favor de la|la <seller>)",
+    f"(?:pierde*|perder*|perdida) ~4 {_MONEY}|{_MONEY} ~8 (?:queda|pasa)* (?:a|en|para) (?:beneficio|poder|favor de la"
+    f"|la <seller>)",
     f"(?:hara|hace) suy[oa]|(?:retendra|conservara|retiene|conserva|retener) ~3 {_MONEY}",
-    "(?:excluid[oa]|sin incluir|menos|descontad[oa]|no asi|excepto|salvo) ~1 (?:cargo|comision) (?:por|de) (?:servicio|venta)",
+    "(?:excluid[oa]|sin incluir|menos|descontad[oa]|no asi|excepto|salvo) ~1 (?:cargo|comision) (?:por|de) "
+    "(?:servicio|venta)",
 )
 WHATEVER_THE_CAUSE = Phrase(
-    "ningun (?:motivo|caso|concepto)|ninguna circun*|(?:cualquiera|sea cual) (?:que )?(?:sea|fuere)|causa que fuere|cualquier (?:causa|motivo)",
+    "ningun (?:motivo|caso|concepto)|ninguna circun*|(?:cualquiera|sea cual) (?:que )?(?:sea|fuere)|causa que fuere"
+    "|cualquier (?:causa|motivo)",
     "sin excepcion*|pase lo que pase",
 )
 NOT_PERFORMED = Phrase(
-    "(?:credito|financiamiento) (?:hipotecario )?(?:no (?:es|sea|fuere) aprobado|(?:es|sea) rechazado)|banco rechaza el credito",
+    "(?:credito|financiamiento) (?:hipotecario )?(?:no (?:es|sea|fuere) aprobado|(?:es|sea) rechazado)|banco rechaza "
+    "el credito",
     "(?:si|cuando|caso de|caso que|aunque|aun|incluso|siquiera) ~6 (?:(?:cancel|suspend|anul|cerr|posterg)[ae]mos"
     "|<seller> ~3 (?:cancel|suspend|anul|cierr|posterg|pon[eg]a? termino|desist)*|nosotros ~2 (?:cancel|suspend)*)",
-    "(?:evento|espectaculo|concierto|funcion|show|curso|programa|viaje|vuelo|tour|clases?|proyecto) ~4 (?:se (?:cancel|suspend"
-    "|posterg|reprogram)*|cancelad*|suspendid*|reprogramad*|no (?:se |llegue a )(?:realiz|realic|dict|constru|impart)*)",
-    "(?:cancelacion|suspension|reprogramacion|cambio de (?:fecha|recinto)) ~3 (?:evento|espectaculo|concierto|clases|recinto)",
+    "(?:evento|espectaculo|concierto|funcion|show|curso|programa|viaje|vuelo|tour|clases?|proyecto) ~4 "
+    "(?:se (?:cancel|suspend"
+    "|posterg|reprogram)*|cancelad*|suspendid*|reprogramad*|no (?:se |llegue a )(?:realiz|realic|dict|constru"
+    "|impart)*)",
+    "(?:cancelacion|suspension|reprogramacion|cambio de (?:fecha|recinto)) ~3 (?:evento|espectaculo|concierto|clases"
+    "|recinto)",
     "(?:suspendid|cancelad)[oa] (?:el|la) (?:evento|espectaculo|concierto|funcion|vuelo|curso)",
-    "(?:aunque|aun|incluso|siquiera) ~7 (?:no|nunca) (?:se )?(?:llegue|prest|entreg|recib|realic|cumpl)*|(?:prestado|entregado) o no",
+    "(?:aunque|aun|incluso|siquiera) ~7 (?:no|nunca) (?:se )?(?:llegue|prest|entreg|recib|realic|cumpl)*"
+    "|(?:prestado|entregado) o no",
 )
 BARE = Phrase(
     "(?:tod[oa]s (?:los|las) |los |las )(?:pagos|compras|tarifas|cuotas|cargos|montos|sumas|mensualidades) ~4 "
@@ -59,17 +67,21 @@ PREPAID = Phrase(
     "dinero cargado|sesiones pagadas|(?:diferencia|saldo|monto) no (?:utilizad|usad|consumid)*",
 )
 LAPSES = Phrase(
-    "(?:saldos?|montos?|diferencia|dinero|valor|remanente) ~10 (?:se (?:pierde|perdera|extingu*)|caduca*|queda* para la)",
-    "(?:caduca|pierde|perdera)* ~2 (?:saldo|diferencia|remanente)|(?:caduca|expira|vence)* ~14 (?:sin|no|ni) ~4 <refund>|vencid* ~8 ni (?:se )?<refund>",
+    "(?:saldos?|montos?|diferencia|dinero|valor|remanente) ~10 (?:se (?:pierde|perdera|extingu*)|caduca*|queda* para "
+    "la)",
+    "(?:caduca|pierde|perdera)* ~2 (?:saldo|diferencia|remanente)|(?:caduca|expira|vence)* ~14 (?:sin|no|ni) ~4 "
+    "<refund>|vencid* ~8 ni (?:se )?<refund>",
     "sesiones pagadas ~2 caduca*|inactividad ~6 (?:descont|cobr)*",
 )
 EXPIRES = Phrase("caduca*|expira*|vence*|vigencia de")
 RECOVERABLE = Phrase("renov*|renuev*|(?:puedes?|podras?) (?:pedir|solicitar)|gratuit*|promocional*")
 OUTAGE = Phrase(
-    "interrup*|interrumpid*|cortes?|caidas?|cierre temporal|suspension (?:del servicio|de (?:las )?clases)|sin (?:servicio|suministro)"
+    "interrup*|interrumpid*|cortes?|caidas?|cierre temporal|suspension (?:del servicio|de (?:las )?clases)"
+    "|sin (?:servicio|suministro)"
 )
 STILL_CHARGED = Phrase(
-    "no ~5 (?:derecho|lugar) a ~3 (?:descuento|rebaja)s?|no (?:se )?(?:descont|rebaj)*|sin (?:derecho a )?(?:descuento|rebaja)",
+    "no ~5 (?:derecho|lugar) a ~3 (?:descuento|rebaja)s?|no (?:se )?(?:descont|rebaj)*|sin (?:derecho a )?(?:descuento"
+    "|rebaja)",
     "(?:cobra|paga|factura)* ~3 (?:complet[oa]|integr*|igual*)|(?:seguir|continuar)* (?:cobr|pag|factur)*",
     "no (?:suspende|exime|libera)* ~4 (?:cobro|pago|pagar)",
 )
@@ -80,6 +92,10 @@ DEDUCTS = Phrase(
 REFUNDS = Phrase("<refund>")
 SELLERS_CANCELLATION = Phrase(
     "falta de stock|imposibilidad|<seller> ~2 (?:decid|cancel)*|(?:debe|debemos) cancelar|todo reembolso"
+)
+HEDGES = Phrase(
+    "(?:salvo|excepto|a menos)|pero|(?:si|se) (?:devuelve|devolvera|reembolsa|reembolsara)|devolveremos"
+    "|ya (?:prestad|usad|consumid|realizad|disfrutad)*|proporcional*|<consumer_acts>",
 )
 
 
@@ -155,4 +171,5 @@ RULE = Rule(
         "interrump corte caida cierre suspension suministro",
     ),
     clears=("forfeiture",),
+    hedges=HEDGES,
 )

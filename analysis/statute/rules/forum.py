@@ -11,7 +11,8 @@ _CITY = (
     "santiago|valparaiso|vina del mar|concepcion|antofagasta|temuco|la serena|coquimbo|rancagua|talca|chillan|iquique"
     "|arica|copiapo|calama|valdivia|osorno|puerto montt|puerto varas|punta arenas|coyhaique|curico|los angeles"
     "|providencia|la capital|las condes|vitacura|nunoa|region metropolitana"
-    "|(?:ciudad|comuna|provincia|condado|region|distrito judicial) del?(?! (?:l[ao]s? )?(?:<consumer>|residencia|su |tu ))"
+    "|(?:ciudad|comuna|provincia|condado|region|distrito judicial) del?(?! (?:l[ao]s? )?(?:<consumer>|residencia|su "
+    "|tu ))"
     "|(?:dicha|esa|esta|misma) (?:ciudad|comuna)"
 )
 _COURT = (
@@ -22,10 +23,12 @@ NAMED_PLACE = Phrase(
     f"{_COURT} ~12 (?:{_CITY})",
     f"(?:fij|constitu|establec)* ~3 domicilio ~8 (?:{_CITY}) ~20 (?:{_COURT}|competencia)",
     f"{_COURT} ~5 (?:domicilio|sede|casa matriz) ~1 (?:de la|del) <seller>",
-    f"{_COURT} ~4 (?:del|al) domicilio (?:social |legal |principal )?de(?! (?:la |los |cada )?(?:<consumer>|est[ea]|partes))",
+    f"{_COURT} ~4 (?:del|al) domicilio (?:social |legal |principal )?de(?! (?:la |los |cada )?(?:<consumer>|est[ea]"
+    f"|partes))",
     f"{_COURT} ~9 (?:casa matriz|sede (?:principal|central|social))|{_COURT} ~4 nuestro domicilio",
     f"{_COURT} ~8 (?:a la que pertenece|(?:donde|en que) ~4 (?:tiene|tenga|tenemos) ~1 (?:sede|oficinas|domicilio))",
-    f"{_COURT} ~5 (?:especificamente|en particular|con asiento|con sede) (?:(?:l[oa]s|aquellos) de|en)(?! chile| el pais)",
+    f"{_COURT} ~5 (?:especificamente|en particular|con asiento|con sede) (?:(?:l[oa]s|aquellos) de|en)(?! chile"
+    f"| el pais)",
     f"(?:demandas?|juicios?|litigios?|pleitos?) ~3 (?:<must>|<only>) ~3 (?:en ~1 (?:{_CITY})|donde)",
 )
 WAIVES_OWN_COURT = Phrase(
@@ -33,18 +36,23 @@ WAIVES_OWN_COURT = Phrase(
     "(?<!sin )renunci* (?!a ningun|del <consumer> a ningun)~8 (?:fueros?|otra jurisdiccion)",
 )
 COURT_OF = Phrase(
-    "(?:tribunal*|juzgados?|justicia|jueces) (?:(?:ordinari*|competentes?|civiles|de justicia|de policia local) ){0,3}de "
+    "(?:tribunal*|juzgados?|justicia|jueces) (?:(?:ordinari*|competentes?|civiles|de justicia|de policia local) "
+    "){0,3}de "
     "(?!chile|justicia|policia|la |l[oa]s |letras|garantia|familia|defensa|primera|contratacion|cuentas"
     "|etica|acuerdo|conformidad|su |tu )[a-z]+"
 )
 AGREED_DOMICILE = Phrase(f"partes (?:fij|constitu)* ~3 domicilio ~6 (?:{_CITY})")
 ABROAD = Phrase(f"{_COURT} ~12 <abroad>")
 CHOICE_KEPT = Phrase(
-    "domicilio (?:del|de el|de la|de los) <consumer>|(?:su|tu) (?:propi[oa] )?(?:domicilio|comuna) o|o (?:al |el )?del <consumer>",
+    "domicilio (?:del|de el|de la|de los) <consumer>|(?:su|tu) (?:propi[oa] )?(?:domicilio|comuna) o|o (?:al |el )?del "
+    "<consumer>",
     "(?:juzgado|tribunal)* ~7 (?:su|tu) (?:propi[oa] )?(?:domicilio|comuna|residencia)(?! en)",
-    "(?:o|salvo|a menos|tambien|sin perjuicio) ~14 (?:su|tu) (?:propi[oa] )?(?:domicilio|comuna|residencia|ciudad)|el suyo|el tuyo",
-    "(?:eleccion|opcion) del? (?:<consumer>|este)|a (?:su|tu) eleccion|<consumer> ~3 (?:elija|elegir|escoja|prefiera)|50 [ah]",
-    "(?:no es admisible|prohib*) ~2 prorroga|(?:puede*|podra*) ~5 tribunales chilenos|cualquier otro (?:tribunal|juzgado) competente",
+    "(?:o|salvo|a menos|tambien|sin perjuicio) ~14 (?:su|tu) (?:propi[oa] )?(?:domicilio|comuna|residencia|ciudad)"
+    "|el suyo|el tuyo",
+    "(?:eleccion|opcion) del? (?:<consumer>|este)|a (?:su|tu) eleccion|<consumer> ~3 (?:elija|elegir|escoja|prefiera)"
+    "|50 [ah]",
+    "(?:no es admisible|prohib*) ~2 prorroga|(?:puede*|podra*) ~5 tribunales chilenos|cualquier otro "
+    "(?:tribunal|juzgado) competente",
 )
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
 CHOICE_WAIVED = Phrase(
@@ -52,6 +60,11 @@ CHOICE_WAIVED = Phrase(
 )
 NOT_WAIVED = Phrase("sin (?:que ~3 )?renunci*|no ~2 renunci*")
 CHILEAN_COURTS = Phrase(f"{_COURT} ~6 (?:chile*|competentes?|policia local|de justicia)")
+HEDGES = Phrase(
+    "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|denunciar|presentar|interponer|reclamar)",
+    "(?:salvo|excepto|a menos|sin perjuicio)|(?:si|cuando) ~4 (?:domicili|resid|viv)*|eleccion|prefier*|elij*"
+    "|<seller> (?:renuncia|se somete)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -83,4 +96,5 @@ RULE = Rule(
     ),
     clears=("forum-choice", "court-jurisdiction", "foreign-law", "access-to-justice"),
     since=CHOICE_OF_COURT,
+    hedges=HEDGES,
 )

@@ -20,7 +20,8 @@ NO_GUARANTEE = Phrase(
     f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) "
     "){0,6}<guarantee>",
     "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>",
-    "<guarantee> ~5 no (?:se )?(?:aplica|cubre|rige|es valida|sera valida|procede)*|sin cobertura (?:por|de|ante) <fault>",
+    "<guarantee> ~5 no (?:se )?(?:aplica|cubre|rige|es valida|sera valida|procede)*|sin cobertura (?:por|de|ante) "
+    "<fault>",
     "(?<=^ )ningun* ~4 (?:tiene|cuenta con|incluye) <guarantee>",
 )
 NO_RETURNS = Phrase(
@@ -28,7 +29,8 @@ NO_RETURNS = Phrase(
     "|cancelaciones|anulaciones|ni) "
     "){0,4}(?:cambios?|devolucion*|cambiad*|devuelt*|reembolsad*|cambiarse|devolverse|cambiables?|retornables?)",
     "no se (?:cambian?|devuelven?) ni|ni se (?:cambian?|devuelven?)|(?<=^ )ventas? final(?:es)?",
-    "<on_sale> ~2 no (?:pueden|podran|seran|son) (?:ser )?(?:reembols|devuel|cambi)*|(?<!no )solo ~2 <goods> (?:a|de) precio (?:regular|normal)",
+    "<on_sale> ~2 no (?:pueden|podran|seran|son) (?:ser )?(?:reembols|devuel|cambi)*|(?<!no )solo ~2 <goods> (?:a|de) "
+    "precio (?:regular|normal)",
     "sin (?:derecho a |posibilidad de )?(?:cambios?|devolucion*) (?:ni|o|y)",
     "(?:ventas?|compras?) (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
     "(?:son|es|seran?|considera*|como) (?:de )?ventas? (?:final*|definitiv*)",
@@ -62,7 +64,8 @@ CONDITIONAL = Phrase(
     "en efectivo|posterior*|plazos?|debido|contrario|cuentas? de|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
 )
 WEBSITE = Phrase(
-    "sitio|web|software|declaraciones|representaciones|expresas|plataforma|contenidos?|informacion|implicitas?|servicios?|<freight>"
+    "sitio|web|software|declaraciones|representaciones|expresas|plataforma|contenidos?|informacion|implicitas?"
+    "|servicios?|<freight>"
 )
 PACKAGING = Phrase(
     "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 "
@@ -81,6 +84,10 @@ CLAIM = Phrase(
 OPTIONAL = Phrase(
     "<change_of_mind>|no aplica|idealmente|posible|preferen*|recomend*|no es (?:necesario|requisito)",
     "no (?:se )?(?:exig|requier|necesit)*",
+)
+HEDGES = Phrase(
+    "(?:6|seis) meses|180 dias|(?:salvo|excepto|a menos)|si tienen|pero|por (?:gusto|talla)|informad*|advertid*"
+    "|rotulad*",
 )
 
 
@@ -148,8 +155,10 @@ def _packaging(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "garantia cobertura fabrica origen ensamble regular normal cambi reembols devol devuel final definitiv original sellad",
+        "garantia cobertura fabrica origen ensamble regular normal cambi reembols devol devuel final definitiv "
+        "original sellad",
         "no ni sin carec exclu exent fuera venta compra pierd perder original sellad solo ningun",
     ),
     clears=("legal-guarantee",),
+    hedges=HEDGES,
 )

@@ -16,6 +16,8 @@ THREE_MONTHS = 90, ("3 meses", "3 months")
 DAYS_FOR_A_SERVICE = 30 * DAYS_PER_WORKING_DAY
 # A repair shop that says "30 días" has most likely dropped a word of the statute's.
 DAYS_NEARLY_ENOUGH = 30
+# In characters: "Cables: 3 meses", a row of a table, needs no verb.
+LONGEST_ROW = 70
 
 GUARANTEE = Phrase("<guarantee>")
 IN_OTHER_WORDS = Phrase(
@@ -31,6 +33,11 @@ OTHER_COVER = Phrase(
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
     "(?:sobre|ademas de|despues de|suman? a) (?:los|la) ~2 legal*|(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
 )
+CALLED_LEGAL = Phrase(
+    "(?<!ademas de la )(?<!a la )garantia legal(?: (?:minima|de|es|por|para|los|primeros|la|cual|que|rige|dura"
+    "|solo)){0,7}(?= $)"
+)
+USED = Phrase("<second_hand>|adicionales|ampli*")
 NOT_PERISHABLE = Phrase("no (?:perecibles?|perecederos?)")
 VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|preferente*|preferibl*")
 # One period for faults and for a change of mind alike is still a period for faults.
@@ -56,7 +63,11 @@ QUICKER_AT_FIRST = Phrase(
 RETURNS = Phrase("devol*|<refund>|cambios?")
 CLOSES = Phrase(
     "(?:pasad|transcurrid|despues|luego|vencid|fuera)* ~22 no ~3 (?:acept|ofrec|proces|realiz|hac|har|proced|admit)*",
-    "han (?:pasado|transcurrido) ~14 no|no ~8 (?:pasad|transcurrid)*",
+    "han (?:pasado|transcurrido) ~14 no|no ~12 (?:pasad|transcurrid)*",
+)
+HEDGES = Phrase(
+    "(?:6|seis) meses|180 dias|ademas|adicional*|(?:despues|luego|pasad*) ~6 (?:tambien|igual*|sigue*)"
+    "|sin que ~4 (?:pierd|afect|limit)*|no (?:pierde|afecta|limita)*",
 )
 
 
@@ -71,6 +82,11 @@ def check(passage: Passage) -> Answer:
     )
     if not (named or implied):
         return _every_return_ends(passage, found)
+    days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
+    # The legal guarantee by its name, with the old statute's three months, whatever else the sentence offers.
+    stated = next((period for period in found if CALLED_LEGAL.precedes(period.match, 9)), None)
+    if stated and stated.unit == "m" and max(period.days for period in found) < days and not passage.is_about(USED):
+        return Breach("legal-guarantee.short", stated.match, PLAIN, {"period": stated.wording, "legal": legal})
     if passage.says(KEEPS_RIGHTS) or (passage.is_about(OTHER_COVER) and not passage.says(NOT_PERISHABLE)):
         return LAWFUL
     voluntary = passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY))
@@ -78,7 +94,6 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.is_about(WORDS[Trade.REPAIRS]) or passage.is_of_services():
         return _for_a_service(passage, found) if named else None
-    days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
     if any(period.days >= days for period in found):
         found = [period for period in found if period.days < days and FOR_SOME_GOODS.follows(period.match, 4)]
     roles = [(period, role(period)) for period in found]
@@ -92,8 +107,8 @@ def check(passage: Passage) -> Answer:
     if not unknown:
         return LAWFUL
     # A short period beside a fault, which is no promise of the seller's, is seldom anything but a limit.
-    if named and not _longer_nearby(passage, days):
-        grade = ARGUABLE if passage.says(LIMITS) else SUGGESTIVE
+    if (named or passage.heading_says(GUARANTEE)) and not _longer_nearby(passage, days):
+        grade = ARGUABLE if passage.says(LIMITS) or len(passage.text) < LONGEST_ROW else SUGGESTIVE
         return Breach("legal-guarantee.short", unknown.match, grade, {"period": unknown.wording, "legal": legal})
     return None
 
@@ -152,4 +167,10 @@ def _only_misuse(passage: Passage) -> bool:
     return consumers_fault(passage) and not passage.says(INHERENT)
 
 
-RULE = Rule(check, cues=("dia mes hora hr hs semana",), clears=("legal-guarantee",), unless=(_only_misuse,))
+RULE = Rule(
+    check,
+    cues=("dia mes hora hr hs semana 12 24 48 72",),
+    clears=("legal-guarantee",),
+    unless=(_only_misuse,),
+    hedges=HEDGES,
+)

@@ -20,6 +20,8 @@ NO_REFUND = Phrase(
     "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
     "<only> (?:se )?(?:entreg|emit|otorg|da)* ~1 nota de credito",
     "(?:<refund>|devolucion*) ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
+    "(?:no (?:contar con|haber|hay|existir)|sin) stock ~6 (?:<store_credit>|nota de credito)(?! ~8 "
+    "(?:<refund>|dinero))",
     "(?:dinero|plata) ~1 (?:no|jamas|nunca) (?:se |sera |es )(?:devuel*|devol*|reembols*|reintegr*)",
     "en (?:lugar|vez) del? ~1 (?:dinero|reembolso)|sin (?:poder|que puedas?) (?:pedir|exigir) ~1 (?:dinero|reembolso)",
 )
@@ -37,7 +39,8 @@ SELLER_CHOOSES = Phrase(
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
     "(?:acept*|aprob*) o (?:no|rechaz*) ~5 <guarantee> ~6 <no_reason>",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
-    f"(?:determin|decid)* si ~4 (?:corresponde|califica|procede) ~3 (?:{REMEDY}|<refund>) ~5 o ~2 (?:{REMEDY}|<refund>|devol*)",
+    f"(?:determin|decid)* si ~4 (?:corresponde|califica|procede) ~3 (?:{REMEDY}|<refund>) ~5 o ~2 (?:{REMEDY}|<refund>"
+    f"|devol*)",
     "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 "
     "(?:repar|reempla)*",
 )
@@ -47,11 +50,14 @@ DECIDES = Phrase(
     f"{REMEDY} ~5 o ~4 (?:{REMEDY}|devol*|<refund>)"
 )
 DEDUCTS = Phrase(
-    "(?:descont|descuent|deduc|rebaj)* ~5 (?:depreciacion|desgaste|tiempo de uso|\\d+ %)|menos ~5 (?:depreciacion|por (?:el )?uso)"
+    "(?:descont|descuent|deduc|rebaj)* ~5 (?:depreciacion|desgaste|tiempo de uso|\\d+ %)|menos ~5 (?:depreciacion"
+    "|por (?:el )?uso)"
 )
 MAKER_FIRST = Phrase(
-    "(?:agotar*|hacer (?:efectiva|valer)) ~8 (?:poliza|garantia) ~16 antes de ~5 (?:ejercer|pedir|solicitar|optar|exigir)",
-    "antes de ejercer ~16 (?:agotar*|hacer (?:efectiva|valer))|<must> ~12 agotar (?:las posibilidades|es[ae] poliza|la garantia)",
+    "(?:agotar*|hacer (?:efectiva|valer)) ~8 (?:poliza|garantia) ~16 antes de ~5 (?:ejercer|pedir|solicitar|optar"
+    "|exigir)",
+    "antes de ejercer ~16 (?:agotar*|hacer (?:efectiva|valer))|<must> ~12 agotar (?:las posibilidades|es[ae] poliza"
+    "|la garantia)",
 )
 # How the money goes back is no denial of it.
 MEANS_OF_PAYMENT = Phrase("en (?:efectivo|tiendas?|dinero efectivo)|cuentas? de (?:terceros|otr*)|mismo medio")
@@ -72,12 +78,15 @@ CONSUMER_CHOOSES = Phrase(
     "a (?:su|tu) (?:libre )?(?:eleccion|arbitrio)",
     "(?:eleccion|opcion) del? <consumer>|(?:eliges|elijas|prefieras|prefiera)|triple opcion|6 x 3",
 )
-SPARED = Phrase(
-    "<keeps_rights>|<misuse>|<second_hand>|(?:garantia|cobertura) (?:extendida|adicional|voluntaria|comercial)"
-)
+SPARED = Phrase("<keeps_rights>|<second_hand>|(?:garantia|cobertura) (?:extendida|adicional|voluntaria|comercial)")
 NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
+EXCEPT_FAULTS = Phrase("(?:salvo|excepto) (?:en |por )?(?:las )?<fault> ~3 (?:solo|unicamente)")
 GOODS = Phrase("<goods>|cambi*|devolucion*")
 OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si|pasad*|transcurrid*|fuera|despues")
+HEDGES = Phrase(
+    "(?<!no )(?:puede|podra)s? ~3 (?:elegir|optar|pedir|exigir|solicitar) ~5 (?:dinero|reembolso|devolucion)|prefier*"
+    "|si ~3 acept*|vencid*|(?:despues|pasados) ~3 (?:6|seis)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -97,7 +106,7 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.seller-chooses", decides, BROAD)
     if not (faulty or no_refund):
         return None
-    if passage.says(SPARED) or passage.says(NOT_FOR_FAULTS):
+    if passage.says(SPARED) or (passage.says(NOT_FOR_FAULTS) and not passage.says(EXCEPT_FAULTS)):
         return LAWFUL
     if passage.is_about(SPARED):
         return None
@@ -117,7 +126,7 @@ def check(passage: Passage) -> Answer:
         return Breach(
             "legal-guarantee.no-refund", no_refund, PLAIN if passage.says(FAULTY) and not chooses else ARGUABLE
         )
-    if chooses:
+    if chooses and not passage.says(EXCEPT_FAULTS):
         return LAWFUL
     only_exchange = not passage.says(ONLY_FOR_FAULTS) and passage.says(ONLY_EXCHANGE)
     if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or only_exchange:
@@ -128,8 +137,10 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito agotar efectiva valer dinero",
+        "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito "
+        "agotar efectiva valer dinero",
     ),
     clears=("legal-guarantee",),
     unless=(consumers_fault,),
+    hedges=HEDGES,
 )

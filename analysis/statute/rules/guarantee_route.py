@@ -19,7 +19,8 @@ TO_THE_MAKER = Phrase(
     "<guarantee> ~5 (?:responsabilidad|cargo) (?:exclusiv[oa] )?del servicio tecnico",
     "<guarantee> ~6 (?:gestion|tramit|efectiv|resuel|atiend|atend)* ~2 (?:con|ante|en|por) ~4 "
     "(?:fabricantes?|importador*|marcas?)",
-    "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante|derivar* (?:a los|al) <consumer>|fabricante y no a",
+    "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante|derivar* (?:a los|al) <consumer>|fabricante y no "
+    "a",
     "<guarantee> ~9 (?:depende|supeditad[oa]|a discrecion) ~8 (?:fabricantes?|marcas?|proveedor)",
     "(?:fabricantes?|importador*|marcas?) ~6 no (?:tiene|tenemos) ~1 (?:injerencia|participacion|responsabilidad)",
 )
@@ -38,17 +39,25 @@ COSTS = Phrase(
     "<guarantee> no (?:cubre|incluye) ~5 <freight>",
 )
 ONE_PLACE = Phrase(
-    "(?:<must>|<only>) ~3 (?:llev|present|entreg|acud|concurr|dirig|hace)* ~7 (?:casa matriz|bodega central|oficina central)"
+    "(?:<must>|<only>) ~3 (?:llev|present|entreg|acud|concurr|dirig|hace)* ~7 (?:casa matriz|bodega central"
+    "|oficina central)"
 )
 OTHER_WAYS = Phrase("o (?:en|a|bien|solicit*|envi*)|retir*|cualquier*")
 SELLER_PAYS = Phrase(
     "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)",
     "(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
-    "<seller> (?:asum|cubr|pag)*|(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)|reembols* ~4 <freight>",
+    "<seller> (?:asum|cubr|pag)*|(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)"
+    "|reembols* ~4 <freight>",
 )
 NO_FAULT = Phrase(
-    "diferencia|informacion del|<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia|salvo|excepto|a menos",
-    "garantia ~2 (?:venci|expir|termin|no aprobad|rechazad)*|(?:vencid|expir|terminad)* ~5 garantia|no (?:aplica|procede|corresponde)",
+    "diferencia|informacion del|<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia"
+    "|salvo|excepto|a menos",
+    "garantia ~2 (?:venci|expir|termin|no aprobad|rechazad)*|(?:vencid|expir|terminad)* ~5 garantia"
+    "|no (?:aplica|procede|corresponde)",
+)
+HEDGES = Phrase(
+    "nosotros|(?:con|ante|en|a) (?:la|nuestra) tienda|reembols*|sin costo|gratis|no (?:tiene|presenta|existe|hay)"
+    "|(?:despues|pasados) ~3 (?:6|seis)",
 )
 
 
@@ -76,4 +85,5 @@ RULE = Rule(
     ),
     clears=("legal-guarantee",),
     unless=(consumers_fault, optional),
+    hedges=HEDGES,
 )

@@ -10,12 +10,15 @@ _ADDED = "(?:agreg|sum|anad|adicion|recarg|cobr|aplic|carg)(?:a|e|an|en|ara|aran
 WITHOUT_TAX = Phrase(
     f"<price> ~9 (?:no (?:incluye|considera|contempla|comprende)*|(?:son|estan|expresad*) sin) ~3 {_TAX}",
     "<price> ~5 (?:son|es|se entienden?) mas iva|(?:debe|hay que) (?:agregar|sumar)* (?:el )?iva",
-    f"<price> ~6 (?:son|se (?:exhiben|expresan|publican|muestran)) netos|{_TAX} ~6 no ~1 incluidos? en (?:el|los) <price>",
+    f"<price> ~6 (?:son|se (?:exhiben|expresan|publican|muestran)) netos|{_TAX} ~6 no ~1 incluidos? en (?:el|los) "
+    f"<price>",
     f"iva ~5 se {_ADDED} ~2 (?:aparte|despues|al pagar|al finalizar|al momento)",
 )
 NOT_THE_SELLERS_TAX = Phrase(
-    "pais de destino|fuera de chile|aeropuerto|internacional*|al extranjero|exent*|mayoristas?|empresas|turistas?|extranjer*|timbres",
-    "(?:incluyen?|incluido) (?:el )?iva(?<!no incluye iva)(?<!no incluyen iva)(?<!no incluye el iva)(?<!no incluyen el iva)",
+    "pais de destino|fuera de chile|aeropuerto|internacional*|al extranjero|exent*|mayoristas?|empresas|turistas?"
+    "|extranjer*|timbres",
+    "(?:incluyen?|incluido) (?:el )?iva(?<!no incluye iva)(?<!no incluyen iva)(?<!no incluye el iva)(?<!no incluyen el "
+    "iva)",
 )
 CUSTOMS = Phrase("aduan*|importacion|internacion")
 _PAYING = "(?:tarjetas?|webpay|transbank|paypal|mercado ?pago|credito|debito|pasarela|medio de pago)"

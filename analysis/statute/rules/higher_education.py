@@ -1,4 +1,4 @@
-"""Articles 3 ter and 3 quáter: a first-year student may withdraw for 1% of the year's fee, and certificates are free."""
+"""Articles 3 ter and 3 quáter: a first-year student withdraws for 1% of the fee, and certificates are free."""
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase

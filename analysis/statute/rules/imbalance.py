@@ -10,7 +10,8 @@ OWN_READING = Phrase(
     "ambig* ~14 no ~2 interpret* (?:en )?contra(?! (?:del?|el|la) (?:la )?<consumer>)",
 )
 ONE_WAY = Phrase(
-    "(?:podra|puede|podremos|podemos) ~2 (?:ceder|transferir) ~4 contrato ~7 sin ~3 (?:consentimiento|autorizacion|acuerdo) del <consumer>",
+    "(?:podra|puede|podremos|podemos) ~2 (?:ceder|transferir) ~4 contrato ~7 sin ~3 (?:consentimiento|autorizacion"
+    "|acuerdo) del <consumer>",
     "si (?:el|la) <consumer> (?:se )?desist* ~16 (?:multa|pierde|perdera) ~16 si ~3 (?:desist|incumpl|cancel)* ~5 "
     "(?:solo|unicamente|no|nada)",
     "<consumer> ~2 (?:seguir|continuar)* pagando (?:aunque|aun) ~3 <seller> ~4 (?:incumpl*|dejado de|no cumpl*)",

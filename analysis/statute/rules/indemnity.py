@@ -15,10 +15,14 @@ HOLDS_HARMLESS = Phrase(
     "(?:gastos legales|(?:honorarios|gastos) de (?:los |sus )?abogados?|costas (?:judiciales|procesales|personales))",
 )
 OF_THE_CONSUMER = Phrase(
-    "(?:indemnes?|indemnizar*|a salvo) (?:al|a los|a la|a sus) <consumer>|(?:manten|mantendr)* (?:al <consumer>|a usted) indemne",
+    "(?:indemnes?|indemnizar*|a salvo) (?:al|a los|a la|a sus) <consumer>|(?:manten|mantendr)* (?:al <consumer>"
+    "|a usted) indemne",
     "derecho a ~2 indemniz*|te (?:indemnizar|mantendr)*",
 )
 COSTS = Phrase("abogad*|honorarios|costas")
+HEDGES = Phrase(
+    "sentencia|tribunal|dolo|culpa|<consumer_acts>|(?:<seller>|nosotros) ~2 (?:indemnizara|mantendra|defendera)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -30,4 +34,9 @@ def check(passage: Passage) -> Answer:
     return Breach("indemnity.legal-costs" if passage.says(COSTS) else "indemnity.general", match, BROAD)
 
 
-RULE = Rule(check, cues=("indemn defend resarc abogad honorario costas libre salvo incolume",), clears=("indemnity",))
+RULE = Rule(
+    check,
+    cues=("indemn defend resarc abogad honorario costas libre salvo incolume",),
+    clears=("indemnity",),
+    hedges=HEDGES,
+)

@@ -6,12 +6,15 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 from analysis.statute.scope import consumers_fault, third_party_site
 
 ROLE = Phrase(
-    "intermediari*|intermediacion|mandatari[oa]|por cuenta (?:y orden )?del? ~1 (?:organizador|productor|tercer|promotor)*",
-    "no (?:es|somos|sera|forma) parte (?:de|del|en)|no (?:interviene|participa)(?:mos)? en|no es (?:el |la )?organizador*",
+    "intermediari*|intermediacion|mandatari[oa]|por cuenta (?:y orden )?del? ~1 (?:organizador|productor|tercer"
+    "|promotor)*",
+    "no (?:es|somos|sera|forma) parte (?:de|del|en)|no (?:interviene|participa)(?:mos)? en"
+    "|no es (?:el |la )?organizador*",
     "(?:<only>|mer[oa]|simple) ~4 (?:conecta*|(?:pone* en|de) contacto|vitrina|canal de venta|agente|facilita*)",
 )
 DISOWNS = Phrase(
-    "<not_liable>|(?:(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica))(?<!su unica responsabilidad)(?<!su exclusiva responsabilidad)(?! del <consumer>)",
+    "<not_liable>|(?:(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica))(?<!su unica "
+    "responsabilidad)(?<!su exclusiva responsabilidad)(?! del <consumer>)",
     "no garantiza ~5 (?:cumplimiento|realizacion|correspondan|calidad|entrega)",
     "(?<!usuario es el )(?<!cliente es el )(?<!eres el )(?:unic|exclusiv)* responsables?",
     "(?:reclam*|accion*) ~7 (?:directamente|<only>) (?:al?|ante|contra|con)",
@@ -23,13 +26,19 @@ _SUPPLIER = (
 )
 SENT_ELSEWHERE = Phrase(
     f"responsabilidad ~6 (?:devolucion*|<refund>|cumplimiento) ~5 (?:es|sera|corresponde*|recae*) ~5 {_SUPPLIER}",
-    f"(?:{_SUPPLIER}|vendedores|anunciantes|comercios|profesionales) ~6 (?:(?:unic|exclusiv)* ~2 responsables?|responsables? exclusiv*) ~8 "
+    f"(?:{_SUPPLIER}|vendedores|anunciantes|comercios|profesionales) ~6 (?:(?:unic|exclusiv)* ~2 responsables?"
+    f"|responsables? exclusiv*) ~8 "
     "(?:calidad|entrega|cumplimiento|prestacion|realizacion|ejecucion|espectaculo|evento|servicios?|reserva|respetar)",
-    f"(?:realizacion|cumplimiento|ejecucion|prestacion|calidad) ~14 responsabilidad (?:exclusiva |solo )?del? (?:l[oa]s? )?{_SUPPLIER}",
+    f"(?:realizacion|cumplimiento|ejecucion|prestacion|calidad) ~14 responsabilidad (?:exclusiva |solo )?del? "
+    f"(?:l[oa]s? )?{_SUPPLIER}",
     f"(?:<must>|<only>) ~2 (?:dirig|entender|reclam)* ~4 (?:contra|con|al?|ante) (?:el |la |los )?{_SUPPLIER}",
     f"(?:devolucion*|<refund>|reclam*) ~9 (?:responsabilidad|<must> ~2 (?:dirig|exig|solicit)*) ~4 {_SUPPLIER}",
 )
 ANSWERS = Phrase("(?<!no )respond* directamente|articulo 43|<keeps_rights>")
+HEDGES = Phrase(
+    "<answers>|<consumer_acts>|solidaria*|devolveremos|reembolsaremos|(?:tambien|o) (?:ante|contra|a) "
+    "(?:nosotros|la <seller>)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -46,8 +55,10 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "respons respond imputable atribuible reclam reembols devolucion problema conflicto disputa garantiza dirig entender",
+        "respons respond imputable atribuible reclam reembols devolucion problema conflicto disputa garantiza dirig "
+        "entender",
     ),
     clears=("intermediary", "liability-limit"),
     unless=(third_party_site, consumers_fault),
+    hedges=HEDGES,
 )

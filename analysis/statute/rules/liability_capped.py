@@ -13,7 +13,8 @@ CAP = Phrase(
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
     "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa|danos directos|seguros|abonad*|repetir)",
     "ningun caso ~3 responsabilidad ~70 (?:exced|super|sobrepas)*",
-    "(?:indemniz|devolver|pagar|cubrir|respond|compens)* ~8 (?:solo )?hasta (?:por |un maximo de )?~3 (?:veces|monto|equivalente|\\$|uf)",
+    "(?:indemniz|devolver|pagar|cubrir|respond|compens)* ~8 (?:solo )?hasta (?:por |un maximo de )?~3 (?:veces|monto"
+    "|equivalente|\\$|uf)",
     "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad",
     "(?:monto maximo|limite|tope) de ~1 responsabilidad ~6 (?:es|sera|asciende)",
     "limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
@@ -22,7 +23,8 @@ CAP = Phrase(
     "(?:reposicion|devolucion|devolver|reembols*|reempla*|repar*)",
 )
 ONLY_GRAVE_FAULT = Phrase(
-    "(?:<only> (?:sera |es )?respon*|respon* <only>) ~30 (?:dolo(?! ~2 (?:culpa|negligencia)(?! grave))|dolos[oa]|(?:culpa|negligencia) grave)"
+    "(?:<only> (?:sera |es )?respon*|respon* <only>) ~30 (?:dolo(?! ~2 (?:culpa|negligencia)(?! grave))|dolos[oa]"
+    "|(?:culpa|negligencia) grave)"
 )
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
@@ -37,7 +39,8 @@ AS_IS = Phrase(
 )
 NO_PROMISE = Phrase(
     "no (?:se )?(?:garantiz|asegur)* ~22 (?:calidad|ininterrumpid*|interrupcion*|(?:libres?|exent*) de|sin errores"
-    "|confiables?|fiables?|corregi*|expectativas|exactitud|veracidad|continuidad|disponibilidad (?:continua|permanente))",
+    "|confiables?|fiables?|corregi*|expectativas|exactitud|veracidad|continuidad|disponibilidad "
+    "(?:continua|permanente))",
 )
 NO_COMPENSATION = Phrase(
     "sin ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
@@ -48,7 +51,12 @@ FITNESS = Phrase("calidad|errores|defectos|confiables?|fiables?|corregi*|virus|(
 ON_SCREEN = Phrase("monitor*|pantallas?|colores")
 SAVING = Phrase("(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>")
 OTHER_REGIME = Phrase(
-    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>|(?:suma|monto|capital) asegurad*"
+    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>"
+    "|(?:suma|monto|capital) asegurad*"
+)
+HEDGES = Phrase(
+    "<answers>|<consumer_acts>|garantia legal|no ~2 (?:limitad[oa]s? al (?:monto|valor|precio)|tope)"
+    "|sin (?:tope|limite)|al menos|como minimo",
 )
 
 
@@ -85,8 +93,10 @@ RULE = Rule(
     cues=(
         "respons obligacion respond indemniza compensacion resarci tal como estado garanti asegur recurso "
         "remedio perjuicios",
-        "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta agota ni",
+        "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta agota "
+        "ni",
     ),
     clears=("liability-limit", "civil-liability"),
     unless=(third_party_site,),
+    hedges=HEDGES,
 )

@@ -42,7 +42,8 @@ SUPPLIERS = Phrase(
     "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?",
     "hoteles|organizador*|productora*|promotor*|anfitrion*|socios comerciales",
     "no ~2 (?:presta|ejecuta|opera)(?:mos)? (?:el|los) servicios?|(?:los|el|por) profesional(?:es)?(?! medico)",
-    "operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)|proveedor* (?:direct|final)*|oferentes?|medicos ~8 independientes",
+    "operadores|conductor*|restaurant*|comercios (?:asociados|adheridos)|proveedor* (?:direct|final)*|oferentes?"
+    "|medicos ~8 independientes",
 )
 OTHER_USERS = Phrase(
     "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:fraudes?|estafas?) ~5 usuarios",
@@ -65,13 +66,15 @@ OWN_SYSTEMS = Phrase(
 )
 FAILURE = Phrase(
     "<fault>|funcionamiento|calidad|incumplimiento*|resultados?|suspension|<delay>|complicacion*|consecuencias?",
-    "(?:toda|cualquier|ninguna) responsabilidad|responsabilidad alguna|inconvenientes?|fraudes?|diagnosticos?|tratamientos?|actos|veracidad",
+    "(?:toda|cualquier|ninguna) responsabilidad|responsabilidad alguna|inconvenientes?|fraudes?|diagnosticos?"
+    "|tratamientos?|actos|veracidad",
     "efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias|precision|(?:con)?fiabilidad|integridad|seguridad",
 )
 # What is not the seller's to do in the first place.
 OTHERS_AFFAIR = Phrase(
     "tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)|apple|google|propiedad intelectual|17[.]?336",
-    "(?:su|tu) (?:propio )?(?:banco|emisor|proveedor de (?:correo|internet|servicios))|(?:institucion|entidad) (?:financiera|emisora)",
+    "(?:su|tu) (?:propio )?(?:banco|emisor|proveedor de (?:correo|internet|servicios))|(?:institucion|entidad) "
+    "(?:financiera|emisora)",
     "(?:pago|declaracion) de (?:sus |los )?impuestos|obligaciones (?:fiscales|tributarias|impositivas)|tipo de cambio",
 )
 OWN_CARRIER = Phrase("<carrier_firm>")
@@ -97,6 +100,11 @@ SUBJECTS = (
     (ERRORS, "provider-errors.disowned", BROAD),
     (OWN_SYSTEMS, "liability-limit.general", BROAD),
     (FAILURE, "liability-limit.general", ARGUABLE),
+)
+HEDGES = Phrase(
+    "<answers>|<consumer_acts>",
+    "(?:no (?:opera|administra|controla|presta|vende)(?:mos)?|ajen[oa]s?) (?:ni|al?)|exclusivamente (?:por|de|al?) ~2 "
+    "(?:<consumer>|tercer*)",
 )
 
 
@@ -175,4 +183,5 @@ RULE = Rule(
         "exent exoner demandad imputable atribuible desentend desvincul danos nada",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
+    hedges=HEDGES,
 )

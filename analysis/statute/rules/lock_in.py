@@ -23,31 +23,38 @@ UNASKED = Phrase(
 )
 RENEWS = Phrase("(?:renov|renuev|prorrog)* ~5 (?:automatica*|tacita*|sol[oa]s?|por (?:periodos|anos|otros?))")
 NO_WAY_OUT = Phrase(
-    "sin (?:posibilidad|opcion|derecho) ~3 (?:baja|desist*|cancel*|termin*|retir*)|sin que ~4 pueda (?:retir|cancel|termin)*",
+    "sin (?:posibilidad|opcion|derecho) ~3 (?:baja|desist*|cancel*|termin*|retir*)|sin que ~4 pueda (?:retir|cancel"
+    "|termin)*",
     "carta (?:certificada|notarial)|en persona|presencial*",
 )
 NOTICE = Phrase("anticipacion|antelacion|antes del?")
 LEAVING = Phrase(
     "(?:termino|terminacion|retiro|cancelacion|baja|salida|rescision|resolucion) anticipad[oa]|anticipadamente",
-    "(?:se retir[ea]|retirarse|retiro|abandon[ea]|deje|renunci[ae]|desist*|salir|darse de baja|pone termino|cancel(?:a|e|ar)"
-    "|termin(?:a|e|ar)|anula(?:r|cion)) ~4 (?:plan|contrato|membresia|gimnasio|curso|carrera|programa|poliza|matricula|antes"
+    "(?:se retir[ea]|retirarse|retiro|abandon[ea]|deje|renunci[ae]|desist*|salir|darse de baja|pone termino"
+    "|cancel(?:a|e|ar)"
+    "|termin(?:a|e|ar)|anula(?:r|cion)) ~4 (?:plan|contrato|membresia|gimnasio|curso|carrera|programa|poliza|matricula"
+    "|antes"
     "|suscripcion|servicio|preuniversitario)|(?:alumn|estudiante|soci)* ~2 se retir*|no haga uso|o se retire",
 )
 _REST = "(?:cuotas|mensualidades|meses|primas|cargos fijos|rentas|periodos?)"
 PAYS_THE_REST = Phrase(
-    f"(?:pag|cobr|deb|cuesta|exigible)* ~7 {_REST} ~3 (?:restantes?|que (?:falt|rest|qued)*|faltantes?|por vencer|futur[oa]s)",
-    "(?:pag|cobr|deb)* ~4 (?:arancel|importe|valor|precio) (?:anual )?(?:completo|total|integro)|arancel es indivisible",
+    f"(?:pag|cobr|deb|cuesta|exigible)* ~7 {_REST} ~3 (?:restantes?|que (?:falt|rest|qued)*|faltantes?|por vencer"
+    f"|futur[oa]s)",
+    "(?:pag|cobr|deb)* ~4 (?:arancel|importe|valor|precio) (?:anual )?(?:completo|total|integro)"
+    "|arancel es indivisible",
     "(?:pag|cobr|deb)* ~2 (?:totalidad|total|100 %) del? ~1 (?:arancel|contrato|plan|ano|periodo)",
     "no (?:l[oe] )?(?:libera|exime)* ~5 (?:pago|pagar) ~3 (?:cuotas|arancel|mensualidades)",
 )
 PENALTY = Phrase("multas?|penalizacion*|penalidad*|clausula penal|cargo por termino")
 CANNOT_LEAVE = Phrase(
-    "(?:plan|contrato|membresia|suscripcion) ~3 no (?:se )?(?:podra|puede) (?:ser )?(?:cancel|termin|anul|rescind)* ~4 (?:antes|anticipadamente)",
+    "(?:plan|contrato|membresia|suscripcion) ~3 no (?:se )?(?:podra|puede) (?:ser )?(?:cancel|termin|anul|rescind)* ~4 "
+    "(?:antes|anticipadamente)",
     "no (?:podra*|puede*) (?:poner termino|terminar|cancelar|darse de baja|retirarse) ~5 (?:antes|durante|hasta)",
     "permanencia (?:minima )?obligatoria",
 )
 FREE = Phrase(
-    "(?:sin|no|ni) ~3 (?:multas?|penalizacion*|penalidad*|permanencia)|(?:cualquiera de las|ambas) partes|la parte que|pagar al <consumer>"
+    "(?:sin|no|ni) ~3 (?:multas?|penalizacion*|penalidad*|permanencia)|(?:cualquiera de las|ambas) partes|la parte que"
+    "|pagar al <consumer>"
 )
 STILL_OWED = Phrase("telefono|celular|equipo|prepago|credito|ya (?:prestad|usad|consumid|cursad)*")
 
@@ -78,7 +85,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "inscri suscri afiliad incorpor adherid defecto automatica marcad premarcad seleccionad preseleccionad cobrarse "
+        "inscri suscri afiliad incorpor adherid defecto automatica marcad premarcad seleccionad preseleccionad "
+        "cobrarse "
         "renov renuev prorrog anticipad retir abandon deje renunci desist salir baja termin cancel anula rescind "
         "permanencia arancel",
     ),

@@ -17,7 +17,8 @@ _ACCEPTS = (
     "|conformidad(?<! de conformidad)(?<! en conformidad)|acuerdas? (?:cumplir|respetar|estar|quedar|y)"
     "|vinculantes?|obligad[oa]s? (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|compromete[sn]? a "
     "(?:cumplir|respetar)(?:l[oa]s| ~2 <terms>)|adhesion|adhiere[ns]?|obligacion de (?:respetar|cumplir)"
-    "|consient*|consenti(?:miento|do|dos)|(?:qued|est)(?:a|as|an|ara|ar|e) (?:obligad|sujet|vinculad|regid|sometid|comprometid)*"
+    "|consient*|consenti(?:miento|do|dos)|(?:qued|est)(?:a|as|an|ara|ar|e) (?:obligad|sujet|vinculad|regid|sometid"
+    "|comprometid)*"
     "|(?:se obliga|te obligas)(?! a no| a $)|(?:le|te) (?:aplican|rigen|obliga|obligan)"
     "|se someten?|te sometes|se acoge|firmar (?:est|el|un)*|adherid[oa]s?)"
 )
@@ -26,14 +27,16 @@ _IMPLIES = (
     "|presum|manifiest|compr[eo]n?[dm]|acarre|vale|cuenta como)*"
 )
 BINDS = Phrase(
-    "(?:al|por el|por la|con el|con la|con solo|basta con|mediante el|mediante la|si|cuando|quien*|desde ~3 que|caso de(?= (?:avanzar|continuar|navegar|usar|utilizar|acceder) )"
+    "(?:al|por el|por la|con el|con la|con solo|basta con|mediante el|mediante la|si|cuando|quien*|desde ~3 que"
+    "|caso de(?= (?:avanzar|continuar|navegar|usar|utilizar|acceder) )"
     f"|(?:persona|usuario|aquel|el)s? que) ~5 {_VISIT} ~40 {_ACCEPTS}",
     "(?<!rigen )(?<!regulan )(?<!regular )"
     f"(?:(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?|(?<=^ )){_VISIT} ~25 {_IMPLIES} ~12 {_ACCEPTS}",
     f"(?:navegando|accediendo|usando|utilizando|visitando|ingresando) ~20 {_ACCEPTS}",
     f"{_ACCEPTS} ~14 (?:por el (?:solo |mero |simple )?hecho del?|al(?: momento de)?|desde ~3 que(?: el <consumer>)?"
     f"|con solo|por el|con el|mediante el) (?:[a-z]+ (?:y o|o) )?{_VISIT}",
-    "<terms> ~4 (?:obligan?|vinculan?|son (?:obligatori|vinculant)*) ~6 (?:que|quien*) (?:visit|naveg|acced|ingres|entr)*",
+    "<terms> ~4 (?:obligan?|vinculan?|son (?:obligatori|vinculant)*) ~6 (?:que|quien*) (?:visit|naveg|acced|ingres"
+    "|entr)*",
     "naveg* ~8 con ello ~1 (?:qued|acept)*",
 )
 SITE = Phrase("visit*|sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
@@ -57,7 +60,8 @@ SIGNING_UP = Phrase(
     "al (?:registrar*|crear|comprar|contratar)(?! o | y | acced| us| utiliz| naveg)",
 )
 EITHER_WILL_DO = Phrase(
-    "(?:acced|naveg|visit|ingres|us|utiliz)* ~8 o ~3 (?:registr|compr|contrat|us|utiliz)*|o (?:naveg|visit|acced|us|utiliz)*"
+    "(?:acced|naveg|visit|ingres|us|utiliz)* ~8 o ~3 (?:registr|compr|contrat|us|utiliz)*|o (?:naveg|visit|acced|us"
+    "|utiliz)*"
 )
 AND_BUYING = Phrase(
     "y (?:al )?(?:realizar (?:una |un )?(?:compra|pedido)*|comprar|registrar*|contratar|inscribir*)(?! o )"
@@ -71,7 +75,8 @@ DEFINES = Phrase("se (?:llama|denomina)*|(?:se entiende*|entiendase) por")
 NOT_THE_TERMS = Phrase("no|entregar|proporcionar|recibir|cookies")
 MERELY = Phrase("sol[oa] hecho|naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
 RESTATED = Phrase(
-    "no (?:le |te |se |lo )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import|entend|entiend|consider|vincul"
+    "no (?:le |te |se |lo )?(?:impon|implic|gener|oblig|constitu|supon|signific|crea|import|entend|entiend|consider"
+    "|vincul"
     "|equival|bast|compromet)*|ninguna obligacion|obligacion alguna|sin (?:quedar|obligar*|compromiso|que ello)",
 )
 ABOUT_CHANGES = Phrase(
@@ -80,6 +85,11 @@ ABOUT_CHANGES = Phrase(
 )
 ONLY_PRIVACY = Phrase("privacidad|cookies|datos")
 THE_CONTRACT = Phrase("terminos|condiciones|contrato|acuerdo")
+HEDGES = Phrase(
+    "casilla|cli(?:c|ck)|no (?:le |te |lo |se )?(?:oblig|vincul|impon|implic|requier)*|libre y"
+    "|(?:solo|unicamente|recien) (?:al|si|cuando|desde|quien*|con (?:la|su|tu))",
+    "(?:y|luego|despues de|para) (?:marcar|confirmar|aceptar expresamente)|(?:sin|ningun) compromiso",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -104,17 +114,19 @@ def check(passage: Passage) -> Answer:
 
 def _of_another_site(passage: Passage) -> bool:
     return (
-        third_party_site(passage) and " terceros " in passage.words + passage.heading or " externas " in passage.words
-    )
+        third_party_site(passage) and " terceros " in passage.words + passage.heading
+    ) or " externas " in passage.words
 
 
 RULE = Rule(
     check,
     cues=(
-        "naveg visit acced acceso ingres entra usa uso utili permanec permanencia explorar consultar interact abrir recorr",
+        "naveg visit acced acceso ingres entra usa uso utili permanec permanencia explorar consultar interact abrir "
+        "recorr",
         "acept acuerd conformidad adhe adhier consient consenti obliga sujet vincula somete compromet "
         "conforme aprobacion acoge regid sometid firmar aplican rigen",
     ),
     clears=("tacit-acceptance",),
     unless=(_of_another_site,),
+    hedges=HEDGES,
 )

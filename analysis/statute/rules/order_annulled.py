@@ -55,12 +55,15 @@ NOT_BINDING = Phrase(
     "precios? ~4 sujet[oa]s? a (?:confirmacion|revision|verificacion) ~2 (?:posterior*|despues|luego)",
     "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
     "|en caja|del sistema)",
-    "(?:publicidad|folletos?|catalogos?|ofertas|anunciado|fichas?|maquetas?) ~9 (?:no (?:nos )?(?:obliga|vincula|compromete)*"
+    "(?:publicidad|folletos?|catalogos?|ofertas|anunciado|fichas?|maquetas?) ~9 "
+    "(?:no (?:nos )?(?:obliga|vincula|compromete)*"
     "|no (?:es|son) vinculantes?|no constituyen? (?:una )?oferta)",
-    "(?:plazos|fechas?|tiempos) ~12 (?:referencial*|estima*|sugerid*) ~9 (?:no ~4 (?:obliga*|derecho a (?:anular|reclam*)))",
+    "(?:plazos|fechas?|tiempos) ~12 (?:referencial*|estima*|sugerid*) ~9 "
+    "(?:no ~4 (?:obliga*|derecho a (?:anular|reclam*)))",
 )
 SUBSTITUTES = Phrase(
-    "(?:<may> ~3 (?:sustituir*|reemplazar*|cambiar*|enviar*)|(?:sustitu|reemplaz|envi|despach|entreg)(?:ira|ara|iremos|aremos))"
+    "(?:<may> ~3 (?:sustituir*|reemplazar*|cambiar*|enviar*)|(?:sustitu|reemplaz|envi|despach|entreg)(?:ira|ara|iremos"
+    "|aremos))"
     " ~9 (?:otr[oa]s?|uno|<goods>) ~4 (?:similar*|equivalente*|otra marca)"
 )
 FAULTY = Phrase("<fault>|<guarantee>|canal*")
@@ -69,10 +72,15 @@ EXCEPT_ERRORS = Phrase(
     "respet* ~3 precios? ~40 (?:salvo|excepto|excepcion|a menos) ~7 (?:error*|errone*|mal|equivocad*)"
 )
 EVEN_CONFIRMED = Phrase(
-    "(?:rechazar|anular|cancelar|desistirse de) ~7 <order> ~4 (?:despues|luego|incluso|aun|aunque) ~7 (?:confirma*|pagad*|cobrad*)",
+    "(?:rechazar|anular|cancelar|desistirse de) ~7 <order> ~4 (?:despues|luego|incluso|aun|aunque) ~7 (?:confirma*"
+    "|pagad*|cobrad*)",
     "confirmacion ~6 no (?:obliga|vincula|constituye (?:la |una )?aceptacion)",
 )
 FOR_CAUSE = Phrase("<for_cause>|<consumer> (?:podra|puede)|puedes|podras")
+HEDGES = Phrase(
+    "respet*(?! ~45 (?:salvo|excepto|excepcion))|(?:antes|previo) (?:de|a|al|del) ~2 (?:pag|cobr|confirm|acept)*"
+    "|aun no|todavia no|si ~3 (?:lo )?(?:pide|solicita|prefiere|acepta|desea)s?|de acuerdo contigo",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -112,4 +120,5 @@ RULE = Rule(
         "estima sugerid similar equivalente marca confirma pagad cobrad",
     ),
     clears=("offer-not-binding", "provider-errors", "unilateral-termination", "refusal-to-sell"),
+    hedges=HEDGES,
 )

@@ -13,7 +13,8 @@ TIME_USED = Phrase("tiempo (?:efectiv*|real*|que)|registros|sin multa|prohibido"
 PARKING_FINE = Phrase("(?:dia|jornada) complet[oa]|tarifa (?:maxima|diaria)|vehiculo|auto")
 NEVER = Phrase("no|sin|nunca|prohibid*")
 ROUNDS_UP = Phrase(
-    "fraccion ~8 (?:hora|tramo|periodo) (?:enter|complet)[oa]|(?:redonde|aproxim)* ~5 (?:al alza|hacia arriba|hora siguiente|superior)",
+    "fraccion ~8 (?:hora|tramo|periodo) (?:enter|complet)[oa]|(?:redonde|aproxim)* ~5 (?:al alza|hacia arriba"
+    "|hora siguiente|superior)",
     "por hora o fraccion",
 )
 

@@ -30,6 +30,10 @@ AT_WILL = Phrase("<at_will>")
 LAWFUL_RISE = Phrase(
     "<future_only>|<with_consent>|ipc|uf|unidad de fomento|opcional*|antes de ~3 (?:pag*|compra*|confirm*|finaliz*)"
 )
+HEDGES = Phrase(
+    "(?<!sin )(?:consentimiento|aceptacion|acuerdo)|respet*|conserv*|mant[ie]*|nuev[oa]s (?:<consumer>|contrat*)"
+    "|(?:solo|unicamente) (?:si|para|a)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -57,4 +61,5 @@ RULE = Rule(
         f"{POWER_CUES} sujet",
     ),
     clears=("price-change", "unilateral-change", "terms-change"),
+    hedges=HEDGES,
 )

@@ -9,14 +9,16 @@ REFUSES = Phrase(
     "<may> ~12 (?:rechazar|negar*|denegar|impedir|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 "
     "(?:<order>|servicios?|solicitud*|atencion|vender|prestar*|atender|registro|ingreso|acceso|inscripcion"
     "|<consumer>)",
-    "<may> ~6 no (?:vender|atender|contratar|prestar|arrendar|alquilar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 personas?",
+    "<may> ~6 no (?:vender|atender|contratar|prestar|arrendar|alquilar)|<may> ~8 (?:limitar|restringir) ~3 ventas? ~12 "
+    "personas?",
     "(?:se reserva*|nos reservamos) el derecho de (?:admision|(?:elegir|escoger|seleccionar) a ~1 "
     "(?:<consumer>|quien*)|atender a quien)",
     "no (?:esta|estamos|estara) obligad* a (?:aceptar|vender|atender) ~2 (?:ningun*|cualquier|tod[oa]s?)",
 )
 COURIER = Phrase("*repartidor*|conductor*")
 NO_REASON = Phrase(
-    "<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)(?! (?:que|cuy[oa]|con) (?!realic|nos ))"
+    "<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)(?! (?:que|cuy[oa]|con) "
+    "(?!realic|nos ))"
 )
 FOR_CAUSE = Phrase(
     "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?",
@@ -24,6 +26,10 @@ FOR_CAUSE = Phrase(
 )
 MERE_EXAMPLES = Phrase("por ejemplo|incluyendo|entre otr[oa]s")
 WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
+HEDGES = Phrase(
+    "(?<!incluso )(?<!aun )(?:si|cuando|siempre que|caso de)|(?:solo|unicamente) (?:por|si|cuando|a)"
+    "|(?:<consumer>|personas?|quien*|<order>) (?:que|cuy[oa]) (?!realic|nos |haga)[a-z]+",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -41,9 +47,11 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "rechazar negar denegar impedir rehusar declinar aceptar procesar admi vender atender contratar prestar arrendar alquilar "
+        "rechazar negar denegar impedir rehusar declinar aceptar procesar admi vender atender contratar prestar "
+        "arrendar alquilar "
         "limitar restringir elegir escoger seleccionar",
         f"{POWER_CUES} obligad",
     ),
     clears=("refusal-to-sell",),
+    hedges=HEDGES,
 )

@@ -22,7 +22,8 @@ IN_TRANSIT = Phrase(
 )
 CONSUMERS_CHOICE = Phrase(
     "<keeps_rights>|(?:respond|asum|gestion|repon|repondr|reclam)*mos|nos (?:hacemos|haremos) cargo|nuestr[oa] cargo",
-    "(?:momento en que|cuando|una vez que) (?:l[oa]s? )?recib*|direccion|datos|(?:elegid|contratad|designad|escogid)* por (?:el )?(?:propio )?(?:<consumer>|ti)",
+    "(?:momento en que|cuando|una vez que) (?:l[oa]s? )?recib*|direccion|datos|(?:elegid|contratad|designad|escogid)* "
+    "por (?:el )?(?:propio )?(?:<consumer>|ti)",
 )
 OWN_RISK = Phrase(
     "bajo (?:el )?exclusivo riesgo",
@@ -32,14 +33,16 @@ OWN_RISK = Phrase(
 )
 EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(
-    "<force_majeure> ~25 (?:(?:no|sin) (?!pudier)~5 <refund>|(?:seguir|continuar)* pagando|<consumer_pays>(?<!por pagar))",
+    "<force_majeure> ~25 (?:(?:no|sin) (?!pudier)~5 <refund>|(?:seguir|continuar)* pagando"
+    "|<consumer_pays>(?<!por pagar))",
     "(?:no|sin) ~4 <refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
     "<force_majeure> ~22 no (?:existira|habra|tendra|dara) derecho ~9 (?:devolucion*|<refund>)",
 )
 BEARS_HARM = Phrase(
     "(?:<consumer>|tu) ~2 (?:asum|soport|absorb|carg)* ~5 (?:cualquier|todo|toda|todos los) (?:<harm>|costo derivado)",
     "(?:responsabilidad|cargo|cuenta) (?:exclusiva )?del <consumer> ~2 cualquier <harm>",
-    "(?:cualquier|todo|toda) ~3 (?:<harm>|fraude|estafa) ~9 (?:(?:exclusiva responsabilidad|cargo|cuenta) del <consumer>"
+    "(?:cualquier|todo|toda) ~3 (?:<harm>|fraude|estafa) ~9 (?:(?:exclusiva responsabilidad|cargo|cuenta) del "
+    "<consumer>"
     "|corre* por (?:su|tu) cuenta)",
     "<harm> ~9 l[oa]s? (?:asume|soporta|absorbe)s? (?:tu|usted|el <consumer>)",
 )
@@ -49,6 +52,10 @@ UNAUTHORISED = Phrase(
     "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) "
     "(?:su |tu )?(?:autorizacion|consentimiento|conocimiento)|(?:aun|incluso|aunque) ~7 "
     "(?:robo|hurto|fraud*|terceros?|clonacion))"
+)
+HEDGES = Phrase(
+    "<answers>|<consumer_acts>|(?:hasta|cuando|una vez) ~5 (?:recib|recep|manos|domicilio)*|sin costo|repon*"
+    "|devolveremos",
 )
 
 
@@ -72,7 +79,8 @@ def check(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "riesgo asum soport absorb cualquier huelga respons fuerza fortuito transport courier climatic pandemia catastrofe terremoto starken "
+        "riesgo asum soport absorb cualquier huelga respons fuerza fortuito transport courier climatic pandemia "
+        "catastrofe terremoto starken "
         "chilexpress correos paqueteria empresa",
         "riesgo transport courier bodega correos autoriza consentimiento conocimiento aun incluso reembols devol "
         "devuel restitu reintegr pagando cargo cuenta asum reclam entregad despachad enviad bajo starken chilexpress "
@@ -80,4 +88,5 @@ RULE = Rule(
     ),
     clears=("external-risk",),
     unless=(third_party_site, consumers_fault),
+    hedges=HEDGES,
 )

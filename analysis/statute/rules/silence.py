@@ -8,13 +8,15 @@ INACTION = Phrase(
     "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
     "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)"
     "|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)",
-    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo ~6 (?:entend|tendr|consider|dar)*|no declara su disconformidad",
+    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo ~6 (?:entend|tendr|consider|dar)*|no declara su "
+    "disconformidad",
     "(?:salvo|a menos) que (?!se )~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
     "(?:continu*|sig[au]*|segui*) ~2 (?:us(?:ar|ando|o)|ingres*|utiliz*|naveg*|acced*|compr*)",
     "(?:uso|utilizacion|acceso|navegacion) ~5 (?:continu*|posterior*|despues|tras|luego)",
-    "(?:cambios|modificaciones) ~14 (?:el|su|tu) uso|(?:usa|utiliza|usar|utilizar|mantiene) ~4 (?:despues|luego|con posterioridad)",
+    "(?:cambios|modificaciones) ~14 (?:el|su|tu) uso|(?:usa|utiliza|usar|utilizar|mantiene) ~4 (?:despues|luego"
+    "|con posterioridad)",
 )
 DEEMED = Phrase(
     "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum"
@@ -30,6 +32,10 @@ RESTATED = Phrase(
     "(?:ningun caso|nunca) ~8 acept*",
 )
 FUTURE_ONLY = Phrase("<future_only>")
+HEDGES = Phrase(
+    "expresa*|casilla|cli(?:c|ck)|anteriores|conserv*|respet*|no (?:le |te |se )?(?:afect|aplic|oblig|alter|rig|regi)*"
+    "|(?:solo|unicamente) (?:si|para|a)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -52,4 +58,5 @@ RULE = Rule(
         "salvo menos continu sig segui uso utilizacion acceso navegacion usa utiliza declara",
     ),
     clears=("terms-change", "tacit-acceptance", "unilateral-change"),
+    hedges=HEDGES,
 )

@@ -9,11 +9,13 @@ _ENDS = (
     "(?:termin(?:ar|arl*)|cancel(?:ar|arl*)|suspend(?:er|erl*)|anul(?:ar|arl*)|rescindir|resolver|revocar|bloquear"
     "|cerrar|eliminar|desactivar"
     "|inhabilitar|deshabilitar|interrumpir|finalizar|discontinuar|descontinuar|cesar|caducar|(?:poner|dar) "
-    "(?:termino|fin)|desahuciar|dejar de (?:prestar|proporcionar|ofrecer)|rescindamos|restringir|excluir|dar de baja|dar por terminad*|dejar sin efecto)"
+    "(?:termino|fin)|desahuciar|dejar de (?:prestar|proporcionar|ofrecer)|rescindamos|restringir|excluir|dar de baja"
+    "|dar por terminad*|dejar sin efecto)"
 )
 _CONTRACT = (
     "(?:contratos?|acuerdo|cuentas?|servicios?|suscripcion*|membresias?|acceso|registro|plan|relacion|<order>"
-    "|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|cupo|linea de credito|sitio|[st]u (?:uso|derecho))"
+    "|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|cupo|linea de credito"
+    "|sitio|[st]u (?:uso|derecho))"
 )
 ENDS = Phrase(f"<may> ~24 {_ENDS} ~10 {_CONTRACT}")
 IS_ENDED = Phrase(
@@ -37,6 +39,11 @@ WHATEVER_THE_REASON = Phrase(
 KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")
 CONDITION = Phrase("si|cuando|caso|que")
 FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion) del")
+HEDGES = Phrase(
+    "(?<!incluso )(?<!aun )(?:si|cuando|siempre que|(?:en )?caso de(?: que)?) (?!(?:asi )?(?:lo )?(?:estim|consider"
+    "|dese|decid|quier|crea))[a-z]+",
+    "(?:<consumer>|cuentas?|quien*) que ~1 [a-z]+(?:e|en|a|an)|devolv*|(?<!sin )reembols*|a (?:solicitud|peticion)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -68,4 +75,5 @@ RULE = Rule(
         POWER_CUES,
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),
+    hedges=HEDGES,
 )

@@ -8,7 +8,10 @@ from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
 # Article 26.
 DAYS_TO_SUE = 730
 
-_GIVES_UP = "(?:renunci(?:a|as|an|o|ando|ar|ara)|se (?:obliga|compromete)n? a no|se abstendra*|no podran?|no podras|aceptas? no)"
+_GIVES_UP = (
+    "(?:renunci(?:a|as|an|o|ando|ar|ara)|se (?:obliga|compromete)n? a no|se abstendra*|no podran?|no podras"
+    "|aceptas? no)"
+)
 # After an article, "renuncia" is the noun, and nobody gives anything up.
 _WAIVES = "(?<! la )(?<! las )(?<! estas )(?<! toda )(?<! cualquier )renunci(?:a|as|an|o|ando|ar|ara)"
 COLLECTIVE = Phrase(f"{_GIVES_UP} ~12 (?:accion*|demandas?|juicios?|procedimientos?) (?:colectiv*|de clase)")
@@ -26,10 +29,12 @@ NO_WAIVER = Phrase(
     "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* "
     "~6 renuncia",
     "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia",
-    "la renuncia (?:a un|de|anticipada)|(?:constitu|implic|signific|import)* ~1 renuncia alguna|cualquiera de las partes",
+    "la renuncia (?:a un|de|anticipada)|(?:constitu|implic|signific|import)* ~1 renuncia alguna|cualquiera de las "
+    "partes",
 )
 OTHER_RULE = Phrase(
-    "<withdrawal>|fuero|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa|club|servicio|curso)"
+    "<withdrawal>|fuero|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa"
+    "|club|servicio|curso)"
 )
 TIME_BAR = Phrase(
     "prescripcion ~8 se reduc*",
@@ -38,6 +43,10 @@ TIME_BAR = Phrase(
 NO_CLAIM = Phrase(
     "sin (?:derecho|lugar) a ~2 reclam*|no (?:tendra|tendras|habra) (?:derecho|lugar) a ~2 reclam*",
     "nada (?:tendra )?que reclamar|no existira derecho ~6 reclam*",
+)
+HEDGES = Phrase(
+    "(?:<seller>|nosotros) renuncia*|(?:salvo|excepto|a menos)|conserv*|una vez (?:pagad|indemnizad|recibid)*"
+    "|transaccion|finiquito",
 )
 
 
@@ -61,4 +70,5 @@ RULE = Rule(
     check,
     cues=("colectiv renunci irrenunci demand accion denunci reclam 19 prevalec aplicable",),
     clears=("consumer-law", "access-to-justice", "rights-obstacle"),
+    hedges=HEDGES,
 )

@@ -46,6 +46,10 @@ SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
 PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato|renunci*")
+HEDGES = Phrase(
+    "(?:10|diez) dias|(?:solo|unicamente) (?:en|para|si|cuando|respecto)|(?:salvo|excepto) "
+    "(?!(?:que )?~6 (?:<fault>|garantia|danad))[a-z]+|(?:si|cuando) (?:el|la|los|las|ya|se)",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -68,5 +72,9 @@ def check(passage: Passage) -> Answer:
 
 
 RULE = Rule(
-    check, cues=("retract arrepent arrepient desisti bis revoca",), clears=("withdrawal-right",), since=PRO_CONSUMER_ACT
+    check,
+    cues=("retract arrepent arrepient desisti bis revoca",),
+    clears=("withdrawal-right",),
+    since=PRO_CONSUMER_ACT,
+    hedges=HEDGES,
 )

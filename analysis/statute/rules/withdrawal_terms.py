@@ -21,7 +21,8 @@ REFUND = Phrase("<refund>|abon*|revers*")
 # "... en 5 días, y si no ..." is the seller's deadline, and leaving is the remedy for missing it.
 MISSED = Phrase("y si no|de lo contrario ~3 podra*")
 FEE = Phrase(
-    "(?:descont|descuent|reten|retien|deduc|cobr|rebaj|rest[ae]r)* ~8 (?:%|por ciento|comision|(?:gastos?|costos?|cargos?) (?:del? "
+    "(?:descont|descuent|reten|retien|deduc|cobr|rebaj|rest[ae]r)* ~8 (?:%|por ciento|comision"
+    "|(?:gastos?|costos?|cargos?) (?:del? "
     "|por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
     "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)",
     "menos ~5 (?:%|gastos|comision|despacho|envio)|(?:devolucion|reembolso) del [1-9]\\d %",
@@ -39,7 +40,8 @@ CREDIT = Phrase(
     "<only> ~3 cambi*",
 )
 OPTIONAL = Phrase(
-    "prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>|vencid*|pasad*|pasaron|transcurrid*"
+    "prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>|vencid*|pasad*"
+    "|pasaron|transcurrid*"
 )
 FROM_PURCHASE = Phrase(
     "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta"
@@ -48,6 +50,10 @@ FROM_PURCHASE = Phrase(
 RETURN_FREIGHT = Phrase("<freight> (?:de|por|para) (?:la )?(?:devolucion|vuelta|retorno) ~8 <consumer_pays>")
 GOODS = Phrase("<goods>")
 RECEIPT = Phrase("recep*|recib*|entrega*|<services>")
+HEDGES = Phrase(
+    "ademas|adicional*|(?:10|diez) dias ~3 (?:siguen|rigen)|integr*|(?:solo|unicamente) si|prefier*"
+    "|acept* ~1 (?:expresa|voluntaria)*",
+)
 
 
 def check(passage: Passage) -> Answer:
@@ -94,9 +100,11 @@ def _is_late_refund(passage: Passage, period: Period) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr rebaj resta menos reembols restitu devol "
+        "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr rebaj resta menos reembols "
+        "restitu devol "
         "devuel cambi gift vale cupon credito saldo",
     ),
     clears=("withdrawal-right",),
     since=PRO_CONSUMER_ACT,
+    hedges=HEDGES,
 )

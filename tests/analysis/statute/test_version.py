@@ -13,7 +13,7 @@ from domain.documents import Clause, Presentation
 from tests.analysis.statute.test_rules import FAULTS, LANGUAGES, NEAR_MISSES, TODAY, readings
 
 # The version, and a digest of what it finds.
-EXPECTED = ("ae605e59", "78d9c1e8")
+EXPECTED = ("9ef49383", "64df7019")
 
 
 def test_other_findings_need_another_version():
