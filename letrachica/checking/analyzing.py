@@ -25,13 +25,14 @@ if TYPE_CHECKING:
 
 MAX_CLAUSE = 100_000  # characters; longer than most whole documents
 TEXT_HEADERS = ("texto", "clause", "cláusula")
-COLUMNS = {"text": TEXT_HEADERS, "heading": ("título", "encabezado"), "as_of": ()}
+COLUMNS = {"text": TEXT_HEADERS, "heading": ("título", "encabezado"), "as_of": (), "sector": ("rubro",)}
 
 
 @dataclass(frozen=True, slots=True)
 class LooseClause:
     clause: Clause
     as_of: date | None = None
+    sector: str | None = None  # the seller's, since some trades have exceptions in law
 
 
 def read_clauses(path: Path) -> list[LooseClause]:
@@ -51,31 +52,43 @@ def loose_clause(row: dict[str, Any]) -> LooseClause:
     text, heading, as_of = clause_text(row), row.get("heading") or (), row.get("as_of")
     path = heading if isinstance(heading, list | tuple) else str(heading).split(HEADING_SEPARATOR)
     day = parse_day(as_of, "`as_of`") if as_of else None
-    return LooseClause(Clause(text, tuple(map(str, path))), day)
+    return LooseClause(Clause(text, tuple(map(str, path))), day, str(row.get("sector") or "").strip() or None)
 
 
 def judge_clauses(
-    analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
+    analyzer: "Analyzer",
+    clauses: Sequence[LooseClause],
+    *,
+    language: str | None = None,
+    sector: str | None = None,
+    assume_abusive: bool = False,
 ) -> list[Verdict]:
-    """Loose clauses may come from many documents, so each is judged in its own language and by its own date."""
+    """Loose clauses may come from many documents, so each is judged alone, by its own language, date and sector."""
     texts = [loose.clause.text for loose in clauses]
     languages = [language] * len(texts) if language else loose_languages(texts, analyzer.models)
     groups = defaultdict(list)
     for position, loose in enumerate(clauses):
-        groups[languages[position], loose.as_of].append(position)
+        groups[languages[position], loose.as_of, loose.sector or sector].append(position)
     verdicts: dict[int, Verdict] = {}
-    for (found, as_of), positions in groups.items():
+    for (found, as_of, trade), positions in groups.items():
         some = [clauses[position].clause for position in positions]
-        judged = analyzer.analyze(some, as_of=as_of, language=found, assume_abusive=assume_abusive)
+        judged = analyzer.analyze(
+            some, as_of=as_of, language=found, sector=trade, loose=True, assume_abusive=assume_abusive
+        )
         verdicts.update(zip(positions, judged, strict=True))
     return [verdicts[position] for position in range(len(clauses))]
 
 
 def analyze_clauses(
-    analyzer: "Analyzer", clauses: Sequence[LooseClause], *, language: str | None = None, assume_abusive: bool = False
+    analyzer: "Analyzer",
+    clauses: Sequence[LooseClause],
+    *,
+    language: str | None = None,
+    sector: str | None = None,
+    assume_abusive: bool = False,
 ) -> list[dict[str, Any]]:
     """As `analyze --clauses --json` gives them."""
-    verdicts = judge_clauses(analyzer, clauses, language=language, assume_abusive=assume_abusive)
+    verdicts = judge_clauses(analyzer, clauses, language=language, sector=sector, assume_abusive=assume_abusive)
     return [describe_verdict(verdict) for verdict in verdicts]
 
 
@@ -90,9 +103,16 @@ def before_verdicts(extraction: Extraction, presentation: Presentation | None = 
 
 
 def judge_extraction(
-    analyzer: "Analyzer", extraction: Extraction, presentation: Presentation | None = None, assume_abusive: bool = False
+    analyzer: "Analyzer",
+    extraction: Extraction,
+    presentation: Presentation | None = None,
+    *,
+    sector: str | None = None,
+    assume_abusive: bool = False,
 ) -> Analysed:
-    verdicts = analyzer.analyze(extraction.clauses, language=extraction.language, assume_abusive=assume_abusive)
+    verdicts = analyzer.analyze(
+        extraction.clauses, language=extraction.language, sector=sector, assume_abusive=assume_abusive
+    )
     return replace(before_verdicts(extraction, presentation), verdicts=tuple(verdicts), analyzer=analyzer.version)
 
 

@@ -56,6 +56,7 @@ def check_document(
     *,
     selector: str | None = None,
     language: str | None = None,
+    sector: str | None = None,
     assume_abusive: bool = False,
 ) -> CheckedDocument:
     """Analyse a file, or the terms of the site at an address. Raises `UnreadableDocument`."""
@@ -71,7 +72,7 @@ def check_document(
             raise UnreadableDocument(Outcome.UNREADABLE, f"{source}: {selector!r} selects no text")
         evidence = now(), hashlib.sha256(Path(source).read_bytes()).hexdigest() if Path(source).is_file() else ""
     extraction = replace(extraction, language=language or extraction.language)
-    analysed = judge_extraction(analyzer, extraction, presentation, assume_abusive)
+    analysed = judge_extraction(analyzer, extraction, presentation, sector=sector, assume_abusive=assume_abusive)
     return CheckedDocument(str(source), analysed, *evidence, location)
 
 

@@ -24,7 +24,7 @@ def analyze(
     clauses: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="JSON Lines or CSV of loose clauses: text, and optionally heading and as_of."
+            metavar="FILE", help="JSON Lines or CSV of loose clauses: text, and optionally heading, as_of and sector."
         ),
     ] = None,
     out: Annotated[
@@ -39,6 +39,9 @@ def analyze(
     ] = False,
     language: Annotated[
         str | None, typer.Option(metavar="es|en", help="The text's language. By default, it is detected.")
+    ] = None,
+    sector: Annotated[
+        str | None, typer.Option(help="The seller's sector, since some trades have exceptions in law.")
     ] = None,
     selector: Selector = None,
     network: Network = None,
@@ -64,14 +67,20 @@ def analyze(
     loose = read_clauses(clauses) if clauses else []
     analyzer, language = load_analyzer(settings, rules=not no_rules), language and language.lower()
     if clauses:
-        verdicts = judge_clauses(analyzer, loose, language=language, assume_abusive=assume_abusive)
+        verdicts = judge_clauses(analyzer, loose, language=language, sector=sector, assume_abusive=assume_abusive)
         if as_json:
             print_json(map(describe_verdict, verdicts))
         else:
             Summary(spoken).loose_clauses([each.clause for each in loose], verdicts)
         return
     check = partial(
-        check_document, settings, analyzer, selector=selector, language=language, assume_abusive=assume_abusive
+        check_document,
+        settings,
+        analyzer,
+        selector=selector,
+        language=language,
+        sector=sector,
+        assume_abusive=assume_abusive,
     )
     for result in each_source(sources, check):
         if as_json:
