@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from logging.handlers import QueueHandler
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from crawler.parsing.worker import Tell, Worker, WorkerDied, tell
 from domain.errors import LetraChicaError
@@ -30,7 +30,7 @@ def call_in_subprocess(function: Callable[..., T], *arguments: Any, on_message: 
     level = logging.getLogger("letrachica").getEffectiveLevel()
     _running.add(worker := Worker())
     try:
-        return worker.call(_with_logs, (level, function, *arguments), on_message=receive)
+        return cast(T, worker.call(_with_logs, (level, function, *arguments), on_message=receive))
     except WorkerDied as death:
         raise LetraChicaError(f"the crawl's process died with {death}") from None
     except BaseException:

@@ -22,6 +22,7 @@ _PART = 0.6  # of a passage's runs, for it to be a part split off or merged in
 _ENOUGH_RUNS = 12  # about a sentence, which is a part of any passage however long
 _SHORT_LINE = 7  # words
 _ALIKE = 55  # per cent of letters, for two passages in the same place
+_INSIDE = 75  # per cent of a passage's letters, for it to stand within another
 _NEAR = 4  # passages to either side in which to look for such a one
 
 
@@ -69,7 +70,36 @@ def link_edited(old: Sequence[Passage], new: Sequence[Passage], pairs: Pairs) ->
         elif b not in linked_new and _is_piece_of(new[b], old[a]):
             links[a, b] = 0
             linked_new.add(b)
+    for a, b in _pieces(old, new, set(left) - linked_old, list(links)):
+        links[a, b] = 0
+    for b, a in _pieces(new, old, set(right) - linked_new, [(b, a) for a, b in links]):
+        links[a, b] = 0
     return links
+
+
+def _pieces(
+    parts: Sequence[Passage], wholes: Sequence[Passage], loose: set[int], links: list[tuple[int, int]]
+) -> Iterator[tuple[int, int]]:
+    """Yield each loose part that was joined to its neighbour, edited or not, with the whole that they make."""
+    members = defaultdict(set)
+    for part, whole in links:
+        members[whole].add(part)
+
+    def likeness(positions: set[int], whole: int) -> float:
+        return fuzz.ratio(" ".join(parts[n].text for n in sorted(positions)), wholes[whole].text)
+
+    for whole, found in members.items():
+        for part, step in ((min(found) - 1, -1), (max(found) + 1, 1)):
+            while (
+                part in loose
+                and not parts[part].is_heading
+                and likeness(found | {part}, whole) > likeness(found, whole)
+                and fuzz.partial_ratio(parts[part].text, wholes[whole].text) >= _INSIDE
+            ):
+                loose.remove(part)
+                found.add(part)
+                yield part, whole
+                part += step
 
 
 def _pair_by(key: Callable[[Passage], str], old: Sequence[Passage], new: Sequence[Passage], pairs: Pairs) -> None:

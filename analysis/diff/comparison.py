@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from analysis.diff.alignment import Links, in_order, link_edited, pair_equal
+from analysis.diff.ocr_noise import without_slips
 from analysis.diff.passages import Passage, captions, passages
 from analysis.diff.placement import inverted
 from domain.changes import Change, ChangeKind, Comparison
@@ -12,11 +13,14 @@ from domain.documents import Clause
 Group = tuple[list[int], list[int]]  # old and new positions that belong together
 
 
-def compare(before: Sequence[Clause], after: Sequence[Clause]) -> Comparison:
-    """The changes in the order of the new version, and the ancestors of each new clause.
+def compare(before: Sequence[Clause], after: Sequence[Clause], ocr: bool = False) -> Comparison:
+    """Return the changes in the order of the new version, and the ancestors of each new clause.
 
     A reworded heading is a change of the first clause under it. Clauses that are only renumbered are not listed.
+    With `ocr`, either version may have been read from a scan, and its slips are no change.
     """
+    if ocr:
+        after = without_slips(before, after)
     old, new = passages(before), passages(after)
     pairs = pair_equal(old, new)
     links = link_edited(old, new, pairs)

@@ -26,27 +26,31 @@ _AGO = (
     r"|today|yesterday|just now|hoy|ayer|this week|esta semana)\b"
 )
 _UPDATE = (
-    r"a[ck]?tuali[sz]\w+|modificad[oa]s?|modificaci[oó]n|revisad[oa]s?|revisi[oó]n|publicad[oa]s?|publicaci[oó]n"
+    r"a[ck]?tuali[sz][^\W\d]{1,9}|modificad[oa]s?|modificaci[oó]n|revisad[oa]s?|revisi[oó]n|publicad[oa]s?|publicaci[oó]n"
     r"|rev\b|versi[oó]n|updated?|modified|revised|reviewed|amended|changed|published|posted|edited|stand|fassung|geändert"
-    r"|mise?s? à jour|modification|aggiorna\w+|bijgewerkt|effective|(?:en|in) vig(?:or|encia|ueur)"
+    r"|mise?s? à jour|modification|aggiorna[^\W\d]{1,5}|bijgewerkt|effective|(?:en|in) vig(?:or|encia|ueur)"
+    # The day on which the page was served or printed.
+    r"|fecha (?:y hora )?(?:de (?:impresi[oó]n|consulta|descarga|generaci[oó]n|hoy)|actual)|print date|date printed"
+    r"|impres[oa]|generad[oa]|descargad[oa]|consultad[oa]|printed|generated|retrieved|accessed"
     r"|(?:最[后後近终終])?(?:更新|生效|发布|修订|改定)(?:日期|时间|日)?"
 )
 _IN_FORCE = r"vigentes?|vigencia|rigen?|v[aá]lid[oa]s?|valid|fecha|effect|force|dated?|gültig"
 _DOCUMENT = r"términos|condiciones|documento|contrato|política|terms|conditions|agreement|policy|agb|cgu"
 _FILLER = (
     r"[uú]ltim[ao]|vez|de|del|el|en|la|al?|los|las|por|desde|partir|contar|entrada|entran?|día|est[eoa]s?|presentes?|y"
-    r"|fue|fueron|se|página|servicio|uso|generales"
+    r"|fue|fueron|se|página|copia|servicio|uso|generales"
     r"|last|latest|of|on|as|from|since|the|th[ie]se?|and|service|use|page|were"
     r"|was|are|is|most|recently|starting|current|new|in|zuletzt|letzte|am|ab|vom|dernière|le|du|entrée"
     r"|laatste?|op|il|em"
 )
-_GAP = r"[\s:,.()|·•*'–-]*"
-_LABEL = rf"(?:(?:{_UPDATE}|{_IN_FORCE}|{_DOCUMENT}|{_FILLER})(?:(?![^\W\d])|(?<=ed)){_GAP})"
+_GAP = r"[\s:,.()|·•*'–-]*+"
+# Atomic: a word is read one way only, or a run of them could be read in exponentially many.
+_LABEL = rf"(?>(?:{_UPDATE}|{_IN_FORCE}|{_DOCUMENT}|{_FILLER})(?:(?![^\W\d])|(?<=ed)){_GAP})"
 _VERSION = re.compile(
     r"\b(?:versi[oó]n[:| ]*v?|v\.? ?)\d{1,2}(?:\.\d{1,2}){0,2}(?![\w/-]|\.\d| de | [a-z]{3,9},? \d{4})"
 )
-_STAMP = re.compile(rf"\W*(?P<label>{_LABEL}{{0,14}}?)(?:{_DATE}|{_AGO})")
-_LONE_LABEL = re.compile(rf"\W*{_LABEL}{{1,8}}")
+_STAMP = re.compile(rf"\W*+(?P<label>{_LABEL}{{0,14}}?)(?:{_DATE}|{_AGO})")
+_LONE_LABEL = re.compile(rf"\W*+{_LABEL}{{1,8}}")
 _CURRENT = re.compile(r"\W*(?:current|latest|actual|vigente)\W*")
 _SAYS_UPDATE = re.compile(rf"\b(?:{_UPDATE})")
 _SAYS_WHEN = re.compile(rf"\b(?:{_UPDATE}|{_IN_FORCE})\b")

@@ -1,6 +1,8 @@
-"""A run of text as a format presents it: what every reader gives, and what clauses are made of."""
+"""What the reader of each format gives: blocks of text, of which clauses are made."""
 
 from dataclasses import dataclass
+
+from domain.documents import Gap, PageKind
 
 BULLET = "•"
 _PARAGRAPH = 90  # characters; longer than a label, a product name or a menu entry
@@ -29,3 +31,27 @@ class Block:
         own = len(self.text) - self.linked
         is_sentence = own >= _SHORT_SENTENCE and self.text[-1] in ".:;。"
         return own if is_sentence or own >= _PARAGRAPH else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What a web page shows beside its text. A file or a pasted text has none of it."""
+
+    is_web_page: bool = False
+    title: str = ""
+    heading: str = ""  # the page's main one, which may stand apart from the body
+    has_scripts: bool = False
+    asks_for_password: bool = False
+    filed_as_news: bool = False
+    notice: PageKind | None = None  # what the page as a whole says that it is
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedPage:
+    """One page or file of any format, read."""
+
+    blocks: list[Block]
+    around: Surroundings = Surroundings()
+    container: str | None = None
+    gaps: tuple[Gap, ...] = ()
+    ocr: bool = False

@@ -35,11 +35,11 @@ _FRAMES_THE_PAGE = etree.XPath("boolean(self::body or self::html or (not(self::m
 _IS_IN_THE_CONTENT = etree.XPath("boolean(ancestor-or-self::main or ancestor-or-self::article)")
 
 
-def find_body(root: etree._Element, container: str | None) -> tuple[list[Block], str | None]:
-    """The document's blocks, and the name of the element that holds them."""
+def find_body(root: etree._Element, container: str | None) -> tuple[list[Block], etree._Element, str | None]:
+    """Return the document's blocks, the element that holds them, and that element's name."""
     page = _holding_the_document(Layout(Walk(root)))
     if not page.total:
-        return page.blocks, None
+        return page.blocks, root, None
     remembered = _remembered(page, container) if container else None
     path = _path_to_heaviest(page, remembered)
     found, top, beyond = Box(None, path[-1].start, path[-1].end), path[-1], False
@@ -54,7 +54,8 @@ def find_body(root: etree._Element, container: str | None) -> tuple[list[Block],
             break
     while found.start and page.blocks[found.start - 1].level:
         found.start -= 1
-    return page.blocks[found.start : found.end], name(top)
+    holders = (box.element for box in path[path.index(top) :: -1] if box.element is not None)
+    return page.blocks[found.start : found.end], next(holders), name(top)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from itertools import islice
 from lxml.etree import XPath, _Element
 
 from crawler.extraction.blocks import Block
-from crawler.extraction.vocabulary import legal_words, mentions, refers_to_itself
+from crawler.extraction.vocabulary import legal_words, mentions, refers_to_itself, unfolds
 from domain.text import split_number
 
 
@@ -57,7 +57,7 @@ _BY_NAME = [
     )
 ]
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_HAS_A_CONTROL = XPath(".//button or .//input[@type='submit'] or .//*[@role='button']")
+_CONTROLS = XPath(".//button | .//input[@type='submit'] | .//*[@role='button']")
 has_a_field = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
 _MOST_CONTROLS = 200  # looked at in one element; a consent dialog has its buttons before its list of vendors ends
 _ACCEPTS = re.compile(
@@ -129,7 +129,8 @@ def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
     if blocks[0].emphasised:  # a fold-out
         return False
     is_notice = len(blocks) <= 2 and not blocks[0].level and any("cookie" in block.text.lower() for block in blocks)
-    return is_notice or (bool(_HAS_A_CONTROL(element)) and not blocks[0].level)
+    labels = (str(control.xpath("normalize-space()")) for control in _CONTROLS(element))
+    return is_notice or (not blocks[0].level and any(not (unfolds(label) or "menos" in label) for label in labels))
 
 
 def is_an_unnamed_notice(element: _Element, blocks: Sequence[Block]) -> bool:

@@ -14,11 +14,13 @@ class Format(StrEnum):
     DOCX = "DOCX"
     MARKDOWN = "Markdown"
     TEXT = "text"
+    PICTURE = "picture"
     BINARY = "binary"
 
 
 _HEAD = 4096  # bytes enough to tell
 _PDF_HEAD = 1024  # readers allow this much junk before the signature
+_PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.S)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)", re.I)
 _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?Content-Type:\s*multipart/related", re.I)
@@ -30,7 +32,9 @@ _MARKDOWN = re.compile(r"^#{1,6} \S|^(?:={3,}|-{3,})\s*$|\*\*\w[^*\n]*\*\*|\]\((
 
 def sniff(page: Page) -> Format:
     head = page.body[:_HEAD]
-    text = decode(head, page.content_type)
+    text = decode(head)
+    if _PICTURE.match(head):
+        return Format.PICTURE
     if _WHOLE_PAGE.match(text):
         return Format.HTML
     if _WEB_ARCHIVE.match(text):

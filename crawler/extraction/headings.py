@@ -15,6 +15,13 @@ _VERB = re.compile(
     re.I,
 )
 _SUBORDINATE = re.compile(r"\b(?:qu[eé]|c[oó]mo|cu[aá]ndo|qui[eé]n|d[oó]nde|si|what|how|when|who|that|if)\b", re.I)
+_DENIAL = re.compile(r"\b(?:sin|ni|no|s[oó]lo|[uú]nicamente|prohibid[oa]s?|ventas? final(?:es)?|finals? sale)\b", re.I)
+_PERIOD = re.compile(r"\d (?:d[ií]as?|horas?|mes|meses|days?|hours?|months?)\b", re.I)
+# "Productos sin retracto" heads their description, while "Productos en oferta sin cambio" is the rule itself.
+_CASES = re.compile(
+    r"(?:productos|art[ií]culos|servicios|casos|situaciones|exc\w+|usos?|conductas|actividades)\b", re.I
+)
+_ON_SALE = re.compile(r"oferta|liquidaci|outlet|descuento|rebaja|promoci", re.I)
 _DATUM = re.compile(r"[@$%]|(?<![\d.])\d{4}|: .*\d")
 
 
@@ -39,6 +46,8 @@ def heading_rank(block: Block, following: Block | None) -> int | None:
     if block.level:
         return block.level
     numbered = number[:1].isalnum()
+    if not numbered and ending not in ":?" and following.prose and not following.marker and _is_a_notice(words):
+        return None
     if words[0].islower() or (ending == ":" and count > _MOST_WORDS_UNMARKED) or (": " in words and not numbered):
         return None
     if block.emphasised or (words.isupper() and len(words) > 3):
@@ -47,6 +56,13 @@ def heading_rank(block: Block, following: Block | None) -> int | None:
     elif not _stands_alone(block, following, number, count, ending):
         return None
     return _UNDECLARED + _depth(number, words) + (0 if numbered else block.depth)
+
+
+def _is_a_notice(words: str) -> bool:
+    """Whether a line without a verb sets a rule, as a sign in a shop does: "SIN DERECHO A CAMBIO"."""
+    limits = _DENIAL.search(words) or (words.isupper() and _PERIOD.search(words))
+    names_cases = _CASES.match(words) and not _ON_SALE.search(words)
+    return bool(limits) and " " in words and not names_cases and not _SUBORDINATE.search(words)
 
 
 def _stands_alone(block: Block, following: Block, number: str, count: int, ending: str) -> bool:

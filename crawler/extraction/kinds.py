@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crawler.extraction.articles import is_an_article
+from crawler.extraction.blocks import Surroundings
 from crawler.extraction.notices import notice_in_text
 from crawler.extraction.vocabulary import (
     NOTICES,
@@ -32,19 +33,6 @@ _A_HEADING = 50  # characters; a product's name or a slogan is longer
 _LONG_PARAGRAPH = 200
 _LONG_TEXT = 4000
 _A_DUMP = re.compile(r"Stack [tT]race|Traceback \(most|Fatal error|Uncaught \w|SQLSTATE")  # the one long kind of notice
-
-
-@dataclass(frozen=True, slots=True)
-class Surroundings:
-    """What a web page shows beside its text. A file or a pasted text has none of it."""
-
-    is_web_page: bool = False
-    title: str = ""
-    heading: str = ""  # the page's main one, which may stand apart from the body
-    has_scripts: bool = False
-    asks_for_password: bool = False
-    filed_as_news: bool = False
-    notice: PageKind | None = None  # what the page as a whole says that it is
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,71 +1,94 @@
-"""The text layer of a PDF, without its running headers, footers, page numbers and hyphenation."""
+"""A PDF to blocks: its text layer, and its scanned pages where Tesseract is installed."""
 
+import base64
 import re
 import threading
-from collections import Counter
-from contextlib import closing
+import zlib
+from contextlib import closing, suppress
 
-from crawler.extraction.limits import MAX_CHARACTERS, MAX_PDF_PAGES, check_limit
+import pypdfium2
+
+from crawler.extraction.blocks import ParsedPage
+from crawler.extraction.limits import MAX_CHARACTERS, MAX_OCR_PAGES, MAX_PDF_PAGES, MAX_UNPACKED, check_limit
+from crawler.extraction.ocr import ocr_problem, recognise, unread_scan
+from crawler.extraction.pdf_page import PdfPage, read_page
+from crawler.extraction.typesetting import Line, lines_of, page_blocks
+from domain.documents import Gap
 from domain.errors import UnreadableDocument
 from domain.outcomes import Outcome
-from domain.text import clean
 
 _PDFIUM = threading.Lock()  # the library is not thread-safe
-_MARGIN_LINES = 3  # at the top and at the bottom of a page
-_LEAST_TEXT = 40  # letters a page; a scan has at most a stamp or a page number
-_PAGE_NUMBER = re.compile(r"(?:p[aá]g(?:ina|e)?\.?|seite)?[ –-]*\d{1,3}(?: ?(?:de|of|von|/) ?\d{1,3})?[ –-]*", re.I)
-_PRINTED_BY_A_BROWSER = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}, \d\d?:\d\d\b.*|(?:https?|file)://\S+ \d+/\d+")
-_HYPHENATED = re.compile(r"(?<=[^\W\d_])-\n(?=[a-záéíóúñäöü])")
-_JOINED_BY_PDFIUM = re.compile("[\x02\ufffe]\\s*")  # it marks so a hyphen at the end of a line
+_LEAST_TEXT = 40  # letters
+_SCALE = 300 / 72  # pixels a point, which suits Tesseract
+_LONGEST_SIDE = 5000  # pixels
+_STREAM = re.compile(rb">>\s{0,99}stream\r?\n?")
+_PICTURE = re.compile(rb"/Subtype\s{0,9}/Image")
+_MOST_FILTERS = 4  # one inside another
 
 
-def pdf_text(body: bytes) -> str:
-    pages = [[line for line in map(clean, page.splitlines()) if line] for page in _page_texts(body)]
-    text = "\n".join(line for page in _without_margins(pages) for line in page)
-    if sum(map(str.isalpha, text)) < _LEAST_TEXT * max(len(pages), 1):
-        raise UnreadableDocument(Outcome.SCANNED_PDF, "the PDF has no text layer: it is probably a scan")
-    return _HYPHENATED.sub("", text)
-
-
-def _page_texts(body: bytes) -> list[str]:
-    import pypdfium2  # a crawl seldom needs it
-
-    texts, length = [], 0
+def read_pdf(body: bytes) -> ParsedPage:
+    _check_unpacked_size(body)
+    pages: list[list[Line]] = []
+    ocr, missed, scans, length = False, False, 0, 0
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(body)) as document:
             check_limit(len(document), MAX_PDF_PAGES, "pages")
-            for page in document:
-                with closing(page), closing(page.get_textpage()) as layer:
-                    length += layer.count_chars()
-                    check_limit(length, MAX_CHARACTERS, "characters")
-                    texts.append(_JOINED_BY_PDFIUM.sub("-\n", layer.get_text_range()))
+            document.init_forms()  # which draws the values of fields that come without a drawing
+            for number in range(len(document)):
+                page = read_page(document, number)
+                length += sum(len(line.text) for line in page.lines)
+                check_limit(length, MAX_CHARACTERS, "characters")
+                scans += page.unread is not None
+                scanned = [] if not page.unread else None if scans > MAX_OCR_PAGES else _scanned(document, number, page)
+                pages.append(_merged(page.lines, scanned or []))
+                ocr, missed = ocr or page.ocr or bool(scanned), missed or scanned is None
     except pypdfium2.PdfiumError:
         raise UnreadableDocument(Outcome.UNREADABLE, "the PDF is damaged or needs a password") from None
-    return texts
+    blocks = page_blocks(pages)
+    if sum(map(str.isalpha, "".join(block.text for block in blocks))) < _LEAST_TEXT:
+        raise unread_scan("the PDF")
+    return ParsedPage(blocks, gaps=(Gap.SCANNED_PAGES,) * missed, ocr=ocr)
 
 
-def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """A running line recurs at the edge of most pages, the same but for the page's number."""
-    seen: Counter[str] = Counter()
-    for number, page in enumerate(pages, 1):
-        seen.update({form for line in page[:_MARGIN_LINES] + page[-_MARGIN_LINES:] for form in _forms(line, number)})
+def _scanned(document: pypdfium2.PdfDocument, number: int, read: PdfPage) -> list[Line] | None:
+    """Return the lines in the page's pictures, placed as its other lines are, or None if they cannot be read."""
+    if ocr_problem() or read.unread is None:
+        return None
+    with closing(document[number]) as page:
+        scale = min(_SCALE, _LONGEST_SIDE / max(page.get_size()))
+        left, _, _, top = page.get_bbox()
+        words = recognise(page.render(scale, grayscale=True).to_pil())
+        is_turned = bool(page.get_rotation())
+    if words is None:
+        return None
+    for word in words:
+        word.left, word.right = left + word.left / scale, left + word.right / scale
+        word.middle, word.height = word.middle / scale - top, word.height / scale
+    _, low, _, high = read.unread
+    # What the text layer has is read better there.
+    return [
+        line
+        for line in lines_of(words)
+        if is_turned
+        or (low <= -line.middle <= high and all(abs(line.middle - own.middle) > own.height / 2 for own in read.lines))
+    ]
 
-    def is_running(line: str, number: int) -> bool:
-        recurs = max(seen[form] for form in _forms(line, number)) >= max(2, len(pages) / 2)
-        return recurs or _PAGE_NUMBER.fullmatch(line) is not None or _PRINTED_BY_A_BROWSER.fullmatch(line) is not None
 
-    kept = []
-    for number, page in enumerate(pages, 1):
-        start, end = 0, len(page)
-        while start < min(end, _MARGIN_LINES) and is_running(page[start], number):
-            start += 1
-        while end > max(start, len(page) - _MARGIN_LINES) and is_running(page[end - 1], number):
-            end -= 1
-        kept.append(page[start:end])
-    return kept
+def _merged(lines: list[Line], scanned: list[Line]) -> list[Line]:
+    place = next((n for n, line in enumerate(lines) if scanned and line.middle > scanned[0].middle), len(lines))
+    return [*lines[:place], *scanned, *lines[place:]]
 
 
-def _forms(line: str, page_number: int) -> list[str]:
-    """The line as it is, and with each number that may be the page's masked."""
-    numbers = re.finditer(rf"(?<![\d.,]){page_number}(?![\d.,])", line)
-    return [line, *(f"{line[: found.start()]}#{line[found.end() :]}" for found in numbers)]
+def _check_unpacked_size(body: bytes) -> None:
+    """Refuse streams that unpack past the limit, before pdfium builds ten times as much from them."""
+    total, end = 0, 0
+    while found := _STREAM.search(body, end):
+        is_picture = _PICTURE.search(body, max(end, body.rfind(b" obj", end, found.start())), found.start())
+        end = body.find(b"endstream", found.end()) % (len(body) + 1)
+        data = b"" if is_picture else body[found.end() : end]
+        with suppress(zlib.error, ValueError):
+            for _ in range(_MOST_FILTERS):
+                if data.rstrip().endswith(b"~>"):
+                    data = base64.a85decode(data.strip(), adobe=True)
+                data = zlib.decompressobj().decompress(data, MAX_UNPACKED + 1)
+                check_limit(total := total + len(data), MAX_UNPACKED, "bytes once unpacked")

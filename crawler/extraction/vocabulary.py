@@ -28,7 +28,8 @@ SITE_NOTICES = {kind: tuple(map(fold, phrases)) for kind, phrases in _DATA["site
 REPORTING: list[str] = _DATA["reporting"]
 _LEGAL_WORDS = frozenset(word + mark for word in _DATA["legal_words"].split() for mark in ("", ",", ".", ":", ";"))
 _SELF_REFERENCES = tuple(phrase for phrase in SUBJECTS["itself"] if " " in phrase)
-_LABELS = frozenset(map(plain, _DATA["interface_labels"]))
+_FOLD_LABELS = frozenset(map(plain, _DATA["fold_labels"]))
+_LABELS = frozenset(map(plain, _DATA["interface_labels"])) | _FOLD_LABELS
 _CONTACT_HEADINGS = tuple(map(plain, _DATA["contact_headings"]))
 _WIDGET_CAPTIONS = frozenset(map(plain, _DATA["widget_captions"]))
 
@@ -48,6 +49,11 @@ def refers_to_itself(text: str) -> bool:
 
 def is_interface_label(text: str) -> bool:
     return len(text) < _LONGEST_LABEL and plain(text).strip(" .:?!<>") in _LABELS
+
+
+def unfolds(label: str) -> bool:
+    """Whether a control with this label shows the rest of a text."""
+    return plain(label).strip(" .+\n\t") in _FOLD_LABELS
 
 
 def opens_a_widget(text: str) -> bool:

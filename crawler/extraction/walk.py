@@ -31,6 +31,7 @@ from crawler.extraction.emails import from_cloudflare
 from crawler.extraction.limits import MAX_LINES, check_limit
 from crawler.extraction.list_numbers import markers
 from crawler.extraction.plain_text import text_blocks
+from crawler.extraction.rows import row_text
 from domain.text import clean, split_number
 
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
@@ -45,7 +46,6 @@ UNREAD_TAGS = ("script", "style", "noscript", "template", "svg", "select", "ifra
 _IS_AN_INDEX = XPath("count(.//a[contains(@href, '#')]) * 2 > count(.//a) or @role = 'tablist'")
 _STAYS = re.compile(r"#.|^(?:mailto|tel):|email-protection")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
-_OFF_SCREEN = re.compile(r"(?:left|top):\s*-\d{3}")
 _PERMALINK = re.compile(r"[#¶🔗]|permalink.*|(?:copy|direct) link.*|link to this.*|copiar enlace.*", re.I)
 _LINES_OF_A_NOTICE = 4
 _LINES_OF_A_CARD = 10
@@ -77,6 +77,7 @@ class Walk:
         self._in_link = self._in_bold = self._in_toggle = self._has_regular = self._continues = False
         self._leads_away = False
         self._numbers: dict[_Element, str] = {}
+        self._headers: dict[_Element, list[str]] = {}  # each table's first row
         self._contents(root)
         self._flush()
         self.box = Box(root, 0, len(self.blocks), self._boxes)
@@ -90,7 +91,10 @@ class Walk:
                 self._box(element, str(tag))
             elif tag == "br":
                 self._continues = self._flush()
-            elif tag not in ("head", "title", "img", "input"):
+            elif tag == "input":
+                if self._parts and element.get("type", "text") in ("text", "number"):
+                    self._add(element.get("value", ""))  # a blank in a sentence, filled in
+            elif tag not in ("head", "title", "img"):
                 self._inline(element, str(tag))
             if text := element.tail:
                 self._add(text)
@@ -130,7 +134,7 @@ class Walk:
             if code := element.get("data-cfemail"):
                 return self._add(from_cloudflare(code))
             role, style = role_by_name(element.get("class")), element.get("style")
-            if role is Role.UNSEEN or (style and _OFF_SCREEN.search(style) and "absolute" in style):
+            if role is Role.UNSEEN:
                 return None
             if tag == "button" and not (self._level or self._in_toggle or self._parts):
                 return self._button(element, role)
@@ -197,7 +201,7 @@ class Walk:
             self.fences[bisect_right(self.fences, start) :] = []
             del self.blocks[start:]
             return
-        if tag == "tr" and self._join_cells(start, children):
+        if tag == "tr" and self._join_cells(element, start, children):
             children = []
         self._boxes.append(Box(element, start, len(self.blocks), children))
 
@@ -220,8 +224,8 @@ class Walk:
     def _tabs(self) -> dict[str | None, _Element]:
         return {tab.get("id"): tab for tab in self._root.xpath(".//*[@id][ancestor::*/@role='tablist']")}
 
-    def _join_cells(self, start: int, cells: list[Box]) -> bool:
-        """A row of data is read across, so that an amount stays with what it is the price of."""
+    def _join_cells(self, row: _Element, start: int, cells: list[Box]) -> bool:
+        """Make one block of a row of data. A row that is there for layout stays as it is."""
         blocks = self.blocks[start:]
         texts = [" ".join(block.text for block in self.blocks[cell.start : cell.end]) for cell in cells]
         if len(cells) < 2 or sum(cell.end - cell.start for cell in cells) != len(blocks):
@@ -230,7 +234,11 @@ class Walk:
             return False
         if max(map(len, texts)) > _LONGEST_CELL or any(block.is_row or block.level for block in blocks):
             return False
-        self.blocks[start:] = [Block(" | ".join(texts), linked=sum(block.linked for block in blocks), is_row=True)]
+        filled = {cell.element: text for cell, text in zip(cells, texts, strict=True)}
+        columns = [filled.pop(cell, "") for cell in row.iterchildren("td", "th")]
+        header = self._headers.setdefault(next(row.iterancestors("table"), row), columns)
+        text = " | ".join(texts) if filled else row_text(columns, header)
+        self.blocks[start:] = [Block(text, linked=sum(block.linked for block in blocks), is_row=True)]
         return True
 
 

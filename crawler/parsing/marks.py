@@ -8,18 +8,17 @@ import marshal
 from dataclasses import fields
 from operator import attrgetter
 
-from crawler.extraction.blocks import Block
-from crawler.extraction.web_page import ParsedPage
+from crawler.extraction.blocks import Block, ParsedPage
 
 _BETWEEN = ":"
 _VALUES = attrgetter(*(field.name for field in fields(Block)))
 _PLAIN_MARSHAL = 2  # later versions write equal values differently when they are one object
 
 
-def blocks_mark(sheet: ParsedPage) -> str:
-    """Equal only for sheets that give the same extraction."""
-    rest = [repr(getattr(sheet, field.name)) for field in fields(sheet) if field.name != "blocks"]
-    return hashlib.sha256(marshal.dumps((list(map(_VALUES, sheet.blocks)), rest), _PLAIN_MARSHAL)).hexdigest()
+def blocks_mark(page: ParsedPage) -> str:
+    """Equal only for pages that give the same extraction."""
+    rest = [repr(getattr(page, field.name)) for field in fields(page) if field.name != "blocks"]
+    return hashlib.sha256(marshal.dumps((list(map(_VALUES, page.blocks)), rest), _PLAIN_MARSHAL)).hexdigest()
 
 
 def joined(text: str, blocks: str) -> str:

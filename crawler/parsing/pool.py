@@ -49,11 +49,11 @@ class ParserPool:
 
     def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """Return the function's result. Our own errors pass through; any other failure is `UnreadableDocument`."""
-        return self._call(time.monotonic(), function, *arguments)
+        return self._call(time.monotonic(), function, arguments)
 
     def submit(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Future[Result]:
         """As `call`, without waiting, so that many calls use every core."""
-        return self._threads.submit(self._call, time.monotonic(), function, *arguments)
+        return self._threads.submit(self._call, time.monotonic(), function, arguments)
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """As `call`, for the crawler: every failure is `NotRead`."""
@@ -74,10 +74,10 @@ class ParserPool:
             self._changed.notify_all()
         self._threads.shutdown(cancel_futures=True)
 
-    def _call(self, asked_at: float, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    def _call(self, asked_at: float, function: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
         worker, in_step = self._take(asked_at), False
         try:
-            result = worker.call(_guarded, (function, *arguments), self._seconds)
+            result: Result = worker.call(_guarded, (function, *arguments), self._seconds)
             in_step = True
         except WorkerTimedOut:
             raise UnreadableDocument(Outcome.TIMEOUT, f"the page took more than {self._seconds:g} s to parse") from None
@@ -122,8 +122,12 @@ def shared_pool() -> ParserPool:
 
 @cache
 def _pool_of(process: int) -> ParserPool:
+    def close() -> None:
+        if os.getpid() == process:
+            pool.close()
+
     pool = ParserPool()
-    atexit.register(lambda: os.getpid() == process and pool.close())
+    atexit.register(close)
     return pool
 
 

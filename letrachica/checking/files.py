@@ -36,6 +36,8 @@ def describe_extraction(file: str | Path, extraction: Extraction) -> dict[str, A
         "kind": extraction.kind.value,
         "title": extraction.title,
         "language": extraction.language,
+        "gaps": [gap.value for gap in extraction.gaps],
+        "ocr": extraction.ocr,
         "clauses": [
             {"text": clause.text, "heading": clause.heading_path, "number": clause.number}
             for clause in extraction.clauses
@@ -53,8 +55,9 @@ def describe_verdict(verdict: Verdict) -> dict[str, Any]:
 
 
 def diff_files(old: Path, new: Path) -> dict[str, Any]:
-    before, after = (_with_text(path).clauses for path in (old, new))
-    comparison = shared_pool().call(compare, before, after)
+    earlier, later = _with_text(old), _with_text(new)
+    before, after = earlier.clauses, later.clauses
+    comparison = shared_pool().call(compare, before, after, earlier.ocr or later.ocr)
     changes = [change.described(before, after) for change in comparison.changes]
     return {"material": comparison.material, "changes": changes}
 

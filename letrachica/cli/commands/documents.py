@@ -14,7 +14,7 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=DOCUMENTS)
 def extract(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="HTML, PDF, DOCX, Markdown or plain text.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="HTML, PDF, DOCX, Markdown, text or a scan.")],
     selector: Selector = None,
     as_json: Json = False,
 ) -> None:
@@ -28,6 +28,10 @@ def extract(
         return
     for row in (row for row in rows if "error" not in row):
         print(printable(f"{row['file']}: {row['kind']}, {row['language']}, {len(row['clauses'])} clauses"))
+        if row["gaps"]:
+            print(f"Not read whole: {', '.join(row['gaps'])}.")
+        if row["ocr"]:
+            print("Read from images (OCR), so a word may be wrong.")
         heading = ""
         for clause in row["clauses"]:
             if clause["heading"] != heading:

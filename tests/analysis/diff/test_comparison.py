@@ -50,6 +50,12 @@ def test_splits_and_merges_keep_lineage_and_hide_no_edit():
     )
 
 
+def test_a_short_line_that_is_joined_and_edited_is_one_edit_and_no_removal():
+    apart, joined = [A, "Sin costo en Temuco.", C], [f"{A} Sin costo alguno en Temuco.", C]
+    assert changes(apart, joined) == (Change(ChangeKind.MODIFIED, (0, 1), (0,), True),)
+    assert changes(joined, apart) == (Change(ChangeKind.MODIFIED, (0,), (0, 1), True),)
+
+
 def test_removing_one_of_several_copies_moves_nothing():
     assert changes([D, A, D, B, D], [A, D, B, D]) == (Change(ChangeKind.REMOVED, (0,), (), True),)
 
@@ -75,6 +81,8 @@ def test_removing_one_of_several_copies_moves_nothing():
         ("Versión | 3\nFecha | 03-03-2024", "Versión | 4\nFecha | 05-03-2025"),
         ("© 2025 Copihue", "© 2026 Copihue"),
         ("© Copihue SpA 2025", "© Copihue SpA 2026"),
+        ("Fecha de impresión: 03/03/2026 10:15", "Fecha de impresión: 04/03/2026 09:02"),
+        ("Documento generado el 3 de marzo de 2026", "Documento generado el 4 de marzo de 2026"),
         ("Rev. 03/2024", "Rev. 04/2025"),
         ("March 3, 2024 (current)", "May 9, 2025"),
         ("Last updated: 3 March 2024 · 12 min read", "Last updated: 3 March 2024 · 13 min read"),
@@ -146,6 +154,26 @@ def test_a_heading_counts_when_reworded_but_not_when_renumbered_or_restyled():
     assert changes(old, [Clause(text, ("III. DESPACHO GRATIS",)) for text in (A, B)]) == ()
     assert not material(old, ["Despacho gratis", A, B])
     assert not material(old, [f"Despacho gratis: {A}", B])
+
+
+SCAN = "El cliente tiene 30 días, o sesenta en regiones, para pedir la devolución legal. La comisión es de 1,5%."
+
+
+@pytest.mark.parametrize(
+    ("word", "read_as", "expected"),
+    [
+        *[(*slip, False) for slip in [("cliente", "c1iente"), ("30", "3O"), ("días", "dias"), ("pedir la", "pedirla")]],
+        *[(*slip, False) for slip in [("regiones", "regíanes"), ("comisión", "cornisión"), ("tiene", "| tiene")]],
+        *[(*edit, True) for edit in [("30", "80"), ("30", "3"), ("1,5", "15"), ("sesenta", "setenta"), (" o ", " y ")]],
+        *[(*edit, True) for edit in [("tiene", "no tiene"), ("legal", "ilegal"), ("regiones", "Santiago")]],
+    ],
+)
+def test_in_a_scan_a_slip_is_no_change_and_an_edit_is(word, read_as, expected):
+    old = [Clause(A, ("Despacho",)), Clause(SCAN, ("Garantía",))]
+    new = [Clause(A, ("Despacbo",)), Clause(SCAN.replace(word, read_as), ("Garantia",))]
+    assert compare(old, new, ocr=True).material is expected
+    assert compare(new, old, ocr=True).material is expected
+    assert compare(old, new).material
 
 
 WORDS = ["tienda", "cliente", "paga", "envío", "puede", "nunca", "plazo", "boleta", "cambio", "30", "990"]

@@ -72,11 +72,13 @@ def pdf(pages):
     )
 
 
-def docx(content):
+def docx(content, footnotes=""):
     namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(
             "word/document.xml", f'<w:document xmlns:w="{namespace}"><w:body>{content}</w:body></w:document>'
         )
+        if footnotes:
+            archive.writestr("word/footnotes.xml", f'<w:footnotes xmlns:w="{namespace}">{footnotes}</w:footnotes>')
     return file.getvalue()

@@ -2,6 +2,7 @@ import base64
 import pickle
 import quopri
 import textwrap
+import zlib
 
 import pytest
 from hypothesis import given
@@ -114,11 +115,19 @@ def test_a_hidden_address_is_wording_and_its_key_is_not(hide):
     assert fingerprint(terms("hola@copihue.example", 7)) != fingerprint(terms("chao@copihue.example", 7))
 
 
+BOMB = b"9 0 obj <</Filter[/FlateDecode/FlateDecode]>> stream\n%b\nendstream"
 REFUSED = {
     "scan": (lambda: pdf([[], ["2"]]), Outcome.SCANNED_PDF, "scan"),
     "damaged PDF": (lambda: b"%PDF-1.7 nada", Outcome.UNREADABLE, "damaged"),
     "damaged DOCX": (lambda: docx("<w:p>"), Outcome.UNREADABLE, "damaged"),
-    "picture": (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), Outcome.UNREADABLE, "not HTML"),
+    "picture": (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), Outcome.UNREADABLE, "picture is damaged"),
+    "program": (lambda: b"\x7fELF" + bytes(range(256)), Outcome.UNREADABLE, "not HTML"),
+    "attributes": (lambda: b"<p %b>" % b" ".join(b"a%d='>'" % n for n in range(100_000)), Outcome.TOO_LARGE, "attrib"),
+    "PDF bomb": (
+        lambda: pdf([["a"]]) + BOMB % zlib.compress(zlib.compress(bytes(5 * 10**7))),
+        Outcome.TOO_LARGE,
+        "unpack",
+    ),
     "pages": (lambda: pdf([["a"]] * (limits.MAX_PDF_PAGES + 1)), Outcome.TOO_LARGE, "pages"),
     "bytes": (lambda: b"a" * (limits.MAX_BYTES + 1), Outcome.TOO_LARGE, "bytes"),
     "text": (lambda: b"a " * limits.MAX_CHARACTERS, Outcome.TOO_LARGE, "characters"),

@@ -1,0 +1,197 @@
+"""What a web page shows to be missing from its markup. Each gap costs a browser or an A, so the signs are strict."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from lxml.etree import XPath, _Element
+
+from crawler.extraction.boilerplate import Role, role_of
+from crawler.extraction.elements import opens_a_panel
+from crawler.extraction.indexes import names_an_index
+from crawler.extraction.vocabulary import is_interface_label, named_kinds, plain, unfolds
+from domain.documents import Gap, Page
+from domain.text import clean, split_number
+
+FRAME = "unread-frame"  # the tag that marks where a framed document stood
+_AN_OPENING = 4000  # characters; a longer text is the document itself, whatever it links or folds
+_A_SUMMARY = 1500
+_A_CAPTION = 600
+_NEIGHBOURS = 600  # characters that a wrapper may add to the body and still be the document's own
+_MOST_LOOKED_AT = 300  # elements of one sort
+_A_LABEL = 150  # characters
+_NOT_THE_DOCUMENTS = (Role.FURNITURE, Role.DIALOG, Role.CONSENT, Role.SUSPECT, Role.UNSEEN)
+_FRAMED_TEXT = re.compile(
+    r"\.(?:pdf|docx?)\b|/document/|drive\.google|t[eé]rm|condi[ct]|legal|pol[ií](?:cy|tic)|tyc", re.I
+)
+_LOADING = re.compile(r"(?:cargando|loading)(?: [a-z]{1,12}){0,4}[ .]*")
+_FETCHES = re.compile(rb"fetch\(|\.load\(|XMLHttpRequest|\.ajax\(|\$\.get\(|innerHTML|attachShadow")
+_A_SCRIPT = 400  # bytes to either side of an element's name, in which a script shows that it fills it
+_FILE = re.compile(r"\.(?:pdf|docx)(?:[?#]|$)|download|descarga", re.I)
+_FULL_TEXT = re.compile(r"resumen|extracto|complet[oa]s?\b|integr[oa]s?\b|summary|\bfull\b")
+_CHAPTER = re.compile(r"(?:capitulo|chapter|parte?|seccion|section|anexo) \w")
+_INCLUDES = XPath(
+    ".//*[@aria-busy='true' or @data-include or @w3-include-html or @name='termly-embed'"
+    " or contains(@hx-trigger, 'load') or contains(@class, 'otnotice') or self::include-fragment"
+    " or self::turbo-frame[@src]][string-length() < 100]"
+)
+_LEAVES = XPath(".//*[self::div or self::p or self::span or self::section][string-length(normalize-space()) < 60]")
+_CONTROLS = XPath(".//button | .//*[@role='button' or @role='tab' or @aria-expanded] | .//a[not(@href) or @href='#']")
+
+
+def mark_frames(root: _Element) -> None:
+    """Leave a mark for each frame that may hold text, which outlasts the removal of frames."""
+    for frame in list(root.iter("iframe", "embed", "object")):
+        source = frame.get("data-src") or frame.get("src") or frame.get("data") or ""
+        is_own = source and ":" not in source[:11] and not source.startswith("//") and frame.tag == "iframe"
+        is_shown = frame.get("width") not in ("0", "1") and "none" not in frame.get("style", "").partition("display")[2]
+        is_named = _FRAMED_TEXT.search(f"{source.partition('?')[0]} {frame.get('title', '')}") or ".pdf" in source
+        if is_shown and (is_own or is_named or frame.get("srcdoc")):
+            frame.clear(keep_tail=True)
+            frame.tag, frame.attrib["named"] = FRAME, "yes" if is_named else ""
+
+
+def gaps_in(page: Page, body: _Element, text: str) -> tuple[Gap, ...]:
+    """Return the gaps in and beside `body`, the element from which `text` was read."""
+    area = _Area(body)
+    found = {
+        Gap.SCANNED_PAGES: len(text) < _A_CAPTION and _shows_terms_as_an_image(area),
+        Gap.CLOSED_PANELS: _has_empty_panels(area) or _is_folded(area, page, text),
+        Gap.SCRIPT_CONTENT: not page.rendered and _awaits_content(area, page, text),
+        Gap.LINKED_PARTS: len(text) < _AN_OPENING and (_links_chapters(area, page) or _links_full_text(area, text)),
+    }
+    return tuple(gap for gap, is_there in found.items() if is_there)
+
+
+class _Area:
+    """The part of a page that belongs to the document: its body, and wrappers that add little."""
+
+    def __init__(self, body: _Element) -> None:
+        self.element, most = body, _length(body) + _NEIGHBOURS
+        for parent in body.iterancestors():
+            if self.element.tag in ("main", "article") or parent.tag == "html" or _length(parent) > most:
+                break
+            self.element = parent
+
+    def own(self, elements: list[_Element]) -> Iterator[_Element]:
+        """Yield those that stand in no menu, dialog or form."""
+        return filter(self._is_own, elements[:_MOST_LOOKED_AT])
+
+    def links(self) -> Iterator[tuple[str, str]]:
+        for link in self.own(self.element.xpath(".//a[@href]")):
+            yield link.get("href", "").strip(), _label(link)
+
+    def _is_own(self, element: _Element) -> bool:
+        for box in (element, *element.iterancestors()):
+            if box is self.element:
+                break
+            role = None if box.get("role") == "tablist" else role_of(box, str(box.tag))
+            if role in _NOT_THE_DOCUMENTS or (role is Role.HEADER and box.getparent() is self.element):
+                return False
+        return True
+
+
+def _has_empty_panels(area: _Area) -> bool:
+    """One panel that is there and empty, or several titles with no panel at all."""
+    missing = 0
+    for control in area.own(_CONTROLS(area.element)):
+        is_closed = "false" in (control.get("aria-expanded"), control.get("aria-selected"))
+        if not (is_closed and (opens_a_panel(control) or control.get("role") == "tab") and _is_a_title(control)):
+            continue
+        target = control.get("aria-controls") or control.get("data-bs-target") or control.get("data-target") or ""
+        panels = control.xpath("//*[@id=$name]", name=target.lstrip("#")) if target else []
+        if panels and _is_empty(panels[0]):
+            return True
+        missing += not panels and (control.get("role") == "tab" or _stands_alone(control)) and _is_unlinked(control)
+    empty = area.own(area.element.xpath(".//details[summary][normalize-space() = normalize-space(summary)]"))
+    return missing > 1 or any(_is_a_title(details) and details.find(".//img") is None for details in empty)
+
+
+def _is_a_title(control: _Element) -> bool:
+    label = _label(control)
+    return 3 < len(label) < _A_LABEL and not names_an_index(label) and not is_interface_label(label)
+
+
+def _is_unlinked(control: _Element) -> bool:
+    return control.get("href", "#") == "#"
+
+
+def _stands_alone(control: _Element) -> bool:
+    """Whether the next text on the page is another control's, or there is none."""
+    following = control.xpath("following::text()[normalize-space()][1]")
+    holder = following[0].getparent() if following else None
+    return holder is None or bool(not following[0].is_tail and holder.xpath("ancestor-or-self::*[@aria-expanded]"))
+
+
+def _is_folded(area: _Area, page: Page, text: str) -> bool:
+    """A "Ver más" with no text after it. VTEX sends nothing of what lies below such a button."""
+    is_vtex = b"vtex" in page.body
+    for control in area.own(_CONTROLS(area.element)):
+        if unfolds(_label(control)):
+            after = control.xpath("following::text()[string-length(normalize-space()) > 40][1]")
+            is_last = not after or clean(after[0]) not in text
+            if is_last and (is_vtex or len(text) < _AN_OPENING or text.endswith(("…", "..."))):
+                return True
+    return False
+
+
+def _awaits_content(area: _Area, page: Page, text: str) -> bool:
+    frames = [frame for frame in area.element.iter(FRAME) if frame.get("named") or len(text) < _AN_OPENING]
+    if any(True for _ in area.own([*frames, *_INCLUDES(area.element)])):
+        return True
+    if b"<script" not in page.body:
+        return False
+    if b"argando" in page.body or b"oading" in page.body:
+        waiting = [leaf for leaf in _LEAVES(area.element) if _LOADING.fullmatch(plain(leaf.text or "").strip())]
+        if any(
+            not leaf.xpath("ancestor-or-self::*[@hidden or contains(@style, 'none')]") for leaf in area.own(waiting)
+        ):
+            return True
+    empty = area.element.xpath(".//*[self::div[@id] or self::section[@id] or contains(name(), '-')][not(node())]")
+    return any(_is_filled_by_a_script(page.body, box.get("id") or str(box.tag)) for box in area.own(empty))
+
+
+def _is_filled_by_a_script(body: bytes, name: str) -> bool:
+    quoted = re.search(rb"""(?:ById\(["']|define\(["']|\(["']#)%b["']""" % re.escape(name.encode()), body)
+    return bool(quoted and _FETCHES.search(body, max(0, quoted.start() - _A_SCRIPT), quoted.end() + _A_SCRIPT))
+
+
+def _links_chapters(area: _Area, page: Page) -> bool:
+    here, chapters = urlsplit(page.url).path.rstrip("/"), set()
+    for address, label in area.links():
+        if label and not address.startswith(("#", "mailto:", "tel:", "javascript:")):
+            is_below = bool(here) and f"{here}/" in address and not address.partition("#")[0].endswith(f"{here}/")
+            is_numbered = split_number(label)[0][:1].isalnum() or _CHAPTER.match(plain(label))
+            if "#" not in address and (is_numbered or (is_below and not re.search(r"20\d\d", label))):
+                chapters.add(address)
+    return len(chapters) > 1
+
+
+def _links_full_text(area: _Area, text: str) -> bool:
+    says_so = _FULL_TEXT.search(plain(text))
+    for address, label in area.links():
+        if _FILE.search(address):
+            names_terms = "terms" in named_kinds(f"{label} {address}") or "tyc" in address.lower()
+            if _FULL_TEXT.search(plain(label)) or (names_terms and (says_so or len(text) < _A_SUMMARY)):
+                return True
+    return False
+
+
+def _shows_terms_as_an_image(area: _Area) -> bool:
+    names = (
+        f"{image.get('alt', '')} {image.get('src', '')[:300]}" for image in area.own(area.element.findall(".//img"))
+    )
+    return any("terms" in named_kinds(name) and not re.search("banner|icon|logo|header", name, re.I) for name in names)
+
+
+def _is_empty(panel: _Element) -> bool:
+    label = plain(_label(panel))
+    return panel.find(".//img") is None and (not label or _LOADING.fullmatch(label) is not None)
+
+
+def _label(element: _Element) -> str:
+    return clean(str(element.xpath("string()")))
+
+
+def _length(element: _Element) -> float:
+    return float(element.xpath("string-length(normalize-space())"))

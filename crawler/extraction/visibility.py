@@ -1,0 +1,108 @@
+"""Rewriting a page's tree into what a person sees, before it is walked."""
+
+import re
+
+from lxml import etree
+from lxml.etree import XPath, _Element
+
+from crawler.extraction.glyphs import in_symbol_font, raised
+from crawler.extraction.vocabulary import legal_words
+
+STRUCK = b"line-through"
+_STRUCK_NAMES = ("line-through", "text-decoration-line-through", "strikethrough", "tachado")
+_RULE_START = re.compile(rb"[}>]\s*+\.([\w-]{1,60}+)\s*+\{[^{}]*+\Z")
+_LONGEST_RULE = 400  # bytes
+_MOST_RULES = 50
+_TELLING_STYLE = re.compile(r"line-through|none|hidden|-\d{3}|font-size: ?0|wingdings|symbol|super", re.I)
+_OFF_SCREEN = re.compile(r"(?:^|;)(?:left|top|right|text-indent|margin-left):-\d{3}")
+_NO_SIZE = re.compile(r"(?:^|;)font-size:0(?:px|pt|r?em)?(?:[;!]|$)")
+_NOT_DISPLAYED = re.compile(r"display:none|visibility:hidden|(?:^|;)(?:max-)?height:[01](?:px)?(?:;|$)")
+_BESIDE_A_CONTROL = XPath(
+    "boolean(../*[self::button or self::input or self::label or @onclick or @role='button' or @aria-expanded"
+    " or self::a[not(@href) or starts-with(@href, '#') or starts-with(@href, 'javascript')]] or ../@onclick)"
+)
+_ICONS = (("✓", re.compile(r"check|tick\b|\byes\b")), ("✗", re.compile(r"times|xmark|cross|close|\bx\b|cancel")))
+_A_PANEL = 2000  # characters; so much legal text is parked off the screen only until a click brings it in
+
+
+def open_shadow_roots(root: _Element) -> None:
+    """Put each declared shadow root in its host's place, with the host's own children in their slots."""
+    for shadow in root.xpath("//template[@shadowrootmode or @shadowroot]"):
+        host, shadow.tag = shadow.getparent(), "div"
+        for slot in list(shadow.iter("slot")):
+            assigned = [child for child in host if child is not shadow and child.get("slot") == slot.get("name")]
+            if assigned:
+                slot.clear(keep_tail=True)
+                slot.extend(assigned)
+
+
+def mark_icons(root: _Element) -> None:
+    """Write out the tick or the cross that is all a table's cell holds."""
+    for cell in root.xpath("//td[*][not(normalize-space())]"):
+        names = " ".join(cell.xpath(".//*/@class | .//@alt | .//@aria-label | .//@data-icon | .//img/@src")).lower()
+        label = str(cell.xpath("string((.//@alt | .//@aria-label)[1])"))
+        cell.text = next((sign for sign, pattern in _ICONS if pattern.search(names)), label if len(label) < 4 else "")
+
+
+def struck_classes(body: bytes) -> list[bytes]:
+    """Return the classes that the page's own style sheet strikes out wherever they stand."""
+    names, at = [], -1
+    for _ in range(_MOST_RULES):
+        if (at := body.find(STRUCK, at + 1)) < 0:
+            break
+        if rule := _RULE_START.search(body, max(0, at - _LONGEST_RULE), at):
+            names.append(rule[1])
+    return names
+
+
+def keep_what_is_seen(root: _Element, body: bytes) -> None:
+    """Remove struck-out and hidden text. A closed panel stays, since a click shows it."""
+    unseen = list(root.iter("s", "del", "strike"))
+    for name in (*(name.decode() for name in struck_classes(body)), *_STRUCK_NAMES):
+        if name.encode() in body:
+            named = root.xpath("//*[contains(@class, $name)]", name=name)
+            unseen += (element for element in named if name in element.get("class").split())
+    for element in root.iter("sup"):
+        _raise(element)
+    for style in root.xpath("//@style"):
+        if _TELLING_STYLE.search(style):
+            element, rules = style.getparent(), "".join(style.lower().split())
+            if _is_unseen(element, rules):
+                unseen.append(element)
+            elif "vertical-align:super" in rules:
+                _raise(element)
+            elif "font-family:wingdings" in rules or "font-family:symbol" in rules:
+                _as_symbol(element)
+    for element in unseen:
+        if element.tag not in ("html", "body"):
+            element.clear(keep_tail=True)
+
+
+def _is_unseen(element: _Element, rules: str) -> bool:
+    if "line-through" in rules or (_NO_SIZE.search(rules) and not element.xpath("*[@style or @class]")):
+        return True
+    if _OFF_SCREEN.search(rules) and ("absolute" in rules or "fixed" in rules or "indent:-" in rules):
+        return len(text := _text(element)) < _A_PANEL or not legal_words(text)
+    if not _NOT_DISPLAYED.search(rules) or ("height:" in rules and "hidden" not in rules and "none" not in rules):
+        return False
+    if element.xpath("boolean(.//a[starts-with(@href, 'http')])") and not legal_words(_text(element)):
+        return element.keys() == ["style"] or element.xpath("count(.//a) > 2") is True  # link spam
+    # No script can find a bare paragraph to show it, unless from a control beside it.
+    is_bare = element.tag in ("p", "li", "span") and element.keys() == ["style"]
+    return is_bare and not _BESIDE_A_CONTROL(element)
+
+
+def _raise(element: _Element) -> None:
+    if (mark := raised(text := _text(element))) != text:
+        element.clear(keep_tail=True)
+        element.text = mark
+
+
+def _as_symbol(element: _Element) -> None:
+    if len(text := _text(element).strip()) == 1:
+        element.clear(keep_tail=True)
+        element.text = in_symbol_font(text)
+
+
+def _text(element: _Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
