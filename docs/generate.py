@@ -38,6 +38,8 @@ def _cli() -> Iterator[str]:
 
 
 def _command(name: str, command: Any) -> Iterator[str]:
+    if command.hidden:
+        return
     children = getattr(command, "commands", {})
     if command.params or not children:
         arguments = [each for each in command.params if each.param_type_name == "argument"]
@@ -84,11 +86,12 @@ def _python() -> Iterator[str]:
     for name in api.__all__:
         if inspect.isfunction(member := getattr(api, name)):
             yield _callable(name, member)
-    yield f"\n## Research\n\n{inspect.getdoc(api.Research)} The [tutorial](tutorial.md) shows it at work.\n"
-    yield "| Method of `letrachica.Research(*, db=None)` | |\n|---|---|"
-    for name, method in vars(api.Research).items():
-        if inspect.isfunction(method) and not name.startswith("_") and method.__doc__:
-            yield _callable(name, method)
+    for group in (api.Research, api.Reviewing):
+        yield f"\n## {group.__name__}\n\n{inspect.getdoc(group)}\n"
+        yield f"| Method of `letrachica.{group.__name__}(*, db=None)` | |\n|---|---|"
+        for name, method in vars(group).items():
+            if inspect.isfunction(method) and not name.startswith("_") and method.__doc__:
+                yield _callable(name, method)
 
 
 def _callable(name: str, function: Any) -> str:

@@ -6,14 +6,16 @@ from the environment and the settings file, as on the command line. `load_settin
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from domain.errors import BadInput, LetraChicaError
 from letrachica import importing
+from letrachica.advocacy.dossiers import WrittenDossier, write_dossier
+from letrachica.advocacy.verifying import verify_dossier
 from letrachica.checking import analyzing, files, locating
-from letrachica.checking.documents import check_document, is_address
+from letrachica.checking.documents import check_document, is_address, write_report
 from letrachica.demonstration import run_demo
 from letrachica.models import evaluation, training
 from letrachica.models.analyzers import load_analyzer
@@ -24,13 +26,37 @@ from letrachica.nightly.pipeline import RunSummary
 from letrachica.nightly.selection import Selection
 from letrachica.publishing import exporting, site
 from letrachica.research.queries import Research, as_plain
+from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings, load_settings
+from letrachica.tables import parse_day
 
 __all__ = [
-    "BadInput", "LetraChicaError", "Research", "Settings", "analyze", "analyze_clauses", "as_plain", "assess",
-    "company_report", "crawl", "demo", "diff", "evaluate", "export", "extract", "import_file", "load_settings",
-    "locate", "report", "run", "train", "withhold",
-]  # fmt: skip
+    "BadInput",
+    "LetraChicaError",
+    "Research",
+    "Reviewing",
+    "Settings",
+    "analyze",
+    "analyze_clauses",
+    "as_plain",
+    "assess",
+    "company_report",
+    "crawl",
+    "demo",
+    "diff",
+    "dossier",
+    "evaluate",
+    "export",
+    "extract",
+    "import_file",
+    "load_settings",
+    "locate",
+    "report",
+    "run",
+    "train",
+    "verify",
+    "withhold",
+]
 
 File = str | Path
 Row = str | Mapping[str, Any]
@@ -71,6 +97,25 @@ def company_report(company: str, out: File, *, language: str = "es", **settings:
     return site.company_report(company, _path(out), language, load_settings(**settings))
 
 
+def dossier(
+    company: str,
+    out: File,
+    *,
+    language: str = "es",
+    with_saved_files: bool = False,
+    force: bool = False,
+    **settings: Any,
+) -> WrittenDossier:
+    """Write the case against one company as a ZIP file: a report, two letters and the raw pages."""
+    chosen = load_settings(**settings)
+    return write_dossier(chosen, company, _path(out), language, with_saved_files=with_saved_files, force=force)
+
+
+def verify(file: File) -> dict[str, Any]:
+    """Check a dossier against its hashes, as `verify FILE.zip --json` does. See `whole` and `problems`."""
+    return asdict(verify_dossier(_path(file)))
+
+
 def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
     """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
     return site.withhold(company, hidden, load_settings(**settings))
@@ -96,21 +141,43 @@ def diff(old: File, new: File) -> dict[str, Any]:
     return files.diff_files(_path(old), _path(new))
 
 
-def analyze(file: File, *, rules: bool = True, **settings: Any) -> dict[str, Any]:
-    """The clauses and findings of a document, or of the terms of the site at an address, as `analyze --json` does."""
-    chosen = load_settings(**settings)
-    return check_document(
-        chosen, load_analyzer(chosen, rules=rules), file if is_address(file) else _path(file)
-    ).described()
+def analyze(
+    file: File,
+    *,
+    rules: bool = True,
+    selector: str | None = None,
+    language: str | None = None,
+    sector: str | None = None,
+    assume_abusive: bool = False,
+    out: File | None = None,
+    english: bool = False,
+    force: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """The clauses and findings of a document or a site's terms, as `analyze --json` does. `out` gets its report."""
+    chosen, source = load_settings(**settings), file if is_address(file) else _path(file)
+    analyzer = load_analyzer(chosen, rules=rules)
+    document = check_document(
+        chosen, analyzer, source, selector=selector, language=language, sector=sector, assume_abusive=assume_abusive
+    )
+    if out:
+        write_report(chosen, document, _path(out), "en" if english else "es", force=force)
+    return document.described()
 
 
 def analyze_clauses(
-    clauses: Row | Iterable[Row], *, rules: bool = True, assume_abusive: bool = False, **settings: Any
+    clauses: Row | Iterable[Row],
+    *,
+    rules: bool = True,
+    language: str | None = None,
+    sector: str | None = None,
+    assume_abusive: bool = False,
+    **settings: Any,
 ) -> list[dict[str, Any]]:
-    """A verdict for each text, or each row of a list or DataFrame with `text` and optionally `heading` and `as_of`."""
+    """A verdict for each text, or row of a list or DataFrame with `text` and any of `heading`, `as_of`, `sector`."""
     loose = [analyzing.loose_clause(row) for row in _rows(clauses)]
     analyzer = load_analyzer(load_settings(**settings), rules=rules)
-    return analyzing.analyze_clauses(analyzer, loose, assume_abusive=assume_abusive)
+    return analyzing.analyze_clauses(analyzer, loose, language=language, sector=sector, assume_abusive=assume_abusive)
 
 
 def train(clauses: File, out: File, *, with_builtin: bool = False, **settings: Any) -> Path:
@@ -148,11 +215,7 @@ def export(
 
 def import_file(file: File, company: str, day: date | str, **settings: Any) -> importing.ImportReport:
     """Add a saved copy of a company's terms to its history, at the day on which it was seen."""
-    try:
-        seen = datetime.fromisoformat(str(day)).date()
-    except ValueError:
-        raise BadInput(f"the day is {day!r}; write it as YYYY-MM-DD") from None
-    return importing.import_file(load_settings(**settings), _path(file), company, seen)
+    return importing.import_file(load_settings(**settings), _path(file), company, parse_day(day))
 
 
 def _selection(merchants: File | None, only: str | Sequence[str], limit: int | None) -> Selection:
