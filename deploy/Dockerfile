@@ -1,7 +1,7 @@
 FROM python:3.12-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends chromium git tesseract-ocr tesseract-ocr-spa tini \
+    && apt-get install -y --no-install-recommends chromium fonts-dejavu-core git tesseract-ocr tesseract-ocr-spa tini \
     && rm -rf /var/lib/apt/lists/*
 
 RUN --mount=target=/source pip install --no-cache-dir "/source[postgres]"

@@ -15,6 +15,7 @@ from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.models.versions import SetAsideRow
 from storage.queries.scope import published
+from storage.shapes import AnySelect
 
 _WATCHED = ~MerchantRow.paused & MerchantRow.unlisted_at.is_(None)
 _MAIN_TERMS = (DocumentRow.kind == TERMS) & (DocumentRow.key == "")
@@ -73,7 +74,7 @@ def failures_since(session: Session, run_id: int) -> FailureNews:
     """How the documents that we cannot read now differ from those that we could not read as of a run."""
     # Not finding a policy that a shop never had, or has withdrawn, is no failure.
     expected = _MAIN_TERMS | DocumentRow.current_version_id.is_not(None)
-    query = select(
+    query: AnySelect = select(
         MerchantRow.slug, MerchantRow.name, DocumentRow.kind, DocumentRow.last_outcome, DocumentRow.last_detail
     )
     query = query.join(DocumentRow).where(_WATCHED, published(session), expected)
@@ -82,9 +83,9 @@ def failures_since(session: Session, run_id: int) -> FailureNews:
     then = select(CheckRow.outcome).where(tried, CheckRow.run_id <= run_id).order_by(CheckRow.run_id.desc()).limit(1)
     new, old = [], 0
     failing = query.add_columns(then.scalar_subquery()).where(DocumentRow.last_outcome.not_in(READ))
-    for *state, before in session.execute(failing):
+    for slug, name, kind, outcome, detail, before in session.execute(failing):
         if before is None or before in READ:
-            new.append(DocumentState(*state))
+            new.append(DocumentState(slug, name, kind, outcome, detail))
         else:
             old += 1
     unread = select(CheckRow.document_id).where(CheckRow.run_id == run_id, CheckRow.outcome.not_in(READ))

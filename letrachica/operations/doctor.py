@@ -39,6 +39,7 @@ def diagnose(settings: Settings) -> list[Diagnosis]:
         "merchant list": _merchant_list,
         "model": _model,
         "browser": _browser,
+        "tesseract": _tesseract,
         "contact": _contact,
         "semantic extra": lambda _: _extra("semantic", settings.semantic, "sentence_transformers", "faiss"),
         "postgres extra": lambda _: _extra("postgres", settings.workers, "psycopg", "procrastinate"),
@@ -120,6 +121,13 @@ def _browser(settings: Settings) -> Answer:
     if settings.chromium:
         return "missing", f"the `chromium` setting names {settings.chromium}, which is not a program"
     return "optional", "pages built by scripts need it: `apt install chromium`, or `playwright install chromium`"
+
+
+def _tesseract(_: Settings) -> Answer:
+    from crawler.extraction.ocr import ocr_problem
+
+    problem = ocr_problem()
+    return ("optional", problem) if problem else ("ok", "it reads scanned pages and images, in Spanish")
 
 
 def _contact(settings: Settings) -> Answer:

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 from reports.alerts.digest import LISTED
@@ -41,11 +41,11 @@ class Destination:
         if not sender.add(self.url) or len(sender) != 1:
             return "it is not an address that Apprise can use"
         service = sender[0]
-        wire_format = service.resolve_format(plain)
+        escaped: Callable[[str], str] = partial(convert_between, plain, service.resolve_format(plain))
 
         def fits(text: str) -> bool:
             """In bytes, which many services count; what fits in bytes fits in characters too."""
-            return len(f"{title}\r\n{convert_between(plain, wire_format, text)}".encode()) <= service.body_maxlen
+            return len(f"{title}\r\n{escaped(text)}".encode()) <= service.body_maxlen
 
         shortest = body(0)
         cuts = (shortest[:length] for length in range(len(shortest), 0, -CUT_STEP))

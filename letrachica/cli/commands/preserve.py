@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from domain.errors import ArchiveError, BadInput
+from domain.errors import ArchiveError, BadInput, LetraChicaError
+from domain.text import printable
 from letrachica.cli.options import OPERATE, Db, Json, progress_for, settings_for
 from letrachica.cli.output import print_json
 
@@ -52,8 +53,15 @@ def copy(
 
 
 @app.command(rich_help_panel=OPERATE)
-def verify(db: Db = None, as_json: Json = False) -> None:
-    """Check every snapshot and clause text against its hash."""
+def verify(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE.zip]", help="A dossier. It needs no archive.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Check a dossier, or else every snapshot and clause text of the archive, against its hashes."""
+    if file:
+        _verify_dossier(file, as_json)
+        return
     from letrachica.operations import backups
 
     settings = settings_for(db=db)
@@ -65,6 +73,19 @@ def verify(db: Db = None, as_json: Json = False) -> None:
         print(*found.problems or [f"All {found.snapshots} snapshots match their hashes."], sep="\n")
     if found.problems:
         raise ArchiveError(f"the archive is damaged in {len(found.problems)} places; restore a backup")
+
+
+def _verify_dossier(file: Path, as_json: bool) -> None:
+    from letrachica.advocacy.verifying import verify_dossier
+
+    found = verify_dossier(file)
+    if as_json:
+        print_json([found])
+    else:
+        lines = found.problems or [f"All {found.files} files match their hashes.", f"Fingerprint: {found.fingerprint}"]
+        print(*map(printable, lines), sep="\n")
+    if not found.whole:
+        raise LetraChicaError(f"{file} is not a whole dossier")
 
 
 def _describe(rows: dict[str, int]) -> str:
