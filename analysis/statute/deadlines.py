@@ -32,14 +32,15 @@ _GOVERNOR = Phrase(
     "|(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as|an)(?! (?:respuesta|solucion))|tenes"
     "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence"
     "|caduca|expira)",
-    "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|repone"
-    "|resol(?:ver*|ucion)|resuel*"
+    "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|reponen?"
+    "|se suspende|se extiende|se prorroga|resol(?:ver*|ucion)|resuel*"
     "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
     "|anticipacion"
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
     "(?! (?:solo |los )?(?:cambios|devoluciones))|se (?:obliga|compromete) a|recibiras?|pasara|buscar*|retir(?:ar*|o|e)"
     "|(?:sera|seran) (?:enviad|entregad|reparad|reembolsad|despachad|repuest|reemplazad|contactad|transferid|restituid"
-    "|reintegrad|liberad|revisad|devuelt)*|(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion)"
+    "|reintegrad|liberad|revisad|devuelt)*|(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion"
+    "|revision|atencion)|plazo para (?:responder|resolver) ~2 reclam*"
     "|(?:reembols|repar|despach|envi|contact|devolv|entreg|repondr|inform|coordin|reemplaz|revis)(?:ara|aran|era|a)"
     "|devolucion del? (?:[st]u )?dinero|entidad bancaria|prioridad)",
     f"(?P<we>(?!(?:{_NOT_VERBS}) |{_GRANTS}[a-z]?[aei]?r?[aei]mos )[a-z]+[aei]mos)",

@@ -7,7 +7,8 @@ from analysis.statute.phrases import Phrase, folded_word
 
 # The cues of a rule that looks for <may>.
 POWER_CUES = (
-    "podr pued podemos podamos pudiendo posible reserv guard facult derecho potestad libertad atribucion prerrogativa "
+    "podr pued podemos podamos pudiendo posible reserv guard facult derecho potestad libertad libre atribucion "
+    "prerrogativa "
     "autorizad habilitad"
 )
 # A subject stands at most this many words before its verb.
@@ -17,6 +18,10 @@ _CONSUMER = Phrase("<consumer>", "tu", "ud", "quien*", "distribuidor*")
 _EITHER_PARTY = Phrase("(?:cualquiera de las|ambas|las|cada una de las) partes|cada parte")
 _SELLER = Phrase("<seller>", "cl", "com", "spa", "ltda")
 _SPEAKS_FOR_ITSELF = Phrase("*mos", "nos")
+_ACTS = Phrase(
+    "(?<!a )(?<!de )(?<!con )(?<!contra )(?<!por )(?<!en )(?<!y )(?:la|el) "
+    "<seller>(?: (?:se|acepta|ser|expresamente)){0,2}(?= $)"
+)
 _RESERVES = Phrase("se reserva*|es posible")
 _PREPOSITION = Phrase("(?:a|de|por|para|con|contra|ante) (?:el|la|los|las|un|una|sus?|cualquier)", "al", "del", "a")
 _BEFORE_AN_OBJECT = {"de", "del", "al", "con"}
@@ -39,6 +44,11 @@ def is_sellers(passage: Passage, verb: re.Match[str]) -> bool:
         return True
     party = _subject(passage, verb)
     return party == "seller" or (party is None and bool(_RESERVES.search(opening)))
+
+
+def is_the_sellers_act(verb: re.Match[str]) -> bool:
+    """Whether the seller, by that name, is the one who waives or submits."""
+    return _ACTS.precedes(verb, 4)
 
 
 def is_consumers(passage: Passage, verb: re.Match[str]) -> bool:

@@ -38,7 +38,7 @@ class Passage:
     lead_in: str  # the line that introduces it, if it is an item of a list
     words: str  # of the lead-in and the text
     previous: str  # the words of the sentence before
-    following: str  # and of the one after
+    following: str  # and of the two after
     clause: str
     heading: str
     context: Context
@@ -137,7 +137,7 @@ def passages(clause: Clause, context: Context | date) -> list[Passage]:
     for index, (text, opens_line) in enumerate(texts):
         around = "".join(own[max(0, index - REACH) : index + REACH + 1]).replace("  ", " ")
         previous = own[index - 1] if index else " "
-        following = own[index + 1] if index + 1 < len(own) else " "
+        following = "".join([" ", *(words[1:] for words in own[index + 1 : index + 3])])
         introduces = text.endswith(":")
         lead = lead_in if opens_line and not (introduces and text[0].isupper()) else ""
         found.append(Passage(text, lead, spaced(lead)[:-1] + own[index], previous, following, around, heading, context))

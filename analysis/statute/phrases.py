@@ -18,6 +18,7 @@ from domain.text import fold
 REMEMBERED_WORDS = 50_000
 
 _TOKEN = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[%$]")
+_FOOTNOTE = re.compile("(?<=[0-9s])[⁰¹²³⁴-⁹]+")  # folded, "3² meses" would be 32
 _NAME = re.compile(r"(?<!\?P)<([a-z_]+)>")
 _GAP = re.compile(r"~(\d+) ")
 # A negation is skipped together with the word that it negates.
@@ -27,7 +28,7 @@ _SKIPPED = "(?>(?:no|nunca|jamas) (?:(?:se|le|les|te|nos|es|son|sera|seran|queda
 @lru_cache(maxsize=REMEMBERED_WORDS)
 def folded_word(written: str) -> str:
     """A written word's tokens, each followed by a space; punctuation leaves none."""
-    return "".join(f"{token} " for token in _TOKEN.findall(fold(written)))
+    return "".join(f"{token} " for token in _TOKEN.findall(fold(_FOOTNOTE.sub("", written))))
 
 
 def spaced(text: str) -> str:

@@ -9,7 +9,7 @@ from analysis.statute.passage import Passage, passages
 from analysis.statute.phrases import REMEMBERED_WORDS
 from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
-from analysis.statute.scope import excuse
+from analysis.statute.scope import denies, excuse
 from domain.documents import Clause
 
 # A sentence seldom breaks more than two rules; a third is usually another name for the same fault.
@@ -67,7 +67,7 @@ def read(passage: Passage) -> Reading:
         answer = rule.check(passage)
         if answer is None:
             continue
-        if not isinstance(answer, Breach) or passage.as_of < rule.since or any(each(passage) for each in rule.unless):
+        if not isinstance(answer, Breach) or _is_answered(answer, rule, passage):
             reading.cleared += rule.clears
         # With no words of its own, an item would only repeat the fault of the line that introduces its list.
         elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
@@ -77,6 +77,12 @@ def read(passage: Passage) -> Reading:
     if passage.introduces and reading.cleared and not reading.hits:
         reading.excuse = "lead-in"
     return reading
+
+
+def _is_answered(breach: Breach, rule: Rule, passage: Passage) -> bool:
+    if passage.as_of < rule.since or any(check(passage) for check in rule.unless):
+        return True
+    return not isinstance(breach.match, str) and denies(breach.match)
 
 
 def _hedged(breach: Breach, rule: Rule, passage: Passage) -> Breach:

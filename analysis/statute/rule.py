@@ -46,8 +46,8 @@ class Rule:
     clears: tuple[str, ...] = ()  # the categories for which its near misses speak
     since: date = date.min  # before this day, what the rule finds was lawful
     unless: tuple[Callable[[Passage], bool], ...] = ()  # the checks of `scope` that make its findings near misses
-    # A wide net of the words with which such a sentence, or the next, is made lawful. No rule follows every way of
-    # saying so, and a wording caught in it is no more than arguable.
+    # A wide net of the words with which such a sentence is made lawful, there or just after. No rule follows
+    # every way of saying so, and a wording caught in it is no more than arguable.
     hedges: Phrase | None = None
     language: str = "es"
 

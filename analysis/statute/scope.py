@@ -3,6 +3,8 @@
 `excuse` holds for every rule and for the models. A rule lists in `unless` those of the other checks that answer it.
 """
 
+import re
+
 from analysis.statute.context import for_another_country
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, spaced
@@ -18,6 +20,8 @@ _BUSINESS_DUTY = Phrase(
     "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|comercio a[a-z]+do)) ~12 "
     "(?:indemniz*|indemnes?|defender*|somet*|renuncian?|(?:otorga|concede)n? ~4 licencia|pagaran? ~2 "
     "(?:comision|multa))",
+    "(?:conflictos?|controversias?|disputas?|contratos?) con (?:nuestros|los|sus) (?:proveedores|vendedores"
+    "|distribuidores)",
     "(?:que|quienes) no (?:son|sean|tengan la calidad de) consumidores|entre (?:empresas|comerciantes)",
     "(?:caso de que|si|cuando) (?:el|un|los) (?:distribuidor|repartidor|anunciante|seller|vendedores)* incumpl*",
 )
@@ -52,16 +56,27 @@ _RULES_OUT = Phrase(
 _EXCEPTS = Phrase(
     "pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)|ser ~1 respons*"
 )
+_IS_A_DENIAL = Phrase("(?<=^ )(?:no|ni|sin|nunca|tampoco|ningun*|\\d+)")
+_GOVERNING_NEGATION = Phrase(
+    "(?:no|nunca|jamas|tampoco|nadie|ningun (?:caso|momento)|(?<=^ )ni)(?: (?:se|le|les|te|nos|lo|es|son|sera|seran"
+    "|estan?|estas"
+    "|estara|queda|quedan|quedara|podra|podras|puede|puedes|podemos|debe|debera|deberas|obligad[oa]s?|obliga|autoriza"
+    "|faculta"
+    "|permite|implica|significa|tendras?|tienes?|que|a)){0,4}(?= $)"
+)
 _VOIDS = Phrase(_VOID)
 
 _WHO = "(?:(?:el|la|los|las|un) (?:propi[oa]s? )?(?:<consumer>|duen[oa]|destinatario)|usted|ud|tu|ti)"
 _OWN_DOING = Phrase(
-    "<misuse>",
+    "<misuse>|uso ~3 distinto (?:de|al?)|ausencia de (?:quien|persona|moradores)|desatend*"
+    "|que (?:nos )?(?:envies|entregues|indiques)",
+    "(?:conducta|actuar|acto|hecho|culpa|dolo|conexion|dispositivo|navegador)s? ~4 del <consumer>",
     f"(?:que|porque|si|cuando|mientras) (?:l[eoa]s? )?(?:haya )?(?:caus|provoqu|provoc|ocasion)* {_WHO}",
     f"(?:que|porque|si|cuando|mientras) {_WHO} (?:mism[oa] )?(?:no (?!pued|sepa|este (?:conforme|de acuerdo))[a-z]+"
     "|(?:se )?(?:caus|provoqu|provoc|ocasion|borr|instal|almacen|indic|ingres|entreg|compart|gener|dej|olvid|contrat"
-    "|obteng)(?:e|en|es|o|a))",
-    f"(?:usted|tu) mism[oa]|(?:del|el|los|al) propi[oa]s? <consumer>|por (?:parte|culpa|hecho|causa) (?:del|de) "
+    "|obteng|comet|encarg)(?:e|en|es|o|a)|hayas? (?!sufrido|sido|pagado|podido|comprado|adquirido)[a-z]+)",
+    f"(?:usted|tu) mism[oa]|(?:del|el|los|al) propi[oa]s? <consumer>|(?:(?<!uso )(?<!materiales )(?<!acceso )por parte"
+    f"|por (?:culpa|hecho|causa)) (?:del|de) "
     f"(?:{_WHO}|<consumer>)|(?:cometid|incurrid)* por (?:los )?<consumer>",
     "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
     "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*"
@@ -89,6 +104,9 @@ _OTHER_THAN = Phrase(
     "(?:no (?:sean? |se )?(?:causad|provocad|ocasionad|atribuible|imputable|deb|deriv|origin|producto)*|salvo|excepto"
     "|distint[oa]s?)(?: (?:por|de|del|a|al|en caso de))?(?: un| el)?(?= $)|uso o(?= $)"
 )
+# On goods these show misuse. On a car left at the car wash, they are the harm itself.
+_MARKS = Phrase("golpes?|ray(?:adura|on)*|humedad|liquidos|caidas?|intervencion*")
+_OF_GOODS = Phrase("<goods>|<guarantee>")
 _SELLERS_DOING = Phrase(
     "(?:aunque|aun (?:cuando|si|por|con)|incluso (?:si|cuando|por)|ni siquiera) ~9 "
     "(?:nuestr[oa]s?|nosotros|<seller>|culpa|negligen*|bien|correct*|de fabrica|fallad*)",
@@ -136,6 +154,11 @@ def rules_out(passage: Passage) -> bool:
     return bool(match and not _EXCEPTS.search(passage.words[match.end() :]))
 
 
+def denies(match: re.Match[str]) -> bool:
+    """Whether a negation governs the words at fault, as in "no está obligado a mantener indemne"."""
+    return not _IS_A_DENIAL.search(match[0] + " ") and _GOVERNING_NEGATION.precedes(match, 6)
+
+
 def sellers_fault(passage: Passage) -> bool:
     """Whether the sentence reaches what the seller itself does wrong."""
     return bool(passage.says(_SELLERS_DOING))
@@ -143,7 +166,8 @@ def sellers_fault(passage: Passage) -> bool:
 
 def consumers_fault(passage: Passage) -> bool:
     """Whether it only draws the consequences of what the consumer does wrong."""
-    own = any(not _OTHER_THAN.precedes(match, 5) for match in _OWN_DOING.finditer(passage.words))
+    causes = [match for match in _OWN_DOING.finditer(passage.words) if not _OTHER_THAN.precedes(match, 5)]
+    own = any(not _MARKS.search(match[0] + " ") or passage.is_about(_OF_GOODS) for match in causes)
     return own and not sellers_fault(passage)
 
 

@@ -22,8 +22,7 @@ VOLUNTARY = Phrase(
 COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
 COMPULSORY = Phrase("obligatori*|renunci*|forzos*|exclusiva*")
 HEDGES = Phrase(
-    "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|rechazar|recusar)|gratuit*|de comun acuerdo"
-    "|(?:solo|unicamente) si",
+    "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|rechazar|recusar)|gratuit*|(?:solo|unicamente) si",
 )
 
 

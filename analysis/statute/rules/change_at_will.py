@@ -14,7 +14,7 @@ OTHER_OBJECT = Phrase(
 )
 CHANGES_TERMS = Phrase(
     "<may> ~16 (?:<change>|reformar) ~12 <terms>",
-    "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <no_notice>",
+    "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 (?:<no_notice>|actualizando)",
     "<may> ~2 (?:modificar|alterar) ~4 a su (?:solo )?arbitrio",
 )
 RESERVED_BY_ANYONE = Phrase(
@@ -34,13 +34,18 @@ CHANGES_THE_SERVICE = Phrase(
     "<may> ~12 (?:modificar|cambiar|alterar|variar) ~9 (?:servicios?|prestaciones|coberturas?|malla|superficie"
     "|terminaciones)"
 )
+MAKES_CHANGES = Phrase("<may> ~2 (?:efectuar|realizar|introducir|hacer) ~6 (?:modificaciones|cambios) que")
+MUST_KEEP_UP = Phrase(
+    "(?:responsabilidad|carga|obligacion) ~3 revisar ~9 (?:regira|rige|obliga|aplicara)* ~3 (?:ultima|nueva) version"
+)
 # Changing these binds nobody to anything new.
 SIDE_POLICY = Phrase("politicas? de (?:privacidad|cookies)|aviso de privacidad")
 THE_CONTRACT = Phrase("terminos|condiciones|contrato|reglamento")
 TERMS_CHANGE = Phrase(
     "<terms> ~16 (?:podran?|pueden?|podrian?) ~5 (?:modificad*|modificar|modificarse|modificaciones|actualizad*"
     "|actualizarse|cambiar|cambiarse|cambios|cambiad*|variar|variaciones|alterad*|reformad*|enmendad*"
-    "|editad*|reemplazad*)",
+    "|editad*|reemplazad*|objeto de (?:modificacion|cambio)*)",
+    "(?:modificara|actualizara|cambiara) ~2 <terms> ~2 <at_will>",
     "(?:actualizaremos|modificaremos|cambiaremos|decid* (?:modificar|cambiar)) ~2 <terms>",
     "(?:cambios|modificacion*) ~8 (?:vigencia|vigor|efectiv[oa]s?|regir*|rigen?) ~9 <no_notice>",
     "<terms> ~3 (?:se (?:modific|actualiz|cambi)*|cambian) ~2 (?:<at_will>|cada vez que)",
@@ -54,6 +59,7 @@ SUBSTITUTES = Phrase(
 )
 # "Lo que infrinja estas reglas podrá ser modificado": what changes is not the rules.
 BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
+RENOUNCES = Phrase("renuncia*|carece*|no (?:tiene|tendra|tenemos)")
 DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
 AT_WILL = Phrase("<at_will>")
 PRICE = Phrase("<price>")
@@ -70,8 +76,11 @@ NOTICE = Phrase(
 HEDGES = Phrase(
     "(?<!sin )(?<!sin su )(?<!sin el )(?:consentimiento|aprobacion|aceptacion expresa)|expresamente ~1 acept*"
     "|acept* expresamente",
-    "ya (?:\\w+ )?(?:contrat|compr|pag|realiz|confirm|celebr|inscri|reserv|efectu|hech)*|anteriores|en curso"
-    "|con anterioridad",
+    "(?:compras?|pedidos?|reservas(?! el)|cada reserva|ordenes|plan|contratos|contrataciones|ventas|inscripciones) ~7 "
+    "(?:rig*|regi*|sujet*|segui*|siguen?|vigentes?|ya|anterior*|previ*|antes|en curso|en ejecucion|sucesivo|despues"
+    "|posterior*)",
+    "ya (?:\\w+ )?[a-z]+[ai]d[oa]s?|con anterioridad|siempre que (?!hag|lo |se |realic|modifi|sea )[a-z]+|pero"
+    "|sin que ello (?:alcance|afecte)",
     "(?:solo|unicamente|exclusivamente) (?:\\w+ )?(?:para|a|si|cuando|respecto|desde)|futur[oa]s|conserv*|respet*"
     "|no (?:le |te |se )?(?:afect|aplic|oblig|alter|rig|regi)*",
 )
@@ -90,7 +99,12 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if not match:
         return other
-    if " no " in match[0] or passage.words.startswith(" ningun") or DEPENDS.follows(match, 2):
+    if (
+        RENOUNCES.precedes(match, 4)
+        or " no " in match[0]
+        or passage.words.startswith(" ningun")
+        or DEPENDS.follows(match, 2)
+    ):
         return None
     if BREAKS.precedes(match, 4) or (OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL)):
         return None
@@ -108,9 +122,9 @@ def _other_change(passage: Passage) -> Breach | None:
     if match := sellers_power(passage, SUBSTITUTES):
         unasked = at_will or not passage.clause_says(NOTICE)
         return Breach("unilateral-change.substitution", match, ARGUABLE if unasked else SUGGESTIVE)
-    if match := sellers_power(passage, CHANGES_THE_SERVICE):
+    if match := sellers_power(passage, CHANGES_THE_SERVICE) or sellers_power(passage, MAKES_CHANGES):
         return Breach("unilateral-change.general", match, ARGUABLE if at_will else SUGGESTIVE)
-    match = None if passage.says(PRICE) else passage.says(IN_FORCE_AT_ONCE)
+    match = None if passage.says(PRICE) else passage.says(IN_FORCE_AT_ONCE) or passage.says(MUST_KEEP_UP)
     return Breach("terms-change.no-notice", match, ARGUABLE) if match else None
 
 
@@ -141,7 +155,7 @@ RULE = Rule(
     cues=(
         "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar editad reescrib adaptar version",
         f"{POWER_CUES} posib decid actualizaremos modificaremos cambiaremos sujet sin vez cualquier cuando "
-        "inmediat publica",
+        "inmediat publica modificara actualizara cambiara revisar",
     ),
     clears=("unilateral-change", "terms-change", "price-change", "discretion"),
     hedges=HEDGES,

@@ -14,9 +14,10 @@ from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW
 _RETURN = "(?:devoluci*|devolver*|<refund>)"
 _DISLIKE = (
     "(?:gust*|opinion|parecer|arrepent*|disconformidad|insatisfaccion|preferencia|equivoc*|no (?:lo|la) quier*"
-    "|expectativas|agrado|arrepient*|errores de compra)"
+    "|expectativas|agrado|motivos personales|arrepient*|errores de compra)"
 )
 REFUSED = Phrase(
+    f"sin {_RETURN} por ~1 {_DISLIKE}|{_DISLIKE} ~5 no (?:es|son) (?:causal|motivo)* ~1 {_RETURN}",
     f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|pod|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
     f"{_RETURN} ~2 no (?:se )?(?:acept|realiz|admit|proced|aplic)* ~12 {_DISLIKE}",
     "(?:compra*|contratos?) ~12 no (?:se )?(?:pod|pued)* ~2 (?:termin*|dej* sin efecto) ~3 unilateral*",

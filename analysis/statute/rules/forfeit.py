@@ -12,8 +12,11 @@ DAYS_TO_ABANDON = 360
 
 ABANDONED = Phrase(
     "abandon*|(?:pasa|queda)* (?:a|en) ~2 (?:propiedad|beneficio|poder)|desechad*|rematad*|desguace|donar*|donad*"
+    "|dad[oa]s? de baja|reciclad*"
 )
-LEFT_WITH_THE_SELLER = Phrase("repara*|servicio tecnico|soporte tecnico|taller|lavander*|estadia")
+LEFT_WITH_THE_SELLER = Phrase(
+    "repara*|servicio tecnico|soporte tecnico|taller|lavander*|estadia|equipos? no retirados?"
+)
 _MONEY = (
     "(?:pagad[oa]|abonad[oa]s?|dinero|abonos?|pagos?|montos?|reserva|anticipo|saldos?|matricula|prima|pie|deposito)"
 )
@@ -47,11 +50,16 @@ NOT_PERFORMED = Phrase(
     "|(?:prestado|entregado) o no",
 )
 BARE = Phrase(
-    "(?:tod[oa]s (?:los|las) |los |las )(?:pagos|compras|tarifas|cuotas|cargos|montos|sumas|mensualidades) ~4 "
+    "(?:tod[oa]s (?:los|las) |los |las )(?:pagos|compras|tarifas|cuotas|cargos|montos|sumas|mensualidades|clases"
+    "|sesiones) ~9 "
     "no (?:son |seran )?reembolsables|ningun pago ~2 reembolsable",
+    "(?<=^ )(?:el|la) (?:abono|reserva|matricula|inscripcion|pago|anticipo) no (?:es|sera) reembolsable(?= $)",
     "(?<=^ )no (?:se |hay |habra |existen )(?:(?:realiz|hac|har|efectu|acept)* )?(?:reembolsos|devoluciones de dinero)",
 )
 SERVICE_FEE = Phrase("(?:cargos?|comision|tarifa) (?:por|de) (?:servicio|venta|emision)")
+NO_NEED_TO_ASK = Phrase(
+    "(?:no|sin) (?:tendras? que|tienes? que|necesi*|es necesario) ~2 (?:pedir|solicitar)|ya (?:tomad|prestad|usad)*"
+)
 EXCEPT = Phrase("salvo|excepto|a menos|excepcion|solo|unicamente")
 FOR_CAUSE = Phrase("<for_cause>|no (?:se )?(?:present|asist)*|inasistencia|no show")
 EXCEPTED = Phrase(
@@ -94,7 +102,7 @@ SELLERS_CANCELLATION = Phrase(
     "falta de stock|imposibilidad|<seller> ~2 (?:decid|cancel)*|(?:debe|debemos) cancelar|todo reembolso"
 )
 HEDGES = Phrase(
-    "(?:salvo|excepto|a menos)|pero|(?:si|se) (?:devuelve|devolvera|reembolsa|reembolsara)|devolveremos"
+    "(?:salvo|excepto|a menos)|pero(?! no limit)|(?:si|se) (?:devuelve|devolvera|reembolsa|reembolsara)|devolveremos"
     "|ya (?:prestad|usad|consumid|realizad|disfrutad)*|proporcional*|<consumer_acts>",
 )
 
@@ -146,6 +154,8 @@ def _kept(passage: Passage) -> Answer:
     match = passage.says(KEEPS)
     if not match:
         return None
+    if passage.says(NO_NEED_TO_ASK):
+        return LAWFUL
     if unperformed:
         return Breach("forfeiture.not-performed", match, BROAD)
     if passage.clause_says(EXCEPTED):
@@ -166,7 +176,8 @@ def _kept(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "abandon perd pierd restitu propiedad beneficio poder queda desechad rematad desguace dona reembols rembols "
+        "abandon perd pierd restitu propiedad beneficio poder queda desechad rematad baja recicl desguace dona "
+        "reembols rembols "
         "reintegr devol devuel suy reten retien conserva caduca expira vence vigencia inactividad extingu interrup "
         "interrump corte caida cierre suspension suministro",
     ),

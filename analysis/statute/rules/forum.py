@@ -54,11 +54,17 @@ CHOICE_KEPT = Phrase(
     "(?:no es admisible|prohib*) ~2 prorroga|(?:puede*|podra*) ~5 tribunales chilenos|cualquier otro "
     "(?:tribunal|juzgado) competente",
 )
+OR_ANOTHER = Phrase(
+    "o (?:bien )?(?:a |al |ante |en |de )?(?:los|el|aquellos|cualquier otr[oa]) (?:del?|que|donde|ciudad|comuna"
+    "|tribunal)"
+)
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
 CHOICE_WAIVED = Phrase(
     "prescindencia|(?<!sin )renunci*|cualquiera (?:que )?sea|sin importar|independiente*|con exclusion"
 )
-NOT_WAIVED = Phrase("sin (?:que ~3 )?renunci*|no ~2 renunci*")
+NOT_WAIVED = Phrase(
+    "sin (?:que ~3 )?renunci*|no ~2 renunci*|no (?:se )?(?:prorrog|somet)*|sin (?:quedar|estar) obligad*"
+)
 CHILEAN_COURTS = Phrase(f"{_COURT} ~6 (?:chile*|competentes?|policia local|de justicia)")
 HEDGES = Phrase(
     "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|denunciar|presentar|interponer|reclamar)",
@@ -76,7 +82,7 @@ def check(passage: Passage) -> Answer:
         return Breach("forum-choice.named-place", domicile, SUGGESTIVE)
     if not match:
         return LAWFUL if passage.says(CHILEAN_COURTS) else None
-    if not waived and (passage.clause_says(CHOICE_KEPT) or passage.says(NOT_WAIVED)):
+    if not waived and (passage.clause_says(CHOICE_KEPT) or passage.says(NOT_WAIVED) or OR_ANOTHER.follows(match, 9)):
         return LAWFUL
     grade = ARGUABLE if passage.clause_says(GENERAL_SAVING) else PLAIN if place else BROAD
     return Breach("forum-choice.abroad" if abroad else "forum-choice.named-place", match, grade)

@@ -7,7 +7,7 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, words_after
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
-from analysis.statute.scope import consumers_fault
+from analysis.statute.scope import consumers_fault, denies
 
 # "... ni devoluciones de dinero" is the longest tail that adds no condition.
 BARE_TAIL = 4
@@ -19,7 +19,8 @@ _LACKS = (
 NO_GUARANTEE = Phrase(
     f"{_LACKS} (?:(?:con|de|a|la|por|ningun|ninguna|tipo|derecho|cubiert*|sujet*|cambios?|devolucion*|ni|o|y) "
     "){0,6}<guarantee>",
-    "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>",
+    "(?:sin|carecen? de|excluid* de|exent* de|fuera de) (?:derecho a |la |toda )?<guarantee>|no se consider* para "
+    "garantia",
     "<guarantee> ~5 no (?:se )?(?:aplica|cubre|rige|es valida|sera valida|procede)*|sin cobertura (?:por|de|ante) "
     "<fault>",
     "(?<=^ )ningun* ~4 (?:tiene|cuenta con|incluye) <guarantee>",
@@ -35,6 +36,7 @@ NO_RETURNS = Phrase(
     "(?:ventas?|compras?) (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
     "(?:son|es|seran?|considera*|como) (?:de )?ventas? (?:final*|definitiv*)",
 )
+DOUBLE_DENIAL = Phrase("no (?:estan?|quedan?) (?:excluid|exent)*|(?<=^ )ningun* ~5 sin garantia")
 ON_SALE = Phrase("<on_sale>")
 GOODS_ON_SALE = Phrase("<goods> ~2 <on_sale> (?:ni|y|o)")
 RETURNS = Phrase("devol*|devuel*|<refund>")
@@ -68,13 +70,14 @@ WEBSITE = Phrase(
     "|servicios?|<freight>"
 )
 PACKAGING = Phrase(
-    "(?:<must>|requisito*|siempre que|<only>|indispensable|exig*|requier*) ~16 "
+    "(?:<must>|requisito*|siempre que|<only>|indispensable|imprescindible|exig*|requier*) ~16 "
     "(?:(?:embalaje|empaque|caja|envase|envoltorio)s? (?:\\w+ )?original*|sin uso|sin usar|sellad[oa]s?)"
 )
-_NO_BOX = "(?:sin|no ~2 (?:con|en|tengan?|incluyan?|conserv*)) (?:su |la |el )?(?:caja|embalaje|empaque|envase)"
+_NO_BOX = "(?:sin|no ~3 (?:con|en|tengan?|incluyan?|conserv*)) (?:su |la |el )?(?:caja|embalaje|empaque|envase)"
 NO_BOX_NO_GUARANTEE = Phrase(
     f"{_NO_BOX} ~5 (?:no|pierd*|perder*) ~3 <guarantee>",
-    f"(?:no (?:se )?(?:acept|recib|aplic|proced)*|pierd*|perder*) ~3 <guarantee> ~5 {_NO_BOX}",
+    f"(?:no (?:se )?(?:acept|recib|aplic|proced|dar)*|pierd*|perder*) ~3 <guarantee> ~6 {_NO_BOX}",
+    f"<guarantee> (?:se (?:anula|pierde|invalida)|queda (?:nula|sin efecto)) ~5 {_NO_BOX}",
 )
 SIX_MONTHS = Phrase("(?:6|seis) meses|garantia legal")
 CLAIM = Phrase(
@@ -98,6 +101,8 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.excluded", factory, ARGUABLE)
     if (box := passage.says(NO_BOX_NO_GUARANTEE)) and not passage.says(SPARED):
         return Breach("legal-guarantee.packaging", box, BROAD)
+    if denial and (denies(denial) or passage.says(DOUBLE_DENIAL)):
+        return LAWFUL
     if not denial:
         return _packaging(passage)
     if passage.says(EVEN_FAULTY) and passage.says(FAULT) and not passage.says(SPARED):
@@ -157,7 +162,7 @@ RULE = Rule(
     cues=(
         "garantia cobertura fabrica origen ensamble regular normal cambi reembols devol devuel final definitiv "
         "original sellad",
-        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad solo ningun",
+        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad solo ningun anula invalida",
     ),
     clears=("legal-guarantee",),
     hedges=HEDGES,

@@ -43,6 +43,7 @@ VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|prefer
 # One period for faults and for a change of mind alike is still a period for faults.
 BOTH = Phrase(
     "por <fault> ~3 (?:o|y) ~1 (?:talla|color|gusto|<change_of_mind>)|(?:talla|color|gusto) o (?:por )?<fault>",
+    "por (?:talla|color|gusto) o por defecto",
     "(?:incluida|incluso por|aun por|incluyendo) (?:la |las |los )?(?:garantia|<fault>)|(?:fallad[oa]s?|fallas?) o no",
 )
 KEEPS_RIGHTS = Phrase(
@@ -60,13 +61,15 @@ NOT_THE_GOODS = Phrase("nota de credito|<store_credit>|sin (?:uso|usar)")
 QUICKER_AT_FIRST = Phrase(
     "(?:cambi|reempla|repo)* ~2 (?:inmediat*|direct*|expres*)|sin (?:pasar por|necesidad de) ~2 (?:tecnic*|revision)"
 )
+SAME_DAY = Phrase("(?:<must>|<only>) ~2 (?:report|inform|avis|notific|reclam|comunic)* ~5 (?:mismo dia|dia siguiente)")
+DAMAGE = Phrase("<fault>|danos?")
 RETURNS = Phrase("devol*|<refund>|cambios?")
 CLOSES = Phrase(
     "(?:pasad|transcurrid|despues|luego|vencid|fuera)* ~22 no ~3 (?:acept|ofrec|proces|realiz|hac|har|proced|admit)*",
     "han (?:pasado|transcurrido) ~14 no|no ~12 (?:pasad|transcurrid)*",
 )
 HEDGES = Phrase(
-    "(?:6|seis) meses|180 dias|ademas|adicional*|(?:despues|luego|pasad*) ~6 (?:tambien|igual*|sigue*)"
+    "(?:6|seis) meses|180 dias|ademas|(?<!costo )adicional*|(?:despues|luego|pasad*) ~6 (?:tambien|igual*|sigue*)"
     "|sin que ~4 (?:pierd|afect|limit)*|no (?:pierde|afecta|limita)*",
 )
 
@@ -74,7 +77,7 @@ HEDGES = Phrase(
 def check(passage: Passage) -> Answer:
     found = periods(passage.words)
     if not found:
-        return None
+        return _same_day(passage)
     named = bool(passage.says(GUARANTEE) or passage.affirms(FAULT) or passage.says(IN_OTHER_WORDS))
     continues = passage.says(THIS_RIGHT) and passage.clause_says(FAULT) and not passage.clause_says(VOLUNTARY)
     implied = bool(
@@ -111,6 +114,13 @@ def check(passage: Passage) -> Answer:
         grade = ARGUABLE if passage.says(LIMITS) or len(passage.text) < LONGEST_ROW else SUGGESTIVE
         return Breach("legal-guarantee.short", unknown.match, grade, {"period": unknown.wording, "legal": legal})
     return None
+
+
+def _same_day(passage: Passage) -> Breach | None:
+    match = passage.says(SAME_DAY)
+    if not match or not passage.says(DAMAGE) or passage.is_about(OTHER_COVER) or passage.clause_says(KEEPS_RIGHTS):
+        return None
+    return None if passage.says(VOLUNTARY) else Breach("legal-guarantee.general", match, ARGUABLE)
 
 
 def _under_faults(passage: Passage) -> bool:

@@ -10,7 +10,7 @@ from analysis.statute.scope import consumers_fault
 
 FAULTY = Phrase("<fault>|<guarantee>|servicio tecnico")
 FAULT = Phrase("<fault>")
-REFUND = Phrase("<refund>")
+REFUND = Phrase("<refund>|devolucion*")
 REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
 NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl"
@@ -19,7 +19,9 @@ NO_REFUND = Phrase(
     "|en )?(?:la )?<refund>",
     "<only> ~1 (?:entreg|emit|otorg|ofrec|recib|da|devol|devuel|reembols|mediante|como|en|con)* ~4 <store_credit>",
     "<only> (?:se )?(?:entreg|emit|otorg|da)* ~1 nota de credito",
-    "(?:<refund>|devolucion*) ~4 (?:mediante|como|en forma de|a traves de|con|en) (?:una? )?<store_credit>",
+    "(?:<refund>|devolucion*|se compensan?) ~4 (?:mediante|como|en forma de|a traves de|con|en) "
+    "(?:una? )?<store_credit>",
+    "solo ~2 cambios (?:y )?no (?:devoluciones|reembolsos)",
     "(?:no (?:contar con|haber|hay|existir)|sin) stock ~6 (?:<store_credit>|nota de credito)(?! ~8 "
     "(?:<refund>|dinero))",
     "(?:dinero|plata) ~1 (?:no|jamas|nunca) (?:se |sera |es )(?:devuel*|devol*|reembols*|reintegr*)",
@@ -32,6 +34,7 @@ ONLY_EXCHANGE = Phrase(
 # "Solo se cambia por falla" limits the reason, not the remedy.
 ONLY_FOR_FAULTS = Phrase("<only> ~3 cambi* ~3 (?:por|si|caso de|cuando|con|que) ~3 <fault>")
 SELLER_CHOOSES = Phrase(
+    f"{REMEDY} ~6 segun (?:lo )?(?:determine|estime|decida|defina)(?! (?:el |la )?<consumer>)",
     "a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) "
     f"de(?! l[oa]s? <consumer>)) ~12 {REMEDY}",
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)"
@@ -81,7 +84,7 @@ CONSUMER_CHOOSES = Phrase(
 SPARED = Phrase("<keeps_rights>|<second_hand>|(?:garantia|cobertura) (?:extendida|adicional|voluntaria|comercial)")
 NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
 EXCEPT_FAULTS = Phrase("(?:salvo|excepto) (?:en |por )?(?:las )?<fault> ~3 (?:solo|unicamente)")
-GOODS = Phrase("<goods>|cambi*|devolucion*")
+GOODS = Phrase("<goods>|cambi*|devolucion*|compra")
 OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si|pasad*|transcurrid*|fuera|despues")
 HEDGES = Phrase(
     "(?<!no )(?:puede|podra)s? ~3 (?:elegir|optar|pedir|exigir|solicitar) ~5 (?:dinero|reembolso|devolucion)|prefier*"
@@ -138,7 +141,7 @@ RULE = Rule(
     check,
     cues=(
         "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito "
-        "agotar efectiva valer dinero",
+        "agotar efectiva valer dinero compensa",
     ),
     clears=("legal-guarantee",),
     unless=(consumers_fault,),

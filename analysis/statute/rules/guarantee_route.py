@@ -19,6 +19,8 @@ TO_THE_MAKER = Phrase(
     "<guarantee> ~5 (?:responsabilidad|cargo) (?:exclusiv[oa] )?del servicio tecnico",
     "<guarantee> ~6 (?:gestion|tramit|efectiv|resuel|atiend|atend)* ~2 (?:con|ante|en|por) ~4 "
     "(?:fabricantes?|importador*|marcas?)",
+    "(?:fabricante|marca) ~6 <consumer> <must> (?:contactarl|dirigirse a el)*|<guarantee> ~3 directo con "
+    "(?:la marca|el fabricante)",
     "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante|derivar* (?:a los|al) <consumer>|fabricante y no "
     "a",
     "<guarantee> ~9 (?:depende|supeditad[oa]|a discrecion) ~8 (?:fabricantes?|marcas?|proveedor)",
@@ -31,7 +33,7 @@ ALSO_THE_SELLER = Phrase(
     "(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
 )
 COSTS = Phrase(
-    "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra) ~16 <consumer_pays>",
+    "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra|repuestos|piezas) ~16 <consumer_pays>",
     "<consumer_pays> ~8 (?:<freight>|revision|diagnostico|mano de obra)",
     "(?:envi(?:ar*|ad*)|hacer llegar|remit*|despach(?:ar*|ad*)) ~9 (?:a|por) (?:su|tu) (?:propi[oa] "
     ")?(?:cost[oa]|cargo|cuenta)",
@@ -47,7 +49,7 @@ SELLER_PAYS = Phrase(
     "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)",
     "(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
     "<seller> (?:asum|cubr|pag)*|(?:asum|cubr|pag)*mos|(?:asumid|cubiert|pagad)* por (?:nosotros|la <seller>)"
-    "|reembols* ~4 <freight>",
+    "|reembols* ~4 <freight>|l[oa]s? (?:reembols|devolv|reintegr)*mos",
 )
 NO_FAULT = Phrase(
     "diferencia|informacion del|<change_of_mind>|<misuse>|no ~5 (?:<fault>|<guarantee>|cubiert*)|fuera de ~2 garantia"
@@ -81,7 +83,8 @@ RULE = Rule(
     check,
     cues=(
         "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio "
-        "encomienda revision diagnostico evaluacion obra envia llegar remit despacha deriva proveedor matriz central",
+        "encomienda revision diagnostico evaluacion obra envia llegar remit despacha deriva proveedor matriz central "
+        "repuestos piezas",
     ),
     clears=("legal-guarantee",),
     unless=(consumers_fault, optional),

@@ -9,7 +9,8 @@ _TAX = "(?:iva|i v a|impuestos?)"
 _ADDED = "(?:agreg|sum|anad|adicion|recarg|cobr|aplic|carg)(?:a|e|an|en|ara|aran|ira|iran|aremos|amos)"
 WITHOUT_TAX = Phrase(
     f"<price> ~9 (?:no (?:incluye|considera|contempla|comprende)*|(?:son|estan|expresad*) sin) ~3 {_TAX}",
-    "<price> ~5 (?:son|es|se entienden?) mas iva|(?:debe|hay que) (?:agregar|sumar)* (?:el )?iva",
+    "<price> ~5 (?:son|es|se entienden?) mas iva|(?<=^ )<price> (?:mas )?iva(?= $)|(?:debe|hay que) (?:agregar|sumar)* "
+    "(?:el )?iva",
     f"<price> ~6 (?:son|se (?:exhiben|expresan|publican|muestran)) netos|{_TAX} ~6 no ~1 incluidos? en (?:el|los) "
     f"<price>",
     f"iva ~5 se {_ADDED} ~2 (?:aparte|despues|al pagar|al finalizar|al momento)",

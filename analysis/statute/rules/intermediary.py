@@ -10,11 +10,13 @@ ROLE = Phrase(
     "|promotor)*",
     "no (?:es|somos|sera|forma) parte (?:de|del|en)|no (?:interviene|participa)(?:mos)? en"
     "|no es (?:el |la )?organizador*",
-    "(?:<only>|mer[oa]|simple) ~4 (?:conecta*|(?:pone* en|de) contacto|vitrina|canal de venta|agente|facilita*)",
+    "(?:<only>|mer[oa]|simple) ~4 (?:conecta*|(?:pone* en|de) contacto|vitrina|canal de venta|agente|facilita*|nexo)"
+    "|somos un (?:nexo|canal de venta)",
 )
 DISOWNS = Phrase(
     "<not_liable>|(?:(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica))(?<!su unica "
     "responsabilidad)(?<!su exclusiva responsabilidad)(?! del <consumer>)",
+    "no (?:tiene|tenemos) (?:ninguna )?injerencia",
     "no garantiza ~5 (?:cumplimiento|realizacion|correspondan|calidad|entrega)",
     "(?<!usuario es el )(?<!cliente es el )(?<!eres el )(?:unic|exclusiv)* responsables?",
     "(?:reclam*|accion*) ~7 (?:directamente|<only>) (?:al?|ante|contra|con)",
@@ -26,11 +28,15 @@ _SUPPLIER = (
 )
 SENT_ELSEWHERE = Phrase(
     f"responsabilidad ~6 (?:devolucion*|<refund>|cumplimiento) ~5 (?:es|sera|corresponde*|recae*) ~5 {_SUPPLIER}",
-    f"(?:{_SUPPLIER}|vendedores|anunciantes|comercios|profesionales) ~6 (?:(?:unic|exclusiv)* ~2 responsables?"
-    f"|responsables? exclusiv*) ~8 "
-    "(?:calidad|entrega|cumplimiento|prestacion|realizacion|ejecucion|espectaculo|evento|servicios?|reserva|respetar)",
+    f"(?:{_SUPPLIER}|vendedores|anunciantes|comercios|cada (?:comercio|vendedor|tienda|marca)|operador local|sellers?) "
+    f"~6 (?:(?:unic|exclusiv|sol)[oa]s? ~2 responsables?|responsables? exclusiv*) ~8 "
+    "(?:calidad|entrega|cumplimiento|prestacion|realizacion|ejecucion|espectaculo|evento|servicios?|reserva|respetar"
+    "|productos?|ofertas?)",
     f"(?:realizacion|cumplimiento|ejecucion|prestacion|calidad) ~14 responsabilidad (?:exclusiva |solo )?del? "
     f"(?:l[oa]s? )?{_SUPPLIER}",
+    "(?:conflictos?|problemas?|disputas?|desacuerdos?|reclam*) ~8 (?:entre|directamente con) ~7 "
+    "(?:sin (?:la )?(?:intervencion"
+    "|participacion|responsabilidad)|al margen)",
     f"(?:<must>|<only>) ~2 (?:dirig|entender|reclam)* ~4 (?:contra|con|al?|ante) (?:el |la |los )?{_SUPPLIER}",
     f"(?:devolucion*|<refund>|reclam*) ~9 (?:responsabilidad|<must> ~2 (?:dirig|exig|solicit)*) ~4 {_SUPPLIER}",
 )
@@ -56,7 +62,7 @@ RULE = Rule(
     check,
     cues=(
         "respons respond imputable atribuible reclam reembols devolucion problema conflicto disputa garantiza dirig "
-        "entender",
+        "entender injerencia desacuerdo",
     ),
     clears=("intermediary", "liability-limit"),
     unless=(third_party_site, consumers_fault),

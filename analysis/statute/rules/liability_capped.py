@@ -8,7 +8,8 @@ from analysis.statute.trades import Trade
 
 CAP = Phrase(
     "(?<!sociedad de )(?<!individual de )(?:responsabilidad|indemnizacion*|compensacion) ~25 "
-    "(?:se limita*|limitad[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced|super|sobrepas)*|no ~1 mas alla"
+    "(?:se limita*|se restring*|se reduc*|(?:limitad|acotad|restringid)[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced"
+    "|super|sobrepas)*|no ~1 mas alla"
     "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
     "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa|danos directos|seguros|abonad*|repetir)",
@@ -19,8 +20,10 @@ CAP = Phrase(
     "(?:monto maximo|limite|tope) de ~1 responsabilidad ~6 (?:es|sera|asciende)",
     "limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
     "ningun caso ~2 responsabilidad ~6 (?:sera|podra ser) (?:mayor|superior)",
-    "(?:(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*)|obligacion ~4 se (?:agota|limita)*) ~3 "
-    "(?:reposicion|devolucion|devolver|reembols*|reempla*|repar*)",
+    "(?:(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*)|obligacion ~4 se (?:agota|limita"
+    "|reduc)*) ~3 "
+    "(?:reposicion|devolucion|devolver|reembols*|reempla*|repar*|repetir*)",
+    "lo (?:maximo|mas) que ~2 (?:pagar|indemniz|devolver|responder)*|como (?:tope|maximo) ~2 veces",
 )
 ONLY_GRAVE_FAULT = Phrase(
     "(?:<only> (?:sera |es )?respon*|respon* <only>) ~30 (?:dolo(?! ~2 (?:culpa|negligencia)(?! grave))|dolos[oa]"
@@ -28,9 +31,10 @@ ONLY_GRAVE_FAULT = Phrase(
 )
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
-    "(?:proporcion|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
-    "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como esta|en (?:el|su) estado actual|en el estado en "
-    "que)(?! (?:fue|fueron|se (?:ofrec|descri|anunci|public|muestr)*|aparec*|lo ))",
+    "(?:proporcion|enajen|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
+    "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como (?:esta|estan)(?! (?:establecid|indicad|dispuest"
+    "|previst|senalad|descrit)*)|en (?:el|su) estado actual|en el estado en "
+    "que)(?! (?:fue|fueron|se (?:ofrec|descri|anunci|public|muestr)*|aparec*|figura*|lo ))",
     "sin ~2 garantias? ~4 (?:ningun tipo|ninguna (?:clase|especie)|expresas?|implicitas?)",
     "no (?:se )?(?:otorg|ofrec|da|brind|entreg|conced|hac)* (?:ningun* (?:tipo de )?garantia*|garantias? (?:alguna|de "
     "ningun*)) ~12 (?:expresas?|implicitas?|sitio|portal|plataforma|web|contenidos?|funcionamiento|informacion)",
@@ -38,16 +42,19 @@ AS_IS = Phrase(
     "(?:renuncia|rechaza|excluy|nieg)* ~4 garantias ~4 (?:expresas|implicitas)",
 )
 NO_PROMISE = Phrase(
-    "no (?:se )?(?:garantiz|asegur)* ~22 (?:calidad|ininterrumpid*|interrupcion*|(?:libres?|exent*) de|sin errores"
-    "|confiables?|fiables?|corregi*|expectativas|exactitud|veracidad|continuidad|disponibilidad "
+    "no (?:se |podemos |puede |se puede )?(?:garantiz|asegur)* ~22 (?:calidad|ininterrumpid*|interrupcion*"
+    "|(?:libres?|exent*) de|sin errores"
+    "|confiables?|fiables?|corregi*|expectativas|exactitud|precision|veracidad|continuidad|disponibilidad "
     "(?:continua|permanente))",
 )
 NO_COMPENSATION = Phrase(
     "sin ~5 (?:derecho|lugar) a ~3 (?:indemniza*|compensacion*|resarcimiento)",
     "(?:no|ni) (?:podra*|puede*) (?:exigir|reclamar|pedir|demandar) ~2 (?:indemniza*|compensacion*|perjuicios)",
 )
-HARM = Phrase("<harm>|responsab*|indemniz*")
-FITNESS = Phrase("calidad|errores|defectos|confiables?|fiables?|corregi*|virus|(?:exactitud|veracidad) ~6 informacion")
+HARM = Phrase("<harm>|obligacion|reclam*|extraviad*|responsab*|indemniz*")
+FITNESS = Phrase(
+    "calidad|errores|defectos|confiables?|fiables?|corregi*|virus|(?:exactitud|veracidad|precision) ~8 informacion"
+)
 ON_SCREEN = Phrase("monitor*|pantallas?|colores")
 SAVING = Phrase("(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>")
 OTHER_REGIME = Phrase(
@@ -92,9 +99,9 @@ RULE = Rule(
     check,
     cues=(
         "respons obligacion respond indemniza compensacion resarci tal como estado garanti asegur recurso "
-        "remedio perjuicios",
+        "remedio perjuicios pagar devolver cubrir compens tope",
         "no sin ningun nunca limit tope maxim unic sola solo hasta exclusiv renunci rechaz excluy nieg tal esta agota "
-        "ni",
+        "ni restring reduc acotad",
     ),
     clears=("liability-limit", "civil-liability"),
     unless=(third_party_site,),

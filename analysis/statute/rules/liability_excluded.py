@@ -16,7 +16,9 @@ KEPT = Phrase(
     "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado|acion)* ~7 responsabilidad",
     "(?:qued|est)* el <consumer> (?:liberad|exent|eximid)*|el <consumer> (?:qued|est)* (?:liberad|exent|eximid)*",
     "(?:imput|atribu|exig)* al <consumer> ~1 responsabilidad|(?:revocar|retract*|desistir*) ~30 sin responsabilidad",
-    "pero si (?:de|por|respond*)",
+    "pero si (?:de|por|respond*)|dejara de ser responsable|lo somos nosotros",
+    "(?:ningun caso|ninguna circunstancia) (?:el <consumer>|usted) (?:sera|es|respond*)|(?:liber|exim|exoner)* al "
+    "<consumer> de",
 )
 SAVING = Phrase("<keeps_rights>")
 OWN_FAULT = Phrase(
@@ -37,6 +39,8 @@ ONLY_GRAVE_FAULT = Phrase(
 EXCEPT_OWN_FAULT = Phrase(
     "(?:salvo|excepto|a menos|siempre que no|que no) ~9 (?:dolo|culpa|negligencia|imputables?|atribuibles?)",
     "no (?:le |nos )?(?:sean? |son )?(?:imputables?|atribuibles?) a",
+    "que no (?:haya|hayamos) (?:causado|provocado)|que no (?:sean?|se|provengan?) ~4 (?:incumplimiento|nuestr[oa]s?"
+    "|suy[oa])",
 )
 SUPPLIERS = Phrase(
     "intermedia*|mandatari*|(?:prestad|realizad|ejecutad|operad|organizad)* por terceros|prestador*|aerolineas?",
@@ -55,7 +59,8 @@ ERRORS = Phrase(
     "informacion ~8 (?:exacta|precisa|completa|actualizada|veraz)",
 )
 DELIVERY = Phrase(
-    "(?:<delay>|<harm>) ~14 <carrier>|<carrier> ~14 (?:<delay>|<harm>)|<carrier_firm>|servicio postal|no entrega"
+    "una vez (?:despachad|enviad|entregad)*|(?:<delay>|<harm>) ~14 <carrier>|<carrier> ~14 (?:<delay>|<harm>)"
+    "|<carrier_firm>|servicio postal|no entrega"
 )
 HARM = Phrase("<harm>")
 OWN_SYSTEMS = Phrase(
@@ -180,7 +185,7 @@ RULE = Rule(
     check,
     cues=(
         "respons respond cargo multas perjuicios lucro indemniz resarc compensa exim deslig desentiend liber "
-        "exent exoner demandad imputable atribuible desentend desvincul danos nada",
+        "exent exoner demandad imputable atribuible desentend desvincul danos nada libre",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
     hedges=HEDGES,

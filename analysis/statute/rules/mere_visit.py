@@ -13,7 +13,8 @@ _VISIT = (
     "(?! (?:[a-z]+ ){0,2}(?:datos|cupon*|codigos?|tarjetas?|claves?|correo|formulario|pedido|gift|pasarela) )"
 )
 _ACCEPTS = (
-    "(?:acept(?:a|as|an|o|ando|ad[oa]s?|acion|ar|aste)|(?:esta|estas|estar|estan) (?:de acuerdo|conforme)|aprobacion"
+    "(?:acept(?:a|as|an|o|ando|ad[oa]s?|acion|aste)|(?<!sin )(?<!podra )(?<!podras )(?<!puede )(?<!para )(?<!de "
+    ")aceptar|(?:esta|estas|estar|estan) (?:de acuerdo|conforme)|aprobacion"
     "|conformidad(?<! de conformidad)(?<! en conformidad)|acuerdas? (?:cumplir|respetar|estar|quedar|y)"
     "|vinculantes?|obligad[oa]s? (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|compromete[sn]? a "
     "(?:cumplir|respetar)(?:l[oa]s| ~2 <terms>)|adhesion|adhiere[ns]?|obligacion de (?:respetar|cumplir)"
@@ -24,7 +25,7 @@ _ACCEPTS = (
 )
 _IMPLIES = (
     "(?:implic|constitu|supon|signific|conllev|import|atribuy|equival|entend|entiend|indic|consider|expres|confirm"
-    "|presum|manifiest|compr[eo]n?[dm]|acarre|vale|cuenta como)*"
+    "|presum|manifiest|llevan? envuelta|interpret|tratad|compr[eo]n?[dm]|acarre|vale|cuenta como)*"
 )
 BINDS = Phrase(
     "(?:al|por el|por la|con el|con la|con solo|basta con|mediante el|mediante la|si|cuando|quien*|desde ~3 que"
@@ -37,6 +38,7 @@ BINDS = Phrase(
     f"|con solo|por el|con el|mediante el) (?:[a-z]+ (?:y o|o) )?{_VISIT}",
     "<terms> ~4 (?:obligan?|vinculan?|son (?:obligatori|vinculant)*) ~6 (?:que|quien*) (?:visit|naveg|acced|ingres"
     "|entr)*",
+    "con (?:su|tu) (?:solo )?(?:uso|navegacion|visita) ~2 (?:se obliga|te obligas|acepta*)|contrae con solo visitar",
     "naveg* ~8 con ello ~1 (?:qued|acept)*",
 )
 SITE = Phrase("visit*|sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
@@ -44,16 +46,17 @@ ADDRESS = re.compile(r"\w\.[a-z]{2,8}\b")
 # Whatever is entered or used, under any name, is the site.
 OPENS_WITH_IT = Phrase("(?<=^ )(?:[^ ]{1,4} ){0,2}al (?:usar|utilizar|acceder|ingresar|entrar)")
 TERMS = Phrase("<terms>|aviso|lo siguiente|todo (?:esto|lo)|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s|al presente")
-BROWSING = Phrase("naveg*|visit*|acced*|acceso|ingres*|sitios?|web*|paginas?|portal|plataforma|aplicacion|app")
+BROWSING = Phrase("al ver|naveg*|visit*|acced*|acceso|ingres*|sitios?|web*|paginas?|portal|plataforma|aplicacion|app")
 EXPLICIT = Phrase(
-    "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a la|ando)|boton|presion*|(?<!equivale a )firm(?:ar|a|ando)",
+    "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a la|ando)|boton|presion*|puls*|tild*|(?<!equivale a )firm(?:ar|a|ando)",
     "(?:debe|debera|debes|deberas|deberan|necesario|requisito|pedira|solicitara|pediremos) ~6 acept*|previa aceptacion",
     "(?:solo|unicamente) (?:si|cuando|al|quien*|desde) ~5 (?:acept|compr|registr|contrat)*|inequivoca*",
 )
 # A click is only one of the ways of accepting.
 VISIT_SUFFICES = Phrase(
     "al (?:navegar|visitar|acceder|ingresar) ~8 o ~6 (?:cli(?:c|ck)*|casilla|boton)",
-    "(?:cli(?:c|ck)*|casilla|boton) ~5 o (?:al |bien al )?(?:navegar|visitar|acceder|usar|utilizar)",
+    "(?:cli(?:c|ck)*|casilla|boton|pulsar) ~5 o (?:bien |simplemente )?(?:al )?(?:navegar|visitar|acceder|usar"
+    "|utilizar)",
 )
 SIGNING_UP = Phrase(
     "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)",
@@ -70,6 +73,11 @@ OTHER_ACT = Phrase(
     "al (?:crear|registrar*|comprar|contratar|pagar|confirmar|completar|finalizar|realizar|suscribir*|inscribir*"
     "|reservar|enviar)",
     "al ingresar ~1 (?:datos|cupon|codigo)",
+)
+ANOTHER_ACT_ACCEPTS = Phrase(
+    "(?:es|son) (?:libre|gratuit[oa])s? ~2 (?:la|el) (?:compra|contratacion|registro|pago)|(?:despues|luego) de haber "
+    "aceptado",
+    "acept* ~4 (?:recien |solo )?al (?:pagar|confirmar|comprar|finalizar|contratar)(?! ~3 o )",
 )
 DEFINES = Phrase("se (?:llama|denomina)*|(?:se entiende*|entiendase) por")
 NOT_THE_TERMS = Phrase("no|entregar|proporcionar|recibir|cookies")
@@ -103,6 +111,8 @@ def check(passage: Passage) -> Answer:
     terms = passage.says(TERMS) or passage.heading_says(THE_CONTRACT)
     if not (match and site and terms) or passage.says(ABOUT_CHANGES) or passage.says(DEFINES):
         return None
+    if passage.says(ANOTHER_ACT_ACCEPTS):
+        return LAWFUL
     if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not (merely or passage.says(EITHER_WILL_DO))):
         return LAWFUL
     if not passage.says(TERMS) or (passage.says(ONLY_PRIVACY) and not passage.says(THE_CONTRACT)):
@@ -124,7 +134,7 @@ RULE = Rule(
         "naveg visit acced acceso ingres entra usa uso utili permanec permanencia explorar consultar interact abrir "
         "recorr",
         "acept acuerd conformidad adhe adhier consient consenti obliga sujet vincula somete compromet "
-        "conforme aprobacion acoge regid sometid firmar aplican rigen",
+        "conforme aprobacion acoge regid sometid firmar aplican rigen contrae",
     ),
     clears=("tacit-acceptance",),
     unless=(_of_another_site,),

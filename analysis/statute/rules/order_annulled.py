@@ -64,7 +64,7 @@ NOT_BINDING = Phrase(
 SUBSTITUTES = Phrase(
     "(?:<may> ~3 (?:sustituir*|reemplazar*|cambiar*|enviar*)|(?:sustitu|reemplaz|envi|despach|entreg)(?:ira|ara|iremos"
     "|aremos))"
-    " ~9 (?:otr[oa]s?|uno|<goods>) ~4 (?:similar*|equivalente*|otra marca)"
+    " ~9 (?:otr[oa]s?|uno|<goods>) ~4 (?:similar*|equivalente*|otra marca|de igual valor)"
 )
 FAULTY = Phrase("<fault>|<guarantee>|canal*")
 ASKS_FIRST = Phrase("<with_consent>|(?<!sin )(?:consult|contact|pregunt)*|si ~3 (?:acept|autori[zc])*")
@@ -117,7 +117,7 @@ RULE = Rule(
     cues=(
         "error errone equivoc inconsist incorrect irrisori inexact anul cancel falla precio stock inventario "
         "existencia disponib agot indisponib publicidad folleto catalogo ofertas anunciado ficha maqueta referencial "
-        "estima sugerid similar equivalente marca confirma pagad cobrad",
+        "estima sugerid igual similar equivalente marca confirma pagad cobrad",
     ),
     clears=("offer-not-binding", "provider-errors", "unilateral-termination", "refusal-to-sell"),
     hedges=HEDGES,

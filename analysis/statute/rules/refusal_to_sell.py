@@ -17,16 +17,16 @@ REFUSES = Phrase(
 )
 COURIER = Phrase("*repartidor*|conductor*")
 NO_REASON = Phrase(
-    "<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)(?! (?:que|cuy[oa]|con) "
-    "(?!realic|nos ))"
+    "<no_reason>|cualquier (?:persona|pedido|orden|compra|solicitud|cliente|usuario)(?! (?:que|cuy[oa]|con|en estado"
+    "|sin(?! previo| aviso| nec| resp| exp)|menor) (?!realic|nos ))"
 )
 FOR_CAUSE = Phrase(
     "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?",
-    "veracidad|identificacion|datos personales",
+    "intemperancia|fuera de chile|sin (?:entrada|ticket|reserva)|veracidad|identificacion|datos personales",
 )
 MERE_EXAMPLES = Phrase("por ejemplo|incluyendo|entre otr[oa]s")
 WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
-HEDGES = Phrase(
+CONDITIONAL = Phrase(
     "(?<!incluso )(?<!aun )(?:si|cuando|siempre que|caso de)|(?:solo|unicamente) (?:por|si|cuando|a)"
     "|(?:<consumer>|personas?|quien*|<order>) (?:que|cuy[oa]) (?!realic|nos |haga)[a-z]+",
 )
@@ -40,7 +40,7 @@ def check(passage: Passage) -> Answer:
         open_ended = passage.says(MERE_EXAMPLES) and passage.says(NO_REASON)
         return Breach("refusal-to-sell.at-will", match, ARGUABLE) if open_ended else LAWFUL
     if passage.says(NO_REASON):
-        return Breach("refusal-to-sell.at-will", match, PLAIN)
+        return Breach("refusal-to-sell.at-will", match, ARGUABLE if passage.says(CONDITIONAL) else PLAIN)
     return Breach("refusal-to-sell.general", match, ARGUABLE)
 
 
@@ -53,5 +53,4 @@ RULE = Rule(
         f"{POWER_CUES} obligad",
     ),
     clears=("refusal-to-sell",),
-    hedges=HEDGES,
 )

@@ -22,14 +22,15 @@ IN_TRANSIT = Phrase(
 )
 CONSUMERS_CHOICE = Phrase(
     "<keeps_rights>|(?:respond|asum|gestion|repon|repondr|reclam)*mos|nos (?:hacemos|haremos) cargo|nuestr[oa] cargo",
-    "(?:momento en que|cuando|una vez que) (?:l[oa]s? )?recib*|direccion|datos|(?:elegid|contratad|designad|escogid)* "
+    "(?:momento en que|cuando|una vez que) (?:l[oa]s? )?recib*|(?:le|te) entreg[au]*|direccion|datos"
+    "|(?:elegid|contratad|designad|escogid)* "
     "por (?:el )?(?:propio )?(?:<consumer>|ti)",
 )
 OWN_RISK = Phrase(
     "bajo (?:el )?exclusivo riesgo",
     "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo",
     "(?:asum|acept)* ~2 (?:todos los riesgos|todo (?:el )?riesgo)|(?:exclusiva )?cuenta y riesgo del <consumer>",
-    "bajo (?:su|tu) (?:exclusiva|propia|entera) responsabilidad y riesgo",
+    "(?:exclusiva|propia|entera) responsabilidad y riesgo|asum* la totalidad del riesgo",
 )
 EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(

@@ -27,7 +27,7 @@ CHANGES = Phrase(
     "cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza|aumento|nuevo texto"
 )
 RESTATED = Phrase(
-    "que no aceptas?|aceptar o rechazar",
+    "que no aceptas?|aceptar o rechazar|que (?:l[oa]s? )?rechazas?",
     "silencio ~4 no|no ~5 (?:constitu|implic|signific|entend|entiend|consider|import)* ~4 acept*",
     "(?:ningun caso|nunca) ~8 acept*",
 )

@@ -38,11 +38,17 @@ WHATEVER_THE_REASON = Phrase(
 )
 KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")
 CONDITION = Phrase("si|cuando|caso|que")
-FOR_CAUSE = Phrase("<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion) del")
-HEDGES = Phrase(
-    "(?<!incluso )(?<!aun )(?:si|cuando|siempre que|(?:en )?caso de(?: que)?) (?!(?:asi )?(?:lo )?(?:estim|consider"
+FOR_CAUSE = Phrase(
+    "<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion|pedido) (?:del|tuy[oa]|suy[oa])|spam"
+    "|datos de (?:otra persona|terceros)"
+)
+CONDITIONAL = Phrase(
+    "(?<!incluso )(?<!aun )(?<!vez en )(?:si|cuando|siempre que|(?:en )?caso de(?: que)?) "
+    "(?!(?:asi )?(?:lo )?(?:estim|consider"
     "|dese|decid|quier|crea))[a-z]+",
     "(?:<consumer>|cuentas?|quien*) que ~1 [a-z]+(?:e|en|a|an)|devolv*|(?<!sin )reembols*|a (?:solicitud|peticion)",
+    "(?:cuentas|pedidos|reservas|usuarios) (?:cuy[oa]s?|con|(?!registrad|afiliad|realizad)[a-z]+[ai]d[oa]s"
+    "|inactiv[oa]s)",
 )
 
 
@@ -54,16 +60,19 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(WHATEVER_THE_REASON):
         return Breach("unilateral-termination.at-will", match)
+    grade = ARGUABLE if passage.says(CONDITIONAL) else BROAD
     for_cause = passage.says(FOR_CAUSE)
     if passage.says(NO_REASON) and not (for_cause and passage.says(ONLY_ONE_SIDED)):
-        return Breach("unilateral-termination.at-will", match, ARGUABLE if for_cause else BROAD)
+        return Breach("unilateral-termination.at-will", match, ARGUABLE if for_cause else grade)
     if for_cause or passage.introduces:
         return LAWFUL
     if passage.says(AT_WILL):
-        return Breach("unilateral-termination.at-will", match, BROAD)
+        return Breach("unilateral-termination.at-will", match, grade)
     if passage.says(KEEPS_THE_MONEY):
         return Breach("unilateral-termination.general", match, ARGUABLE)
-    return None if passage.says(CONDITION) else Breach("unilateral-termination.general", match, SUGGESTIVE)
+    if passage.says(CONDITION):
+        return None
+    return Breach("unilateral-termination.general", match, ARGUABLE if " cualquier " in match[0] else SUGGESTIVE)
 
 
 RULE = Rule(
@@ -75,5 +84,4 @@ RULE = Rule(
         POWER_CUES,
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),
-    hedges=HEDGES,
 )

@@ -1,5 +1,6 @@
 """Article 4: the consumer's rights, suing among them, cannot be waived in advance."""
 
+from analysis.statute.parties import is_the_sellers_act
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
@@ -14,6 +15,7 @@ _GIVES_UP = (
 )
 # After an article, "renuncia" is the noun, and nobody gives anything up.
 _WAIVES = "(?<! la )(?<! las )(?<! estas )(?<! toda )(?<! cualquier )renunci(?:a|as|an|o|ando|ar|ara)"
+WAIVES = Phrase(_WAIVES)
 COLLECTIVE = Phrase(f"{_GIVES_UP} ~12 (?:accion*|demandas?|juicios?|procedimientos?) (?:colectiv*|de clase)")
 ACTIONS = Phrase(
     f"{_WAIVES} ~9 (?:acciones|accion|demand*|tribunal*|juicio|denunci*|recursos?)",
@@ -52,6 +54,8 @@ HEDGES = Phrase(
 
 def check(passage: Passage) -> Answer:
     if passage.says(NO_WAIVER):
+        return LAWFUL
+    if (waives := passage.says(WAIVES)) and is_the_sellers_act(waives):
         return LAWFUL
     if match := passage.says(COLLECTIVE):
         return Breach("access-to-justice.collective-actions", match)

@@ -13,12 +13,14 @@ DENIED = Phrase(
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid"
     "|podra|corresponde)*",
     "(?:exclu[iy]*|exclusion (?:expresa )?del?|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
-    "<withdrawal> ~4 (?:excluid*|improcedente|inaplicable)|no (?:otorgar|ofrecer|conceder|aplicar) ~4 <withdrawal>",
+    "<may> (?:suspender|negar|rechazar) el derecho (?:a|de) <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente"
+    "|inaplicable)|no (?:otorgar|ofrecer|conceder|aplicar) ~4 <withdrawal>",
 )
 DECLARED = Phrase("(?:declar|dispon|inform|establec|constancia|acept|entiend|reconoc)* ~6 que no ~8 <withdrawal>")
 _BOX = "(?:caja|envase|embalaje|empaque|paquete)"
 BOX_OPENED = Phrase(
-    f"<withdrawal> ~2 <only> ~8 {_BOX} ~2 no ~2 abiert[oa]|no ~4 <withdrawal> ~8 (?:abiert[oa]|abr[ie]*) ~1 {_BOX}",
+    f"<withdrawal> ~2 <only> ~8 {_BOX} ~2 no ~2 abiert[oa]|no (?!pierd|perder)~4 <withdrawal> ~8 (?:abiert[oa]"
+    f"|abr[ie]*) ~1 {_BOX}",
     f"(?:abiert[oa]|abr[ie]*|apertura) ~1 {_BOX} ~6 (?:no|pierde|impide) ~3 <withdrawal>",
     f"no ~4 <withdrawal> ~8 {_BOX} ~3 abiert[oa]",
 )
@@ -26,14 +28,15 @@ MAY_NOT_BE_OPENED = Phrase("<not_returnable>|usad*|instalad*|utilizad*")
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
     "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
-    "tiendas? fisicas?|en nuestr[oa]s (?:locales|establecimientos|sucursales)|cortad*|romp*|manch*|que la ley",
-    "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid)* ~3 (?:plazo|dias)",
+    "tiendas? fisicas?|en (?:nuestr[oa]s?|el|la) (?:local*|establecimientos?|sucursal*)|cortad*|romp*|manch*"
+    "|que la ley",
+    "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid|cumplid|expirad)* ~3 (?:plazo|dias)",
     "siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
 )
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
     "no ~3 (?:costo|cobr*|necesari*)|irrenunciable|pero|aunque|no obstante|sin embargo",
-    "tendra por|(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
+    "excepcion*|tendra por|(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
 )
 # Returns for faults are the guarantee, and no substitute for the retracto; examples narrow nothing.
 NO_EXCEPTION = Phrase(

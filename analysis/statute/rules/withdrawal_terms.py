@@ -25,7 +25,8 @@ FEE = Phrase(
     "|(?:gastos?|costos?|cargos?) (?:del? "
     "|por )?(?:administra*|operac*|gestion|reposicion|bancari*|envio|despacho))",
     "(?:multa|penalizacion|penalidad|cargo|comision|retencion|recargo|costo) ~3 (?:\\d+ %|\\$|por ciento)",
-    "menos ~5 (?:%|gastos|comision|despacho|envio)|(?:devolucion|reembolso) del [1-9]\\d %",
+    "menos ~5 (?:%|gastos|comision|despacho|envio)|(?:devolucion del|reembolso del|recibiras? el|devolveremos el) "
+    "[1-9]\\d %",
     "(?:sin incluir|excluid[oa]s?|excluyendo|no asi|no (?:incluye|considera)*) ~4 (?:envio|despacho)",
     "no (?:se )?(?:reembols|devol|devuel|restitu)* ~3 (?:costos?|gastos?|valor) del? (?:envio|despacho)",
     "(?:envio|despacho) ~2 no (?:es |sera |se )?reembols*",

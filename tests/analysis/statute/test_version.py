@@ -13,7 +13,7 @@ from domain.documents import Clause, Presentation
 from tests.analysis.statute.test_rules import FAULTS, LANGUAGES, NEAR_MISSES, TODAY, readings
 
 # The version, and a digest of what it finds.
-EXPECTED = ("9ef49383", "64df7019")
+EXPECTED = ("a87c0c0a", "243f741b")
 
 
 def test_other_findings_need_another_version():
