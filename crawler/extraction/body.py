@@ -231,7 +231,7 @@ def _path_to_heaviest(page: Layout, through: Box | None) -> list[Box]:
 
 
 def _holding_the_document(page: Layout) -> Layout:
-    """The page, or else the part left out as furniture that turns out to hold the document: a modal or a wrapper."""
+    """The page, or else the part left out as boilerplate that turns out to hold the document: a modal or a wrapper."""
     least = max(A_DOCUMENT, _RESCUE_MARGIN * page.total)
     is_titled = any(block.level and "terms" in named_kinds(block.text) for block in page.blocks)
     rescued = []

@@ -1,4 +1,4 @@
-"""Telling a page's furniture (menus, footers, banners, dialogs) by the names in its markup."""
+"""Telling a page's boilerplate (menus, footers, banners, dialogs) by the names in its markup."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from domain.text import split_number
 
 
 class Role(Enum):
-    FURNITURE = auto()  # left out unread
+    BOILERPLATE = auto()  # left out unread
     DIALOG = auto()  # left out too, but may be where the terms are
     CONSENT = auto()  # a cookie banner if it asks for a click, else the terms' own section on cookies
     SUSPECT = auto()  # the name alone proves nothing: its text decides
@@ -24,8 +24,8 @@ class Role(Enum):
 
 
 _BY_TAG = {
-    **dict.fromkeys(("nav", "footer", "contentinfo", "navigation", "menu", "menubar", "tablist"), Role.FURNITURE),
-    **dict.fromkeys(("listbox", "combobox", "tooltip", "search"), Role.FURNITURE),
+    **dict.fromkeys(("nav", "footer", "contentinfo", "navigation", "menu", "menubar", "tablist"), Role.BOILERPLATE),
+    **dict.fromkeys(("listbox", "combobox", "tooltip", "search"), Role.BOILERPLATE),
     **dict.fromkeys(("dialog", "alertdialog"), Role.DIALOG),
     **dict.fromkeys(("aside", "form", "complementary", "alert", "status"), Role.SUSPECT),
     **dict.fromkeys(("header", "banner"), Role.HEADER),
@@ -41,11 +41,11 @@ _BY_NAME = [
         ),
         (Role.CONSENT, r"cookies?[a-z]*|consent[a-z]*|gdpr|onetrust|ot-sdk|cybot|cmplz|cky|usercentrics|didomi|osano"),
         (
-            Role.FURNITURE,
+            Role.BOILERPLATE,
             r"(?<!card-)(?<!panel-)(?<!table-)(?<!has-)(?<!no-)(?:site|page|main)?footer|colophon|pie-pagina",
         ),
-        (Role.FURNITURE, r"announcement-?bar|top-?bar"),
-        (Role.FURNITURE, r"comments?-?(?:list|area)|(?:article|post)-comments|testimonials?"),
+        (Role.BOILERPLATE, r"announcement-?bar|top-?bar"),
+        (Role.BOILERPLATE, r"comments?-?(?:list|area)|(?:article|post)-comments|testimonials?"),
         (Role.DIALOG, r"modal|popup|pop-up|drawer|offcanvas|lightbox|minicart"),
         (
             Role.SUSPECT,
@@ -61,10 +61,10 @@ _CONTROLS = XPath(".//button | .//input[@type='submit'] | .//*[@role='button']")
 has_a_field = XPath("boolean(.//input[not(@type='hidden' or @type='checkbox' or @type='radio')])")
 _MOST_CONTROLS = 200  # looked at in one element; a consent dialog has its buttons before its list of vendors ends
 _ACCEPTS = re.compile(
-    r"\W*(?:s[ií], )?(?:i |yo |alle |tout |j.)?(?:ac+ept(?:ar|o|er?)?|aceitar|accetta"
+    r"\A\W*+(?:s[ií], )?(?:i |yo |alle |tout |j.)?(?:ac+ept(?:ar|o|er?)?|aceitar|accetta"
     r"|agree|allow|permitir|entendido|entiendo|de acuerdo"
     r"|got it|ok(?:ay)?|close|dismiss"
-    r"|understand|rechazar|reject|decline|confirm|akzeptieren|zustimmen|continuar|cerrar)\b.{0,25}\s*",
+    r"|understand|rechazar|reject|decline|confirm|akzeptieren|zustimmen|continuar|cerrar)\b.{0,25}+\s*+",
     re.I,
 )
 _HAS_FEW_LINKS = XPath("count(.//a) < 3 and not(contains(., '©') or @role='contentinfo')")
@@ -87,7 +87,7 @@ def role_of(element: _Element, tag: str) -> Role | None:
     if stated == "tablist" and _HOLDS_PANELS(element):
         return None
     declared = _BY_TAG.get(stated or tag) or _BY_TAG.get(tag)
-    if declared in (Role.FURNITURE, Role.TOGGLE):
+    if declared in (Role.BOILERPLATE, Role.TOGGLE):
         return declared
     named = role_by_name(tag if "-" in tag else element.get("class"))
     # A heading's or a section's id is often made from its own words, so only a box's id counts.
@@ -106,7 +106,7 @@ def _closes_a_text(footer: _Element) -> bool:
 def role_by_name(names: str | None) -> Role | None:
     if not names:
         return None
-    # Utility classes such as "lg:pl-sidebar" mention the furniture without being it.
+    # Utility classes such as "lg:pl-sidebar" mention the boilerplate without being it.
     words = " ".join(name for name in names.split() if ":" not in name and "[" not in name and "(" not in name)
     words = _WORD_START.sub("-", words).lower()
     return next((role for role, pattern in _BY_NAME if pattern.search(words)), None)
@@ -150,7 +150,7 @@ def is_a_product_card(element: _Element, blocks: Sequence[Block]) -> bool:
     return sum(block.prose for block in blocks) < _A_SECTION / 2 and element.find(".//a//img") is not None
 
 
-def reads_as_furniture(element: _Element, role: Role, blocks: Sequence[Block]) -> bool:
+def reads_as_boilerplate(element: _Element, role: Role, blocks: Sequence[Block]) -> bool:
     """Whether the text of an element with a doubtful name confirms the doubt."""
     prose = sum(block.prose for block in blocks)
     if prose >= _A_SECTION or (prose and any(block.level == 1 for block in blocks)):

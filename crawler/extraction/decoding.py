@@ -1,6 +1,7 @@
 """Bytes to text. The bytes decide, since the declared charset is often wrong."""
 
 import re
+from codecs import BOM_UTF8
 
 from charset_normalizer import from_bytes
 
@@ -14,7 +15,7 @@ def decode(body: bytes, content_type: str = "") -> str:
     """Return the text. Where a file mixes UTF-8 with Windows-1252, `repair` mends each line."""
     encodings = ["utf_8", *(_UTF_16 if b"\0" in body[:_HEAD] else ())]
     found = from_bytes(body, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best()
-    return body.decode(_legacy_encoding(body)) if found is None else str(found)
+    return body.removeprefix(BOM_UTF8).decode(_legacy_encoding(body)) if found is None else str(found)
 
 
 def repair(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import urlsplit
 
 from lxml.etree import XPath, _Element
@@ -20,7 +21,7 @@ _A_CAPTION = 600
 _NEIGHBOURS = 600  # characters that a wrapper may add to the body and still be the document's own
 _MOST_LOOKED_AT = 300  # elements of one sort
 _A_LABEL = 150  # characters
-_NOT_THE_DOCUMENTS = (Role.FURNITURE, Role.DIALOG, Role.CONSENT, Role.SUSPECT, Role.UNSEEN)
+_NOT_THE_DOCUMENTS = (Role.BOILERPLATE, Role.DIALOG, Role.CONSENT, Role.SUSPECT, Role.UNSEEN)
 _FRAMED_TEXT = re.compile(
     r"\.(?:pdf|docx?)\b|/document/|drive\.google|t[eé]rm|condi[ct]|legal|pol[ií](?:cy|tic)|tyc", re.I
 )
@@ -30,13 +31,12 @@ _A_SCRIPT = 400  # bytes to either side of an element's name, in which a script 
 _FILE = re.compile(r"\.(?:pdf|docx)(?:[?#]|$)|download|descarga", re.I)
 _FULL_TEXT = re.compile(r"resumen|extracto|complet[oa]s?\b|integr[oa]s?\b|summary|\bfull\b")
 _CHAPTER = re.compile(r"(?:capitulo|chapter|parte?|seccion|section|anexo) \w")
-_INCLUDES = XPath(
-    ".//*[@aria-busy='true' or @data-include or @w3-include-html or @name='termly-embed'"
-    " or contains(@hx-trigger, 'load') or contains(@class, 'otnotice') or self::include-fragment"
-    " or self::turbo-frame[@src]][string-length() < 100]"
+_NAMES = [re.compile(start + rb"""([\w-]{1,60}+)["']""") for start in (rb"ById\(.", rb"\.define\(.", rb"""\(["']#""")]
+_INCLUDE = re.compile(
+    r"aria-busy=true|(?:data-include|w3-include-html)=|name=termly-embed|hx-trigger=load|class=otnotice"
 )
-_LEAVES = XPath(".//*[self::div or self::p or self::span or self::section][string-length(normalize-space()) < 60]")
-_CONTROLS = XPath(".//button | .//*[@role='button' or @role='tab' or @aria-expanded] | .//a[not(@href) or @href='#']")
+_IS_HIDDEN = XPath("boolean(ancestor-or-self::*[@hidden or contains(@style, 'none')])")
+_PLACEHOLDERS = frozenset(("div", "p", "span", "section"))
 
 
 def mark_frames(root: _Element) -> None:
@@ -72,6 +72,19 @@ class _Area:
             if self.element.tag in ("main", "article") or parent.tag == "html" or _length(parent) > most:
                 break
             self.element = parent
+        self.controls: list[_Element] = []
+        self.empty: list[_Element] = []  # but for a label or a spinner
+        for element in self.element.iterdescendants():
+            tag = str(element.tag)
+            if (
+                tag == "button"
+                or (tag == "a" and _is_unlinked(element))
+                or element.get("aria-expanded")
+                or element.get("role") in ("button", "tab")
+            ):
+                self.controls.append(element)
+            elif (tag in _PLACEHOLDERS or "-" in tag) and _is_bare(element):
+                self.empty.append(element)
 
     def own(self, elements: list[_Element]) -> Iterator[_Element]:
         """Yield those that stand in no menu, dialog or form."""
@@ -94,7 +107,7 @@ class _Area:
 def _has_empty_panels(area: _Area) -> bool:
     """One panel that is there and empty, or several titles with no panel at all."""
     missing = 0
-    for control in area.own(_CONTROLS(area.element)):
+    for control in area.own(area.controls):
         is_closed = "false" in (control.get("aria-expanded"), control.get("aria-selected"))
         if not (is_closed and (opens_a_panel(control) or control.get("role") == "tab") and _is_a_title(control)):
             continue
@@ -126,7 +139,7 @@ def _stands_alone(control: _Element) -> bool:
 def _is_folded(area: _Area, page: Page, text: str) -> bool:
     """A "Ver más" with no text after it. VTEX sends nothing of what lies below such a button."""
     is_vtex = b"vtex" in page.body
-    for control in area.own(_CONTROLS(area.element)):
+    for control in area.own(area.controls):
         if unfolds(_label(control)):
             after = control.xpath("following::text()[string-length(normalize-space()) > 40][1]")
             is_last = not after or clean(after[0]) not in text
@@ -136,24 +149,29 @@ def _is_folded(area: _Area, page: Page, text: str) -> bool:
 
 
 def _awaits_content(area: _Area, page: Page, text: str) -> bool:
-    frames = [frame for frame in area.element.iter(FRAME) if frame.get("named") or len(text) < _AN_OPENING]
-    if any(True for _ in area.own([*frames, *_INCLUDES(area.element)])):
-        return True
-    if b"<script" not in page.body:
-        return False
-    if b"argando" in page.body or b"oading" in page.body:
-        waiting = [leaf for leaf in _LEAVES(area.element) if _LOADING.fullmatch(plain(leaf.text or "").strip())]
-        if any(
-            not leaf.xpath("ancestor-or-self::*[@hidden or contains(@style, 'none')]") for leaf in area.own(waiting)
-        ):
-            return True
-    empty = area.element.xpath(".//*[self::div[@id] or self::section[@id] or contains(name(), '-')][not(node())]")
-    return any(_is_filled_by_a_script(page.body, box.get("id") or str(box.tag)) for box in area.own(empty))
+    marked = [frame for frame in area.element.iter(FRAME) if frame.get("named") or len(text) < _AN_OPENING]
+    marked += (element for element in area.empty if _is_an_include(element))
+    if b"<script" in page.body:
+        marked += (
+            box for box in area.empty if _LOADING.fullmatch(plain(box.text or "").strip()) and not _IS_HIDDEN(box)
+        )
+        boxes = [box for box in area.empty if not (box.text or "").strip() and (box.get("id") or "-" in str(box.tag))]
+        filled = _filled_by_scripts(page.body) if boxes else ()
+        marked += (box for box in boxes if str(box.get("id") or box.tag).encode() in filled)
+    return any(True for _ in area.own(marked))
 
 
-def _is_filled_by_a_script(body: bytes, name: str) -> bool:
-    quoted = re.search(rb"""(?:ById\(["']|define\(["']|\(["']#)%b["']""" % re.escape(name.encode()), body)
-    return bool(quoted and _FETCHES.search(body, max(0, quoted.start() - _A_SCRIPT), quoted.end() + _A_SCRIPT))
+def _is_an_include(element: _Element) -> bool:
+    """Whether an element is the placeholder of a library or a policy service that loads text."""
+    if element.tag in ("include-fragment", "turbo-frame"):
+        return element.get("src") is not None
+    return any(_INCLUDE.match(f"{name}={value[:99]}") for name, value in element.items())
+
+
+def _filled_by_scripts(body: bytes) -> set[bytes]:
+    """Return the ids and the custom tags that a script names close to where it fetches or writes."""
+    named = (found for pattern in _NAMES for found in islice(pattern.finditer(body), _MOST_LOOKED_AT))
+    return {at[1] for at in named if _FETCHES.search(body, max(0, at.start() - _A_SCRIPT), at.end() + _A_SCRIPT)}
 
 
 def _links_chapters(area: _Area, page: Page) -> bool:
@@ -182,6 +200,12 @@ def _shows_terms_as_an_image(area: _Area) -> bool:
         f"{image.get('alt', '')} {image.get('src', '')[:300]}" for image in area.own(area.element.findall(".//img"))
     )
     return any("terms" in named_kinds(name) and not re.search("banner|icon|logo|header", name, re.I) for name in names)
+
+
+def _is_bare(element: _Element) -> bool:
+    if len(element.text or "") >= _A_LABEL or len(element) > 1:
+        return False
+    return not any(len(child) or child.text or (child.tail or "").strip() for child in element)
 
 
 def _is_empty(panel: _Element) -> bool:

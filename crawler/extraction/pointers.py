@@ -11,7 +11,7 @@ from crawler.extraction.markup import parse_html
 from domain.documents import Page
 from domain.text import fold
 
-_REFRESH = re.compile(r"\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?[\"']?([^\"']+)", re.I)
+_REFRESH = re.compile(r"\A\s*+(\d{1,6}+)[\d.]*+\s*+[;,]\s*+(?:url\s*+=\s*+)?[\"']?([^\"']+)", re.I)
 _LONGEST_REDIRECT_WAIT = 15  # seconds; a longer one is a session timeout
 _WIDGET = re.compile(
     r"googletagmanager|doubleclick|youtube|youtu\.be|vimeo|facebook\.com|instagram\.com|twitter\.com|spotify"

@@ -58,8 +58,10 @@ class Line:
             parts.append(raised(word.text) if is_raised else word.text)
             end = word.right
         text = as_seen(clean("".join(parts)))
-        is_word_bullet = words[0].text == "o" and len(words) > 1 and words[1].left - words[0].right > self.height / 2
-        return BULLET + text[1:] if is_word_bullet else text
+        if words[0].text == "o" and len(words) > 2:  # Word's second bullet, if a tab and not a space follows it
+            first, second = (word.left - last.right for last, word in pairwise(words[:3]))
+            return BULLET + text[1:] if first > max(2 * second, self.height / 2) else text
+        return text
 
     def pieces(self, gap: float) -> list[list[Word]]:
         """Return its words, parted wherever the gap between two is wider than this."""
@@ -114,7 +116,8 @@ def page_blocks(pages: Sequence[list[Line]]) -> list[Block]:
 def _goes_on(last: Line, line: Line, edge: float, usual_step: float) -> bool:
     """Whether a line continues the paragraph of the last one, whose column ends at `edge`."""
     ends = last.text.rstrip('”»")')[-1:] in ".:;!?"
-    if split_number(line.text)[0] and (ends or not line.text[0].isalnum() or last.text.endswith((",", " y", " o"))):
+    number = split_number(line.text)[0]
+    if number and (ends or number == BULLET or last.text.endswith((",", " y", " o"))):
         return False
     room = edge - last.right - (line.words[0].right - line.words[0].left) - last.height / 2
     if re.search(r"\w-$", last.text[-2:]) or (runs_on(last.text, line.text) and last.bold <= line.bold):
@@ -199,7 +202,8 @@ def _left_then_right(band: list[Line], gutter: float) -> list[Line]:
     if any(piece[0].left < gutter < piece[-1].right for piece in band[0].pieces(_A_GUTTER)):
         return band
     words = [word for line in band for word in line.words]
-    turns = sum(word.left < gutter <= following.left for word, following in pairwise(words))
+    # A lone word across the gutter is only the end of a stretched line.
+    turns = sum(a.left < gutter <= b.left < c.left for a, b, c in zip(words, words[1:], words[2:], strict=False))
     if turns < _COLUMN_LINES:
         return band
     left, right = (lines_of(word for word in words if (word.left < gutter) is side) for side in (True, False))

@@ -14,7 +14,7 @@ from crawler.extraction.boilerplate import (
     asks_for_consent,
     is_a_product_card,
     is_an_unnamed_notice,
-    reads_as_furniture,
+    reads_as_boilerplate,
     role_by_name,
     role_of,
 )
@@ -65,7 +65,7 @@ class Box:
 
 class Walk:
     def __init__(self, root: _Element, spare: Callable[[_Element], bool] = lambda element: False) -> None:
-        """`spare` exempts elements from being left out as furniture."""
+        """`spare` exempts elements from being left out as boilerplate."""
         self.blocks: list[Block] = []
         self.left_out: list[tuple[_Element, Role]] = []
         self.fences: list[int] = []  # positions among the blocks at which the site's menus were left out
@@ -164,9 +164,9 @@ class Walk:
         role = None if tag in HEADING_LEVELS else role_of(element, tag)
         if role is Role.CONSENT and not asks_for_consent(element):
             role = None
-        if role in (Role.FURNITURE, Role.DIALOG, Role.CONSENT, Role.UNSEEN) and not self._spare(element):
+        if role in (Role.BOILERPLATE, Role.DIALOG, Role.CONSENT, Role.UNSEEN) and not self._spare(element):
             self.left_out.append((element, role))
-            if role is Role.FURNITURE and not _IS_AN_INDEX(element):
+            if role is Role.BOILERPLATE and not _IS_AN_INDEX(element):
                 self.fences.append(len(self.blocks))
             return
         start, outer = len(self.blocks), (self._boxes, self._level, self._depth, self._in_toggle)
@@ -191,7 +191,7 @@ class Walk:
             self._marker = ""
         if len(self.blocks) == start:
             return
-        if role in (Role.SUSPECT, Role.HEADER) and reads_as_furniture(element, role, self.blocks[start:]):
+        if role in (Role.SUSPECT, Role.HEADER) and reads_as_boilerplate(element, role, self.blocks[start:]):
             inner = bisect_right(self.fences, start)
             is_menu = inner < len(self.fences) or sum(block.leads_away for block in self.blocks[start:]) > 1
             self.fences[inner:] = [start] * is_menu

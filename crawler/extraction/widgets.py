@@ -31,7 +31,7 @@ _WHOLE_LINES = (
     r"[^.]{0,50}\.? ?\b20\d\d\W+(?:todos los derechos reservados|all rights reserved)",
     rf"(?:compart\w+|share)(?: en| on| this)?(?:\W*{_NETWORK})+",
 )
-_WHOLE_LINE = re.compile(rf"\W*(?:{'|'.join(_WHOLE_LINES)})\W*", re.I)
+_WHOLE_LINE = re.compile(rf"\A\W*+(?:{'|'.join(_WHOLE_LINES)})\W*+", re.I)
 _POINTER = re.compile(
     r"\W*(?:lee también|te puede interesar|read also|related|(?:previous|prior|past|archived) versions?"
     r"|versi[oó]n(?:es)? anterior(?:es)?|need help|still have questions|necesitas ayuda)[:?]",
