@@ -90,8 +90,8 @@ class RequestFilter:
             raise NotRead(Outcome.TOO_MANY_REDIRECTS, f"scripts lead on and on, through {url}")
         else:
             page = (await self._fetcher.get(url)).page
-            if self._web.is_challenge and await self._web.is_challenge(page):
-                raise NotRead(Outcome.BLOCKED, f"{page.url} answers with a challenge")
+            if closed := await self._web.closure(page):
+                raise NotRead(closed[0], f"{page.url}: {closed[1]}")
             if sniff(page) is Format.HTML:
                 return page
             self.next_address = url

@@ -18,7 +18,9 @@
   const everything = (root = document.body) => !root ? [] :
     [...root.querySelectorAll("*")].flatMap(node => node.shadowRoot ? [node, ...everything(node.shadowRoot)] : [node]);
   const plain = text => text.replace(/\s+/g, " ").trim();
-  const allText = () => [document.body, ...everything().map(node => node.shadowRoot)].map(n => n?.textContent).join(" ");
+  const textOf = node => !node || /^(SCRIPT|STYLE|NOSCRIPT|#comment)$/i.test(node.nodeName) ? "" :
+    node.nodeValue ?? [node.shadowRoot, ...node.childNodes].map(textOf).join("");
+  const allText = () => textOf(document.body);
   // A panel's own heading is often a <header>, and a document's tabs a <nav>.
   const inChrome = node => { const part = node.closest(CHROME); return part && !part.closest("main, article"); };
   const shown = node => node.checkVisibility() && !inChrome(node);
@@ -31,7 +33,7 @@
     for (const record of records) {
       const isText = record.type === "characterData", parent = isText ? record.target.parentNode : record.target;
       for (const node of isText ? [document.createTextNode(record.oldValue)] : record.removedNodes) {
-        if (!parent?.closest || inChrome(parent) || plain(node.textContent).length < SHORTEST_TEXT) continue;
+        if (!parent?.closest || inChrome(parent) || plain(textOf(node)).length < SHORTEST_TEXT) continue;
         removed.push({node: node.cloneNode(true), parent, after: record.previousSibling, last: [...clicks.keys()].at(-1)});
       }
     }
@@ -41,7 +43,7 @@
     observer.disconnect();
     const latest = new Map();
     for (const {node, parent, after, last} of removed.splice(0)) {
-      const text = plain(node.textContent);
+      const text = plain(textOf(node));
       if (plain(allText()).includes(text.replace(/.{0,20}(…|\.\.\.).{0,20}$/, ""))) continue;
       const block = node.nodeType === Node.TEXT_NODE ? Object.assign(document.createElement("p"), {textContent: text}) : node;
       const place = after?.parentNode === parent ? after : parent;
@@ -91,6 +93,12 @@
 
     markup() {
       putBack();
+      // So that the page does not look as if it still hid something.
+      for (const [control, {times}] of clicks) {
+        for (const state of ["aria-expanded", "aria-selected"])
+          control.closest(`[${state}=false]`)?.setAttribute(state, "true");
+        if (isMore(control) && times < MOST_REPEATS) (control.closest("button, a") ?? control).remove();
+      }
       const isFlat = !everything().some(node => node.shadowRoot || node.framedMarkup);
       const root = isFlat ? document.documentElement :
         flat(document.documentElement, document.implementation.createHTMLDocument())[0];

@@ -1,7 +1,7 @@
 """The parts of a document that its page only links or shows: chapters, the full text as a file, images of text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml.html import HtmlElement
 
@@ -24,6 +24,7 @@ _BESIDE = f"{_CHROME} or ancestor::nav or ancestor::aside"
 _NUMBER = re.compile(r"(?:(?:cap[ií]tulo|cap\.|t[ií]tulo|parte|secci[oó]n|chapter|part|section) ([\dIVX]{1,5})\b"
                      r"|(\d{1,2}|[IVX]{1,5}) ?[.):–-](?!\d)(?=.*[^\W\d]{3}))", re.I)  # fmt: skip
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()  # noqa: SIM905
+_NEXT = re.compile(r"\W*(?:(?:cap[ií]tulo|secci[oó]n) )?(?:siguiente|next)\b", re.I)
 _HELP_SECTION = re.compile(r"/(?:sections?|categories|collections|folders)/")
 _ARTICLE = re.compile(r"/articles?/")
 _OTHER_EDITION = re.compile(
@@ -47,6 +48,7 @@ class Parts:
     chapters: tuple[str, ...] = ()
     file: str | None = None
     images: tuple[str, ...] = ()
+    following: str | None = None  # where its "Siguiente" leads, which may be a chapter or another document
     announced: bool = False  # the page says that the file, or the images, are the document
 
     def __bool__(self) -> bool:
@@ -64,11 +66,24 @@ def find_parts(page: Page, extraction: Extraction, kind: str) -> Parts:
     links = _links(page, tree)
     # Each promotion under an index is a document of its own.
     chapters = _chapters(page, extraction, links, kind, is_short) if kind != PROMOTIONS else ()
+    onward = (link for link in links if _NEXT.match(link.text) or "next" in link.element.get("rel", ""))
+    following = next((link.url for link in onward if _may_be_a_chapter(link, page, kind)), None)
+    if not chapters and following and is_below(following, page.url) and kind != PROMOTIONS:
+        chapters = (following,)
     if chapters:
-        return Parts(chapters)
-    if (is_short or is_summary) and (file := _file(links, kind)):
-        return Parts(file=file, announced=is_summary or Gap.LINKED_PARTS in extraction.gaps)
-    return _images(page, tree, kind, shows_scans) if shows_scans or extraction.length < ONLY_A_CAPTION else Parts()
+        return Parts(chapters, following=following)
+    if (is_short or is_summary) and (file := _file(links, kind, must_name_it=not is_short)):
+        return Parts(file=file, following=following, announced=is_summary or Gap.LINKED_PARTS in extraction.gaps)
+    may_be_images = shows_scans or extraction.length < ONLY_A_CAPTION
+    return replace(_images(page, tree, kind, shows_scans) if may_be_images else Parts(), following=following)
+
+
+def is_below(url: str, page_url: str) -> bool:
+    """Whether an address lies under a page's own path."""
+    folder = _folder(page_url)
+    return (
+        host(url) == host(page_url) and len(folder) > 1 and _folder(url) != folder and _folder(url).startswith(folder)
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,16 +119,16 @@ def _links(page: Page, tree: HtmlElement) -> list[_Link]:
 def _chapters(page: Page, extraction: Extraction, links: list[_Link], kind: str, is_short: bool) -> tuple[str, ...]:
     own_host, folder, own_number = host(page.url), _folder(page.url), _number(extraction.title)
     links = [link for link in links if host(link.url) == own_host and _folder(link.url) != folder]
-    below = [link for link in links if len(folder) > 1 and split(link.url).path.startswith(folder)]
+    below = [link for link in links if is_below(link.url, page.url)]
     nearby = links if own_number else [link for link in links if link.in_body] if is_short else []
     if numbered := _numbered([*below, *nearby], own_number):
-        return numbered
+        # Editions and promotions are numbered too; so is a chapter on privacy, or on gift cards.
+        likely = {link.url for link in links if link.url in numbered and _may_be_a_chapter(link, page, kind)}
+        return numbered if 2 * len(likely) >= len(numbered) else ()
     if not is_short:
         return ()
     if _HELP_SECTION.search(folder):
         below += [link for link in links if _ARTICLE.search(link.url) and link.in_body]
-    elif Gap.LINKED_PARTS in extraction.gaps and not below:
-        below = [link for link in links if link.in_body and not _FILE.search(link.url) and path_labels(link.url)]
     if not _is_named(extraction, page, kind):
         return ()
     chapters = {link.url: link for link in below if _may_be_a_chapter(link, page, kind)}
@@ -168,7 +183,7 @@ def _may_be_a_chapter(link: _Link, page: Page, kind: str) -> bool:
     return not any(pattern.search(label) for pattern in patterns for label in (text, name))
 
 
-def _file(links: list[_Link], kind: str) -> str | None:
+def _file(links: list[_Link], kind: str, *, must_name_it: bool) -> str | None:
     offers = []
     for link in links:
         text = words(link.text)
@@ -176,10 +191,10 @@ def _file(links: list[_Link], kind: str) -> str | None:
         if not is_a_file or _SUPERSEDED.search(text) or not link.in_body:
             continue
         score = link_score(link.url, _OFFERS_A_FILE.sub("", text), kind)
-        names_another = (
-            min(text_score(text, kind), *(text_score(n, kind) for n in ["", *path_labels(link.url)[-1:]])) < 0
-        )
-        if score >= ANSWER or (_OFFERS_A_FILE.search(text) and not names_another):
+        names = [text, *path_labels(link.url)[-1:]]
+        scores = {other: [text_score(_OFFERS_A_FILE.sub("", name), other) for name in names] for other in KINDS}
+        names_another = min(scores.pop(kind)) < 0 or max(map(max, scores.values())) >= ANSWER
+        if score >= ANSWER or (_OFFERS_A_FILE.search(text) and not names_another and not must_name_it):
             offers.append((country_of(link.url) == CHILE, score, -len(offers), link.url))
     return max(offers)[-1] if offers else None
 

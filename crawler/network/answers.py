@@ -12,6 +12,7 @@ from domain.documents import Page
 from domain.outcomes import Outcome
 
 _REFUSALS = {401, 403, 405, 406, 407, 412, 418, 423, 429, 430, 451, 999}  # 999 is a firewall's invention
+_LARGEST_NOTICE = 50_000  # bytes
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 
@@ -49,6 +50,11 @@ def failure_for(status: int, url: str, page: Page | None = None) -> BadStatus | 
     else:
         outcome = Outcome.UNREACHABLE
     return BadStatus(outcome, f"{url} answers {status}", status, page)
+
+
+def is_a_small_page(body: bytes) -> bool:
+    """Whether a body may be a challenge or a notice. A larger one is the site's own page."""
+    return len(body) < _LARGEST_NOTICE and body.lstrip().startswith(b"<")
 
 
 def is_refusal(status: int) -> bool:

@@ -15,16 +15,25 @@ from yarl import URL
 from crawler.failures import Interrupted, NoAnswer, NotRead
 from crawler.network import rate_limits
 from crawler.network.allowance import Allowance
-from crawler.network.answers import failure_for, header, is_marked_as_challenge, location, page_of, parse_address
+from crawler.network.answers import (
+    failure_for,
+    header,
+    is_a_small_page,
+    is_marked_as_challenge,
+    location,
+    page_of,
+    parse_address,
+)
 from crawler.network.budget import NoRoom, Share
 from crawler.network.cookies import Cookies
-from crawler.network.robots import PARSED_BYTES, Rules, may_be_a_challenge
+from crawler.network.robots import PARSED_BYTES, Rules
 from crawler.network.web import Web
 from domain.clock import now
 from domain.documents import Page
 from domain.outcomes import Outcome
 
 _PERMANENT, _TEMPORARY = {301, 308}, {302, 303, 307}
+_MISSING = {404, 410}
 _PASSING_FAULTS = {502, 503, 504}
 _TOO_MANY_REQUESTS = {429, 430}  # the second is Shopify's
 _ROBOTS_REDIRECTS = 5  # RFC 9309, 2.3.1.2
@@ -66,6 +75,10 @@ class Fetcher:
                 page = page_of(url, response)
                 not_modified = response.status == 304 and not redirects and bool(headers)
                 if not not_modified and (failure := failure_for(response.status, str(url), page)):
+                    # Suspended accounts and password pages come with any status.
+                    may_say_why = is_a_small_page(page.body) and response.status not in _MISSING
+                    if may_say_why and (closed := await self._web.closure(page)):
+                        raise NotRead(closed[0], f"{failure}: {closed[1]}")
                     raise failure
                 return Fetched(page, address, tuple(redirects), not_modified)
             redirects.append(str(url))
@@ -100,9 +113,11 @@ class Fetcher:
         for _ in range(_ROBOTS_REDIRECTS + 1):
             response = await self._send(url, _UNCOMPRESSED, None)
             if (following := _redirect(url, response)) is None:
-                check = self._web.is_challenge
-                if check and may_be_a_challenge(response.status, response.body) and await check(page_of(url, response)):
-                    raise NotRead(Outcome.BLOCKED, f"{url} answers with a challenge, which is no permission")
+                if is_a_small_page(response.body) and response.status not in _MISSING:
+                    closed = await self._web.closure(page_of(url, response))
+                    # A parked domain shows its page at any address, and its home page will tell.
+                    if closed and (closed[0] is Outcome.BLOCKED or response.status >= 400):
+                        raise NotRead(closed[0], f"{url}: {closed[1]}")
                 return response.status, response.body
             url = following
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, "robots.txt redirects without end")

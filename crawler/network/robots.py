@@ -17,7 +17,6 @@ from domain.outcomes import Outcome
 
 PARSED_BYTES = 500 * 1024  # the least that the RFC lets a crawler read
 _AGENT_LINE = re.compile(r"(?:^|(?<=[\r\n]))[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.I)
-_LARGEST_CHALLENGE = 50_000  # bytes; a larger page is the site's own, shown for any address
 # Storage services and API gateways answer 403 for a file that does not exist.
 _NO_SUCH_OBJECT = re.compile(rb"<Error>\s*<Code>(?:AccessDenied|MissingKey)</Code>|Missing Authentication Token")
 Download = Callable[[URL], Awaitable[tuple[int, bytes]]]
@@ -60,11 +59,6 @@ class Robots:
         if isinstance(entry.answer, NotRead):
             raise type(entry.answer)(entry.answer.outcome, entry.answer.detail)
         return entry.answer
-
-
-def may_be_a_challenge(status: int, body: bytes) -> bool:
-    """Whether a web page came in place of robots.txt."""
-    return status < 300 and len(body) < _LARGEST_CHALLENGE and body.lstrip().startswith(b"<")
 
 
 def _whole_token(line: re.Match[str]) -> str:

@@ -13,8 +13,15 @@ from crawler.network.robots import Robots
 from crawler.network.throttle import Throttle
 from crawler.options import CrawlOptions
 from domain.documents import Page
+from domain.outcomes import Outcome
 
+# The outcome and its reason, if a page is a challenge or the notice of a parked or closed site.
+Closure = Callable[[Page], Awaitable[tuple[Outcome, str] | None]]
 _ROBOTS_PER_VISIT = 4  # origins that a visit may have in use: with and without www, a file host, a help centre
+
+
+async def _unknown(_: Page) -> None:
+    return None
 
 
 class Web:
@@ -33,4 +40,4 @@ class Web:
         self.robots = Robots(size=_ROBOTS_PER_VISIT * max(options.concurrency, 32))
         self.outage = OutageWatch(options, resolver)
         self.budget = DownloadBudget()
-        self.is_challenge: Callable[[Page], Awaitable[bool]] | None = None  # set by whoever has parsers
+        self.closure: Closure = _unknown  # set by whoever has parsers

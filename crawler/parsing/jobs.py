@@ -6,9 +6,10 @@ from html import escape
 
 from crawler import locating
 from crawler.extraction import extract, fingerprint, frames, meta_refresh, next_page, refusal
+from crawler.extraction.blocks import ParsedPage
 from crawler.extraction.document import extraction_of, parse_page
-from crawler.extraction.web_page import ParsedPage
 from crawler.locating import ANSWER, Candidate
+from crawler.locating.addresses import words
 from crawler.locating.countries import CHILE, ForeignText, country_of, foreign_text, is_chilean
 from crawler.locating.country_choice import chile_link
 from crawler.locating.parts import Parts, find_parts
@@ -23,6 +24,8 @@ from domain.visits import KnownDocument
 
 SHORT_WRAPPER = 2000  # characters; a page with less may only introduce a document that it embeds
 LARGEST_NOTICE = 200_000  # bytes; a larger page that links terms is a shop's, and no parking page
+_A_SENTENCE = 60  # characters; less is a letterhead or a page number
+_REPEATED = 0.7  # of a clause's runs of three words; hyphens and headings spoil the rest
 _SHUT_OUT = {Outcome.BLOCKED, Outcome.PARKED, Outcome.CLOSED}
 
 
@@ -121,8 +124,16 @@ def closure(page: Page) -> tuple[Outcome, str] | None:
         return None
 
 
-def is_challenge(page: Page) -> bool:
-    return (closure(page) or (None,))[0] is Outcome.BLOCKED
+def is_copy(file: Extraction, page: Extraction) -> bool:
+    """Whether a file only repeats the page that offers it, however each is cut into clauses."""
+
+    def runs(text: str) -> set[tuple[str, ...]]:
+        each = words(text).split()
+        return set(zip(each, each[1:], each[2:], strict=False))
+
+    shown = runs(" ".join(text for clause in page.clauses for text in (*clause.heading[-1:], clause.text)))
+    in_file = [runs(clause.text) for clause in file.clauses if len(clause.text) >= _A_SENTENCE]
+    return bool(in_file) and all(len(found & shown) >= _REPEATED * len(found) for found in in_file)
 
 
 def _closure(extraction: Extraction) -> tuple[Outcome, str] | None:

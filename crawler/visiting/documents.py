@@ -42,6 +42,10 @@ class Document:
         gaps = tuple(dict.fromkeys((*self.extraction.gaps, gap)))
         return replace(self, extraction=replace(self.extraction, gaps=gaps), gap_cause=cause)
 
+    def without_gap(self, gap: Gap) -> Self:
+        gaps = tuple(other for other in self.extraction.gaps if other is not gap)
+        return replace(self, extraction=replace(self.extraction, gaps=gaps))
+
 
 @dataclass(frozen=True, slots=True)
 class Same:

@@ -8,7 +8,7 @@ from crawler.locating.countries import CHILE, country_of
 from crawler.network.addresses import literal
 from crawler.network.answers import parse_address
 from crawler.network.fetcher import Fetcher
-from crawler.parsing.jobs import Survey, closure, survey
+from crawler.parsing.jobs import Survey, survey
 from crawler.visiting.documents import MOST_DETOURS, SHUT_DOWN, has_scripts
 from crawler.visiting.tools import Tools
 from domain.documents import Page
@@ -55,6 +55,12 @@ class Home:
     @property
     def failure(self) -> NotRead | None:
         return self._plain if isinstance(self._plain, NotRead) else None
+
+    @property
+    def sent_abroad(self) -> bool:
+        """Whether the listed address led to another country's site, with no way back to Chile's."""
+        countries = {country_of(view.page.url) for view in self.views}
+        return bool(countries) and countries.isdisjoint({None, CHILE, country_of(self.url)})
 
     @property
     def was_read(self) -> bool:
@@ -118,8 +124,12 @@ class Home:
         try:
             return await survey_address(self._tools, self._fetcher, address)
         except BadStatus as failure:
-            # Suspended and password pages come with any status.
-            if failure.page and (closed := await self._tools.parsers.run(closure, failure.page)):
+            # A platform answers 404 for a shop that it no longer hosts.
+            if (
+                failure.page
+                and failure.outcome is Outcome.NOT_FOUND
+                and (closed := await self._tools.web.closure(failure.page))
+            ):
                 raise NotRead(closed[0], f"{failure}: {closed[1]}") from None
             raise
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from crawler.failures import NotRead, OutOfTime
 from crawler.locating import download_address
+from crawler.locating.parts import is_below
 from crawler.network.answers import same_address
 from crawler.network.fetcher import Fetcher
-from crawler.parsing.jobs import Examined, examine
+from crawler.parsing.jobs import Examined, examine, is_copy
 from crawler.visiting.documents import ELSEWHERE, Document, has_scripts
 from crawler.visiting.tools import Tools
 from domain.documents import Gap, Page
@@ -70,7 +71,8 @@ class Joiner:
         chapters = list(dict.fromkeys(url for listing in lists for url in listing.parts.chapters))
         _check_count(len(pages) + len(chapters), first)
         wordings = {examined.wording_hash}
-        for url in chapters:
+        for url in chapters:  # which grows, if chapters lead on to more
+            _check_count(len(pages) + 1, first)
             try:
                 page, chapter = await self._read_part(url, rendered=False)
             except NotRead as failure:
@@ -81,6 +83,8 @@ class Joiner:
             if chapter.wording_hash not in wordings and not same_address(page.url, first.url):
                 wordings.add(chapter.wording_hash)
                 pages += await self._with_next_pages(page, chapter)
+                more = dict.fromkeys(filter(None, (*chapter.parts.chapters, chapter.parts.following)))
+                chapters += [one for one in more if one not in chapters and is_below(one, first.url)]
         try:
             document = await self._joined(address, pages)
         except NotRead as failure:
@@ -102,6 +106,8 @@ class Joiner:
             if examined.refusal:
                 raise
             return _document(address, [page], examined).with_gap(Gap.LINKED_PARTS, _unless_passing(failure).detail)
+        if not examined.refusal and await self._tools.parsers.run(is_copy, read.extraction, examined.extraction):
+            return _document(address, [page], examined).without_gap(Gap.LINKED_PARTS)
         least = examined.extraction.length * (1 if is_needed else CLEARLY_LONGER)
         if not read.refusal and read.extraction.length > least:
             return await self._joined(address, [file])
@@ -113,15 +119,13 @@ class Joiner:
         try:
             _check_count(len(examined.parts.images), page)
             images = [(await self._fetcher.get(url)).page for url in examined.parts.images]
-            document = await self._joined(address, [page, *images])
+            return await self._joined(address, [page, *images])
         except NotRead as failure:
             if not examined.parts.announced or (examined.refusal and failure.outcome in ELSEWHERE):
                 return None
             if examined.refusal:
                 raise
             return _document(address, [page], examined).with_gap(Gap.SCANNED_PAGES, _unless_passing(failure).detail)
-        gaps = tuple(gap for gap in document.extraction.gaps if gap is not Gap.SCANNED_PAGES)
-        return replace(document, extraction=replace(document.extraction, gaps=gaps))
 
     async def _read_part(self, address: str, *, rendered: bool) -> tuple[Page, Examined]:
         page = (await self._fetcher.get(address)).page

@@ -8,6 +8,7 @@ from dataclasses import replace
 from crawler.failures import NotRead, OutOfTime
 from crawler.locating import Candidate, confirm
 from crawler.locating.addresses import is_signed
+from crawler.locating.countries import CHILE, country_of
 from crawler.locating.keywords import PROMOTIONS
 from crawler.locating.policies import PolicyLinks, policy_links
 from crawler.locating.ranking import HELP_HUB
@@ -53,7 +54,7 @@ class Policies:
                 self._keep(await self._checker.guarded(known, self._check_known(known, known.location)))
         if any(self._has_died(known) for known in self._known):
             await self._home.look()
-        if self._home.views:
+        if self._home.views and not self._home.sent_abroad:
             try:
                 await self._follow_links()
             except NotRead:
@@ -99,7 +100,7 @@ class Policies:
         tries = _TRIES_OF_A_KIND
         while leads and tries and len(found) + sum(map(self._is_linked, own)) < MOST_OF_A_KIND:
             found_by, link = leads.pop(0)
-            if self._is_taken(link.url):
+            if self._is_taken(link.url) or country_of(link.url) not in (None, CHILE, country_of(self._terms or "")):
                 continue
             self._taken.append(link.url)
             tries -= 1
@@ -153,7 +154,8 @@ class Policies:
             if known.location.pinned or self._is_linked(known):
                 continue
             same_file = same_address(known.location.url.partition("?")[0], location.url.partition("?")[0])
-            replaces_it = is_alone and len(own) == 1 and kind != PROMOTIONS
+            gave_way = self._has_died(known) or known.location.found_by is location.found_by
+            replaces_it = gave_way and is_alone and len(own) == 1 and kind != PROMOTIONS
             if known.wording_hash == read.wording_hash or (same_file and is_signed(location.url)) or replaces_it:
                 return known
         return None

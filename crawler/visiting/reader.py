@@ -1,12 +1,14 @@
 """From one address to a whole document for Chile: through refreshes, frames, its parts and, if need be, the browser."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from crawler.failures import NotRead
 from crawler.locating import download_address, is_terms_link
 from crawler.locating.addresses import site
+from crawler.locating.parts import SHORT_PAGE
 from crawler.network.answers import same_address
 from crawler.network.fetcher import Fetched, Fetcher
 from crawler.parsing.jobs import Examined, examine, examine_again
@@ -21,6 +23,7 @@ from domain.text import clean
 from domain.visits import Hints, KnownDocument
 
 MOST_FRAMES = 2  # tried on one page
+_A_CLAUSE = 100  # characters; scripts that add less add a label
 _MODAL = "#modal="
 _SCRIPTS_MAY_HELP = {Outcome.NOT_TERMS, Outcome.INCOMPLETE}
 _BROWSER_GAPS = {Gap.CLOSED_PANELS, Gap.SCRIPT_CONTENT}
@@ -131,11 +134,26 @@ class Reader:
             return document  # its parts can change while this page stays the same, so it has no shortcuts
         if not _BROWSER_GAPS.isdisjoint(document.extraction.gaps) and self._tools.renderer:
             document = await self._completed_in_browser(document, detours)
+        elif self._may_be_an_opening(document):
+            document = await self._longer_in_browser(document, detours) or document
         has_parts = examined.parts.file or not all(_is_a_widget(frame, page) for frame in examined.frames)
         if has_parts or document.hints.needs_browser or not FETCHABLE_GAPS.isdisjoint(document.extraction.gaps):
             return document
         hints = replace(document.hints, raw_hash=raw_hash(page), fingerprint=examined.fingerprint)
         return replace(document, hints=with_validators(hints, fetched))
+
+    def _may_be_an_opening(self, document: Document) -> bool:
+        """Short terms get one look in the browser when they are new to us: a script need leave no sign."""
+        is_new = document.wording_hash != self._known.wording_hash or not self._known.hints.method
+        is_short = self._known.kind == TERMS and document.extraction.length < SHORT_PAGE
+        return is_new and is_short and has_scripts(document.pages[0]) and self._tools.renderer is not None
+
+    async def _longer_in_browser(self, plain: Document, detours: int) -> Document | None:
+        with suppress(NotRead):
+            rendered = await self._render(plain.address, plain.pages[0], detours)
+            if rendered.extraction.length >= plain.extraction.length + _A_CLAUSE:
+                return rendered
+        return None
 
     async def _completed_in_browser(self, plain: Document, detours: int) -> Document:
         try:

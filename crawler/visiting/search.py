@@ -179,6 +179,8 @@ class Search:
             return None
         try:
             document = await self._reader.read(url, promising=lead.sure)
+            if document.foreign and self._home.sent_abroad:
+                raise NotRead(Outcome.OTHER_COUNTRY, f"{url}: {document.foreign.reason}")
         except NotRead as failure:
             is_forbidden = failure.outcome is Outcome.ROBOTS and lead.candidate.score > GUESS_SCORE
             if is_forbidden and not self.forbidden:

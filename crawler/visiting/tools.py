@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from crawler.chromium import find_chromium
 from crawler.network.web import Web
-from crawler.parsing.jobs import is_challenge
+from crawler.parsing.jobs import closure
 from crawler.parsing.pool import ParserPool
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class Tools:
     def __init__(self, web: Web) -> None:
         self.web, self.options = web, web.options
         self.parsers = ParserPool(web.options.parsers, web.options.parse_timeout)
-        web.is_challenge = lambda page: self.parsers.run(is_challenge, page)
+        web.closure = lambda page: self.parsers.run(closure, page)
 
     @cached_property
     def renderer(self) -> "Renderer | None":

@@ -22,7 +22,8 @@ from domain.visits import KnownDocument, Location, Reading, Target, Visit
 CHECKS_TO_GIVE_UP_A_LINK = 3
 _DEAD = {*ELSEWHERE, Outcome.TOO_MANY_REDIRECTS, Outcome.REFUSED_ADDRESS}
 _HOST_MAY_HAVE_CHANGED = {Outcome.UNREACHABLE, Outcome.OTHER_COUNTRY, *SHUT_DOWN}
-_SITE_IS_SHUT = {Outcome.BLOCKED, Outcome.BACKED_OFF, *SHUT_DOWN}
+# The other documents are then left alone. A short policy seldom shows which country it is for.
+_SITE_IS_SHUT = {Outcome.BLOCKED, Outcome.BACKED_OFF, Outcome.OTHER_COUNTRY, *SHUT_DOWN}
 
 
 class Visitor:

@@ -11,12 +11,13 @@ from playwright.async_api import Error
 
 from crawler.browser import pool
 from crawler.browser.proxy import FilteringProxy
-from crawler.chromium import find_chromium
+from crawler.chromium import diagnose_chromium, find_chromium
 from crawler.network.resolver import Resolver
 from domain.outcomes import Outcome
 from domain.visits import FoundBy
 from tests.support.crawling import OPTIONS, Watched, night, target, text_of
 from tests.support.needs import need
+from tests.support.processes import started, wait_until
 from tests.support.web import CHALLENGE, Answer, home_page, html, redirect, terms_markup, terms_page
 
 FILL = "fetch('/text').then(r => r.text()).then(t => document.getElementById('app').innerHTML = t)"
@@ -142,6 +143,27 @@ def test_a_crash_a_hang_and_a_flood_cost_only_their_own_page(shop):
     options = {**BROWSER, "concurrency": 1, "render_timeout": 15, "max_body_mb": 0.1}
     visits = night(*(target(one.url, f"{one.url}/t") for one in shops), **options)
     assert [visit.readings[0].outcome for visit in visits] == [outcome for _, outcome in cases]
+
+
+@pytest.mark.slow
+def test_chromium_and_the_parsers_end_with_a_killed_command(shop, tmp_path):
+    own = shop({"/t": shell("fetch('/started'); setTimeout(() => { while (true) {} }, 200)")})
+    (tmp_path / "list.csv").write_text(f"url,terms_url\n{own.url},/t\n")
+    arguments = ("--merchants", tmp_path / "list.csv", "--network", "loopback", "--delay", "0")
+    with started("crawl", *arguments, log=tmp_path / "log") as command:
+        wait_until(lambda: "/started" in own.paths)
+        descendants = psutil.Process(command.pid).children(recursive=True)
+        assert any("chrom" in process.name() for process in descendants)
+        command.kill()
+        _, left = psutil.wait_procs(descendants, 30)
+    assert [process.name() for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_sandbox_that_does_not_start_is_diagnosed(tmp_path):
+    (broken := tmp_path / "chromium").write_text("#!/bin/sh\necho 'FATAL: No usable sandbox!' >&2\nexit 1\n")
+    broken.chmod(0o755)
+    assert "user namespaces" in diagnose_chromium(str(broken))
+    assert diagnose_chromium(None) is None
 
 
 def test_a_missing_or_broken_chromium(shop, tmp_path):

@@ -1,8 +1,10 @@
 """Sellers with a text for each country."""
 
+from dataclasses import replace
+
 from domain.outcomes import Outcome
 from tests.support.crawling import Watched, night, target, text_of
-from tests.support.web import CLAUSES, TERMS_LINK, Answer, home_page, html, redirect, terms_page
+from tests.support.web import CLAUSES, TERMS_LINK, Answer, home_page, html, redirect, returns_page, terms_page
 
 CHILEAN = terms_page()
 NEUTRAL = [(heading, text) for heading, text in CLAUSES if "19.496" not in text and "chilena" not in text]
@@ -79,6 +81,20 @@ def test_a_first_text_is_read_if_it_is_for_everyone_or_pinned(shop):
     shops = [shop({"/": home_page(TERMS_LINK), "/terminos": page}) for page in (FOR_ALL, PERUVIAN)]
     visits = night(*(target(one.url) for one in shops), target(shops[1].url, f"{shops[1].url}/terminos"))
     assert [visit.readings[0].outcome for visit in visits] == [Outcome.NEW, Outcome.OTHER_COUNTRY, Outcome.NEW]
+
+
+def test_a_night_on_which_the_home_page_leads_abroad_takes_nothing_from_there(shop):
+    links = [("/pe/terminos", "Términos"), ("/pe/cambios", "Cambios y devoluciones")]
+    abroad = {
+        "/cl/": redirect("/pe/"),
+        "/pe/": home_page(*links),
+        "/pe/terminos": FOR_ALL,
+        "/pe/cambios": returns_page(),
+    }
+    own = shop({**abroad, "/cl/t": CHILEAN})
+    pinned = replace(target(f"{own.url}/cl/", f"{own.url}/cl/t"), home_due=True)
+    visits = night(target(f"{own.url}/cl/"), pinned)
+    assert [[one.outcome for one in visit.readings] for visit in visits] == [[Outcome.OTHER_COUNTRY], [Outcome.NEW]]
 
 
 def test_a_text_that_depends_on_the_home_pages_cookie_stays_unchanged(shop):

@@ -1,11 +1,17 @@
 """Terms that one page does not hold."""
 
+import io
+import textwrap
 from dataclasses import replace
 
+import pypdfium2
+
+from crawler.extraction.ocr import ocr_problem
 from domain.documents import Gap
 from domain.outcomes import Outcome
 from tests.crawler.extraction.samples import pdf
 from tests.support.crawling import Watched, night, target, text_of
+from tests.support.needs import need
 from tests.support.web import CLAUSES, TERMS_LINK, Answer, home_page, html, terms_markup, terms_page
 
 OPENING, MIDDLE, END = CLAUSES[:4], CLAUSES[4:8], CLAUSES[8:]
@@ -27,9 +33,9 @@ def chaptered():
     return {"/": home_page(TERMS_LINK), "/terminos": first, **rest}
 
 
-def summary(file):
+def summary(file, clauses=CLAUSES[:6]):
     offer = f'<p>Lo anterior es un resumen del contrato, que puedes <a href="{file}">descargar aquí</a>.</p>'
-    return listing(clauses=CLAUSES[:6], extra=offer)
+    return listing(clauses=clauses, extra=offer)
 
 
 def test_each_way_of_spreading_the_terms_is_read_whole(shop):
@@ -46,6 +52,12 @@ def test_each_way_of_spreading_the_terms_is_read_whole(shop):
     file = pdf([[text for _, text in CLAUSES]])
     cases = {
         "under its path": chaptered(),
+        "one leads to the next": {
+            **chaptered(),
+            "/terminos": listing(("/terminos/a", "Siguiente"), clauses=OPENING),
+            "/terminos/a": chapter("Compras", MIDDLE, '<nav><a href="/terminos/b">Siguiente: Obligaciones</a></nav>'),
+        },
+        "with a copy to print": {"/terminos": summary("/f/7.pdf", CLAUSES), "/f/7.pdf": file},
         "numbered elsewhere": {"/terminos": listing(*numbered), **parts},
         "from the first chapter": {
             "/": home_page(("/p/1", "Términos")),
@@ -67,9 +79,19 @@ def test_each_way_of_spreading_the_terms_is_read_whole(shop):
     visits = night(*(target(shop({"/": home_page(TERMS_LINK), **pages}).url) for pages in cases.values()))
     for name, visit in zip(cases, visits, strict=True):
         text = text_of(reading := visit.readings[0])
-        assert all(clause in text for _, clause in CLAUSES), name
+        assert [text.count(clause) for _, clause in CLAUSES] == [1] * len(CLAUSES), name
         assert "99 días" not in text, name
         assert name == "no chapters" or (reading.detail, reading.extraction.gaps) == ("", ()), name
+
+
+def test_terms_published_as_an_image_are_recognised(shop):
+    need(ocr_problem() is None, ocr_problem())
+    lines = [line for _, text in CLAUSES for line in textwrap.wrap(text, 70)]
+    pypdfium2.PdfDocument(pdf([lines]))[0].render(2).to_pil().save(image := io.BytesIO(), "PNG")
+    own = shop({"/t": listing(extra='<img src="/logo.png"><img src="/hoja-1.png">'), "/hoja-1.png": image.getvalue()})
+    [reading] = night(target(own.url, f"{own.url}/t"))[0].readings
+    assert "seis meses" in text_of(reading)
+    assert (reading.extraction.ocr, reading.extraction.gaps, "/logo.png" in own.paths) == (True, (), False)
 
 
 def test_a_change_in_a_chapter_or_a_new_file_is_seen_while_the_first_page_stays(shop):

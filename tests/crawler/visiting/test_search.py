@@ -125,6 +125,7 @@ def test_the_returns_policy_is_tracked_once_linked(shop):
 def test_a_dead_shop_gets_its_true_outcome_in_a_few_requests(shop):
     sale = "<h1>This domain is for sale</h1><p>Buy this domain today.</p><a href='/terminos'>Terms of use</a>"
     password = "<h1>Opening soon</h1><form action='/password'>Enter store using password <input type='password'></form>"
+    suspended = Answer(html("<h1>This Account has been suspended.</h1>", "Account Suspended"), 503)
     cases = [
         ({"/": html(sale, "This domain is for sale"), "/terminos": TERMS}, Outcome.PARKED),
         ({"/": Answer(html("<h1>This Account has been suspended.</h1>", "Account Suspended"), 403)}, Outcome.CLOSED),
@@ -132,6 +133,7 @@ def test_a_dead_shop_gets_its_true_outcome_in_a_few_requests(shop):
             {"/": html("<h1>Welcome to nginx!</h1><p>The web server is installed.</p>", "Welcome to nginx!")},
             Outcome.CLOSED,
         ),
+        ({"/": suspended, "/robots.txt": suspended}, Outcome.CLOSED),
         ({"/": redirect("/password"), "/password": html(password)}, Outcome.CLOSED),
     ]
     shops = [shop(pages) for pages, _ in cases]
