@@ -5,6 +5,7 @@ terms, so padding cannot help, and a further finding never improves the grade.
 """
 
 import tomllib
+import zlib
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +14,8 @@ from enum import StrEnum
 from importlib.resources import files
 
 from domain.documents import Clause
-from domain.findings import Finding, Tier, Verdict, VerdictStatus
+from domain.findings import Tier, Verdict, VerdictStatus
+from domain.kinds import GRADED_KINDS, TERMS
 from domain.taxonomy import category
 from domain.text import normal_form, sentences
 
@@ -35,6 +37,8 @@ FLOORS: dict[str, int] = _DATA["floors"]  # the fewest points of each letter
 WEIGHTS = {
     slug: Weight(entry["points"], entry.get("further", 0), *entry["reason"]) for slug, entry in _DATA["weights"].items()
 }
+# Changes with the numbers, and makes every archive grade its merchants again.
+METHOD = zlib.crc32(repr((FLOORS, GRADED_KINDS, [(slug, w.points, w.further) for slug, w in WEIGHTS.items()])).encode())
 
 
 class Standing(StrEnum):
@@ -47,6 +51,7 @@ class Standing(StrEnum):
     NOT_TERMS = "not-terms"
     EMPTY = "empty"
     UNREAD = "unread"
+    HISTORY_ONLY = "history-only"  # of a kind that is not graded, such as a privacy policy
     IN_REVIEW = "in-review"  # for the public, while likely findings await a person
 
 
@@ -92,6 +97,26 @@ def standing_of(
     if len(verdicts) < len(clauses):
         return Standing.PENDING
     return Standing.ANALYSED if whole else Standing.INCOMPLETE
+
+
+def stored_standing(kind: str, assessed: str | None, *, whole: bool) -> Standing:
+    """Return a stored version's standing, from what `standing_of` said when it was assessed."""
+    if kind not in GRADED_KINDS:
+        return Standing.HISTORY_ONLY
+    standing = Standing(assessed or Standing.PENDING)
+    return Standing.INCOMPLETE if standing is Standing.ANALYSED and not whole else standing
+
+
+def merchant_standing(documents: Iterable[tuple[str, Standing]]) -> Standing:
+    """Combine the kind and standing of each current document. Without its general terms, a merchant has no grade."""
+    graded = [(kind, standing) for kind, standing in documents if kind in GRADED_KINDS]
+    terms = [standing for kind, standing in graded if kind == TERMS]
+    if not any(standing in GRADABLE for standing in terms):
+        return min(terms, default=Standing.UNREAD)
+    standings = {standing for _, standing in graded}
+    if Standing.PENDING in standings:
+        return Standing.PENDING
+    return Standing.ANALYSED if standings == {Standing.ANALYSED} else Standing.INCOMPLETE
 
 
 def grade_of(standing: Standing, faults: Iterable[Fault]) -> Grade | None:
@@ -152,11 +177,3 @@ def _assign_sentence(slug: str, said: Mapping[str, set[str]], counted_as: dict[s
                 counted_as[sentence] = slug
                 return True
     return False
-
-
-def grade_categories(counted: Iterable[str]) -> Grade:
-    return grade_faults(Fault(name, category(name).slug) for name in counted)
-
-
-def grade_findings(findings: Iterable[Finding]) -> Grade:
-    return grade_faults(Fault(f.category, normal_form(f.evidence)) for f in findings if f.tier is Tier.LIKELY)

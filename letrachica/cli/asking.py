@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,16 +13,18 @@ from letrachica.cli.options import progress_for, settings_for
 from letrachica.cli.output import notice, print_json, print_rows
 
 if TYPE_CHECKING:
+    from domain.grades import Grade
     from letrachica.research.queries import Research
     from storage.queries.marked import ShownFinding
     from storage.queries.paging import Paged
+    from storage.queries.search import Hit
 
 DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
 
 Page = Annotated[int, typer.Option("--page", help="Which page of a long answer.")]
 Sector = Annotated[str | None, typer.Option("--sector", help="Only this sector.")]
 OnlyMerchant = Annotated[str | None, typer.Option("--company", help="Only this company: its slug, name or address.")]
-OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this category, by slug or name.")]
+OnlyCategory = Annotated[str | None, typer.Option("--category", help="Only this category or saved topic.")]
 
 
 @contextmanager
@@ -58,6 +60,18 @@ def print_entries(title: str, entries: Iterable[tuple[str, str]], paged: "Paged[
     _offer_more(paged)
 
 
+def print_hits(title: str, hits: "Paged[Hit]") -> None:
+    entries = (
+        (
+            f"[{hit.places[0].clause}] {hit.places[0].company.name}"
+            + (f" and {hit.companies - 1} more" if hit.companies > 1 else ""),
+            hit.text,
+        )
+        for hit in hits.items
+    )
+    print_entries(title, entries, hits)
+
+
 def _offer_more(paged: "Paged[Any] | None") -> None:
     if paged and paged.more:
         notice(f"There is more: add --page {paged.page + 1}.")
@@ -67,6 +81,16 @@ def explained(finding: "ShownFinding") -> str:
     """No finding is shown without its article and its reason."""
     state = "confirmed" if finding.review else f"{finding.tier}, not reviewed"
     return f"potentially abusive: {finding.category} ({state}); {finding.article}. {finding.reason_en}"
+
+
+def day_of(typed: str | None, option: str) -> date | None:
+    from letrachica.tables import parse_day
+
+    return None if typed is None else parse_day(typed, option)
+
+
+def graded(grade: "Grade") -> str:
+    return f"{grade.letter} (provisional)" if grade.provisional else grade.letter
 
 
 def say(line: str = "") -> None:

@@ -24,6 +24,7 @@ from reports.pages.rendering import NavEntry
 from reports.web.app import build_app
 from reports.web.guard import is_loopback
 from reports.web.service import Service
+from reports.web.visitors import Visitors
 
 
 def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation: Sequence[NavEntry] = ()) -> FastAPI:
@@ -32,9 +33,11 @@ def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation
     refresh(archive)
     index = meaning_index(settings, archive)
     menu = [MENU_ENTRY, *navigation]
-    site = replace(publisher(settings), navigation=menu, reviews=bool(settings.token), meaning=bool(index))
+    site = replace(publisher(settings), navigation=menu, meaning=bool(index))
+    loopback_only = all(map(is_loopback, (settings.host, *settings.allowed_hosts)))
+    visitors = Visitors(settings.public_url, settings.publish_provisional, loopback_only)
     return build_app(
-        Service(archive, site, compare, settings.token, index.closest if index else None),
+        Service(archive, site, compare, settings.token, index.closest if index else None, visitors),
         hosts=[settings.host, *settings.allowed_hosts, *filter(None, [urlsplit(settings.public_url or "").hostname])],
         any_address=not is_loopback(settings.host),
         routers=[monitoring_routes(settings, archive), check_router(settings), *routers],
@@ -59,7 +62,14 @@ def serve(settings: Settings | None = None, progress: Progress = QUIET) -> None:
         elif settings.token is None:
             progress.say("Read-only: set LETRACHICA_TOKEN to allow reviews.")
         # With no logging of its own, uvicorn's lines take our format and lose their secrets.
-        uvicorn.Server(uvicorn.Config(app, log_config=None, log_level="warning", server_header=False)).run([listener])
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            log_level="warning",
+            server_header=False,
+            forwarded_allow_ips=list(settings.trusted_proxies),
+        )
+        uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,72 +1,170 @@
 """Publishing the archive: the static site, a company's report in one file, and who is left out."""
 
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
+from queue import SimpleQueue
+
+from joblib import cpu_count
 
 from analysis.diff import compare
-from domain.errors import BadInput
+from crawler.parsing.worker import Worker, WorkerDied
+from domain.audience import Audience, audience_of_pages
+from domain.errors import BadInput, LetraChicaError
 from letrachica.archives import open_archive
+from letrachica.operations.own_files import writing
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings, load_settings
 from reports.documents import single
 from reports.documents.pdf import as_pdf
 from reports.pages.links import LANGUAGES
 from reports.pages.rendering import Publisher
-from reports.site.build import build_site
+from reports.site.build import Job, build_site, reading, render_merchant
+from reports.site.folder import RECORD, Rendered, open_folder
+from reports.site.origin import OtherArchive, as_last_written
 from reports.site.parts import Parts
+from storage.archive import Archive
+from storage.bulk import batches
 from storage.merchants import find_merchant
 from storage.queries.merchants import merchant_profile
-from storage.queries.scope import include_withheld, withheld_slugs
+from storage.queries.scope import address, include_withheld, withheld_slugs
+from storage.queries.sites import site_folders
 from storage.summaries.refresh import refresh
 
-__all__ = ["company_report", "publisher", "refresh", "report", "save_report", "withheld", "withhold"]
+__all__ = ["company_report", "publisher", "refresh", "report", "save_report", "update_sites", "withheld", "withhold"]
 
 
 def publisher(settings: Settings) -> Publisher:
+    """As for the operator's own files, which have every finding."""
     return Publisher(contact=settings.corrections or settings.contact, public_url=settings.public_url)
 
 
-def report(settings: Settings | None = None, out: Path | None = None, progress: Progress = QUIET) -> Path:
+def report(
+    settings: Settings | None = None, out: Path | None = None, progress: Progress = QUIET, *, force: bool = False
+) -> Path:
     """Write the static site, by default in the home's `report`, and give its front page."""
     settings = settings or load_settings()
-    parts = Parts(
-        publisher(settings), LANGUAGES if settings.site_english else LANGUAGES[:1], settings.site_pdfs, compare
-    )
     with open_archive(settings) as archive:
         refresh(archive)
-        folder = Path(out or settings.report_dir or settings.home / "report")
-        return build_site(archive, folder, parts, lambda done, total: progress.advance("Publishing", done, total)).index
+        return _build(
+            settings, archive, Path(out or _default_folder(settings)), _parts(settings), progress, force=force
+        )
 
 
-def company_report(company: str, out: Path | str, language: str = "es", settings: Settings | None = None) -> Path:
-    """Write a company's report as one file, HTML or PDF by its name. The operator may report on a withheld company."""
-    settings = settings or load_settings()
+def update_sites(settings: Settings, progress: Progress = QUIET) -> list[Path]:
+    """Bring up to date each site that this archive has written here, with that site's own options."""
+    updated = []
+    with open_archive(settings) as archive:
+        with archive.read() as session:
+            folders = dict.fromkeys([*site_folders(session), _default_folder(settings).resolve()])
+        for folder in (folder for folder in folders if (folder / RECORD).exists()):
+            refresh(archive)
+            with open_folder(folder) as opened:
+                parts = as_last_written(opened, _parts(settings))
+            try:
+                updated.append(_build(settings, archive, folder, parts, progress).parent)
+            except OtherArchive as error:
+                progress.warn(f"not updated: {error}")
+    return updated
+
+
+def _default_folder(settings: Settings) -> Path:
+    return settings.report_dir or settings.home / "report"
+
+
+def _parts(settings: Settings) -> Parts:
+    audience = audience_of_pages(public_url=settings.public_url, publish_provisional=settings.publish_provisional)
+    languages = LANGUAGES if settings.site_english else LANGUAGES[:1]
+    return Parts(replace(publisher(settings), audience=audience), languages, settings.site_pdfs, compare)
+
+
+def _build(
+    settings: Settings, archive: Archive, folder: Path, parts: Parts, progress: Progress, *, force: bool = False
+) -> Path:
+    advance, spread = partial(progress.advance, "Publishing"), partial(render_on_every_core, str(settings.database))
+    return build_site(archive, folder, parts, advance, force=force, spread=spread).index
+
+
+def company_report(
+    company: str, out: Path | str, language: str = "es", settings: Settings | None = None, *, force: bool = False
+) -> Path:
+    """Write a merchant's report as one file, HTML or PDF by its name. The operator may report on a withheld one."""
+    settings, out = settings or load_settings(), Path(out)
     if language not in LANGUAGES:
         raise BadInput(f"unknown language {language!r}; the languages are {', '.join(LANGUAGES)}")
     with open_archive(settings) as archive:
         refresh(archive)
         with archive.read() as session:
             include_withheld(session)
+            address(session, Audience.WORKING_COPY)
             profile = merchant_profile(session, company)
-    return save_report(single.company_report(profile, publisher(settings), language), Path(out))
+    return save_report(single.company_report(profile, publisher(settings), language), out, settings, force=force)
 
 
-def save_report(html: str, out: Path) -> Path:
+def save_report(html: str, out: Path, settings: Settings | None = None, *, force: bool = False) -> Path:
+    """Write a one-file report, replacing only a file that we wrote."""
     if out.suffix.lower() not in (".html", ".htm", ".pdf"):
         raise BadInput(f"{out}: a report's name must end in .html or .pdf")
-    content = as_pdf(html) if out.suffix.lower() == ".pdf" else html.encode()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(content)
+    with writing((settings or load_settings()).home, out, force=force) as draft:
+        draft.write_bytes(as_pdf(html) if out.suffix.lower() == ".pdf" else html.encode())
     return out
 
 
-def withhold(company: str, hidden: bool = True, settings: Settings | None = None) -> str:
-    """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
-    with open_archive(settings or load_settings()) as archive, archive.write() as session:
+def withhold(company: str, hidden: bool = True, settings: Settings | None = None, progress: Progress = QUIET) -> str:
+    """Keep a merchant out of all that is published, the static sites included, or let it back in. Gives its slug."""
+    settings = settings or load_settings()
+    with open_archive(settings) as archive, archive.write() as session:
         merchant = find_merchant(session, company)
         merchant.withheld = hidden
-        return merchant.slug
+    for folder in update_sites(settings, progress):
+        progress.say(f"Updated the site in {folder}. If you upload it elsewhere, do so again.")
+    return merchant.slug
 
 
 def withheld(settings: Settings | None = None) -> list[str]:
     with open_archive(settings or load_settings()) as archive, archive.read() as session:
         return withheld_slugs(session)
+
+
+JOBS_AT_ONCE = 10  # in one call, whose pages are all held in memory
+SECONDS_FOR_A_CALL = 3600
+
+
+def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
+    """Yield each job's parts in order, with only a few calls ahead of the one being written."""
+    cores, idle = cpu_count(), SimpleQueue[Worker]()
+
+    def call(batch: Sequence[Job]) -> list[list[Rendered]]:
+        worker = idle.get()
+        try:
+            return worker.call(_render, (database, parts, batch), SECONDS_FOR_A_CALL)
+        except WorkerDied as death:
+            raise LetraChicaError(f"a process that renders the site died with {death}") from None
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as closing, ThreadPoolExecutor(cores) as threads:
+        for worker in (Worker() for _ in range(cores)):
+            closing.callback(worker.close)
+            idle.put(worker)
+        ahead = deque[Future[list[list[Rendered]]]]()
+        for batch in batches(jobs, JOBS_AT_ONCE):
+            ahead.append(threads.submit(call, batch))
+            if len(ahead) > cores:
+                yield from ahead.popleft().result()
+        for future in ahead:
+            yield from future.result()
+
+
+def _render(database: str, parts: Parts, jobs: Sequence[Job]) -> list[list[Rendered]]:
+    with reading(_opened(database), parts) as session:
+        return [list(render_merchant(session, parts, job)) for job in jobs]
+
+
+@cache
+def _opened(database: str) -> Archive:
+    return Archive(database, create=False)

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from analysis.diff import compare
 from domain.clock import now
 from domain.errors import BadInput, NotInArchive
+from domain.topics import Topic
 from letrachica.archives import open_archive
 from letrachica.progress import QUIET, Progress
 from letrachica.research.semantic_search import MeaningIndex, meaning_index
@@ -33,6 +34,7 @@ from storage.queries import (
 from storage.queries.paging import Paged
 from storage.queries.scope import include_withheld
 from storage.queries.search import Results
+from storage.queries.topics import remove_topic, save_topic, saved_topics
 from storage.summaries.refresh import refresh
 
 P = ParamSpec("P")
@@ -75,6 +77,18 @@ class Research:
     sectors = _question(rankings.sectors)
     families = _question(rankings.families)
     family = _question(rankings.family_members)
+    topics = _question(saved_topics)
+    topic = _question(categories.topic_profile)
+
+    def save_topic(self, name: str, query: str, *, force: bool = False) -> Topic:
+        """Save a search under a name, which then works wherever a category does. `force` replaces another query."""
+        with self._archive.write() as session:
+            return save_topic(session, name, query, force=force)
+
+    def remove_topic(self, name: str) -> Topic:
+        """Forget a saved topic."""
+        with self._archive.write() as session:
+            return remove_topic(session, name)
 
     def redline(self, old: str, new: str) -> redlines.Redline:
         """The changes between any two versions of one document."""

@@ -25,7 +25,16 @@ class WebSettings(BaseModel):
     public_url: str | None = Field(
         default=None,
         pattern=r"^https?://[\w.:\[\]-]+(/[\w./~%-]*)?$",
-        description="Where the pages are published, for the links in feeds, digests and one-file reports.",
+        description="Where the pages are published. With it, the static site and visitors who have not signed in get "
+        "only reviewed findings, and feeds, digests and one-file reports link there.",
+    )
+    publish_provisional: bool = Field(
+        default=False, description="Show the public unreviewed findings too, and the provisional grades that they give."
+    )
+    trusted_proxies: Annotated[tuple[str, ...], NoDecode] = Field(
+        default=("127.0.0.1", "::1"),
+        description="The addresses or networks of the proxies whose `X-Forwarded-For` names the visitor to `serve`; "
+        "separated by commas.",
     )
     corrections: str | None = Field(
         default=None,
@@ -37,7 +46,7 @@ class WebSettings(BaseModel):
         default=True, description="Write each company's report as a PDF, in Spanish, in the static site."
     )
 
-    @field_validator("allowed_hosts", mode="before")
+    @field_validator("allowed_hosts", "trusted_proxies", mode="before")
     @classmethod
     def _split_names(cls, names: object) -> object:
         return names.replace(",", " ").split() if isinstance(names, str) else names

@@ -1,4 +1,4 @@
-"""Atom feeds of merchants' own changes: all of them, one company's, or one category's."""
+"""Atom feeds of merchants' own changes: all of them, one merchant's, or one category's."""
 
 import re
 import uuid
@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from domain import taxonomy
 from reports.alerts.change_text import Teller
 from reports.pages.wording import Wording
+from storage.identity import archive_id
 from storage.news import News, latest_news
 from storage.queries.scope import find_shown_merchant
 
@@ -28,20 +29,20 @@ def atom_feed(
 ) -> bytes:
     """The same archive gives the same bytes, and ids do not depend on where the site is published."""
     teller = Teller(Wording(language), base_url)
-    company = find_shown_merchant(session, merchant) if merchant else None
+    shown = find_shown_merchant(session, merchant) if merchant else None
     slug = taxonomy.category(category).slug if category else None
     page, title = "", teller.say("feed")
-    if company:
-        page, title = f"empresas/{company.slug}/", f"Letra Chica: {company.name}"
+    if shown:
+        page, title = f"empresas/{shown.slug}/", f"Letra Chica: {shown.name}"
     elif slug:
         page, title = f"categorias/{slug}/", f"Letra Chica: {teller.words.category(slug)}"
-    news = latest_news(session, ENTRIES, company.id if company else None, slug)
+    news = latest_news(session, ENTRIES, shown.id if shown else None, slug)
     feed = _atom.feed(
         {"{http://www.w3.org/XML/1998/namespace}lang": "en" if language == "en" else "es-CL"},
-        _atom.id(uuid.uuid5(_IDS, f"feed/{page}").urn),
+        _atom.id(uuid.uuid5(_IDS, f"feed/{archive_id(session)}/{page}").urn),
         _atom.title(_text(title)),
         _atom.subtitle(teller.say("disclaimer")),
-        _atom.updated(_time(news[0].version.fetched_at if news else NEVER)),
+        _atom.updated(_time(max(map(_updated, news), default=NEVER))),
         _atom.author(_atom("name", "Letra Chica")),
         _atom.link(rel="self", type="application/atom+xml", href=teller.address(f"{page}feed.xml")),
         _atom.link(rel="alternate", type="text/html", href=teller.address(page)),
@@ -60,11 +61,15 @@ def _entry(teller: Teller, news: News) -> etree._Element:
         _atom.id(uuid.uuid5(_IDS, f"version/{version.id}").urn),
         _atom.title(_text(teller.headline(version) + teller.say(f"effect.{version.effect}"))),
         _atom.published(_time(version.fetched_at)),
-        _atom.updated(_time(version.fetched_at)),
+        _atom.updated(_time(_updated(news))),
         _atom.link(rel="alternate", type="text/html", href=teller.change_address(version)),
         *(_atom.category(term=slug, label=teller.words.category(slug)) for slug in named),
         _atom.content(_html.div(*(_html.p(_text(line)) for line in lines)), type="xhtml"),
     )
+
+
+def _updated(news: News) -> datetime:
+    return max(news.version.fetched_at, news.version.corrected_at or NEVER)
 
 
 def _text(words: str) -> str:

@@ -46,8 +46,10 @@ _INLINE = {
     "code": '<font face="Courier">{}</font>',
     "small": f'<font color="{SOFT.hexval()}" size="8.5">{{}}</font>',
 }
-_UNUSUAL = re.compile("[^ -~\xa0-\xff\n]")
-_BULLETS = str.maketrans(dict.fromkeys("●▪■◦○►▸➢‣⁃\uf0b7", "•") | dict.fromkeys("‐‑‒−", "-"))
+_UNUSUAL = re.compile("[^ -~\xa0-\xff\n]+")
+_UNSEEN = ("Mn", "Me", "Cf")  # accents and joiners
+_SIGNS = {"→": "->", "←": "<-", "≥": ">=", "≤": "<=", "✓": "[v]", "✗": "[x]", "⁄": "/"}
+_BULLETS = str.maketrans(dict.fromkeys("●▪■◦○►▸➢‣⁃\uf0b7", "•") | dict.fromkeys("‐‑‒−", "-") | _SIGNS)
 _ONE_AT_A_TIME = Lock()  # ReportLab keeps its state in modules
 rl_config.useA85 = 0  # spelling each page in ASCII only makes it slower and larger
 
@@ -55,12 +57,15 @@ rl_config.useA85 = 0  # spelling each page in ASCII only makes it slower and lar
 def as_pdf(report: str) -> bytes:
     """The same report always gives the same bytes."""
     page = html.document_fromstring(re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", report))
+    language = page.get("lang", "es")[:2]
+    for element in page.iter():
+        element.text, element.tail = _printable(element.text or "", language), _printable(element.tail or "", language)
     title, output = page.findtext(".//title") or "", BytesIO()
 
     def footer(canvas: Any, _: Any) -> None:
         canvas.setFont("Helvetica", 8)
         canvas.setFillColor(SOFT)
-        canvas.drawString(MARGIN, MARGIN / 2, _printable(title)[:100])
+        canvas.drawString(MARGIN, MARGIN / 2, title[:100])
         canvas.drawRightString(LETTER[0] - MARGIN, MARGIN / 2, str(canvas.getPageNumber()))
 
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
@@ -112,23 +117,35 @@ def _paragraph(element: html.HtmlElement) -> Paragraph:
 
 
 def _inline(element: html.HtmlElement) -> str:
-    parts = [escape(_printable(element.text or ""))]
+    parts = [escape(element.text or "")]
     for child in element:
         shape = next((_INLINE[name] for name in (*child.classes, child.tag) if name in _INLINE), "{}")
         inner = shape.format(_inline(child))
         if (address := child.get("href", "")).startswith(("https://", "http://", "mailto:")):
             inner = f'<a href="{escape(address)}" color="#17497f">{inner}</a>'
-        parts += ["" if "screen" in child.classes else inner, escape(_printable(child.tail or ""))]
+        parts += ["" if "screen" in child.classes else inner, escape(child.tail or "")]
     return "".join(parts)
 
 
-def _printable(text: str) -> str:
+def _printable(text: str, language: str) -> str:
     """The standard fonts have Western letters only. Any other character is named, so that a quotation loses nothing."""
 
     def spelled(found: re.Match[str]) -> str:
-        for form in (found[0], unicodedata.normalize("NFKC", found[0]).translate(_BULLETS)):
-            if form.encode("cp1252", "ignore").decode("cp1252") == form:
-                return form
-        return f"[U+{ord(found[0]):04X}]"
+        if _is_western(found[0]):
+            return found[0]
+        import emoji  # its tables take a while to load, and few reports need them
+
+        return "".join(map(_western, emoji.demojize(found[0], ("[", "]"), language).replace("_", " ")))
 
     return _UNUSUAL.sub(spelled, text)
+
+
+def _western(character: str) -> str:
+    plain = unicodedata.normalize("NFKC", character).translate(_BULLETS)
+    bare = "".join(each for each in unicodedata.normalize("NFKD", plain) if unicodedata.category(each) not in _UNSEEN)
+    named = f"[{unicodedata.name(character, f'U+{ord(character):04X}').lower()}]"
+    return next((form for form in (character, plain, bare) if _is_western(form)), named)
+
+
+def _is_western(text: str) -> bool:
+    return text.encode("cp1252", "ignore").decode("cp1252") == text

@@ -67,12 +67,8 @@ class Links:
     def file(self, name: str, *values: Any) -> str | None:
         return self.other(fill(REPORTS[name], values)) if name in REPORTS else self.root + fill(FILES[name], values)
 
-    def history(self, clause: str, notable: bool = True) -> str | None:
-        """A clause's timeline. A notable clause is one with a finding or a change."""
+    def history(self, clause: str) -> str | None:
         return self.page("clause", clause)
-
-    def users(self, wording: str, notable: bool = True) -> str | None:
-        return self.page("wording", wording)
 
     def clause(self, clause: str) -> str:
         """A clause in its version's full text."""
@@ -111,7 +107,7 @@ class PackedLinks(Links):
     def file(self, name: str, *values: Any) -> str | None:
         return None
 
-    def history(self, clause: str, notable: bool = True) -> str | None:
+    def history(self, clause: str) -> str | None:
         return None
 
 

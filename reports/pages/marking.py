@@ -8,11 +8,10 @@ from markupsafe import Markup, escape
 from rapidfuzz.distance import Indel
 
 from storage.queries.marked import ShownFinding
-from storage.summaries.fulltext import WORD, parse_search, words_of
+from storage.summaries.search_terms import WORD, Phrase, parse_search, words_of
 
 # A word, with a number's separators inside it, or one sign; each with the space that follows.
 _TOKEN = re.compile(r"(?:\w+(?:[.,]\d+)*|[^\w\s])\s*|\s+")
-_SMALL_ISLAND = 4  # characters; an unchanged "de" between two changes would only break them up
 _TAGS = ("{}", "<mark>{}</mark>", "<mark><strong>{}</strong></mark>")
 
 
@@ -31,7 +30,14 @@ def mark_findings(text: str, findings: Iterable[ShownFinding]) -> Markup:
 
 
 def mark_search(text: str, typed: str) -> Markup:
-    wanted = [term for term in parse_search(typed) if not term.excluded]
+    return _mark_phrases(text, list(parse_search(typed).phrases()))
+
+
+def mark_passage(text: str, passage: str) -> Markup:
+    return _mark_phrases(text, [Phrase(words)] if (words := tuple(words_of(passage))) else [])
+
+
+def _mark_phrases(text: str, wanted: Sequence[Phrase]) -> Markup:
     tokens = list(WORD.finditer(text))
     words = ["".join(words_of(token[0])) for token in tokens] if wanted else []
     levels = bytearray(len(text))
@@ -52,9 +58,9 @@ def word_changes(before: str, after: str) -> Iterator[tuple[str, str, str]]:
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
     steps = Indel.opcodes([token.strip() for token in old], [token.strip() for token in new]).as_list()
     kept = deleted = inserted = ""
-    for place, (tag, old_start, old_end, new_start, new_end) in enumerate(steps):
+    for tag, old_start, old_end, new_start, new_end in steps:
         was, now = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
-        if tag == "equal" and (len(now) > _SMALL_ISLAND or place in (0, len(steps) - 1)):
+        if tag == "equal":
             if deleted or inserted:
                 yield kept, deleted, inserted
             kept, deleted, inserted = now, "", ""

@@ -12,15 +12,16 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
-from domain import grades, taxonomy
+from domain import grades, ownership, taxonomy
+from domain.audience import Audience
 from domain.clock import local_date
 from domain.documents import HEADING_SEPARATOR
+from domain.sectors import sector_key
 from reports.pages import charts, marking
 from reports.pages.links import Links
 from reports.pages.routes import API, ROUTES
 from reports.pages.wording import Wording
 from storage.queries.rankings import FEWEST_TO_RANK
-from storage.queries.scope import sector_key
 
 _EMAIL = re.compile(r"[^\s@:/?]+@[^\s@:/?]+")
 
@@ -41,6 +42,7 @@ class Publisher:
     navigation: Sequence[NavEntry] = ()
     reviews: bool = False  # the pages may offer to review
     meaning: bool = False  # and to search by meaning
+    audience: Audience = Audience.WORKING_COPY
 
     @property
     def contact_url(self) -> str | None:
@@ -97,6 +99,8 @@ def environment(language: str) -> Environment:
         redline=marking.redline,
         taxonomy=taxonomy.categories(),
         grades=grades,
+        signs_of_ownership=partial(ownership.describe, language=language),
+        law_url=taxonomy.law_url,
         fewest_to_rank=FEWEST_TO_RANK,
         routes=ROUTES,
         api_root=API,
@@ -108,6 +112,7 @@ def environment(language: str) -> Environment:
     jinja.filters.update(
         marked=marking.mark_findings,
         found=marking.mark_search,
+        passage=marking.mark_passage,
         path=HEADING_SEPARATOR.join,
         sector_key=sector_key,
         local_date=local_date,

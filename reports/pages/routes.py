@@ -26,7 +26,7 @@ class Route:
     api: str | None
     template: str
     query: Callable[..., Any] | None
-    static: bool = True  # False if it answers a form, which a file host cannot
+    static: bool = True  # False if it answers a form, or is one of a long tail that few people read
 
 
 ROUTES = {
@@ -37,14 +37,15 @@ ROUTES = {
     "version": Route("versiones/{version}/", "versions/{version}", "version", terms.version_terms),
     "changes": Route("cambios/", "changes", "changes", nights.recent_changes),
     "redline": Route("cambios/{old}/{new}/", "changes/{old}/{new}", "redline", redlines.redline),
-    "clause": Route("clausulas/{clause}/", "clauses/{clause}", "clause", timelines.clause_history),
+    "clause": Route("clausulas/{clause}/", "clauses/{clause}", "clause", timelines.clause_history, False),
     "users": Route("textos/", "wordings", "users", wordings.clause_users, False),
-    "wording": Route("textos/{clause}/", "wordings/{clause}", "users", wordings.clause_users),
+    "wording": Route("textos/{clause}/", "wordings/{clause}", "users", wordings.clause_users, False),
     "categories": Route("categorias/", "categories", "categories", categories.prevalence),
     "category": Route("categorias/{category}/", "categories/{category}", "category", categories.category_profile),
     "movements": Route(
         "categorias/{category}/{year}/", "categories/{category}/{year}", "movements", categories.movements
     ),
+    "topic": Route("temas/{topic}/", "topics/{topic}", "topic", categories.topic_profile),
     "sectors": Route("sectores/", "sectors", "sectors", rankings.sectors),
     "sector": Route("sectores/{sector}/", "sectors/{sector}", "ranking", rankings.ranking),
     "ranking": Route("ranking/", "ranking", "ranking", rankings.ranking),
@@ -68,9 +69,12 @@ REPORTS = {"report_html": "empresas/{company}/informe.html", "report_pdf": "empr
 FILES = {
     "style": "estilo.css",
     "icon": "icono.svg",
-    "evidence": "versiones/{version}/evidencia-{number}.bin",
+    "finder": "buscar.js",
+    "names": "nombres.js",
+    "evidence": "versiones/{version}/evidencia-{number}.{suffix}",
     "feed": "feed.xml",
     "merchant_feed": "empresas/{company}/feed.xml",
     "category_feed": "categorias/{category}/feed.xml",
 }
+ASSETS = {"style": "style.css", "icon": "icon.svg", "finder": "finder.js"}
 API = "api/v1/"

@@ -3,24 +3,35 @@
 import tomllib
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
+from babel import Locale, dates, numbers
 from markupsafe import Markup
 
 from domain.clock import SANTIAGO, local_date
+from domain.kinds import KINDS
+from domain.sectors import sector_key
 from domain.taxonomy import category
-from storage.queries.scope import sector_key
 
 T = TypeVar("T")
-_CHILEAN_SEPARATORS = str.maketrans(",.", ".,")
+_LOCALES = {"es": "es_CL", "en": "en_GB"}
 
 
 @cache
 def labels() -> dict[str, Any]:
     texts = (files("reports.pages").joinpath(name).read_text("utf-8") for name in ("labels.toml", "law.toml"))
-    return tomllib.loads("\n".join(texts))
+    kinds = {slug: [kind.spanish, kind.english] for slug, kind in KINDS.items()}
+    return tomllib.loads("\n".join(texts)) | {"kinds": kinds}
+
+
+@lru_cache(maxsize=8192)  # tables repeat their figures and dates, and Babel is slow beside a template
+def _formatted(value: float | date, pattern: str, language: str) -> str:
+    locale = Locale.parse(_LOCALES[language])
+    if isinstance(value, date):
+        return dates.format_date(value, pattern, locale)
+    return numbers.format_decimal(value, pattern, locale)
 
 
 @cache  # the menu and the footer repeat on every page
@@ -56,21 +67,18 @@ class Wording:
         return str(self.pick(*labels()["sectors"].get(sector_key(name), (name, name))))
 
     def number(self, value: float, decimals: int = 0) -> str:
-        text = f"{value:,.{decimals}f}"
-        return self.pick(text.translate(_CHILEAN_SEPARATORS), text)
+        return _formatted(value, f"#,##0.{'0' * decimals}".rstrip("."), self.language)
 
     def percent(self, share: float, decimals: int = 0) -> str:
         return self.number(100 * share, decimals) + self.pick("\N{NO-BREAK SPACE}%", "%")
 
     def day(self, when: date, *, short: bool = False) -> str:
         day = local_date(when) if isinstance(when, datetime) else when
-        month = self.month(f"{day.year}-{day.month}", short=short)
-        return f"{day.day} {month}" if short else self.pick(f"{day.day} de {month}", f"{day.day} {month}")
+        return _formatted(day, "d MMM y" if short else "long", self.language)
 
     def moment(self, when: datetime) -> str:
         return f"{self.day(when)}, {when.astimezone(SANTIAGO):%H:%M}"
 
     def month(self, when: str | datetime, *, short: bool = False) -> str:
-        year, number = (when if isinstance(when, str) else f"{local_date(when):%Y-%m}").split("-")
-        name = labels()["months"][self.language][int(number) - 1]
-        return f"{name[:3]} {year}" if short else self.pick(f"{name} de {year}", f"{name} {year}")
+        first = date.fromisoformat(f"{when}-01") if isinstance(when, str) else local_date(when).replace(day=1)
+        return _formatted(first, "MMM y" if short else self.pick("MMMM 'de' y", "MMMM y"), self.language)

@@ -1,7 +1,8 @@
 """Deciding which parts of the site are out of date, and writing those."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
@@ -9,13 +10,29 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from reports.site.folder import open_folder
-from reports.site.parts import Files, Parts
+from domain.errors import NotInArchive
+from reports.site.folder import Folder, Rendered, open_folder
+from reports.site.origin import claim
+from reports.site.parts import Part, Parts
 from storage.archive import Archive
-from storage.queries import stamps
 from storage.queries.cache import remembering
+from storage.queries.scope import address
+from storage.queries.stamps import merchant_stamps, stamp
 
-Plan = dict[str, tuple[str, Callable[[Session], Files]]]  # by part: its stamp, and how to make its files
+WORTH_SPREADING = 200  # merchants; starting a process costs as much as a few dozen
+SHARED = "shared"  # the group of the parts that are no one merchant's
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A merchant whose pages may be out of date."""
+
+    slug: str
+    intact: Mapping[str, str]  # the stamps of the parts that the folder has
+
+
+# Renders each job's parts, in order. It lets the caller spread the work over processes.
+Spread = Callable[[Parts, Sequence[Job]], Iterable[Iterable[Rendered]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,51 +44,64 @@ class Built:
 
 
 def build_site(
-    archive: Archive, out: Path, parts: Parts, advance: Callable[[int, int], None] = lambda *_: None
+    archive: Archive,
+    out: Path,
+    parts: Parts,
+    advance: Callable[[int, int], None] = lambda *_: None,
+    *,
+    force: bool = False,
+    spread: Spread | None = None,
 ) -> Built:
-    """The derived tables must be up to date. One view of the archive gives the whole site, so its links all hold."""
-    with open_folder(out) as folder, archive.read() as session:
-        style = stamps.stamp(_program(), parts.publisher, parts.languages, parts.pdfs)
-        merchants = list(stamps.merchant_stamps(session))
-        plan = {name: (style + stamp, make) for name, (stamp, make) in _plan(session, parts, merchants).items()}
-        folder.keep_only(plan)  # first, so that a withheld merchant's pages go even if the rest is interrupted
-        changed = [each.id for each in merchants if folder.stamps.get(f"texts {each.id}") != style + each.texts]
-        everything = len(changed) == len(merchants)  # a first build or a new analyzer: no need to work out which
-        wordings = stamps.flagged_wordings(session) if everything else stamps.wordings_near(session, changed)
-        folder.invalidate(f"wording {key}" for key in wordings)
-        due = [name for name, (stamp, _) in plan.items() if not folder.is_fresh(name, stamp)]
-        for done, name in enumerate(due, 1):
-            stamp, make = plan[name]
-            with remembering(session):
-                folder.put(name, stamp, make(session))
-            advance(done, len(due))
-        return Built(out / "index.html", tuple(due), folder.written, folder.removed)
+    """Bring the folder up to date with the archive, whose derived tables must be."""
+    with open_folder(out) as folder:
+        claim(folder, archive, parts, force=force)
+        with reading(archive, parts) as session:
+            stamps = {f"merchant {each.id}": each for each in merchant_stamps(session)}
+            # First, so that a withheld merchant goes even if the rest is interrupted.
+            if folder.keep_only({SHARED, *stamps}):
+                _write_shared(folder, session, parts)
+            fresh = {group: _style(parts) + each.stamp for group, each in stamps.items()}
+            due = [group for group in stamps if not folder.is_fresh(group, fresh[group])]
+            jobs = [Job(stamps[group].slug, folder.intact(group)) for group in due]
+            results = spread(parts, jobs) if spread and len(jobs) >= WORTH_SPREADING else None
+            rendered = results or map(partial(render_merchant, session, parts), jobs)
+            for done, (group, its_parts) in enumerate(zip(due, rendered, strict=True), 1):
+                folder.put(group, fresh[group], its_parts)
+                advance(done, len(due))
+            _write_shared(folder, session, parts)
+        return Built(out / "index.html", tuple(folder.rendered), folder.written, folder.removed)
 
 
-def _plan(session: Session, parts: Parts, merchants: list[stamps.MerchantStamps]) -> Plan:
-    withheld, nights = stamps.withheld_stamp(session), stamps.night_stamps(session)
-    everyone = stamps.stamp([merchant.texts for merchant in merchants])
-    plan: Plan = {
-        "front": (stamps.stamp(everyone, nights), parts.front),
-        "frame": ("", parts.frame),
-        "lists": (everyone, parts.lists),
-    }
-    for merchant in merchants:
-        plan[f"standing {merchant.id}"] = (merchant.standing, partial(parts.standing, merchant=merchant))
-        plan[f"texts {merchant.id}"] = (merchant.texts, partial(parts.texts, merchant=merchant))
-    for night, stamp in nights.items():
-        plan[f"night {night}"] = (withheld + stamp, partial(parts.night, night=night))
-    for wording in sorted(stamps.flagged_wordings(session)):
-        plan[f"wording {wording}"] = (withheld, partial(parts.wording, wording=wording))
-    return plan
+@contextmanager
+def reading(archive: Archive, parts: Parts) -> Iterator[Session]:
+    with archive.read() as session:
+        address(session, parts.publisher.audience)
+        yield session
+
+
+def render_merchant(session: Session, parts: Parts, job: Job) -> Iterator[Rendered]:
+    with remembering(session), suppress(NotInArchive):  # it was withheld while the site was being written
+        yield from _render(parts, parts.of_merchant(session, job.slug), job.intact)
+
+
+def _write_shared(folder: Folder, session: Session, parts: Parts) -> None:
+    with remembering(session):
+        folder.put(SHARED, "", _render(parts, parts.shared(session), folder.intact(SHARED)))
+
+
+def _render(parts: Parts, wanted: Iterable[Part], intact: Mapping[str, str]) -> Iterator[Rendered]:
+    style = _style(parts)
+    for part in wanted:
+        stamped = style + part.stamp
+        yield Rendered(part.name, stamped, None if intact.get(part.name) == stamped else list(part.files()))
 
 
 @cache
-def _program() -> str:
-    """A hash of the code and the words that shape the pages, so that a new release renders them all again."""
+def _style(parts: Parts) -> str:
+    """A stamp of the options, the code and the words that shape the pages, so that a new release renders them all."""
     digest = hashlib.sha256()
     for package in ("domain", "reports", "storage.queries"):
         for file in sorted(Path(str(files(package))).rglob("*")):
             if file.suffix in (".py", ".html", ".toml", ".css", ".svg"):
                 digest.update(file.read_bytes())
-    return digest.hexdigest()
+    return stamp(digest.digest(), parts.publisher, parts.languages, parts.pdfs)

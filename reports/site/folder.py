@@ -1,9 +1,13 @@
 """The site's folder, and the record of what we wrote in it. No other file there is ever changed or deleted."""
 
+import json
+import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from domain.errors import BadInput, LetraChicaError
 
@@ -15,66 +19,121 @@ PRAGMA secure_delete = ON;  -- the record is uploaded with the site, and must no
 CREATE TABLE IF NOT EXISTS parts (name TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, part TEXT NOT NULL) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_by_part ON files (part);
+CREATE TABLE IF NOT EXISTS origin (id INTEGER PRIMARY KEY, facts TEXT NOT NULL);
 """
 
 
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    name: str
+    stamp: str
+    files: Sequence[tuple[str, bytes]] | None  # None if the folder's are up to date
+
+
 class Folder:
-    """A part is a set of files made together. Its stamp is stored last, so an interrupted part is made again."""
+    """Files belong to parts, and parts to groups, as "group/part".
+
+    A stamp is stored after the files that it stands for, so whatever is interrupted is made again.
+    """
 
     def __init__(self, root: Path, record: sqlite3.Connection) -> None:
         self.root, self._record = root, record
-        self.stamps: dict[str, str] = dict(record.execute("SELECT name, stamp FROM parts"))
+        facts = record.execute("SELECT facts FROM origin").fetchone()
+        self.origin: dict[str, Any] = json.loads(facts[0]) if facts else {}
+        self._next_origin: Mapping[str, Any] | None = None
+        self.rendered: list[str] = []
         self.written = self.removed = 0
 
-    def is_fresh(self, part: str, stamp: str) -> bool:
-        return self.stamps.get(part) == stamp and all((self.root / path).exists() for path in self._files(part))
+    def before_changing(self, origin: Mapping[str, Any]) -> None:
+        """Record this origin just before the first file is written or removed."""
+        self._next_origin = origin
 
-    def invalidate(self, parts: Iterable[str]) -> None:
+    def merchant_slugs(self) -> list[str]:
+        paths = self._record.execute("SELECT path FROM files WHERE path LIKE 'empresas/%/index.html'")
+        return [path.split("/")[1] for (path,) in paths]
+
+    def is_fresh(self, group: str, stamp: str) -> bool:
+        stored = self._record.execute("SELECT stamp FROM parts WHERE name = ?", (group,)).fetchone()
+        return stored == (stamp,) and not self._damaged(group)
+
+    def intact(self, group: str) -> dict[str, str]:
+        """The stamps of the group's parts that have all their files."""
+        damaged = self._damaged(group)
+        return {name.partition("/")[2]: stamp for name, stamp in self._parts(group) if name not in damaged}
+
+    def put(self, group: str, stamp: str, parts: Iterable[Rendered]) -> None:
+        """Make the group hold just these parts."""
+        left_over = {name for name, _ in self._parts(group)}
+        self._stamp(group, "")
         for part in parts:
-            if part in self.stamps:
-                self._stamp(part, "")
+            name = f"{group}/{part.name}"
+            left_over.discard(name)
+            if part.files is not None:
+                self._put_part(name, part.stamp, part.files)
+        for name in left_over:
+            self._drop(name)
+        self._stamp(group, stamp if self._parts(group) else "")
         self._record.commit()
 
-    def put(self, part: str, stamp: str, files: Iterable[tuple[str, bytes]]) -> None:
-        left_over = set(self._files(part))
-        self._stamp(part, "")
+    def keep_only(self, groups: Collection[str]) -> bool:
+        """Remove every other group, and say whether there was one."""
+        names = [name for (name,) in self._record.execute("SELECT name FROM parts ORDER BY name")]
+        unwanted = [name for name in names if name.partition("/")[0] not in groups]
+        for name in unwanted:
+            self._drop(name)
+        self._record.commit()
+        return bool(unwanted)
+
+    def _parts(self, group: str) -> list[tuple[str, str]]:
+        return self._record.execute(
+            "SELECT name, stamp FROM parts WHERE name > ? AND name < ?", _span(group)
+        ).fetchall()
+
+    def _damaged(self, group: str) -> set[str]:
+        files = self._record.execute("SELECT part, path FROM files WHERE part > ? AND part < ?", _span(group))
+        return {part for part, path in files if not os.access(f"{self.root}/{path}", os.F_OK)}
+
+    def _files(self, part: str) -> set[str]:
+        return {path for (path,) in self._record.execute("SELECT path FROM files WHERE part = ?", (part,))}
+
+    def _stamp(self, name: str, stamp: str) -> None:
+        self._record.execute("INSERT OR REPLACE INTO parts VALUES (?, ?)", (name, stamp))
+
+    def _put_part(self, part: str, stamp: str, files: Sequence[tuple[str, bytes]]) -> None:
+        own, changed = self._files(part), []
         for path, content in files:
-            self._write(part, path, content, ours=path in left_over)
-            left_over.discard(path)
-        self._remove(left_over)
-        self._stamp(part, stamp)
-        self._record.commit()
-
-    def keep_only(self, parts: Collection[str]) -> None:
-        for part in [part for part in self.stamps if part not in parts]:
-            self.invalidate([part])
-            self._remove(self._files(part))
-            self._record.execute("DELETE FROM parts WHERE name = ?", (part,))
-            del self.stamps[part]
-        self._record.commit()
-
-    def _files(self, part: str) -> list[str]:
-        return [path for (path,) in self._record.execute("SELECT path FROM files WHERE part = ?", (part,))]
-
-    def _stamp(self, part: str, stamp: str) -> None:
-        self.stamps[part] = stamp
-        self._record.execute("INSERT OR REPLACE INTO parts VALUES (?, ?)", (part, stamp))
-
-    def _write(self, part: str, path: str, content: bytes, *, ours: bool) -> None:
-        file = self.root / path
-        present = file.read_bytes() if file.exists() else None
-        if not ours:
-            known = self._record.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone()
-            if not known and present not in (None, content):
-                raise BadInput(f"{file} was not written by Letra Chica and will not be replaced; choose another folder")
-            self._record.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (path, part))
-        if present != content:
-            self._record.commit()  # first, so that we never leave a file that we would not know for ours
+            file = self.root / path
+            present = file.read_bytes() if file.exists() else None
+            if path not in own:
+                known = self._record.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone()
+                if not known and present not in (None, content):
+                    raise BadInput(f"{file} was not written by Letra Chica, so it stays; choose another folder")
+                self._record.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (path, part))
+            if present != content:
+                changed.append((file, content))
+        self._stamp(part, "")
+        self._commit_origin()  # first, so that we never leave a file that we would not know for ours
+        draft = self.root / f"{RECORD}.draft"  # one name, so that kills leave no litter
+        for file, content in changed:
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft = self.root / f"{RECORD}.draft"
             draft.write_bytes(content)
             draft.replace(file)
-            self.written += 1
+        self._remove(own - {path for path, _ in files})
+        self._stamp(part, stamp)
+        self.written += len(changed)
+        self.rendered.append(part)
+
+    def _drop(self, part: str) -> None:
+        self._stamp(part, "")
+        self._commit_origin()
+        self._remove(self._files(part))
+        self._record.execute("DELETE FROM parts WHERE name = ?", (part,))
+
+    def _commit_origin(self) -> None:
+        if self._next_origin:
+            self._record.execute("INSERT OR REPLACE INTO origin VALUES (1, ?)", (json.dumps(self._next_origin),))
+            self._next_origin = None
+        self._record.commit()
 
     def _remove(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -86,6 +145,11 @@ class Folder:
                     for folder in Path(path).parents[:-1]:
                         (self.root / folder).rmdir()
             self._record.execute("DELETE FROM files WHERE path = ?", (path,))
+
+
+def _span(group: str) -> tuple[str, str]:
+    """The bounds of the names of a group's parts: "0" is the character after the slash."""
+    return f"{group}/", f"{group}0"
 
 
 @contextmanager

@@ -1,31 +1,51 @@
-"""The files of each part of the site."""
+"""The parts of the site: sets of files that are made together, each with a stamp of what it says."""
 
-import gzip
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
+from io import BytesIO
 from typing import Any
+from urllib.parse import urlsplit
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
+from domain.clock import local_date, start_of_day
+from domain.outcomes import Outcome
 from domain.taxonomy import categories
 from reports.alerts.feeds import atom_feed
 from reports.documents.pdf import as_pdf
 from reports.documents.single import company_report
 from reports.pages.links import LANGUAGES, Address, fields_of, fill, prefix
 from reports.pages.rendering import Publisher, asset, render
-from reports.pages.routes import FILES, REPORTS, ROUTES
-from reports.site.links import FileLinks
+from reports.pages.routes import ASSETS, FILES, REPORTS, ROUTES
+from reports.site.links import MOST_PAGES, FileLinks
 from storage.lineage import Compare
-from storage.queries.merchants import merchant_profile
-from storage.queries.rankings import shared_families
-from storage.queries.stamps import MerchantStamps, version_ids
-from storage.queries.terms import Terms
-from storage.queries.timelines import first_places
+from storage.queries.merchants import Document, Profile, merchant_profile
+from storage.queries.nights import night_summaries
+from storage.queries.paging import Paged
+from storage.queries.rankings import merchant_names, shared_families
+from storage.queries.redlines import redline
+from storage.queries.scope import sector_names
+from storage.queries.stamps import stamp, version_stamps
+from storage.queries.terms import version_terms
+from storage.queries.topics import saved_topics
 from storage.queries.versions import snapshot
 
+NIGHTS_KEPT = 30  # days with a page of their own
+_LISTS = ("home", "method", "api", "companies", "ranking", "sectors", "categories", "changes", "families")
+
 Files = Iterator[tuple[str, bytes]]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    name: str
+    stamp: str
+    files: Callable[[], Files]  # called only if the stamp is new
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,92 +55,114 @@ class Parts:
     pdfs: bool
     compare: Compare
 
-    def frame(self, session: Session) -> Files:
-        yield FILES["style"], asset("style.css").encode()
-        yield FILES["icon"], asset("icon.svg").encode()
-        yield from self._pages(session, [Address("method"), Address("api")])
-
-    def front(self, session: Session) -> Files:
-        """What even a quiet night changes."""
-        yield from self._pages(session, map(Address, ("home", "health", "last_night", "trends")), follow={"trend"})
-
-    def lists(self, session: Session) -> Files:
-        names = ("companies", "ranking", "sectors", "categories", "changes", "families")
-        families = [Address("family", (key,)) for key in session.scalars(shared_families(session))]
-        yield from self._pages(session, [*map(Address, names), *families], follow={"sector", "category", "movements"})
+    def shared(self, session: Session) -> Iterator[Part]:
+        """What is no one merchant's. Each page is stamped with its own data, so nothing has to track what it shows."""
+        for name, path in ASSETS.items():
+            yield _ready(FILES[name], asset(path).encode())
+        names = [(slug, name, urlsplit(url).hostname or "") for slug, name, url in merchant_names(session)]
+        yield _ready(FILES["names"], f"self.merchants = {json.dumps(names, separators=(',', ':'))};".encode())
         yield self._feed(session, FILES["feed"])
         for slug in categories():
             yield self._feed(session, fill(FILES["category_feed"], (slug,)), category=slug)
 
-    def standing(self, session: Session, merchant: MerchantStamps) -> Files:
-        profile = merchant_profile(session, merchant.slug)
-        yield from self._page(Address("company", (merchant.slug,)), profile, first_places(session, merchant.id), [])
-        for language in self.languages if any(document.current for document in profile.documents) else ():
-            report = company_report(profile, self.publisher, language, exact=False)
-            yield prefix(language) + fill(REPORTS["report_html"], (merchant.slug,)), report.encode()
-            if self.pdfs and language == LANGUAGES[0]:  # the dearest file, and a complaint is made in Spanish
-                yield fill(REPORTS["report_pdf"], (merchant.slug,)), as_pdf(report)
-
-    def texts(self, session: Session, merchant: MerchantStamps) -> Files:
-        versions = [Address("version", (id,)) for id in version_ids(session, merchant.id)]
-        yield from self._pages(session, versions, {"redline", "clause"}, first_places(session, merchant.id))
-        yield self._feed(session, fill(FILES["merchant_feed"], (merchant.slug,)), merchant=merchant.slug)
-
-    def night(self, session: Session, night: date) -> Files:
-        return self._pages(session, [Address("night", (night,))])
-
-    def wording(self, session: Session, wording: str) -> Files:
-        return self._pages(session, [Address("wording", (wording,))])
-
-    def _pages(
-        self,
-        session: Session,
-        first: Iterable[Address],
-        follow: Collection[str] = (),
-        timelines: Mapping[str, str] | None = None,
-    ) -> Files:
-        """These pages, their later pages, and those of the routes in `follow` that they link to."""
-        waiting = list(first)
-        seen = set(waiting)
+        nights = [each.night for each in night_summaries(session, 1, NIGHTS_KEPT).items if each.runs]
+        topics = [topic.slug for topic in saved_topics(session)]
+        waiting = [Address(name) for name in (*_LISTS, "health", "last_night", "trends")]
+        for name, values in (
+            ("sector", list(sector_names(session))),
+            ("family", sorted(session.scalars(shared_families(session)))),
+            ("category", list(categories())),
+            ("topic", topics),
+            ("trend", [*categories(), *topics]),
+            ("night", nights),
+        ):
+            waiting += [Address(name, (value,)) for value in values]
         for address in waiting:
-            data, linked = self._answer(session, address), list[Address]()
-            yield from self._page(address, data, timelines or {}, linked)
-            if isinstance(data, Terms):
-                for evidence in data.evidence:
-                    place = (data.version.id, evidence.number)
-                    yield f"{fill(FILES['evidence'], place)}.gz", gzip.compress(snapshot(session, *place), 6, mtime=0)
-            for other in linked:
-                if other not in seen and (other.name in follow or other.page > 1):
-                    seen.add(other)
-                    waiting.append(other)
+            data, shown_nights = _answer(session, address), nights if address.name == "health" else ()
+            yield Part(
+                address.file(), stamp(to_json(data), shown_nights), partial(self._page, address, data, shown_nights)
+            )
+            if address.name in ("category", "topic") and address.page == 1:
+                waiting += [Address("movements", (*address.values, year)) for year in data.years]
+            if _has_more(data) and address.page < MOST_PAGES.get(address.name, address.page + 1):
+                waiting.append(replace(address, page=address.page + 1))
 
-    def _answer(self, session: Session, address: Address) -> Any:
-        route = ROUTES[address.name]
-        arguments = dict(zip(fields_of(route.path), address.values, strict=True))
-        arguments |= {"page": address.page} if address.page > 1 else {}
-        arguments |= {"compare": self.compare} if address.name == "redline" else {}
-        return route.query(session, **arguments) if route.query else None
+    def of_merchant(self, session: Session, slug: str) -> Iterator[Part]:
+        profile = merchant_profile(session, slug)
+        for document in profile.documents:
+            stamps = version_stamps(session, document)
+            for version in document.versions:
+                yield Part(version.id, stamps[version.id], partial(self._version, session, version.id))
+                if old := version.previous:
+                    both = stamp(stamps[old], stamps[version.id])
+                    yield Part(f"{old}-{version.id}", both, partial(self._redline, session, old, version.id))
+        yield self._feed(session, fill(FILES["merchant_feed"], (slug,)), merchant=slug)
+        settled = replace(profile, documents=tuple(map(_settled, profile.documents)))
+        yield Part("page", stamp(to_json(settled)), partial(self._merchant, settled))
 
-    def _page(self, address: Address, data: Any, timelines: Mapping[str, str], linked: list[Address]) -> Files:
+    def _merchant(self, profile: Profile) -> Files:
+        slug = (profile.company.slug,)
+        yield from self._page(Address("company", slug), profile)
+        for language in self.languages if any(document.versions for document in profile.documents) else ():
+            report = company_report(profile, self.publisher, language, exact=False)
+            yield prefix(language) + fill(REPORTS["report_html"], slug), report.encode()
+            if self.pdfs and language == LANGUAGES[0]:  # the dearest file, and a complaint is made in Spanish
+                yield fill(REPORTS["report_pdf"], slug), as_pdf(report)
+
+    def _version(self, session: Session, version: str) -> Files:
+        terms = version_terms(session, version)
+        yield from self._page(Address("version", (version,)), terms)
+        for page in terms.evidence:
+            if not page.private:
+                zipped = _zipped(f"{page.sha256}.{page.suffix}", snapshot(session, version, page.number))
+                yield fill(FILES["evidence"], (version, page.number, "zip")), zipped
+
+    def _redline(self, session: Session, old: str, new: str) -> Files:
+        return self._page(Address("redline", (old, new)), redline(session, old, new, compare=self.compare))
+
+    def _page(self, address: Address, data: Any, nights: Collection[date] = ()) -> Files:
         for language in self.languages:
             links = FileLinks(
-                address.path,
-                language,
-                here=address,
-                languages=self.languages,
-                pdfs=self.pdfs,
-                timelines=timelines,
-                linked=linked,
+                address.path, language, here=address, languages=self.languages, pdfs=self.pdfs, nights=nights
             )
-            yield (
-                prefix(language) + address.file(),
-                render(ROUTES[address.name].template, links, self.publisher, data=data).encode(),
-            )
+            page = render(ROUTES[address.name].template, links, self.publisher, data=data)
+            yield prefix(language) + address.file(), page.encode()
         if data is not None:
             yield address.file("json"), to_json(data)
 
-    def _feed(
-        self, session: Session, path: str, merchant: str | None = None, category: str | None = None
-    ) -> tuple[str, bytes]:
+    def _feed(self, session: Session, path: str, merchant: str | None = None, category: str | None = None) -> Part:
         base_url = self.publisher.public_url or "../" * path.count("/") or "./"
-        return path, atom_feed(session, base_url=base_url, merchant=merchant, category=category)
+        return _ready(path, atom_feed(session, base_url=base_url, merchant=merchant, category=category))
+
+
+def _ready(path: str, content: bytes) -> Part:
+    return Part(path, stamp(content), lambda: iter([(path, content)]))
+
+
+def _answer(session: Session, address: Address) -> Any:
+    route = ROUTES[address.name]
+    arguments = dict(zip(fields_of(route.path), address.values, strict=True))
+    arguments |= {"page": address.page} if address.page > 1 else {}
+    return route.query(session, **arguments) if route.query else None
+
+
+def _has_more(data: object) -> bool:
+    lists = (data, *(getattr(data, name) for name in getattr(data, "__dataclass_fields__", ())))
+    return any(each.more for each in lists if isinstance(each, Paged))
+
+
+def _settled(document: Document) -> Document:
+    """Leave out what changes on a quiet night: of a good reading, only its month remains."""
+    watch = replace(document.watch, checked_at=None)
+    if not watch.failing:
+        month = watch.read_at and start_of_day(local_date(watch.read_at).replace(day=1))
+        watch = replace(watch, outcome=watch.outcome if watch.outcome is Outcome.ALTERNATING else None, read_at=month)
+    return replace(document, watch=watch)
+
+
+def _zipped(name: str, body: bytes) -> bytes:
+    output, member = BytesIO(), ZipInfo(name)  # with a fixed date, so that the same page gives the same bytes
+    member.external_attr = 0o644 << 16
+    with ZipFile(output, "w") as bundle:
+        bundle.writestr(member, body, ZIP_DEFLATED)
+    return output.getvalue()

@@ -30,7 +30,10 @@ def build_app(
     routers: Sequence[APIRouter] = (),
     chores: Sequence[Chore] = (),
 ) -> FastAPI:
-    """It answers to loopback, to `hosts`, and with `any_address` to every IP address. It closes the archive."""
+    """Answer to loopback, to `hosts`, and with `any_address` to every IP address and dotless name.
+
+    The app closes the archive.
+    """
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -69,4 +72,6 @@ def _repeat(chore: Chore, stop: Event) -> None:
             chore(stop)
         except LetraChicaError as error:
             log.warning("%s", error)
+        except Exception:
+            log.exception("upkeep failed, and will be tried again")
         stop.wait(UPKEEP_SECONDS)

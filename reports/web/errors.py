@@ -1,14 +1,15 @@
 """Failures as a page for people, and as one line of JSON for programs."""
 
 import logging
+import re
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from domain.errors import BadInput, LetraChicaError, NotInArchive
-from reports.web.service import json_response, links_of, page_response, service_of
-from storage.queries.scope import sector_names
+from reports.pages.wording import labels
+from reports.web.service import json_response, links_of, page_response, read_for, search_choices
 
 HANDLED = (LetraChicaError, HTTPException, RequestValidationError)
 LONGEST_MESSAGE = 700  # characters; a message may quote what was typed
@@ -19,15 +20,23 @@ log = logging.getLogger("letrachica")
 def answer_failure(request: Request, error: Exception) -> Response:
     status, problem = _explained(error)
     problem, path = problem[:LONGEST_MESSAGE].encode(errors="replace").decode(), links_of(request).path
+    cause: dict[str, object] = {"problem": problem, "cause": _in_spanish(problem)}
     if path.startswith("api/"):
         response = json_response({"error": problem}, status)
     elif path == "buscar/" and status in (400, 404):  # the form stays, with what was typed
-        with service_of(request).archive.read() as session:
-            response = page_response(request, "search", {"problem": problem, "sectors": sector_names(session)})
+        with read_for(request) as session:
+            response = page_response(request, "search", cause | search_choices(session))
     else:
-        response = page_response(request, "error", {"status": status, "problem": problem}, status)
+        response = page_response(request, "error", {**cause, "status": status}, status)
     response.headers.update(getattr(error, "headers", None) or {})
     return response
+
+
+def _in_spanish(problem: str) -> str | None:
+    for pattern, spanish in labels()["problems"].items():
+        if found := re.match(pattern, problem):
+            return str(spanish.format(*found.groups()))
+    return None
 
 
 def _explained(error: Exception) -> tuple[int, str]:

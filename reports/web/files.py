@@ -1,6 +1,5 @@
 """What is not a page: reports, snapshots, feeds and the stylesheet."""
 
-import hashlib
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
@@ -13,10 +12,10 @@ from reports.documents.single import company_report
 from reports.pages.links import LANGUAGES, prefix
 from reports.pages.rendering import asset
 from reports.pages.routes import FILES, REPORTS
-from reports.web.service import links_of, service_of
+from reports.web.service import links_of, publisher_for, read_for, service_of
 from storage.queries.merchants import merchant_profile
 from storage.queries.scope import find_shown_merchant
-from storage.queries.versions import snapshot
+from storage.queries.versions import evidence_of, find_version, snapshot
 
 _KEPT_AN_HOUR = {"Cache-Control": "max-age=3600"}
 
@@ -38,10 +37,11 @@ def router() -> APIRouter:
 
 def _evidence(request: Request, version: str, number: int) -> Response:
     """A merchant's page must never run as ours, so it is only ever a download."""
-    with service_of(request).archive.read() as session:
+    with read_for(request) as session:
         body = snapshot(session, version, number)
+        page = evidence_of(session, find_version(session, version).VersionRow.id)[number - 1]
     headers = {
-        "Content-Disposition": f'attachment; filename="{hashlib.sha256(body).hexdigest()}.bin"',
+        "Content-Disposition": f'attachment; filename="{page.sha256}.{page.suffix}"',
         "Content-Security-Policy": "default-src 'none'; sandbox",
     }
     return Response(body, media_type="application/octet-stream", headers=headers)
@@ -49,7 +49,7 @@ def _evidence(request: Request, version: str, number: int) -> Response:
 
 def _feed(request: Request, company: str | None = None, category: str | None = None) -> Response:
     service = service_of(request)
-    with service.archive.read() as session:
+    with read_for(request) as session:
         feed = atom_feed(
             session,
             base_url=service.publisher.public_url or str(request.base_url),
@@ -70,7 +70,6 @@ def _report_pdf(request: Request, company: str) -> Response:
 
 
 def _report(request: Request, company: str) -> tuple[str, str]:
-    service = service_of(request)
-    with service.archive.read() as session:
+    with read_for(request) as session:
         profile = merchant_profile(session, company)
-    return profile.company.slug, company_report(profile, service.publisher, links_of(request).language)
+    return profile.company.slug, company_report(profile, publisher_for(request), links_of(request).language)

@@ -15,7 +15,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
     "Referrer-Policy": "same-origin",  # with no-referrer, browsers would send our own forms with "Origin: null"
-    "Cache-Control": "no-cache",  # a withheld merchant must not outlive its removal in a cache
+    "Cache-Control": "private, no-cache",  # a cache must keep neither a withheld merchant nor a reviewer's page
 }
 
 
@@ -55,7 +55,9 @@ class Guard:
     def _is_ours(self, header: str) -> bool:
         parts = _HOST.fullmatch(header.lower())
         host = (parts[1] or parts[2]).rstrip(".") if parts else ""
-        return is_loopback(host) or host in self.names or (self.any_address and _address(host) is not None)
+        # No public site has a name without a dot, and a container's neighbours call it by one.
+        unspoofable = _address(host) is not None or (host != "" and "." not in host)
+        return is_loopback(host) or host in self.names or (self.any_address and unspoofable)
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

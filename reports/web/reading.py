@@ -11,9 +11,8 @@ from sqlalchemy.orm import Session
 from reports.pages.links import LANGUAGES, Address, fields_of, prefix
 from reports.pages.routes import API, ROUTES, Route
 from reports.web.access import form_key
-from reports.web.service import json_response, links_of, page_response, service_of
+from reports.web.service import json_response, links_of, page_response, read_for, search_choices, service_of
 from storage.queries.merchants import lookup
-from storage.queries.scope import sector_names
 
 Endpoint = Callable[..., Response]
 
@@ -34,12 +33,12 @@ def router() -> APIRouter:
 
 def _page(name: str, route: Route) -> Endpoint:
     def page(request: Request, **arguments: Any) -> Response:
-        with service_of(request).archive.read() as session:
+        with read_for(request) as session:
             values = {
                 "data": route.query and _ask(request, session, route.query, arguments),
                 "form_key": form_key(request),
             }
-            values |= {"sectors": sector_names(session)} if name == "search" else {}
+            values |= search_choices(session) if name == "search" else {}
         address = Address(name, tuple(arguments[field] for field in fields_of(route.path)))
         return page_response(request, route.template, values, address=address)
 
@@ -48,7 +47,7 @@ def _page(name: str, route: Route) -> Endpoint:
 
 def _add_json(routes: APIRouter, name: str, path: str, query: Callable[..., Any]) -> None:
     def answer(request: Request, **arguments: Any) -> Response:
-        with service_of(request).archive.read() as session:
+        with read_for(request) as session:
             return json_response(_ask(request, session, query, arguments))
 
     routes.add_api_route(

@@ -1,18 +1,29 @@
 """What the routes of the app share."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 from pydantic_core import to_json
+from sqlalchemy.orm import Session
 
+from domain.audience import Audience
 from reports.pages.links import LANGUAGES, Address, Links, prefix
 from reports.pages.rendering import Publisher, render
 from storage.archive import Archive
 from storage.lineage import Compare
+from storage.queries import scope
 from storage.queries.search import Meaning
+from storage.queries.topics import saved_topics
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    audience: Audience
+    may_review: bool = False  # is signed in, or is the operator and can
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +33,28 @@ class Service:
     compare: Compare
     token: str | None = None  # without one, nothing can be written
     meaning: Meaning | None = None
+    visitor_of: Callable[[Request], Visitor] = lambda _: Visitor(Audience.PUBLIC)
 
 
 def service_of(request: Request) -> Service:
     service: Service = request.app.state.service
     return service
+
+
+def publisher_for(request: Request) -> Publisher:
+    service = service_of(request)
+    visitor = service.visitor_of(request)
+    return replace(service.publisher, audience=visitor.audience, reviews=visitor.may_review)
+
+
+@contextmanager
+def read_for(request: Request) -> Iterator[Session]:
+    """A session whose queries answer with what this visitor may see."""
+    service = service_of(request)
+    audience = service.visitor_of(request).audience
+    with service.archive.read() as session:
+        scope.address(session, audience)
+        yield session
 
 
 def links_of(request: Request, address: Address | None = None) -> Links:
@@ -40,7 +68,12 @@ def page_response(
     request: Request, template: str, values: Mapping[str, Any], status: int = 200, address: Address | None = None
 ) -> HTMLResponse:
     """A page in the site's layout, in the request's language."""
-    return HTMLResponse(render(template, links_of(request, address), service_of(request).publisher, **values), status)
+    return HTMLResponse(render(template, links_of(request, address), publisher_for(request), **values), status)
+
+
+def search_choices(session: Session) -> dict[str, object]:
+    """What the search form offers."""
+    return {"sectors": scope.sector_names(session), "topics": saved_topics(session)}
 
 
 def json_response(data: Any, status: int = 200) -> Response:

@@ -6,7 +6,7 @@ They have no foreign keys, so that they never stand in the way of a change to th
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, Index
+from sqlalchemy import BigInteger, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.models.base import BIG_INTEGER, Base
@@ -31,7 +31,9 @@ class SummaryRow(Base):
     grade: Mapped[str | None]
     points: Mapped[int | None]
     categories: Mapped[list[Any]]
-    counted: Mapped[int]
+    provisional: Mapped[bool] = mapped_column(server_default=false())  # the grade rests on an unreviewed finding
+    counted: Mapped[int]  # findings
+    confirmed: Mapped[int] = mapped_column(server_default="0")
     possible: Mapped[int]
     first_seen_at: Mapped[datetime | None]
     changed_at: Mapped[datetime | None]
@@ -77,11 +79,8 @@ class MovementRow(Base):
     confirmed: Mapped[bool]  # a person has confirmed the quoted finding
 
 
-class EffectRow(Base):
-    """What a material change meant for consumers."""
-
-    __tablename__ = "effects"
-    __table_args__ = (DERIVED,)
+class AnyEffectRow(Base):
+    __abstract__ = True
 
     version_id: Mapped[IdKey]
     merchant_id: Mapped[Id] = mapped_column(index=True)
@@ -91,10 +90,25 @@ class EffectRow(Base):
     lost: Mapped[list[Any]]
     quote: Mapped[str]
     confirmed: Mapped[bool]  # a person has confirmed the quoted finding
+    corrected_at: Mapped[datetime | None]  # when a review or a new analysis last changed what this row says
+
+
+class EffectRow(AnyEffectRow):
+    """What a material change meant for consumers."""
+
+    __tablename__ = "effects"
+    __table_args__ = (DERIVED,)
+
+
+class PublicEffectRow(AnyEffectRow):
+    """The same, from confirmed findings alone."""
+
+    __tablename__ = "public_effects"
+    __table_args__ = (DERIVED,)
 
 
 class UseRow(Base):
-    """An unbroken stretch of time for which a document had a text."""
+    """An unbroken stretch of time for which a document had a text under one heading."""
 
     __tablename__ = "uses"
     __table_args__ = (CLUSTERED,)
@@ -104,6 +118,10 @@ class UseRow(Base):
     merchant_id: Mapped[Id] = mapped_column(index=True)
     since: Mapped[datetime]
     until: Mapped[datetime | None]
+    passage: Mapped[Id]  # in the full-text index
+    # The versions in which the merchant's own edits began and ended the stretch, if they did.
+    added_in: Mapped[int | None] = mapped_column(BIG_INTEGER)
+    removed_in: Mapped[int | None] = mapped_column(BIG_INTEGER)
 
 
 class FlagRow(Base):
@@ -147,3 +165,19 @@ class FamilyBandRow(Base):
 
     band: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     family: Mapped[str] = mapped_column(primary_key=True)
+
+
+class TopicRow(Base):
+    __tablename__ = "topics"
+
+    slug: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    query: Mapped[str]
+
+
+class SiteRow(Base):
+    """A folder to bring up to date when a merchant is withheld. A local path, so it is never shared."""
+
+    __tablename__ = "sites"
+
+    folder: Mapped[str] = mapped_column(primary_key=True)

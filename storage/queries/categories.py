@@ -1,4 +1,4 @@
-"""Each category of clause: who has it now, who added it and who dropped it."""
+"""Each category of clause, and each topic: who has it now, who added it and who dropped it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,10 +8,12 @@ from sqlalchemy.orm import Session
 
 from domain import taxonomy
 from domain.clock import local_date, now, start_of_day
+from domain.grades import GRADABLE
+from domain.topics import Topic
 from storage.models import MerchantRow
 from storage.models.summaries import FlagRow, MovementRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
-from storage.queries.paging import Paged, one_page
+from storage.queries.paging import Paged, cut, one_page
 from storage.queries.scope import (
     COMPANY,
     MerchantRef,
@@ -20,7 +22,11 @@ from storage.queries.scope import (
     find_shown_merchant,
     in_sector,
     published,
+    shown_if,
+    watched,
 )
+from storage.queries.search import Hit, search, texts_by_id
+from storage.queries.topics import find_subject, find_topic, saved_topics, topic_spans
 from storage.queries.versions import Version, versions_named
 
 FINDINGS_PAGE = 25
@@ -34,8 +40,9 @@ class Prevalence:
 
 @dataclass(frozen=True, slots=True)
 class Categories:
-    graded: int  # the denominator: companies whose terms are analysed
+    graded: int  # the denominator: merchants whose terms are analysed
     categories: tuple[Prevalence, ...]  # the commonest first
+    topics: tuple[Topic, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,30 +71,51 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Movements:
-    category: taxonomy.Category
+    category: taxonomy.Category | None  # None for a topic
     year: int
     added: int  # companies
     dropped: int
     moves: Paged[Move]  # additions first, then the newest
+    topic: Topic | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TopicProfile:
+    topic: Topic
+    companies: int  # whose current texts have it
+    years: tuple[int, ...]  # in which someone added or dropped it
+    clauses: Paged[Hit]
 
 
 def prevalence(session: Session) -> Categories:
     """Every category, with the number of companies that have it now."""
-    counts = _companies_with(session, None)
+    counts = _merchants_with(session, None)
     found = (Prevalence(category, counts.get(slug, 0)) for slug, category in taxonomy.categories().items())
-    return Categories(_graded(session), tuple(sorted(found, key=lambda each: -each.companies)))
+    return Categories(_graded(session), tuple(sorted(found, key=lambda each: -each.companies)), saved_topics(session))
 
 
 def category_profile(session: Session, category: str, page: int = 1) -> CategoryProfile:
     """A category, the law behind it, and the clauses that have it now."""
     entry = find_category(category)
     moments = select(func.min(MovementRow.at), func.max(MovementRow.at)).where(MovementRow.category == entry.slug)
-    first, last = session.execute(moments).one()
+    moments = moments.join(MerchantRow, MerchantRow.id == MovementRow.merchant_id).where(published(session))
+    first, last = session.execute(moments.where(shown_if(session, MovementRow.confirmed))).one()
     years = tuple(range(local_date(last).year, local_date(first).year - 1, -1)) if first else ()
-    companies = _companies_with(session, entry.slug).get(entry.slug, 0)
+    companies = _merchants_with(session, entry.slug).get(entry.slug, 0)
     return CategoryProfile(
         entry, companies, _graded(session), years, current_findings(session, category=entry.slug, page=page)
     )
+
+
+def topic_profile(session: Session, topic: str, page: int = 1) -> TopicProfile:
+    """A saved topic, and the clauses that answer its query."""
+    found = find_topic(session, topic)
+    spans = topic_spans(session, found)
+    listed = set(session.scalars(select(MerchantRow.id).where(watched(session))))
+    merchants = sum(own[-1].until is None for id, own in spans.items() if id in listed)
+    times = (at for own in spans.values() for s in own for at in (s.added_in and s.since, s.removed_in and s.until))
+    years = sorted({local_date(at).year for at in times if at}, reverse=True)
+    return TopicProfile(found, merchants, tuple(years), search(session, found.query, page=page).hits)
 
 
 def current_findings(
@@ -96,8 +124,8 @@ def current_findings(
     """The findings that stand in current texts, those that count first. `unreviewed` keeps the unchecked."""
     query = select(COMPANY, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
     query = query.join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
-    if company:
-        query = query.where(FlagRow.merchant_id == find_shown_merchant(session, company).id)
+    whose = FlagRow.merchant_id == find_shown_merchant(session, company).id if company else watched(session)
+    query = query.where(whose, shown_if(session, FlagRow.reviewed))
     if category:
         query = query.where(FlagRow.category == find_category(category).slug)
     if unreviewed:
@@ -109,6 +137,7 @@ def current_findings(
         [
             CurrentFinding(MerchantRef(*row.company), clauses[row.clause_id], finding)
             for row in found.rows
+            if row.clause_id in clauses
             for finding in clauses[row.clause_id].standing
             if finding.category == row.category
         ]
@@ -118,15 +147,18 @@ def current_findings(
 def movements(
     session: Session, category: str, year: int | None = None, sector: str | None = None, page: int = 1
 ) -> Movements:
-    """The companies that added a category in a year, by default this one, and those that dropped it.
+    """The companies that added a category or a topic in a year, by default this one, and those that dropped it.
 
     Only their own changes count: not a first version, a re-extraction or a law that came into force.
     """
-    entry, year = find_category(category), local_date(now()).year if year is None else year
+    entry, year = find_subject(session, category), local_date(now()).year if year is None else year
     check_year(year)
+    if isinstance(entry, Topic):
+        return _topic_movements(session, entry, year, sector, page)
     theirs = (
         MerchantRow.id == MovementRow.merchant_id,
         in_sector(session, sector),
+        shown_if(session, MovementRow.confirmed),
         MovementRow.category == entry.slug,
         MovementRow.at >= start_of_day(date(year, 1, 1)),
         MovementRow.at < start_of_day(date(year + 1, 1, 1)),
@@ -138,23 +170,49 @@ def movements(
         session, query.order_by(MovementRow.added.desc(), MovementRow.at.desc(), MovementRow.version_id), page
     )
     versions = versions_named(session, [row.version_id for row in found.rows])
-    moves = found.of([Move(row.added, versions[row.version_id], row.quote, row.confirmed) for row in found.rows])
+    moves = found.of(
+        [
+            Move(row.added, versions[row.version_id], row.quote, row.confirmed)
+            for row in found.rows
+            if row.version_id in versions
+        ]
+    )
     return Movements(entry, year, counts.get(True, 0), counts.get(False, 0), moves)
 
 
-def _graded(session: Session) -> int:
-    query = select(func.count(SummaryRow.grade)).join_from(
-        SummaryRow, MerchantRow, MerchantRow.id == SummaryRow.merchant_id
+def _topic_movements(session: Session, topic: Topic, year: int, sector: str | None, page: int) -> Movements:
+    among = set(session.scalars(select(MerchantRow.id).where(in_sector(session, sector))))
+    moved = [
+        (added, at, version_id, text_id, merchant_id)
+        for merchant_id, spans in topic_spans(session, topic).items()
+        for span in spans
+        for added, at, version_id, text_id in (
+            (True, span.since, span.added_in, span.first_text_id),
+            (False, span.until, span.removed_in, span.last_text_id),
+        )
+        if merchant_id in among and at and version_id and local_date(at).year == year
+    ]
+    shown = cut(sorted(moved, reverse=True), page)
+    versions = versions_named(session, [version_id for _, _, version_id, _, _ in shown.items])
+    texts = texts_by_id(session, [text_id for _, _, _, text_id, _ in shown.items])
+    moves = tuple(
+        Move(added, versions[id], texts[text_id], False) for added, _, id, text_id, _ in shown.items if id in versions
     )
-    return session.scalar(query.where(published(session))) or 0
+    added, dropped = (len({id for way, *_, id in moved if way is wanted}) for wanted in (True, False))
+    return Movements(None, year, added, dropped, Paged(moves, page, shown.more, shown.total), topic)
 
 
-def _companies_with(session: Session, category: str | None) -> dict[str, int]:
+def _graded(session: Session) -> int:
+    query = select(func.count()).join_from(SummaryRow, MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
+    return session.scalar(query.where(watched(session), SummaryRow.status.in_(GRADABLE))) or 0
+
+
+def _merchants_with(session: Session, category: str | None) -> dict[str, int]:
     query = (
         select(FlagRow.category, func.count(FlagRow.merchant_id.distinct()))
         .join(MerchantRow, MerchantRow.id == FlagRow.merchant_id)
         .join(SummaryRow, SummaryRow.merchant_id == FlagRow.merchant_id)
-        .where(FlagRow.current, FlagRow.counted, published(session), SummaryRow.grade.is_not(None))
+        .where(FlagRow.current, FlagRow.counted, watched(session), SummaryRow.status.in_(GRADABLE))
         .group_by(FlagRow.category)
     )
     return dict(session.execute(query.where(FlagRow.category == category) if category else query).all())

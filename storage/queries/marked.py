@@ -8,16 +8,26 @@ from functools import cache
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from domain.effects import Mark, Side
 from domain.findings import CheckResult, FormalCheck, SimilarClause, Tier
+from domain.grades import Standing, points_of, stored_standing
+from domain.kinds import GRADED_KINDS
 from domain.taxonomy import categories
 from storage.assessments import active_analyzer
 from storage.clauses import clauses_of
-from storage.models import AnalyzerRow, AssessmentRow, ClauseRow, ClauseTextRow, ExplanationRow, VersionRow
+from storage.models import (
+    AnalyzerRow,
+    AssessmentRow,
+    ClauseRow,
+    ClauseTextRow,
+    DocumentRow,
+    ExplanationRow,
+    FindingRow,
+    VersionRow,
+)
 from storage.queries.cache import remembered
+from storage.queries.scope import audience_of
 from storage.reviews import Decision, reviewed_findings
 from storage.shapes import AnyRow, AnySelect
-from storage.summaries.histories import Status
 
 SIMILAR_SHOWN = 3
 
@@ -47,10 +57,14 @@ class ShownFinding:
     source: str
     similar: tuple[SimilarClause, ...]
     review: Review | None = None
+    second_opinion: str = ""  # whether the chosen classifier "agrees" or "disagrees"
 
     @property
     def stands(self) -> bool:
         return self.review is None or self.review.decision is Decision.CONFIRM
+
+
+Findings = dict[int, tuple[ShownFinding, ...]]  # by clause
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,30 +83,21 @@ class MarkedClause:
 
 @dataclass(frozen=True, slots=True)
 class MarkedText:
-    status: Status
+    status: Standing
     clauses: tuple[MarkedClause, ...]
     formal_checks: tuple[FormalCheck, ...] = ()
     analyzer: str | None = None
 
     @property
     def flagged(self) -> list[MarkedClause]:
-        """The clauses with a finding that stands, those that count first."""
+        """The clauses with a finding that stands, the gravest first."""
         flagged = [clause for clause in self.clauses if clause.standing]
-        return sorted(flagged, key=lambda clause: not clause.findings[0].counted)
-
-    @property
-    def side(self) -> Side:
-        marks = [
-            Mark(clause.position, f.category, f.evidence, f.counted, f.stands, bool(f.review), f.source == "review")
-            for clause in self.clauses
-            for f in clause.findings
-        ]
-        return Side([clause.text for clause in self.clauses], marks, self.status is Status.ANALYSED)
+        return sorted(flagged, key=lambda clause: gravity(clause.findings[0]))
 
 
 @remembered
 def marked_text(session: Session, version: VersionRow) -> MarkedText:
-    findings = findings_by_clause(session, [version.id])
+    findings = shown_findings(session, version.id)
     clauses = tuple(
         MarkedClause(
             f"{version.public_id}-{position}",
@@ -110,14 +115,28 @@ def marked_text(session: Session, version: VersionRow) -> MarkedText:
 @remembered
 def assessment_of(session: Session, version_id: int) -> MarkedText:
     """What the active analyzer says of a version as a whole, without its clauses."""
-    assessed = select(AssessmentRow.status, AssessmentRow.formal_checks, AnalyzerRow.version).join(AnalyzerRow)
-    row = session.execute(
-        assessed.where(AssessmentRow.version_id == version_id, AnalyzerRow.id == active_analyzer())
-    ).first()
-    if row is None:
-        return MarkedText(Status.PENDING, ())
-    checks = tuple(FormalCheck(**check | {"result": CheckResult(check["result"])}) for check in row.formal_checks)
-    return MarkedText(Status(row.status), (), checks, row.version)
+    row = session.execute(_assessment_query(), {"version": version_id}).one()
+    status = stored_standing(row.kind, row.status, whole=not row.gaps)
+    # Nobody reviews the formal checks, so the public is not shown them.
+    shown = row.status and status is not Standing.HISTORY_ONLY and audience_of(session).sees_unreviewed
+    checks = row.formal_checks if shown else ()
+    return MarkedText(
+        status, (), tuple(FormalCheck(**each | {"result": CheckResult(each["result"])}) for each in checks), row.version
+    )
+
+
+@cache
+def _assessment_query() -> AnySelect:
+    assessed = (AssessmentRow.version_id == VersionRow.id) & (AssessmentRow.analyzer_id == active_analyzer())
+    return (
+        select(
+            DocumentRow.kind, VersionRow.gaps, AssessmentRow.status, AssessmentRow.formal_checks, AnalyzerRow.version
+        )
+        .join_from(VersionRow, DocumentRow)
+        .outerjoin(AssessmentRow, assessed)
+        .outerjoin(AnalyzerRow, AnalyzerRow.id == AssessmentRow.analyzer_id)
+        .where(VersionRow.id == bindparam("version"))
+    )
 
 
 def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, MarkedClause]:
@@ -135,7 +154,25 @@ def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, M
 
 def findings_by_clause(
     session: Session, version_ids: Collection[int], clause_ids: Collection[int] | None = None
-) -> dict[int, tuple[ShownFinding, ...]]:
+) -> Findings:
+    return _for_audience(session, _all_findings(session, version_ids, clause_ids))
+
+
+def shown_findings(session: Session, version_id: int) -> Findings:
+    return _for_audience(session, _version_findings(session, version_id))
+
+
+def awaits_review(session: Session, version_id: int) -> bool:
+    """Whether a finding that counts in the grade is unreviewed, whoever is asking."""
+    return any(f.counted and not f.review for its in _version_findings(session, version_id).values() for f in its)
+
+
+@remembered
+def _version_findings(session: Session, version_id: int) -> Findings:
+    return _all_findings(session, [version_id], None)
+
+
+def _all_findings(session: Session, version_ids: Collection[int], clause_ids: Collection[int] | None) -> Findings:
     by_clause: dict[int, list[ShownFinding]] = {}
     wanted = {"versions": list(version_ids), "clauses": list(clause_ids or ())}
     for row in session.execute(_findings_query(of_some_clauses=clause_ids is not None), wanted):
@@ -143,8 +180,20 @@ def findings_by_clause(
     return {clause_id: in_order(findings) for clause_id, findings in by_clause.items()}
 
 
+def _for_audience(session: Session, findings: Findings) -> Findings:
+    if audience_of(session).sees_unreviewed:
+        return findings
+    return {clause_id: tuple(finding for finding in its if finding.review) for clause_id, its in findings.items()}
+
+
+def gravity(finding: ShownFinding) -> tuple[bool, bool, int, float]:
+    """A key that sorts first the findings that count, and of those the ones that cost the consumer most."""
+    sureness = 1 if finding.review else finding.confidence or 1
+    return not finding.stands, not finding.counted, -points_of(finding.category), -sureness
+
+
 def in_order(findings: Sequence[ShownFinding]) -> tuple[ShownFinding, ...]:
-    return tuple(sorted(findings, key=lambda f: (not f.stands, not f.counted, -(f.confidence or 1), f.category)))
+    return tuple(sorted(findings, key=lambda f: (*gravity(f), f.category, f.evidence)))
 
 
 def publishable(similar: Sequence[SimilarClause]) -> tuple[SimilarClause, ...]:
@@ -154,8 +203,11 @@ def publishable(similar: Sequence[SimilarClause]) -> tuple[SimilarClause, ...]:
 @cache  # building it takes longer than running it
 def _findings_query(*, of_some_clauses: bool) -> AnySelect:
     found = reviewed_findings(bindparam("versions", expanding=True), set_aside=True)
-    query = select(found, ExplanationRow, VersionRow.public_id).select_from(found)
+    same = (FindingRow.clause_id == found.c.clause_id, FindingRow.explanation_id == found.c.explanation_id)
+    opinion = select(FindingRow.second_opinion).where(*same, FindingRow.analyzer_id == active_analyzer()).limit(1)
+    query = select(found, ExplanationRow, VersionRow.public_id, opinion.label("opinion")).select_from(found)
     query = query.join(VersionRow, VersionRow.id == found.c.version_id)
+    query = query.join(DocumentRow, DocumentRow.id == VersionRow.document_id).where(DocumentRow.kind.in_(GRADED_KINDS))
     query = query.outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
     return query.where(found.c.clause_id.in_(bindparam("clauses", expanding=True))) if of_some_clauses else query
 
@@ -184,4 +236,5 @@ def _shown(row: AnyRow) -> ShownFinding:
         source=row.source,
         similar=publishable(similar),
         review=review,
+        second_opinion=row.opinion or "",
     )

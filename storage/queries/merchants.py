@@ -1,5 +1,6 @@
-"""A company's page and report, and the company behind any page address."""
+"""A merchant's page and report, and the merchant behind any page address."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlsplit
@@ -8,17 +9,17 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
-from domain.grades import Grade, grade_categories
-from domain.kinds import TERMS
+from domain.grades import GRADABLE, Fault, Grade, Standing, grade_of, merchant_standing, sentence_at_fault
+from domain.kinds import KINDS, TERMS
 from domain.merchants import address_key, web_address
 from domain.outcomes import Outcome
 from storage.models import DocumentRow, MerchantAddressRow, MerchantRow
 from storage.models.summaries import SummaryRow
-from storage.queries.scope import MerchantRef, find_shown_merchant, published
+from storage.queries.marked import MarkedClause, awaits_review, gravity
+from storage.queries.scope import MerchantRef, audience_of, find_shown_merchant, published
 from storage.queries.terms import Terms, terms_of
-from storage.queries.versions import Nature, Version, as_version, document_versions
-from storage.summaries.fulltext import words_of
-from storage.summaries.histories import Status, merchant_status
+from storage.queries.versions import Nature, Version, as_version, document_versions, find_version
+from storage.summaries.search_terms import words_of
 
 # Beginnings of words in the sector or the name of a business under the financial rules (arts. 17 B to 17 L).
 FINANCIAL = ("financ", "finanz", "fintech", "banc", "bank", "insur", "seguros", "asegurador", "credit")
@@ -30,7 +31,7 @@ class Watch:
     """How the reading of a document is going."""
 
     outcome: Outcome | None  # of the last attempt
-    detail: str
+    detail: str  # for the operator alone
     checked_at: datetime | None
     read_at: datetime | None
 
@@ -43,8 +44,9 @@ class Watch:
 class Document:
     kind: str
     watch: Watch
-    current: Terms | None
+    current: Terms | None  # None too once it is withdrawn
     versions: tuple[Version, ...]  # newest first
+    key: str = ""  # among the merchant's documents of its kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,35 +57,38 @@ class Profile:
     rut: str | None
     paused: bool
     financial: bool  # special rules apply to it that we do not cover
-    status: Status
+    status: Standing
     grade: Grade | None
     family: str | None  # the template that it shares with other companies
     documents: tuple[Document, ...]  # the terms first
+    unlisted: bool = False  # no longer watched
+
+    @property
+    def worst(self) -> tuple[Version, MarkedClause] | None:
+        """The clause whose finding costs the consumer most, of those that count."""
+        texts = [document.current for document in self.documents if document.current]
+        found = [(terms.version, c) for terms in texts for c in terms.text.flagged[:1] if c.findings[0].counted]
+        return min(found, key=lambda pair: gravity(pair[1].findings[0]), default=None)
 
 
 @dataclass(frozen=True, slots=True)
 class Lookup:
     company: MerchantRef
-    status: Status
+    status: Standing
     grade: Grade | None
     watch: Watch
     last_change: Version | None
+    unlisted: bool = False
 
 
 def merchant_profile(session: Session, company: str) -> Profile:
     """A company's grade, current findings, formal checks, history and evidence."""
-    merchant, documents = find_shown_merchant(session, company), []
+    merchant = find_shown_merchant(session, company)
     rows = session.scalars(select(DocumentRow).where(DocumentRow.merchant_id == merchant.id))
-    for row in sorted(rows, key=lambda row: (row.kind != TERMS, row.kind)):
-        history = document_versions(session, row.id)
-        if history or row.kind == TERMS:
-            outcome = Outcome(row.last_outcome) if row.last_outcome else None
-            watch = Watch(outcome, row.last_detail, row.last_checked_at, row.last_read_at)
-            current = terms_of(session, history[-1]) if history else None
-            documents.append(Document(row.kind, watch, current, tuple(map(as_version, reversed(history)))))
-    texts = {document.kind: document.current.text for document in documents if document.current}
-    status = merchant_status((kind, text.status) for kind, text in texts.items())
-    counted = (f.category for text in texts.values() for clause in text.clauses for f in clause.findings if f.counted)
+    in_order = sorted(rows, key=lambda row: (list(KINDS).index(row.kind), row.key))
+    every = (_document(session, row) for row in in_order)
+    documents = [document for document in every if document.versions or (document.kind, document.key) == (TERMS, "")]
+    status, grade = _graded(session, [document.current for document in documents if document.current])
     return Profile(
         company=MerchantRef.of(merchant),
         url=merchant.url,
@@ -92,10 +97,35 @@ def merchant_profile(session: Session, company: str) -> Profile:
         paused=merchant.paused,
         financial=is_financial(merchant.sector, merchant.name, merchant.legal_name or ""),
         status=status,
-        grade=grade_categories(counted) if status is Status.ANALYSED else None,
+        grade=grade,
         family=_shared_family(session, merchant.id),
         documents=tuple(documents),
+        unlisted=merchant.unlisted_at is not None,
     )
+
+
+def _document(session: Session, row: DocumentRow) -> Document:
+    history = document_versions(session, row.id)
+    outcome = Outcome(row.last_outcome) if row.last_outcome else None
+    detail = row.last_detail if audience_of(session).sees_private else ""
+    current = terms_of(session, history[-1]) if history and history[-1].VersionRow.valid_until is None else None
+    watch = Watch(outcome, detail, row.last_checked_at, row.last_read_at)
+    return Document(row.kind, watch, current, tuple(map(as_version, reversed(history))), row.key)
+
+
+def _graded(session: Session, texts: Sequence[Terms]) -> tuple[Standing, Grade | None]:
+    status = merchant_standing((terms.version.kind, terms.text.status) for terms in texts)
+    if status in GRADABLE and not audience_of(session).sees_unreviewed:
+        ids = (find_version(session, terms.version.id).VersionRow.id for terms in texts)
+        status = Standing.IN_REVIEW if any(awaits_review(session, id) for id in ids) else status
+    faults = (
+        Fault(finding.category, sentence_at_fault(clause.text, finding.evidence), bool(finding.review))
+        for terms in texts
+        for clause in terms.text.clauses
+        for finding in clause.findings
+        if finding.counted
+    )
+    return status, grade_of(status, faults)
 
 
 def is_financial(*names: str) -> bool:
@@ -117,7 +147,9 @@ def lookup(session: Session, url: str) -> Lookup:
     profile = merchant_profile(session, merchant.slug)
     changes = (v for document in profile.documents for v in document.versions if v.nature is Nature.MATERIAL)
     last_change = max(changes, key=lambda version: version.fetched_at, default=None)
-    return Lookup(profile.company, profile.status, profile.grade, profile.documents[0].watch, last_change)
+    return Lookup(
+        profile.company, profile.status, profile.grade, profile.documents[0].watch, last_change, profile.unlisted
+    )
 
 
 def _with_document_at(session: Session, url: str) -> MerchantRow | None:

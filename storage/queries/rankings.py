@@ -1,41 +1,45 @@
-"""Lists of companies: by name, by grade within a sector, and by shared template."""
+"""Lists of merchants: by name, by grade within a sector, and by shared template."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, case, false, func, select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
-from domain.grades import FLOORS, Grade
+from domain.grades import FLOORS, Grade, Standing
 from domain.merchants import slugify
+from domain.sectors import sector_key
+from storage.merchants import merchant_at, similar_merchants
 from storage.models import MerchantRow
 from storage.models.summaries import SummaryRow
-from storage.queries.paging import PAGE_SIZE, Paged, one_page
-from storage.queries.scope import COMPANY, MerchantRef, in_sector, published, sector_key, spellings
+from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
+from storage.queries.scope import COMPANY, MerchantRef, audience_of, in_sector, published, spellings, watched
 from storage.shapes import AnyRow, AnySelect
-from storage.summaries.histories import Status
 
 FEWEST_TO_RANK = 10  # merchants in a sector; with fewer, one shop moves its share by over ten points
 DIRECTORY_PAGE = 100
+SUGGESTED = 10  # names like the one typed
+MOST_IN_REVIEW = 0.1  # of a sector's graded merchants; clean ones need no review, so a mean with more would flatter
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Entry:
     company: MerchantRef
-    status: Status
+    status: Standing
     grade: Grade | None
     counted: int  # likely or confirmed findings
     possible: int
     first_seen_at: datetime | None
     changed_at: datetime | None
+    unlisted: bool  # no longer watched
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
     sector: str | None
-    companies: Paged[Standing]
+    companies: Paged[Entry]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,8 @@ class Sector:
     graded: int
     grades: dict[str, int]
     mean_points: float | None  # None if too few are graded to compare the sector with others
+    in_review: int = 0
+    provisional: int = 0  # of the graded
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,44 +64,61 @@ class Family:
 @dataclass(frozen=True, slots=True)
 class Members:
     key: str
-    companies: Paged[Standing]  # in the order in which we first read them
+    companies: Paged[Entry]  # in the order in which we first read them
 
 
 def directory(session: Session, name: str | None = None, page: int = 1) -> Listing:
-    """All companies by name, or those whose name holds these letters."""
-    query = _standings().where(published(session)).order_by(MerchantRow.slug)
-    if name:
-        query = query.where(
-            MerchantRow.slug.contains(slugify(name)) | MerchantRow.name.icontains(name, autoescape=True)
-        )
-    return Listing(None, _paged(session, query, page, DIRECTORY_PAGE))
+    """All companies by name, or those whose name holds these letters or, failing that, is like them."""
+    query = _entries().where(published(session)).order_by(MerchantRow.slug)
+    if not name:
+        return Listing(None, _paged(session, query, page, DIRECTORY_PAGE))
+    letters = func.replace(MerchantRow.slug, "-", "").contains(slugify(name).replace("-", ""))
+    home = merchant_at(session, name)
+    holding = letters | MerchantRow.name.icontains(name, autoescape=True) | (MerchantRow.id == (home.id if home else 0))
+    found = _paged(session, query.where(holding), page, DIRECTORY_PAGE)
+    if not found.total:
+        slugs = [row.slug for row in similar_merchants(session, name, published(session), limit=SUGGESTED)]
+        close = _paged(session, query.where(MerchantRow.slug.in_(slugs)), 1).items
+        found = cut(sorted(close, key=lambda entry: slugs.index(entry.company.slug)), page)
+    return Listing(None, found)
+
+
+def merchant_names(session: Session) -> list[tuple[str, str, str]]:
+    """The slug, name and home address of each merchant that has a page."""
+    query = select(MerchantRow.slug, MerchantRow.name, MerchantRow.url).where(published(session))
+    query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
+    return [(slug, name, url) for slug, name, url in session.execute(query.order_by(MerchantRow.slug))]
 
 
 def ranking(session: Session, sector: str | None = None, page: int = 1) -> Listing:
     """The companies of a sector or of all, the worst first, with the categories that gave each its grade."""
-    worst_first = (func.coalesce(SummaryRow.points, -1).desc(), SummaryRow.counted.desc(), MerchantRow.slug)
-    query = _standings().where(in_sector(session, sector)).order_by(*worst_first)
+    points = case((_in_review(session), -1), else_=func.coalesce(SummaryRow.points, -1))
+    counted = SummaryRow.counted if audience_of(session).sees_unreviewed else SummaryRow.confirmed
+    worst_first = (points.desc(), counted.desc(), MerchantRow.slug)
+    query = _entries().where(in_sector(session, sector), watched(session)).order_by(*worst_first)
     return Listing(spellings(session, sector)[0] if sector else None, _paged(session, query, page))
 
 
 def sectors(session: Session) -> tuple[Sector, ...]:
     """The grades of each sector. Those with enough graded companies come first, the worst leading."""
-    query = select(MerchantRow.sector, SummaryRow.grade, func.count(), func.sum(SummaryRow.points))
-    query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id).where(published(session))
+    columns = (MerchantRow.sector, SummaryRow.grade, SummaryRow.provisional)
+    query = select(*columns, func.count(), func.sum(SummaryRow.points))
+    query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id).where(watched(session))
     grades: dict[str, Counter[str | None]] = defaultdict(Counter)
     points, names = Counter[str](), dict[str, str]()
-    for name, grade, number, total in session.execute(query.group_by(MerchantRow.sector, SummaryRow.grade)):
-        key = sector_key(name)
+    for name, grade, provisional, number, total in session.execute(query.group_by(*columns)):
+        key, hidden = sector_key(name), provisional and not audience_of(session).sees_unreviewed
         names[key] = min(name, names.get(key, name))
-        grades[key][grade] += number
-        points[key] += total or 0
+        grades[key][Standing.IN_REVIEW if hidden else grade] += number
+        grades[key]["provisional"] += number if provisional and not hidden else 0
+        points[key] += 0 if hidden else total or 0
     found = []
     for key, counts in grades.items():
-        graded = counts.total() - counts[None]
-        mean = round(points[key] / graded, 1) if graded >= FEWEST_TO_RANK else None
-        found.append(
-            Sector(key, names[key], counts.total(), graded, {letter: counts[letter] for letter in FLOORS}, mean)
-        )
+        letters, in_review = {letter: counts[letter] for letter in FLOORS}, counts[Standing.IN_REVIEW]
+        graded = sum(letters.values())
+        comparable = graded >= FEWEST_TO_RANK and in_review <= MOST_IN_REVIEW * graded
+        mean, total = round(points[key] / graded, 1) if comparable else None, graded + in_review + counts[None]
+        found.append(Sector(key, names[key], total, graded, letters, mean, in_review, counts["provisional"]))
     return tuple(sorted(found, key=lambda sector: (sector.mean_points is None, -(sector.mean_points or 0), sector.key)))
 
 
@@ -119,31 +142,37 @@ def shared_families(session: Session) -> AnySelect:
 
 def family_members(session: Session, family: str, page: int = 1) -> Members:
     """The companies whose current terms follow one template."""
-    query = _standings().where(published(session), SummaryRow.family == family)
+    query = _entries().where(published(session), SummaryRow.family == family)
     members = _paged(session, query.order_by(SummaryRow.first_seen_at, MerchantRow.slug), page)
     if not members.total:
         raise NotInArchive(f"no template family {family!r}")
     return Members(family, members)
 
 
-def _standings() -> AnySelect:
-    return select(COMPANY, SummaryRow).join_from(MerchantRow, SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
+def _entries() -> AnySelect:
+    query = select(COMPANY, SummaryRow.__table__, MerchantRow.unlisted_at)
+    return query.join_from(MerchantRow, SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
 
 
-def _paged(session: Session, query: AnySelect, page: int, size: int = PAGE_SIZE) -> Paged[Standing]:
+def _in_review(session: Session) -> ColumnElement[bool]:
+    return false() if audience_of(session).sees_unreviewed else SummaryRow.provisional.is_(True)
+
+
+def _paged(session: Session, query: AnySelect, page: int, size: int = PAGE_SIZE) -> Paged[Entry]:
     found = one_page(session, query, page, size)
-    return found.of([_standing(row) for row in found.rows])
+    return found.of([_entry(row, everything=audience_of(session).sees_unreviewed) for row in found.rows])
 
 
-def _standing(row: AnyRow) -> Standing:
-    summary = row.SummaryRow
-    grade = Grade(summary.grade, summary.points, tuple(summary.categories)) if summary.grade else None
-    return Standing(
-        MerchantRef(*row.company),
-        Status(summary.status),
-        grade,
-        summary.counted,
-        summary.possible,
-        summary.first_seen_at,
-        summary.changed_at,
+def _entry(row: AnyRow, *, everything: bool) -> Entry:
+    in_review = row.provisional and not everything
+    grade = Grade(row.grade, row.points, tuple(row.categories), row.provisional) if row.grade else None
+    return Entry(
+        company=MerchantRef(*row.company),
+        status=Standing.IN_REVIEW if in_review else Standing(row.status),
+        grade=None if in_review else grade,
+        counted=row.counted if everything else row.confirmed,
+        possible=row.possible if everything else 0,
+        first_seen_at=row.first_seen_at,
+        changed_at=row.changed_at,
+        unlisted=row.unlisted_at is not None,
     )

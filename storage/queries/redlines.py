@@ -1,18 +1,21 @@
 """How two versions differ, clause by clause."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from domain.changes import Change, ChangeKind
-from domain.effects import Effect, categories_of, weigh
+from domain.effects import Balance, Effect, categories_of, weigh
 from domain.errors import BadInput
 from storage.clauses import clauses_of
 from storage.lineage import Compare
-from storage.models import ChangeRow, VersionRow
+from storage.models import ChangeRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedClause, marked_text
+from storage.queries.scope import audience_of
 from storage.queries.versions import Version, as_version, document_versions, find_version
+from storage.summaries.histories import elsewhere, load_histories
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +55,22 @@ def redline(session: Session, old: str, new: str, *, compare: Compare) -> Redlin
             any(row.VersionRow.technical for row in history[start + 1 : end + 1]) or earlier.source != later.source
         )
     before, after = marked_text(session, earlier), marked_text(session, later)
-    balance = weigh(changes, before.side, after.side) if not technical and any(c.material for c in changes) else None
+    new_version = as_version(history[end])
+    effect, gained, lost, kept = new_version.effect, new_version.gained, new_version.lost, new_version.kept
+    if technical or not any(change.material for change in changes):
+        effect, gained, lost, kept = None, (), (), ()
+    elif later.previous_id != earlier.id:
+        balance = _balance(session, changes, earlier, later)
+        effect = balance.effect
+        gained, lost, kept = (tuple(categories_of(marks)) for marks in (balance.gained, balance.lost, balance.kept))
     return Redline(
         old=as_version(history[start]),
-        new=as_version(history[end]),
+        new=new_version,
         technical=technical,
-        effect=balance.effect if balance else None,
-        gained=tuple(categories_of(balance.gained)) if balance else (),
-        lost=tuple(categories_of(balance.lost)) if balance else (),
-        kept=tuple(categories_of(balance.kept)) if balance else (),
+        effect=effect,
+        gained=gained,
+        lost=lost,
+        kept=kept,
         changes=tuple(
             ClauseChange(
                 change.kind,
@@ -71,6 +81,14 @@ def redline(session: Session, old: str, new: str, *, compare: Compare) -> Redlin
             for change in changes
         ),
     )
+
+
+def _balance(session: Session, changes: Sequence[Change], earlier: VersionRow, later: VersionRow) -> Balance:
+    merchant_id = session.get_one(DocumentRow, later.document_id).merchant_id
+    history = load_histories(session, [merchant_id])[merchant_id]
+    before, after = (next(each for each in history if each.id == version.id) for version in (earlier, later))
+    balance = weigh(changes, before.side, after.side, elsewhere(history, after, before.at))
+    return balance if audience_of(session).sees_unreviewed else balance.confirmed()
 
 
 def _stored_changes(session: Session, version: VersionRow) -> list[Change]:

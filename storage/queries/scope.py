@@ -1,19 +1,21 @@
-"""Who may be shown, and the names by which people ask for companies, sectors and days."""
+"""Who and what may be shown, and the names by which people ask for merchants, sectors and days."""
 
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, SQLColumnExpression, select, true
 from sqlalchemy.orm import Bundle, Session
 
 from domain import taxonomy
+from domain.audience import Audience
 from domain.errors import BadInput, NotInArchive
 from domain.merchants import slugify
+from domain.sectors import sector_key
 from storage.merchants import find_merchant
 from storage.models import MerchantRow
+from storage.models.summaries import AnyEffectRow, EffectRow, PublicEffectRow
 
-NO_SECTOR = "sin-sector"
 YEARS = range(1990, 2200)  # wider than any archive, and clear of the ends of the calendar
 COMPANY: Bundle[Any] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
 
@@ -29,6 +31,24 @@ class MerchantRef:
         return cls(merchant.slug, merchant.name, merchant.sector)
 
 
+def address(session: Session, audience: Audience) -> None:
+    """Make every query on this session answer for an audience. Until then, they answer for the operator."""
+    session.info["audience"] = audience
+
+
+def audience_of(session: Session) -> Audience:
+    return Audience(session.info.get("audience", Audience.OPERATOR))
+
+
+def shown_if(session: Session, reviewed: SQLColumnExpression[bool]) -> SQLColumnExpression[bool]:
+    """Every query that ties a finding to a merchant holds this, with its column that says a person has looked."""
+    return true() if audience_of(session).sees_unreviewed else reviewed
+
+
+def effects_for(session: Session) -> type[AnyEffectRow]:
+    return EffectRow if audience_of(session).sees_unreviewed else PublicEffectRow
+
+
 def include_withheld(session: Session) -> None:
     """For the operator's own work, such as reviewing a merchant before publishing it again."""
     session.info["withheld"] = True
@@ -37,6 +57,11 @@ def include_withheld(session: Session) -> None:
 def published(session: Session) -> ColumnElement[bool]:
     """Every query that reaches a merchant holds this."""
     return true() if session.info.get("withheld") else ~MerchantRow.withheld
+
+
+def watched(session: Session) -> ColumnElement[bool]:
+    """Rankings and present counts leave out a merchant taken off the list, whose text may be long gone."""
+    return published(session) & MerchantRow.unlisted_at.is_(None)
 
 
 def withheld_slugs(session: Session) -> list[str]:
@@ -61,11 +86,6 @@ def find_category(reference: str) -> taxonomy.Category:
     if len(close) > 1:
         raise BadInput(f"{reference!r} names several categories: {', '.join(each.slug for each in close)}")
     return close[0]
-
-
-def sector_key(sector: str) -> str:
-    """What stands in addresses. Sectors that differ only in case or accents are one."""
-    return slugify(sector) if sector.strip() else NO_SECTOR
 
 
 def sector_names(session: Session) -> dict[str, list[str]]:

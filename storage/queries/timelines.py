@@ -10,12 +10,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
-from storage.models import ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, VersionRow
-from storage.queries.cache import remembered
+from domain.grades import Standing
+from storage.models import ChangeRow, ClauseRow, ClauseTextRow, VersionRow
 from storage.queries.marked import MarkedClause, assessment_of, marked_clauses
 from storage.queries.versions import Version, as_version, document_versions, find_version
 from storage.shapes import AnyRow
-from storage.summaries.histories import CHRONOLOGICAL, Status
 
 CLAUSE_ID = re.compile(r"([0-9a-f]{16})-([0-9]{1,7})")
 
@@ -44,7 +43,7 @@ class Step:
 class Timeline:
     steps: tuple[Step, ...]  # oldest first
     latest: MarkedClause  # as it was when we last saw it
-    status: Status  # of the analysis of `latest`
+    status: Standing  # of the analysis of `latest`
     current: bool  # it is in the latest version
     wording: str  # the hash of `latest`, under which its other users are listed
 
@@ -87,53 +86,31 @@ def clause_history(session: Session, clause: str) -> Timeline:
         if event is not Event.RETITLED or clauses[before[0]].heading != clauses[after[0]].heading
     )
     status = assessment_of(session, last.version_id).status
-    return Timeline(steps, clauses[last.id], status, history[-1].VersionRow.id in places, last.normal_hash)
-
-
-def first_places(session: Session, merchant_id: int) -> dict[str, str]:
-    """For each of a merchant's clauses, the id of the first in its lineage: one address for one timeline."""
-    query = select(VersionRow.document_id, ClauseRow.lineage, VersionRow.public_id, ClauseRow.position)
-    query = query.join_from(ClauseRow, VersionRow).join(DocumentRow).where(DocumentRow.merchant_id == merchant_id)
-    firsts: dict[tuple[int, int], str] = {}
-    rows = session.connection().execute(query.order_by(*CHRONOLOGICAL, ClauseRow.position))
-    return {
-        f"{id}-{place}": firsts.setdefault((document, lineage), f"{id}-{place}")
-        for document, lineage, id, place in rows
-    }
-
-
-@remembered
-def _lineages(session: Session, document_id: int) -> Mapping[int, Sequence[AnyRow]]:
-    columns = (ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseRow.text_id, ClauseRow.lineage)
-    query = select(*columns, ClauseTextRow.normal_hash).join(ClauseTextRow).join(VersionRow)
-    lineages: dict[int, list[AnyRow]] = defaultdict(list)
-    for place in session.connection().execute(
-        query.where(VersionRow.document_id == document_id).order_by(ClauseRow.position)
-    ):
-        lineages[place.lineage].append(place)
-    return lineages
+    current = history[-1].VersionRow.id in places and history[-1].VersionRow.valid_until is None
+    return Timeline(steps, clauses[last.id], status, current, last.normal_hash)
 
 
 def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[AnyRow]]:
     """By version: the clause's lineage, and those that repeat one of its wordings while it is absent."""
-    lineages = dict(_lineages(session, document_id))
+    columns = (ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseRow.text_id, ClauseRow.lineage)
+    query = select(*columns, ClauseTextRow.normal_hash).join(ClauseTextRow).join(VersionRow)
+    query = query.where(VersionRow.document_id == document_id).order_by(ClauseRow.position, ClauseRow.id)
+    lineages: dict[int, list[AnyRow]] = defaultdict(list)
+    with_wording: dict[str, set[int]] = defaultdict(set)
+    for place in session.connection().execute(query):
+        lineages[place.lineage].append(place)
+        with_wording[place.normal_hash].add(place.lineage)
     places: dict[int, list[AnyRow]] = {}
-    wordings: set[str] = set()
-    joining = lineages.pop(asked.lineage)
-    while joining:
-        for place in joining:
-            places.setdefault(place.version_id, []).append(place)
-            wordings.add(place.normal_hash)
-        returning = (
-            lineage
-            for lineage, others in lineages.items()
-            if any(p.normal_hash in wordings for p in others) and not any(p.version_id in places for p in others)
-        )
-        joining = lineages.pop(next(returning, -1), [])
+    waiting = [asked.lineage]
+    for lineage in waiting:
+        own = lineages.pop(lineage, [])
+        if not any(place.version_id in places for place in own):
+            for place in own:
+                places.setdefault(place.version_id, []).append(place)
+                waiting += sorted(with_wording.pop(place.normal_hash, ()))
     return places
 
 
-@remembered
 def _changes(session: Session, document_id: int) -> Mapping[int, Sequence[AnyRow]]:
     """By the version that they led to."""
     query = select(ChangeRow.__table__).join(VersionRow, VersionRow.id == ChangeRow.version_id)

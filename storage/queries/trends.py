@@ -1,8 +1,8 @@
-"""The share of companies that have a category, month by month."""
+"""The share of merchants that have a category or a topic, month by month."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from sqlalchemy import func, select
@@ -11,16 +11,22 @@ from sqlalchemy.orm import Session
 from domain import taxonomy
 from domain.clock import local_date
 from domain.outcomes import READ
+from domain.sectors import sector_key
+from domain.topics import Topic
 from storage.assessments import active_analyzer
+from storage.bulk import batches
 from storage.models import AnalyzerRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import StepRow
+from storage.models.versions import SightingRow
 from storage.queries.rankings import FEWEST_TO_RANK
-from storage.queries.scope import find_category, published, sector_key, spellings
-from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, months_between
+from storage.queries.scope import audience_of, published, spellings
+from storage.queries.topics import Span, find_subject, topic_spans
+from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, month_of, months_between
 
 COVERED = 0.5  # a night counts when it read this share of the month's sample; a trial of ten shops does not
 
-Steps = Counter[tuple[str, bool, str, int]]  # by month, whether it is the denominator's, cause and direction
+Step = tuple[str, bool, str, int]  # its month, whether it is the denominator's, its cause and its direction
+Steps = Counter[Step]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,22 +60,29 @@ class Coverage:
 
 @dataclass(frozen=True, slots=True)
 class Trend:
-    category: taxonomy.Category | None  # None for any
+    category: taxonomy.Category | None  # None for any, and for a topic
     analyzer: str | None  # the same one for every month
     overall: Series
     sectors: tuple[Series, ...]  # the ranked ones first, by their latest share
     coverage: tuple[Coverage, ...]
+    topic: Topic | None = None
 
 
 def trend(session: Session, category: str = ANY, sector: str | None = None) -> Trend:
-    """The share of each sector with a likely or confirmed finding of a category, or of `any`, month by month."""
-    entry = None if category == ANY else find_category(category)
+    """The share of each sector with a likely or confirmed finding of a category, or of `any`, month by month.
+
+    For a saved topic, the share with a clause that answers its query.
+    """
+    entry = None if category == ANY else find_subject(session, category)
+    topic = entry if isinstance(entry, Topic) else None
     columns = (MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta)
     query = select(*columns, func.count()).join_from(StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id)
     query = query.where(StepRow.category.in_([SAMPLE, entry.slug if entry else ANY]), published(session))
     by_name: dict[str, Steps] = defaultdict(Counter)
     for name, month, counted, cause, delta, number in session.connection().execute(query.group_by(*columns)):
         by_name[name][month, counted == SAMPLE, cause, delta] += number
+    for name, step in _topic_steps(session, topic) if topic else ():
+        by_name[name][step] += 1
     by_sector: dict[str, Steps] = defaultdict(Counter)
     names: dict[str, str] = {}
     for name in sorted(by_name):
@@ -82,16 +95,59 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
 
     reads = _reads_by_night(session)
     latest = session.scalar(select(func.max(VersionRow.fetched_at)))
-    horizon = max([*reads, local_date(latest)]) if latest else date.min
+    sighted = session.scalar(select(func.max(SightingRow.seen_at)))
+    horizon = max([*reads, local_date(latest), local_date(sighted or latest)]) if latest else date.min
     everyone: Steps = Counter()
     for steps in by_sector.values():
         everyone.update(steps)
     months = list(months_between(min(key[0] for key in everyone), f"{horizon:%Y-%m}")) if everyone else []
     overall = _series(None, everyone, months)
     series = [_series(name, steps, months) for name, steps in shown.items()]
+    if not topic and not audience_of(session).sees_unreviewed:
+        series = [_unnamed(each) for each in series if each.ranked]
     series.sort(key=lambda each: (not each.ranked, -(each.points[-1].share or 0) if each.ranked else 0, each.sector))
     analyzer = session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer()))
-    return Trend(entry, analyzer, overall, tuple(series), _coverage(overall.points, reads, horizon))
+    named = None if isinstance(entry, Topic) else entry
+    return Trend(named, analyzer, overall, tuple(series), _coverage(overall.points, reads, horizon), topic)
+
+
+def _unnamed(series: Series) -> Series:
+    """Blank the months in which a sector's figure would tell on its merchants: they are few, or all are flagged."""
+    points = (
+        point
+        if point.companies >= FEWEST_TO_RANK and point.flagged < point.companies
+        else Point(point.month, 0, 0, None, 0, 0, 0, 0, 0)
+        for point in series.points
+    )
+    return replace(series, points=tuple(points))
+
+
+def _topic_steps(session: Session, topic: Topic) -> Iterator[tuple[str, Step]]:
+    """Each step of a merchant into or out of the topic's count, with its sector."""
+    spans = topic_spans(session, topic)
+    query = select(StepRow.merchant_id, MerchantRow.sector, StepRow.month, StepRow.delta)
+    query = query.join(MerchantRow, MerchantRow.id == StepRow.merchant_id).where(StepRow.category == SAMPLE)
+    for ids in batches(spans):
+        samples: dict[tuple[int, str], dict[str, int]] = defaultdict(dict)
+        for id, sector, month, delta in session.connection().execute(query.where(StepRow.merchant_id.in_(ids))):
+            samples[id, sector][month] = delta
+        for (id, sector), sample in samples.items():
+            yield from ((sector, step) for step in _steps_of(spans[id], sample))
+
+
+def _steps_of(spans: Sequence[Span], sample: Mapping[str, int]) -> Iterator[Step]:
+    ends = [(span.since, 1, span.added_in) for span in spans]
+    ends += [(span.until, -1, span.removed_in) for span in spans if span.until]
+    last_in_month = {month_of(at): (delta, edit) for at, delta, edit in sorted(ends, key=lambda end: end[0])}
+    sampled, has, counted = 0, False, False
+    for month in sorted({*sample, *last_in_month}):
+        sampled += sample.get(month, 0)
+        delta, edit = last_in_month.get(month, (0, None))
+        has = delta > 0 if delta else has
+        if counted != (has and sampled > 0):
+            counted = not counted
+            own = Cause.CHANGE if edit else Cause.TECHNICAL
+            yield month, False, Cause.SAMPLE if month in sample else own, 1 if counted else -1
 
 
 def _series(sector: str | None, steps: Steps, months: Sequence[str]) -> Series:

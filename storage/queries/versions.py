@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cache
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
@@ -12,12 +14,25 @@ from sqlalchemy.orm import Session, aliased
 from domain.effects import Effect
 from domain.errors import NotInArchive
 from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
-from storage.models.summaries import EffectRow
+from storage.models.summaries import AnyEffectRow
 from storage.queries.cache import remembered
-from storage.queries.scope import COMPANY, MerchantRef, published
+from storage.queries.scope import COMPANY, MerchantRef, audience_of, effects_for, published
 from storage.shapes import AnyRow, AnySelect
+from storage.sightings import cited_version
 from storage.snapshots import read_snapshot
 from storage.summaries.histories import CHRONOLOGICAL
+
+_SUFFIXES = {
+    "text/html": "html",
+    "application/pdf": "pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+    "application/json": "json",
+    "text/markdown": "md",
+    "text/plain": "txt",
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/webp": "webp",
+}
 
 
 class Nature(StrEnum):
@@ -46,6 +61,12 @@ class Version:
     kept: tuple[str, ...]  # of a flagged-edited change: the categories that the edited clauses still have
     quote: str  # the words of the first finding gained or kept
     confirmed: bool  # a person has confirmed the finding on those words
+    corrected_at: datetime | None  # when a review or a new analysis last changed the effect
+    cause: str | None  # of a technical version
+    withdrawn_at: datetime | None  # the merchant took the document down, and it stopped counting
+    gaps: tuple[str, ...]  # the parts that were not read
+    ocr: bool  # recognised from images, so it may have misreadings
+    archive_url: str | None  # its capture in a web archive
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +78,14 @@ class Evidence:
     size: int
     content_type: str
     rendered: bool  # a browser's copy of the page, not the server's answer
+    private: bool  # a person saved it, perhaps while signed in: only the operator may have its bytes
+
+    @property
+    def suffix(self) -> str:
+        """Of the name under which the page opens in the right program."""
+        kind = self.content_type.partition(";")[0].strip().lower()
+        name = _SUFFIXES.get(kind) or PurePosixPath(urlsplit(self.url).path).suffix[1:].lower()
+        return name if name in _SUFFIXES.values() else "html"
 
 
 _PREVIOUS = aliased(VersionRow)
@@ -64,24 +93,25 @@ _PREVIOUS = aliased(VersionRow)
 
 def select_versions(session: Session) -> AnySelect:
     """Rows for `as_version`, of published merchants."""
-    return _versions().where(published(session))
+    return _versions(effects_for(session)).where(published(session))
 
 
 @cache  # building it takes longer than running it
-def _versions() -> AnySelect:
+def _versions(model: type[AnyEffectRow]) -> AnySelect:
+    effects = aliased(model, name="effect")
     previous = (_PREVIOUS.public_id.label("previous"), _PREVIOUS.fetched_at.label("previous_at"))
     return (
-        select(VersionRow, EffectRow, DocumentRow.kind, COMPANY, *previous)
+        select(VersionRow, effects, DocumentRow.kind, COMPANY, *previous)
         .select_from(VersionRow)
         .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
         .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
-        .outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
+        .outerjoin(effects, effects.version_id == VersionRow.id)
         .outerjoin(_PREVIOUS, _PREVIOUS.id == VersionRow.previous_id)
     )
 
 
 def as_version(row: AnyRow) -> Version:
-    version, effect = row.VersionRow, row.EffectRow if row.VersionRow.material else None
+    version, effect = row.VersionRow, row.effect if row.VersionRow.material else None
     nature = Nature.MATERIAL if version.material else Nature.TECHNICAL if version.technical else Nature.COSMETIC
     named = tuple(effect.gained) if effect else ()
     edited = bool(effect and effect.effect == Effect.FLAGGED_EDITED)
@@ -103,12 +133,19 @@ def as_version(row: AnyRow) -> Version:
         kept=named if edited else (),
         quote=effect.quote if effect else "",
         confirmed=bool(effect and effect.confirmed),
+        corrected_at=effect.corrected_at if effect else None,
+        cause=version.cause if version.technical else None,
+        withdrawn_at=version.withdrawn_at,
+        gaps=tuple(version.gaps),
+        ocr=version.ocr,
+        archive_url=version.archive_url,
     )
 
 
 @remembered
 def find_version(session: Session, public_id: str) -> AnyRow:
-    row = session.execute(select_versions(session).where(VersionRow.public_id == public_id.strip().lower())).first()
+    cited = cited_version(session, public_id.strip().lower())
+    row = session.execute(select_versions(session).where(VersionRow.public_id == cited)).first()
     if row is None:
         raise NotInArchive(f"no version {public_id!r}")
     return row
@@ -126,10 +163,20 @@ def versions_named(session: Session, ids: Sequence[int]) -> dict[int, Version]:
     return {row.VersionRow.id: as_version(row) for row in rows}
 
 
+@remembered
 def evidence_of(session: Session, version_id: int) -> tuple[Evidence, ...]:
     query = select(CaptureRow, SnapshotRow.size).join(SnapshotRow).where(CaptureRow.version_id == version_id)
     return tuple(
-        Evidence(page.position + 1, page.url, page.fetched_at, page.sha256, size, page.content_type, page.rendered)
+        Evidence(
+            page.position + 1,
+            page.url,
+            page.fetched_at,
+            page.sha256,
+            size,
+            page.content_type,
+            page.rendered,
+            page.private,
+        )
         for page, size in session.execute(query.order_by(CaptureRow.position))
     )
 
@@ -137,6 +184,6 @@ def evidence_of(session: Session, version_id: int) -> tuple[Evidence, ...]:
 def snapshot(session: Session, version: str, number: int) -> bytes:
     """The bytes of one of a version's pages, as they were fetched."""
     for evidence in evidence_of(session, find_version(session, version).VersionRow.id):
-        if evidence.number == number:
+        if evidence.number == number and (audience_of(session).sees_private or not evidence.private):
             return read_snapshot(session, evidence.sha256)
-    raise NotInArchive(f"version {version} has no page {number}")
+    raise NotInArchive(f"version {version} has no page {number} that may be shown")

@@ -14,16 +14,19 @@ from domain.text import normal_hash
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow
 from storage.models.summaries import FlagRow, TextBandRow, UseRow
 from storage.queries.paging import Paged, cut
-from storage.queries.scope import MerchantRef, published
+from storage.queries.scope import MerchantRef, published, shown_if
+from storage.queries.search import texts_by_id
 from storage.queries.timelines import CLAUSE_ID, find_clause
-from storage.queries.versions import Nature, versions_named
+from storage.queries.versions import versions_named
 from storage.shapes import AnyRow
-from storage.summaries.fulltext import MOST_WORDS, Term, matching, words_of
+from storage.summaries.fulltext import matching, text_of
+from storage.summaries.search_terms import Phrase, Search, words_of
 from storage.summaries.sketches import clause_bands
 
 ALIKE = 0.75  # the share of characters in common and in order: another shop's name or deadline, not another clause
 MOST_CANDIDATES = 2000  # wordings compared, the closest first
 SHORTEST_PASSAGE = 5  # words; fewer are a search, not a clause
+WORDS_ASKED = 32  # of a passage, to find the clauses that may hold it; they are then checked for all of it
 LONGEST_TEXT = 10_000  # characters; no clause is cut longer
 _HASH = re.compile("[0-9a-f]{64}")
 
@@ -33,11 +36,12 @@ class Use:
     company: MerchantRef
     clause: str  # its id where the company first had it
     text: str
-    similarity: float  # 1 for the same wording
+    similarity: float  # 1 for the same words, whatever their accents and punctuation
     within: bool  # the text asked for stands word for word inside this longer clause
     since: datetime
     already_there: bool  # it was there when we first looked, so it may be much older
-    until: datetime | None  # None while the company still has it, or one like it
+    until: datetime | None  # None while the company still has this very wording
+    reworded_as: str | None  # if it no longer has, the clause like it in its latest version
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,45 +59,37 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
     holders = _holding(session, text) if text == clause.strip() else {}
     categories, similarity = _with_the_same_fault(session, holders | similarity)
     complete &= len(holders) < MOST_CANDIDATES
-    query = select(UseRow.merchant_id, UseRow.text_id, UseRow.clause_id, UseRow.since, UseRow.until)
-    query = query.join(MerchantRow, MerchantRow.id == UseRow.merchant_id).where(published(session))
-    first: dict[int, AnyRow] = {}
-    until: dict[int, datetime | None] = {}
-    for use in session.connection().execute(
-        query.where(UseRow.text_id.in_(similarity)).order_by(UseRow.since, UseRow.clause_id)
-    ):
-        first.setdefault(use.merchant_id, use)
-        latest = until.get(use.merchant_id, use.until)
-        until[use.merchant_id] = latest and use.until and max(latest, use.until)
-    shown = cut(list(first.values()), page)
-    places = select(ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseTextRow.text).join(ClauseTextRow)
-    clauses = {
-        row.id: row for row in session.execute(places.where(ClauseRow.id.in_([use.clause_id for use in shown.items])))
-    }
+    query = select(UseRow.__table__).join(MerchantRow, MerchantRow.id == UseRow.merchant_id).where(published(session))
+    query = query.where(UseRow.text_id.in_(similarity)).order_by(UseRow.since, UseRow.clause_id)
+    by_merchant: dict[int, list[AnyRow]] = {}
+    for use in session.connection().execute(query):
+        by_merchant.setdefault(use.merchant_id, []).append(use)
+    shown = cut(list(by_merchant.values()), page)
+    places = select(ClauseRow.id, ClauseRow.version_id, ClauseRow.position)
+    firsts = [own[0].clause_id for own in shown.items]
+    clauses = {row.id: row for row in session.execute(places.where(ClauseRow.id.in_(firsts)))}
     versions = versions_named(session, [row.version_id for row in clauses.values()])
+    texts = texts_by_id(session, {use.text_id for own in shown.items for use in own})
     uses = []
-    for use in shown.items:
-        place = clauses[use.clause_id]
-        version = versions[place.version_id]
-        already_there = version.nature is not Nature.MATERIAL
+    for own in (own for own in shown.items if own[0].clause_id in clauses):
+        first, place = own[0], clauses[own[0].clause_id]
+        ends = [use.until for use in own if words_of(texts[use.text_id]) == words_of(texts[first.text_id])]
+        current = [use.text_id for use in own if use.until is None]
+        until = max(ends) if all(ends) else None
         uses.append(
             Use(
-                version.company,
-                f"{version.id}-{place.position}",
-                place.text,
-                similarity[use.text_id],
-                use.text_id in holders,
-                use.since,
-                already_there,
-                until[use.merchant_id],
+                company=versions[place.version_id].company,
+                clause=f"{versions[place.version_id].id}-{place.position}",
+                text=texts[first.text_id],
+                similarity=similarity[first.text_id],
+                within=first.text_id in holders,
+                since=first.since,
+                already_there=first.added_in is None,
+                until=until,
+                reworded_as=texts[max(current, key=similarity.__getitem__)] if until and current else None,
             )
         )
     return Users(text, categories, Paged(tuple(uses), page, shown.more, shown.total), complete)
-
-
-def likeness(one: str, other: str) -> float:
-    """As a percentage, or 0 if the texts are not alike."""
-    return fuzz.ratio(one, other, score_cutoff=100 * ALIKE)
 
 
 def _text(session: Session, clause: str) -> str:
@@ -116,10 +112,9 @@ def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
     closest = sharing.group_by(TextBandRow.text_id).order_by(func.count().desc(), TextBandRow.text_id)
     texts = select(ClauseTextRow.id, ClauseTextRow.text)
     rows = session.connection().execute(texts.where(ClauseTextRow.id.in_(closest.limit(MOST_CANDIDATES)))).all()
-    lowered = text.lower()
-    ratios = {id: likeness(lowered, other.lower()) for id, other in rows}
-    # Rounded down, so that only the same wording reaches 1.
-    alike = {id: min(int(ratio), 99) / 100 for id, ratio in ratios.items() if ratio}
+    spelled = " ".join(words_of(text))
+    ratios = {id: fuzz.ratio(spelled, " ".join(words_of(other)), score_cutoff=100 * ALIKE) for id, other in rows}
+    alike = {id: int(ratio) / 100 for id, ratio in ratios.items() if ratio}  # down, so that only the same words reach 1
     same = session.scalars(select(ClauseTextRow.id).where(ClauseTextRow.normal_hash == normal_hash(text)))
     return alike | dict.fromkeys(same, 1.0), len(rows) < MOST_CANDIDATES
 
@@ -129,7 +124,8 @@ def _holding(session: Session, passage: str) -> dict[int, float]:
     words = words_of(passage)
     if len(words) < SHORTEST_PASSAGE:
         return {}
-    matches = matching(session, [Term(tuple(words[:MOST_WORDS]), prefix=False, excluded=False)])
+    passages = matching(session, Search(((Phrase(tuple(words[:WORDS_ASKED])),),))).subquery()
+    matches = select(text_of(passages.c.rowid))
     query = select(ClauseTextRow.id, ClauseTextRow.text).where(ClauseTextRow.id.in_(matches))
     rows = session.connection().execute(query.order_by(ClauseTextRow.id).limit(MOST_CANDIDATES))
     wanted, spelled = " ".join(words), ((id, " ".join(words_of(other))) for id, other in rows)
@@ -147,7 +143,7 @@ def _with_the_same_fault(session: Session, similarity: dict[int, float]) -> tupl
     query = query.where(
         FlagRow.category.in_(taxonomy.categories()), FlagRow.text_id.in_(similarity), published(session)
     )
-    flags = session.execute(query.distinct()).all()
+    flags = session.execute(query.where(shown_if(session, FlagRow.reviewed)).distinct()).all()
     categories = {category for id, category in flags if similarity[id] == 1}
     sharing = {id for id, category in flags if category in categories}
     kept = {id: ratio for id, ratio in similarity.items() if not categories or ratio == 1 or id in sharing}

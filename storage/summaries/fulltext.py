@@ -1,64 +1,45 @@
 """The full-text index: FTS5 on SQLite, a GIN index on PostgreSQL.
 
-We cut and fold the words ourselves, so that both databases answer alike and no typed character reaches their parsers.
+It holds passages: a clause's text with the heading that it stands under. We cut and fold the words ourselves, so that
+both databases answer alike and no typed character reaches their parsers.
 """
 
-import re
+import zlib
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, cast, column, func, literal, select, table, text
+from sqlalchemy import BigInteger, ColumnElement, Select, cast, column, func, literal, select, table, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
-from domain.text import fold
 from storage.bulk import batches
+from storage.summaries.search_terms import Phrase, Search
 
-LONGEST_WORD = 60  # characters kept; PostgreSQL refuses very long ones
 LAST_POSITION = 16383  # PostgreSQL's
-SHORTEST_PREFIX = 4  # from here a word finds its longer forms too; a shorter one would find half the language
-MOST_WORDS = 32  # in one search
 SAMPLED, COMMON_HITS = 2000, 20  # of the newest texts; at that rate, reading backwards soon fills a page
-WORD = re.compile(r"[^\W_]+")
-_TERM = re.compile(r'(-?)(?:["“«]([^"”»]*)["”»]?|([^\s"“«]+))')
-_INDEX = table("clause_search", column("rowid"), column("words"))
+HEADINGS_OF_A_TEXT = 2**24  # a passage's id is its text's, followed by this many values of its heading's hash
+_INDEX = table("clause_search", column("rowid", BigInteger), column("words"))
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
-    words: tuple[str, ...]  # several are a phrase
-    prefix: bool
-    excluded: bool
+def passage_id(text_id: int, heading: str) -> int:
+    return text_id * HEADINGS_OF_A_TEXT + zlib.crc32(heading.encode(errors="replace")) % HEADINGS_OF_A_TEXT
 
 
-def words_of(passage: str) -> list[str]:
-    return [word[:LONGEST_WORD] for word in WORD.findall(fold(passage))]
+def text_of(passage: ColumnElement[int]) -> ColumnElement[int]:
+    return passage // HEADINGS_OF_A_TEXT
 
 
-def parse_search(typed: str) -> list[Term]:
-    """Words, "exact phrases" and -exclusions. Anything else is punctuation. Empty if nothing is asked for."""
-    terms, room = [], MOST_WORDS
-    for minus, quoted, bare in _TERM.findall(typed):
-        if words := tuple(words_of(quoted or bare)[:room]):
-            terms.append(Term(words, not quoted and len(words[-1]) >= SHORTEST_PREFIX, bool(minus)))
-            room -= len(words)
-    return terms if any(not term.excluded for term in terms) else []
-
-
-def matching(session: Session, terms: Sequence[Term]) -> Select[Any]:
-    """The ids of the texts that answer the search, in one column."""
+def matching(session: Session, search: Search) -> Select[Any]:
+    """Select the ids of the passages that answer the search, in one column. It must ask for something."""
     if _on_postgres(session):
-        return _matching_on_postgres(session, terms)
-    wanted = " AND ".join(_fts5(term) for term in terms if not term.excluded)
-    unwanted = "".join(f" NOT {_fts5(term)}" for term in terms if term.excluded)
-    return select(_INDEX.c.rowid).where(_INDEX.c.words.op("MATCH")(f"({wanted}){unwanted}"))
+        return _matching_on_postgres(session, search)
+    return select(_INDEX.c.rowid).where(_INDEX.c.words.op("MATCH")(_fts5(search)))
 
 
-def unindexed(session: Session, text_ids: Collection[int]) -> set[int]:
+def unindexed(session: Session, passages: Collection[int]) -> set[int]:
     ids = select(_INDEX.c.rowid)
-    return set(text_ids).difference(
-        *(session.scalars(ids.where(_INDEX.c.rowid.in_(some))) for some in batches(text_ids))
+    return set(passages).difference(
+        *(session.scalars(ids.where(_INDEX.c.rowid.in_(some))) for some in batches(passages))
     )
 
 
@@ -66,10 +47,10 @@ def is_empty(session: Session) -> bool:
     return session.scalar(select(_INDEX.c.rowid).limit(1)) is None
 
 
-def add_texts(session: Session, words: Mapping[int, Sequence[str]]) -> None:
+def add_passages(session: Session, words: Mapping[int, Sequence[str]]) -> None:
     value, join = ("CAST(:words AS tsvector)", _tsvector) if _on_postgres(session) else (":words", " ".join)
     if words:
-        rows = [{"id": text_id, "words": join(words[text_id])} for text_id in sorted(words)]
+        rows = [{"id": passage, "words": join(words[passage])} for passage in sorted(words)]
         session.connection().execute(text(f"INSERT INTO clause_search (rowid, words) VALUES (:id, {value})"), rows)
 
 
@@ -77,29 +58,34 @@ def _on_postgres(session: Session) -> bool:
     return session.get_bind().dialect.name == "postgresql"
 
 
-def _matching_on_postgres(session: Session, terms: Sequence[Term]) -> Select[Any]:
+def _matching_on_postgres(session: Session, search: Search) -> Select[Any]:
     """Its planner takes any prefix for a common one, and would read every text in order to find a rare word."""
-    ids = select(_INDEX.c.rowid).where(_answers(_INDEX.c.words, terms))
+    ids = select(_INDEX.c.rowid).where(_answers(_INDEX.c.words, _tsquery(search)))
     # The index knows words and not their order, so it is their rarity that makes it the quicker way.
-    words = [Term((word,), term.prefix, excluded=False) for term in terms if not term.excluded for word in term.words]
+    in_any_order = _tsquery(Search(search.wanted)).replace("<->", "&")
     newest = select(_INDEX.c.words).order_by(_INDEX.c.rowid.desc()).limit(SAMPLED).subquery()
-    if session.scalars(select(func.count()).where(_answers(newest.c.words, words))).one() >= COMMON_HITS:
+    if session.scalars(select(func.count()).where(_answers(newest.c.words, in_any_order))).one() >= COMMON_HITS:
         return ids
     return select(ids.cte().prefix_with("MATERIALIZED").c.rowid)
 
 
-def _answers(words: ColumnElement[Any], terms: Sequence[Term]) -> ColumnElement[bool]:
-    return words.bool_op("@@")(cast(literal(" & ".join(map(_tsquery, terms))), TSQUERY))
+def _answers(words: ColumnElement[Any], query: str) -> ColumnElement[bool]:
+    return words.bool_op("@@")(cast(literal(query), TSQUERY))
 
 
 def _tsvector(words: Sequence[str]) -> str:
     return " ".join(f"'{word}':{place}" for place, word in enumerate(words[:LAST_POSITION], 1))
 
 
-def _tsquery(term: Term) -> str:
-    phrase = " <-> ".join(f"'{word}'" for word in term.words)
-    return f"{'!' * term.excluded}({phrase}{':*' * term.prefix})"
+def _tsquery(part: Phrase | Search) -> str:
+    if isinstance(part, Phrase):
+        return "(" + " <-> ".join(f"'{word}'" for word in part.words) + ":*" * part.prefix + ")"
+    wanted = [f"({' | '.join(map(_tsquery, alternatives))})" for alternatives in part.wanted]
+    return f"({' & '.join([*wanted, *(f'!{_tsquery(each)}' for each in part.unwanted)])})"
 
 
-def _fts5(term: Term) -> str:
-    return f'"{" ".join(term.words)}"{"*" * term.prefix}'
+def _fts5(part: Phrase | Search) -> str:
+    if isinstance(part, Phrase):
+        return f'"{" ".join(part.words)}"{"*" * part.prefix}'
+    wanted = " AND ".join(f"({' OR '.join(map(_fts5, alternatives))})" for alternatives in part.wanted)
+    return f"(({wanted}) NOT ({' OR '.join(map(_fts5, part.unwanted))}))" if part.unwanted else f"({wanted})"

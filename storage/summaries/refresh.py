@@ -1,30 +1,42 @@
 """Finding the merchants whose derived rows are out of date, and making them anew."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from functools import cache
 
-from sqlalchemy import String, cast, delete, func, insert, or_, select, text
+from sqlalchemy import delete, func, insert, or_, select, text
 from sqlalchemy.orm import Session
 
-from domain.clock import start_of_day
+from domain.clock import now, start_of_day
+from domain.grades import METHOD
 from domain.kinds import TERMS
-from domain.outcomes import READ
 from storage.archive import Archive
 from storage.assessments import active_analyzer
 from storage.bulk import batches, insert_missing
-from storage.models import Base, CheckRow, DocumentRow, RunRow
-from storage.models.summaries import ReadMonthsRow, SummaryRow, TextBandRow, UseRow
+from storage.models import Base, DocumentRow
+from storage.models.summaries import AnyEffectRow, FlagRow, MovementRow, SummaryRow, TextBandRow, UseRow
 from storage.shapes import AnySelect
 from storage.summaries import fulltext
+from storage.summaries.coverage import covered_months
 from storage.summaries.families import family_of
 from storage.summaries.histories import LoadedVersion, load_histories
-from storage.summaries.rows import TEXT_TABLES, TIMELINE_TABLES, Row, summary, text_rows, timeline_rows
+from storage.summaries.rows import (
+    EFFECT_TABLES,
+    TEXT_TABLES,
+    TIMELINE_TABLES,
+    Row,
+    flag_rows,
+    passages,
+    summary,
+    timeline_rows,
+    use_rows,
+)
+from storage.summaries.search_terms import words_of
 from storage.summaries.sketches import clause_bands
 from storage.summaries.steps import first_day, month_of, next_month
 
-RECIPE = 3  # raise it when the derivation or the grade's formula changes, and every archive will be summarised anew
+RECIPE = 4  # raise it when the derivation or the grade's formula changes, and every archive will be summarised anew
 BATCH = 50  # merchants in one transaction, which a crawl may be waiting for
 REFRESH_LOCK = 19496_05  # any number that no other PostgreSQL advisory lock uses
 
@@ -60,37 +72,61 @@ def refresh_merchants(session: Session, merchant_ids: Collection[int]) -> None:
         return
     # The others are due only because a new month has begun.
     rewritten = {id for id, row in due.items() if (row.recipe, row.summarised) != (recipe, row.revision)}
-    histories, months = load_histories(session, due.keys()), _read_months(session, due.keys())
-    words = cache(fulltext.words_of)
+    histories, months = load_histories(session, due.keys()), covered_months(session, due.keys())
+    words = cache(words_of)
     rows: dict[type[Base], list[Row]] = defaultdict(list)
     for merchant_id, state in due.items():
         history, family = histories[merchant_id], state.family
         derived = list(timeline_rows(history, months[merchant_id]))
         if merchant_id in rewritten:
-            derived += text_rows(history)
+            derived += [(UseRow, row) for row in use_rows(history)] + [(FlagRow, row) for row in flag_rows(history)]
             terms = _current_terms(history)
             family = family_of(session, [word for clause in terms for word in words(clause)]) if terms else None
         stamp = {"recipe": recipe, "revision": state.revision, "read_until": _end_of_month(state.last_read_at)}
         derived.append((SummaryRow, summary(history) | stamp | {"family": family}))
         for model, row in derived:
             rows[model].append(row | {"merchant_id": merchant_id})
+    for effects in EFFECT_TABLES:
+        _date_corrections(session, effects, due.keys(), rows[effects])
+    # SQLite gives the id of a retracted version to a later one, whose merchant may be summarised first.
+    for version_ids in batches(row["version_id"] for row in rows[EFFECT_TABLES[0]]):
+        for keyed in (*EFFECT_TABLES, MovementRow):
+            session.connection().execute(delete(keyed).where(keyed.version_id.in_(version_ids)))
     for models, ids in (((SummaryRow, *TIMELINE_TABLES), due.keys()), (TEXT_TABLES, rewritten)):
         for model in models:
             session.connection().execute(delete(model).where(model.merchant_id.in_(ids)))
             if rows[model]:
                 session.connection().execute(insert(model), rows[model])
+    _index(session, (version for merchant_id in rewritten for version in histories[merchant_id]), words)
 
-    editions = (edition for merchant_id in rewritten for edition in histories[merchant_id])
-    texts = {id: clause for edition in editions for id, clause in zip(edition.text_ids, edition.texts, strict=True)}
-    new = {id: words(texts[id]) for id in fulltext.unindexed(session, texts.keys())}
-    fulltext.add_texts(session, new)
-    insert_missing(
-        session, TextBandRow, [{"band": band, "text_id": id} for id in new for band in clause_bands(new[id])]
-    )
+
+def _date_corrections(
+    session: Session, model: type[AnyEffectRow], merchant_ids: Collection[int], rows: Sequence[Row]
+) -> None:
+    """Note when what we say of a change is no longer what we said, so that feeds can tell their readers."""
+    stored = session.connection().execute(select(model.__table__).where(model.merchant_id.in_(merchant_ids)))
+    before = {row["version_id"]: row for row in stored.mappings()}
+    for row in rows:
+        old = before.get(row["version_id"])
+        same = old is None or all(old[name] == value for name, value in row.items() if name != "at")
+        row["corrected_at"] = (old["corrected_at"] if old else None) if same else now()
+
+
+def _index(session: Session, versions: Iterable[LoadedVersion], words: Callable[[str], list[str]]) -> None:
+    held = {
+        passage: (text_id, clause, heading)
+        for version in versions
+        for (passage, heading), text_id, clause in zip(passages(version), version.text_ids, version.texts, strict=True)
+    }
+    new = {passage: held[passage] for passage in fulltext.unindexed(session, held.keys())}
+    fulltext.add_passages(session, {id: words(heading) + words(clause) for id, (_, clause, heading) in new.items()})
+    texts = {text_id: clause for text_id, clause, _ in new.values()}
+    bands = [{"band": band, "text_id": id} for id, clause in texts.items() for band in clause_bands(words(clause))]
+    insert_missing(session, TextBandRow, bands)
 
 
 def _recipe(session: Session) -> str:
-    return f"{RECIPE}/{session.scalar(select(active_analyzer()))}"
+    return f"{RECIPE}/{METHOD}/{session.scalar(select(active_analyzer()))}"
 
 
 def _stale(recipe: str) -> AnySelect:
@@ -115,33 +151,9 @@ def _stale(recipe: str) -> AnySelect:
     )
 
 
-def _read_months(session: Session, merchant_ids: Collection[int]) -> dict[int, set[str]]:
-    """The months in which each merchant's terms were read: those already known, and those of later checks."""
-    months: dict[int, set[str]] = {id: set() for id in merchant_ids}
-    last_runs = dict.fromkeys(merchant_ids, 0)
-    theirs = ReadMonthsRow.merchant_id.in_(merchant_ids)
-    for id, known, last_run in session.execute(select(ReadMonthsRow.__table__).where(theirs)):
-        months[id], last_runs[id] = set(known), last_run
-    terms = select(DocumentRow.id, DocumentRow.merchant_id).where(DocumentRow.kind == TERMS)
-    month = func.substr(cast(RunRow.night, String), 1, len("2026-03")).label("month")
-    reads = (
-        select(month, func.max(RunRow.id), func.max(CheckRow.checked_at))
-        .join_from(CheckRow, RunRow)
-        .where(CheckRow.outcome.in_(READ))
-    )
-    for document_id, id in session.execute(terms.where(DocumentRow.merchant_id.in_(merchant_ids))).all():
-        later = reads.where(CheckRow.document_id == document_id, CheckRow.run_id >= last_runs[id])
-        for name, last_run, last_check in session.execute(later.group_by(text("month"))):
-            months[id] |= {name, month_of(last_check)}  # a night may run into the next month
-            last_runs[id] = max(last_runs[id], last_run)
-    session.connection().execute(delete(ReadMonthsRow).where(theirs))
-    rows = [{"merchant_id": id, "months": sorted(months[id]), "last_run_id": last_runs[id]} for id in merchant_ids]
-    session.connection().execute(insert(ReadMonthsRow), rows)
-    return months
-
-
 def _current_terms(history: Sequence[LoadedVersion]) -> Sequence[str]:
-    return next((edition.texts for edition in reversed(history) if edition.kind == TERMS), ())
+    current = [version for version in history if version.kind == TERMS and version.until is None]
+    return min(current, key=lambda version: version.document_id).texts if current else ()
 
 
 def _end_of_month(moment: datetime | None) -> datetime | None:

@@ -1,95 +1,123 @@
 """The derived rows of one merchant, from its history."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
-from domain.effects import Mark, categories_of, weigh
-from domain.grades import grade_categories
+from domain.effects import Balance, categories_of, weigh
+from domain.grades import Fault, grade_of, merchant_standing, sentence_at_fault
 from storage.models import Base
-from storage.models.summaries import EffectRow, FlagRow, MovementRow, StepRow, UseRow
-from storage.summaries.histories import LoadedVersion, Status, merchant_status
-from storage.summaries.steps import covered_months, standings, steps
+from storage.models.summaries import EffectRow, FlagRow, MovementRow, PublicEffectRow, StepRow, UseRow
+from storage.summaries.fulltext import passage_id
+from storage.summaries.histories import LoadedVersion, elsewhere
+from storage.summaries.steps import states, steps
 
 Row = dict[str, Any]
-TIMELINE_TABLES = (EffectRow, MovementRow, StepRow)
+EFFECT_TABLES = (EffectRow, PublicEffectRow)
+TIMELINE_TABLES = (EffectRow, PublicEffectRow, MovementRow, StepRow)
 TEXT_TABLES = (UseRow, FlagRow)
 
 
 def summary(history: Sequence[LoadedVersion]) -> Row:
-    current = [edition for edition in history if edition.until is None]
-    status = merchant_status((edition.kind, edition.status) for edition in current)
-    marks = [mark for edition in current for mark in edition.marks if mark.stands]
-    counted = [mark.category for mark in marks if mark.counted]
-    grade = grade_categories(counted) if status is Status.ANALYSED else None
+    current = [version for version in history if version.until is None]
+    status = merchant_standing((version.kind, version.status) for version in current)
+    faults = [
+        Fault(mark.category, sentence_at_fault(version.texts[mark.position], mark.evidence), mark.reviewed)
+        for version in current
+        for mark in version.marks
+        if mark.counted
+    ]
+    grade = grade_of(status, faults)
     return {
         "status": status,
         "grade": grade and grade.letter,
         "points": grade and grade.points,
         "categories": list(grade.categories if grade else ()),
-        "counted": len(counted),
-        "possible": len(marks) - len(counted),
+        "provisional": bool(grade and grade.provisional),
+        "counted": len(faults),
+        "confirmed": sum(fault.confirmed for fault in faults),
+        "possible": sum(mark.stands and not mark.counted for version in current for mark in version.marks),
         "first_seen_at": history[0].at if history else None,
-        "changed_at": max((edition.at for edition in history if edition.material), default=None),
+        "changed_at": max((version.at for version in history if version.material), default=None),
     }
 
 
-def timeline_rows(history: Sequence[LoadedVersion], read_months: Collection[str]) -> Iterator[tuple[type[Base], Row]]:
-    by_id = {edition.id: edition for edition in history}
-    balances = {}
-    for edition in history:
-        if edition.material and edition.previous_id in by_id:
-            balance = balances[edition.id] = weigh(edition.changes, by_id[edition.previous_id].side, edition.side)
-            told = balance.gained or balance.kept
-            yield EffectRow, {
-                "version_id": edition.id,
-                "at": edition.at,
-                "effect": balance.effect,
-                "gained": categories_of(mark for mark in told if mark.counted == told[0].counted),
-                "lost": categories_of(balance.lost),
-                "quote": _quote(edition, told[0]) if told else "",
-                "confirmed": bool(told) and told[0].reviewed,
-            }  # fmt: skip
-    timeline = list(standings(history, balances))
-    for move in (move for standing in timeline for move in standing.movements):
-        quoted = move.edition if move.added else by_id[move.edition.previous_id or 0]
+def timeline_rows(history: Sequence[LoadedVersion], covered: Collection[str]) -> Iterator[tuple[type[Base], Row]]:
+    by_id, balances = {version.id: version for version in history}, {}
+    for version in history:
+        if version.material and version.previous_id in by_id:
+            others = elsewhere(history, version, version.earliest)
+            balance = balances[version.id] = weigh(
+                version.changes, by_id[version.previous_id].side, version.side, others
+            )
+            yield EffectRow, _effect_row(version, balance)
+            yield PublicEffectRow, _effect_row(version, balance.confirmed())
+    timeline = list(states(history, balances))
+    for move in (move for state in timeline for move in state.movements):
+        quoted = move.version if move.added else by_id[move.version.previous_id or 0]
         yield MovementRow, {
-            "version_id": move.edition.id,
+            "version_id": move.version.id,
             "category": move.mark.category,
             "added": move.added,
-            "at": move.edition.at,
-            "quote": _quote(quoted, move.mark),
+            "at": move.version.at,
+            "quote": quoted.side.quote(move.mark),
             "confirmed": move.mark.reviewed,
         }  # fmt: skip
-    for category, month, cause, delta in steps(timeline, covered_months(history, read_months)):
+    for category, month, cause, delta in steps(timeline, covered):
         yield StepRow, {"category": category, "month": month, "cause": cause, "delta": delta}
 
 
-def text_rows(history: Sequence[LoadedVersion]) -> Iterator[tuple[type[Base], Row]]:
-    uses: list[Row] = []
-    standing: dict[str, dict[int, Row]] = {}  # by kind of document, then by text
-    for edition in history:
-        before, now = standing.get(edition.kind, {}), {}
-        for text_id, clause_id in zip(edition.text_ids, edition.clause_ids, strict=True):
-            if text_id not in before and text_id not in now:
-                now[text_id] = {"text_id": text_id, "clause_id": clause_id, "since": edition.at}
-                uses.append(now[text_id])
-            now.setdefault(text_id, before.get(text_id, {}))["until"] = edition.until
-        standing[edition.kind] = now
-    yield from ((UseRow, use) for use in uses)
+def passages(version: LoadedVersion) -> Iterator[tuple[int, str]]:
+    """Each clause's id in the full-text index, and its heading. The title of the whole document is none."""
+    titled = len(version.headings) > 1 and all(each[:1] == version.headings[0][:1] for each in version.headings)
+    for text_id, path in zip(version.text_ids, version.headings, strict=True):
+        heading = " ".join(path[titled:])
+        yield passage_id(text_id, heading), heading
 
+
+def use_rows(history: Sequence[LoadedVersion]) -> list[Row]:
+    uses: list[Row] = []
+    last: dict[int, tuple[datetime | None, dict[int, Row]]] = {}  # by document: its version's end, and its uses
+    for version in history:
+        until, before = last.get(version.document_id, (None, {}))
+        before, now = before if until == version.at else {}, dict[int, Row]()  # else it was withdrawn for a time
+        edit = version.id if version.material else None
+        for (passage, _), text_id, clause_id in zip(
+            passages(version), version.text_ids, version.clause_ids, strict=True
+        ):
+            if passage not in before and passage not in now:
+                began = {"clause_id": clause_id, "since": version.at, "added_in": edit, "removed_in": None}
+                now[passage] = {"text_id": text_id, "passage": passage, **began}
+                uses.append(now[passage])
+            now.setdefault(passage, before.get(passage, {}))["until"] = version.until
+        for passage in before.keys() - now.keys():
+            before[passage]["removed_in"] = edit
+        last[version.document_id] = version.until, now
+    return uses
+
+
+def flag_rows(history: Sequence[LoadedVersion]) -> list[Row]:
     flags: dict[tuple[str, int], Row] = {}
-    for edition in sorted(history, key=lambda edition: edition.until is None):
-        for mark in sorted(edition.marks, key=lambda mark: (mark.counted, -mark.position)):
+    for version in sorted(history, key=lambda version: version.until is None):
+        for mark in sorted(version.marks, key=lambda mark: (mark.counted, -mark.position)):
             if mark.stands:
-                flags[mark.category, edition.text_ids[mark.position]] = {
-                    "clause_id": edition.clause_ids[mark.position],
-                    "current": edition.until is None,
+                flags[mark.category, version.text_ids[mark.position]] = {
+                    "clause_id": version.clause_ids[mark.position],
+                    "current": version.until is None,
                     "counted": mark.counted,
                     "reviewed": mark.reviewed,
                 }
-    for (category, text_id), flag in flags.items():
-        yield FlagRow, {"category": category, "text_id": text_id, **flag}
+    return [{"category": category, "text_id": text_id, **flag} for (category, text_id), flag in flags.items()]
 
 
-def _quote(edition: LoadedVersion, mark: Mark) -> str:
-    return mark.evidence or edition.texts[mark.position]
+def _effect_row(version: LoadedVersion, balance: Balance) -> Row:
+    marks = balance.gained or balance.kept
+    return {
+        "version_id": version.id,
+        "at": version.at,
+        "effect": balance.effect.value,
+        "gained": categories_of(mark for mark in marks if mark.counted == marks[0].counted),
+        "lost": categories_of(balance.lost),
+        "quote": version.side.quote(marks[0]) if marks else "",
+        "confirmed": bool(marks) and marks[0].reviewed,
+    }

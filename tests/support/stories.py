@@ -3,9 +3,10 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from analysis.diff import compare
+from domain.audience import Audience
 from domain.documents import Clause, Extraction, Page, PageKind
 from domain.findings import (
     UNLICENSED_SOURCE,
@@ -29,8 +30,9 @@ from storage.checks import add_check
 from storage.clauses import clauses_of
 from storage.documents import document_of
 from storage.merchants import register
-from storage.models import MerchantRow, VersionRow
+from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.queries.reviewing import review_finding
+from storage.queries.scope import address
 from storage.summaries.refresh import refresh
 from storage.versions import add_version
 from tests.support.nights import DELIVERY, GUARANTEE, PAYMENT
@@ -80,7 +82,7 @@ class Story:
         with self.archive.write() as session:
             session.execute(update(MerchantRow).filter_by(id=self.ids[slug]).values(values))
 
-    def night(self, day, assess=True, kind=TERMS, **shops):
+    def night(self, day, assess=True, kind=TERMS, key="", **shops):
         """Each shop shows these paragraphs, or fails with this outcome. Gives the ids of the new versions, by shop."""
         for slug in sorted(shops.keys() - self.ids.keys()):
             self.shop(slug)
@@ -88,7 +90,7 @@ class Story:
         with self.archive.write() as session:
             run_id = runs.open_run(session, [self.ids[slug] for slug in shops], when, resume_crawled=False).id
             for slug, shown in shops.items():
-                document, outcome = document_of(session, self.ids[slug], kind), shown
+                document, outcome = document_of(session, self.ids[slug], kind, key), shown
                 if not isinstance(shown, Outcome):
                     new = replace(_version(slug, when, shown), run_id=run_id, last_seen_before=document.last_read_at)
                     current = session.get(VersionRow, document.current_version_id or 0)
@@ -126,9 +128,16 @@ class Story:
         with self.archive.write() as session:
             return review_finding(session, finding, decision, datetime.now(UTC), **details)
 
-    def ask(self, query, *arguments, **named):
+    def change_version(self, public_id, **values):
+        with self.archive.write() as session:
+            version = session.scalars(select(VersionRow).filter_by(public_id=public_id)).one()
+            session.execute(update(VersionRow).filter_by(id=version.id).values(values))
+            session.get_one(DocumentRow, version.document_id).revision += 1
+
+    def ask(self, query, *arguments, audience=Audience.OPERATOR, **named):
         refresh(self.archive)
         with self.archive.read() as session:
+            address(session, audience)
             return query(session, *arguments, **named)
 
 

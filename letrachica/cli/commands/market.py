@@ -1,23 +1,26 @@
-"""Questions about the market: `movements`, `trend`, `ranking` and `night`."""
+"""Questions about the market: `movements`, `trend`, `topic`, `ranking` and `night`."""
 
 from dataclasses import asdict
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from domain.errors import BadInput
 from letrachica.cli.asking import (
-    DAY_FORMATS,
     Page,
     Sector,
+    day_of,
+    graded,
     local,
     print_answer,
     print_entries,
+    print_hits,
     print_table,
     research,
     say,
 )
 from letrachica.cli.options import RESEARCH, Db, Json
+from letrachica.cli.output import print_rows
 
 if TYPE_CHECKING:
     from storage.queries.trends import Point
@@ -28,7 +31,9 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=RESEARCH)
 def movements(
-    category: Annotated[str, typer.Argument(help="A category's slug or words of its name, such as arbitraje.")],
+    category: Annotated[
+        str, typer.Argument(help="A category's slug or words of its name, such as arbitraje; or a topic.")
+    ],
     year: Annotated[int | None, typer.Option(help="By default, this one.")] = None,
     sector: Sector = None,
     page: Page = 1,
@@ -44,32 +49,63 @@ def movements(
     entries = (
         (
             f"{move.version.company.name} {'added' if move.added else 'dropped'} it between "
-            f"{local(move.version.changed_after)} and {local(move.version.fetched_at)} ({_state(move.confirmed)})",
+            f"{local(move.version.changed_after)} and {local(move.version.fetched_at)}"
+            + ("" if answer.topic else f" ({_state(move.confirmed)})"),
             move.quote,
         )
         for move in answer.moves.items
     )
-    title = f"{answer.category.slug} in {answer.year}: {answer.added} added it, {answer.dropped} dropped it"
+    subject = answer.category.slug if answer.category else category
+    title = f"{subject} in {answer.year}: {answer.added} added it, {answer.dropped} dropped it"
     print_entries(title, entries, answer.moves)
 
 
 @app.command(rich_help_panel=RESEARCH)
 def trend(
-    category: Annotated[str, typer.Argument(help="A category, such as legal-guarantee, or `any`.")] = "any",
+    category: Annotated[str, typer.Argument(help="A category, such as legal-guarantee; a topic; or `any`.")] = "any",
     sector: Sector = None,
+    by_sector: Annotated[bool, typer.Option("--by-sector", help="Also each sector's series.")] = False,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """The share of each sector that has a category of clause, month by month."""
+    """The share of companies that have a category of clause or a topic, month by month."""
     with research(db) as archive:
         answer = archive.trend(category, sector)
     if as_json:
         print_answer(answer)
         return
-    for series in answer.sectors if sector else (answer.overall, *answer.sectors):
+    for series in answer.sectors if sector else (answer.overall, *answer.sectors) if by_sector else (answer.overall,):
         name = "All sectors" if series.sector is None else series.sector or "No sector"
         print_table(name + ("" if series.ranked else " (too few companies to rank)"), map(_month, series.points))
-    print_table("Nights not covered", map(asdict, answer.coverage))
+    missed, nights = (sum(getattr(month, name) for month in answer.coverage) for name in ("not_covered", "nights"))
+    say(f"Nights not covered: {missed} of {nights}")
+
+
+@app.command(rich_help_panel=RESEARCH)
+def topic(
+    name: Annotated[str | None, typer.Argument(help="The topic's name. Without it, list them.")] = None,
+    query: Annotated[
+        str | None, typer.Argument(help='In quotes, a search to save: words, "phrases", OR, (groups) and -exclusions.')
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Forget the topic.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the query that is saved under this name.")] = False,
+    page: Page = 1,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Save a search as a topic, which then works wherever a category does; or show one."""
+    if remove and (name is None or query is not None):
+        raise BadInput("--remove takes a topic's name, and no query")
+    with research(db) as archive:
+        if name is None:
+            print_rows(list(map(asdict, archive.topics())), ["slug", "name", "query"], as_json=as_json)
+        elif remove:
+            gone = archive.remove_topic(name)
+            print_answer(gone) if as_json else say(f"Removed {gone.slug}, which was: {gone.query}")
+        else:
+            answer = archive.topic(name if query is None else archive.save_topic(name, query, force=force).slug, page)
+            title = f"{answer.topic.slug}: {answer.topic.query}\nCompanies that have it now: {answer.companies}"
+            print_answer(answer) if as_json else print_hits(title, answer.clauses)
 
 
 @app.command(rich_help_panel=RESEARCH)
@@ -81,7 +117,7 @@ def ranking(sector: Sector = None, page: Page = 1, db: Db = None, as_json: Json 
         print_answer(answer)
         return
     entries = (
-        (f"{each.grade.letter}  {each.company.name}, points: {each.grade.points}", ", ".join(each.grade.categories))
+        (f"{graded(each.grade)}  {each.company.name}, points: {each.grade.points}", ", ".join(each.grade.categories))
         if each.grade
         else (f"-  {each.company.name}: {each.status}", "")
         for each in answer.companies.items
@@ -92,16 +128,14 @@ def ranking(sector: Sector = None, page: Page = 1, db: Db = None, as_json: Json 
 
 @app.command(rich_help_panel=RESEARCH)
 def night(
-    day: Annotated[
-        datetime | None, typer.Argument(formats=DAY_FORMATS, metavar="[DAY]", help="By default, the last night.")
-    ] = None,
+    day: Annotated[str | None, typer.Argument(help="By default, the last night.")] = None,
     page: Page = 1,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """What got worse on a night, and which sites we could not check."""
     with research(db) as archive:
-        answer = archive.night(day.date() if day else None, page)
+        answer = archive.night(day_of(day, "the day"), page)
     if as_json:
         print_answer(answer)
         return

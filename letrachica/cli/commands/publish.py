@@ -1,5 +1,6 @@
 """`report`, `serve` and `withhold`."""
 
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 import typer
 
 from domain.errors import BadInput
-from letrachica.cli.options import MONITOR, RESEARCH, Db, progress_for, settings_for
+from letrachica.cli.options import MONITOR, RESEARCH, Db, Force, progress_for, settings_for
 
 app = typer.Typer()
 
@@ -28,20 +29,28 @@ def report(
     ] = None,
     company: Annotated[str | None, typer.Option(help="Write only this company's report, in one file.")] = None,
     language: Annotated[Language | None, typer.Option(help="Of a company's report. By default, Spanish.")] = None,
+    force: Force = False,
     db: Db = None,
 ) -> None:
     """Write the archive as a static site, rewriting only what changed; or one company's report."""
     from domain.merchants import slugify
+    from letrachica.nightly.steps import Step, watching
     from letrachica.publishing import site
 
     settings = settings_for(db=db)
     if company:
-        print(site.company_report(company, out or f"{slugify(company)}.pdf", language or Language.ES, settings))
+        print(
+            site.company_report(
+                company, out or f"{slugify(company)}.pdf", language or Language.ES, settings, force=force
+            )
+        )
         return
     if language:
         raise BadInput("--language goes with --company; the site is in Spanish, with English under en/")
-    with progress_for(settings) as progress:
-        index = site.report(settings, out, progress)
+    # The night's own site: writing it mends a night that could not.
+    step = nullcontext() if out else watching(settings, Step.REPORT)
+    with progress_for(settings) as progress, step:
+        index = site.report(settings, out, progress, force=force)
     print(index)
 
 
@@ -65,15 +74,14 @@ def withhold(
     undo: Annotated[bool, typer.Option("--undo", help="Publish it again.")] = False,
     db: Db = None,
 ) -> None:
-    """Keep a merchant out of the pages, feeds, digests and exports. It is still checked."""
+    """Keep a merchant out of the pages, the static site, feeds, digests and exports. It is still checked."""
     from letrachica.publishing import site
 
     settings = settings_for(db=db)
     if company is not None:
-        slug = site.withhold(company, not undo, settings)
-        print(
-            f"{slug} is {'published again' if undo else 'withheld'}. Run `letrachica report` to update the static site."
-        )
+        with progress_for(settings) as progress:
+            slug = site.withhold(company, not undo, settings, progress)
+        print(f"{slug} is {'published again' if undo else 'withheld'}.")
     elif undo:
         raise BadInput("--undo needs the company to publish again")
     else:

@@ -1,6 +1,5 @@
 """Questions about texts: `terms`, `history`, `redline`, `who-uses` and `search`."""
 
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,15 +7,16 @@ import typer
 from domain.clock import local_date, now
 from domain.kinds import TERMS, parse_kind
 from letrachica.cli.asking import (
-    DAY_FORMATS,
     OnlyCategory,
     OnlyMerchant,
     Page,
     Sector,
+    day_of,
     explained,
     local,
     print_answer,
     print_entries,
+    print_hits,
     research,
     say,
 )
@@ -33,24 +33,30 @@ app = typer.Typer()
 @app.command(rich_help_panel=RESEARCH)
 def terms(
     company: Annotated[str, typer.Argument(help="Its slug, name or address.")],
-    on: Annotated[datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="By default, today.")] = None,
+    on: Annotated[str | None, typer.Option(metavar="DAY", help="By default, today.")] = None,
     kind: Annotated[str, typer.Option(callback=parse_kind, help="Which of its documents.")] = TERMS,
+    key: Annotated[str | None, typer.Option(help="Which of several of that kind. By default, the first.")] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """What a company's terms said on a day, and the evidence."""
     with research(db) as archive:
-        answer = archive.terms_on(company, on.date() if on else local_date(now()), kind)
+        answer = archive.terms_on(company, day_of(on, "--on") or local_date(now()), kind, key)
     if as_json:
         print_answer(answer)
         return
     say(f"{answer.company.name} on {answer.day}: {answer.certainty}")
     say(f"Last read by then: {local(answer.read_before)}. Next read: {local(answer.read_after)}.")
-    if answer.terms:
-        say(f"Version {answer.terms.version.id}, {answer.terms.text.status}")
-        for page in answer.terms.evidence:
+    if answer.other_documents:
+        say(f"It has other documents of this kind; give --key {' or '.join(map(repr, answer.other_documents))}.")
+    if answer.alternative:
+        say("Around that day the page alternated between two texts. Both follow.")
+    for text in filter(None, (answer.terms, answer.alternative)):
+        notes = [text.text.status, *(f"not read: {gap}" for gap in text.version.gaps), *["OCR"] * text.version.ocr]
+        say(f"\nVersion {text.version.id}, {', '.join(notes)}")
+        for page in text.evidence:
             say(f"Evidence: {page.url} at {local(page.fetched_at)}, SHA-256 {page.sha256}")
-        for clause in answer.terms.text.clauses:
+        for clause in text.text.clauses:
             say(f"\n[{clause.id}] {' › '.join(clause.heading)}")
             _say_clause(clause)
 
@@ -130,24 +136,21 @@ def _use(use: "Use") -> tuple[str, str]:
     likeness = "inside a longer clause" if use.within else f"{use.similarity:.0%} alike"
     span = f"{'already there on' if use.already_there else 'added by'} {local(use.since)}"
     span += f", gone by {local(use.until)}" if use.until else ""
+    span += f"; it now says: {use.reworded_as}" if use.reworded_as else ""
     return f"[{use.clause}] {use.company.name}: {likeness}; {span}", "" if use.similarity == 1 else use.text
 
 
 @app.command(rich_help_panel=RESEARCH)
 def search(
     words: Annotated[
-        list[str], typer.Argument(help="Words, a '\"quoted phrase\"', and after -- any -word to leave out.")
+        list[str],
+        typer.Argument(help="Words, a '\"quoted phrase\"', OR, and after -- any -word to leave out."),
     ],
     company: OnlyMerchant = None,
     sector: Sector = None,
     category: OnlyCategory = None,
-    since: Annotated[
-        datetime | None, typer.Option(formats=DAY_FORMATS, metavar="DAY", help="Texts that stood on this day or later.")
-    ] = None,
-    until: Annotated[
-        datetime | None,
-        typer.Option(formats=DAY_FORMATS, metavar="DAY", help="Texts that stood on this day or earlier."),
-    ] = None,
+    since: Annotated[str | None, typer.Option(metavar="DAY", help="Texts that stood on this day or later.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DAY", help="Texts that stood on this day or earlier.")] = None,
     meaning: Annotated[
         bool, typer.Option("--meaning", help="Search by meaning. Needs the setting `semantic`.")
     ] = False,
@@ -156,21 +159,14 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Search every stored clause, whatever the accents and case."""
-    filters = {"company": company, "sector": sector, "category": category, "since": since, "until": until}
+    days = {"since": day_of(since, "--since"), "until": day_of(until, "--until")}
+    filters = {"company": company, "sector": sector, "category": category, **days}
     with research(db) as archive:
         answer = archive.search(" ".join(words), by_meaning=meaning, page=page, **filters)
     if as_json:
         print_answer(answer)
         return
-    entries = (
-        (
-            f"[{hit.places[0].clause}] {hit.places[0].company.name}"
-            + (f" and {hit.companies - 1} more" if hit.companies > 1 else ""),
-            hit.text,
-        )
-        for hit in answer.hits.items
-    )
-    print_entries(f"Clauses for: {answer.q}", entries, answer.hits)
+    print_hits(f"Clauses for: {answer.q}", answer.hits)
 
 
 def _say_clause(clause: "MarkedClause") -> None:

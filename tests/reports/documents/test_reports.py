@@ -2,9 +2,10 @@ import pypdfium2
 import pytest
 from lxml import html
 
-from domain.documents import Clause
+from domain.documents import Clause, Extraction, PageKind
 from domain.findings import Verdict, VerdictStatus
 from domain.versions import Source
+from reports.check.analysed import Analysed
 from reports.documents.pdf import MARGIN, as_pdf
 from reports.documents.single import company_report, loose_text, text_report
 from reports.pages.rendering import Publisher
@@ -21,8 +22,12 @@ def pdf_words(report):
     )
 
 
+def loose(clauses, verdicts):
+    return loose_text(Analysed(Extraction(tuple(clauses), PageKind.TERMS), tuple(verdicts)), "Pegado")
+
+
 def judged(*texts):
-    return loose_text("Pegado", [Clause(text) for text in texts], [Verdict(0.9, findings_in(text)) for text in texts])
+    return loose([Clause(text) for text in texts], [Verdict(0.9, findings_in(text)) for text in texts])
 
 
 @ON_SQLITE
@@ -72,7 +77,7 @@ def test_a_dated_file_is_given_no_hour_that_nobody_saw(archive):
 
 def test_no_page_of_the_pdf_ends_between_a_label_and_what_it_names():
     clauses = [Clause(f"{ARBITRATION} {'Más palabras. ' * 3 * n}", ("Encabezado",)) for n in range(40)]
-    text = loose_text("Pegado", clauses, [Verdict(0.9, findings_in(ARBITRATION))] * len(clauses))
+    text = loose(clauses, [Verdict(0.9, findings_in(ARBITRATION))] * len(clauses))
     for page in pypdfium2.PdfDocument(as_pdf(text_report(text, PUBLISHER))):
         last = page.get_textpage().get_text_bounded(bottom=MARGIN).splitlines()[-1]
         assert not last.startswith(("Encabezado", "[Probable]"))
@@ -88,7 +93,7 @@ def test_a_text_outside_the_archive_is_graded_and_reported_alike():
 
 @pytest.mark.parametrize("status", [VerdictStatus.PENDING, VerdictStatus.UNSUPPORTED_LANGUAGE])
 def test_a_text_that_was_not_analysed_has_no_grade(status):
-    text = loose_text("Pegado", [Clause("Irgendein Text.")], [Verdict(0, status=status)])
+    text = loose([Clause("Irgendein Text.")], [Verdict(0, status=status)])
     assert text.grade is None
     assert "No hay hallazgos" not in text_report(text, PUBLISHER)
 

@@ -17,7 +17,7 @@ TEXTS = st.lists(st.sampled_from(["de", "6", "1.000", "meses", " ", " ", ", ", "
 
 def test_a_redline_marks_whole_words_and_numbers():
     marked = redline(["El cargo es de $1.000 y no se devuelve."], ["El cargo es de $1.500 y se devuelve."])
-    assert marked == "El cargo es de $<del>1.000 y no</del> <ins>1.500 y</ins> se devuelve."
+    assert marked == "El cargo es de $<del>1.000</del> <ins>1.500</ins> y <del>no</del> se devuelve."
 
 
 @given(TEXTS, TEXTS)

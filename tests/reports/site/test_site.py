@@ -1,85 +1,158 @@
-import gzip
+import random
+import shutil
+from datetime import date, timedelta
+from functools import partial
 from urllib.parse import unquote, urldefrag
+from zipfile import ZipFile
 
 import pytest
 from lxml import html
-from pydantic_core import to_json
 
 from analysis.diff import compare
+from domain.audience import Audience
 from domain.errors import BadInput, LetraChicaError
 from domain.outcomes import Outcome
-from domain.text import normal_hash
+from letrachica.publishing.site import render_on_every_core
 from reports.pages.rendering import Publisher
 from reports.site import parts
 from reports.site.build import build_site
-from reports.site.folder import open_folder
-from storage.queries.timelines import clause_history
+from reports.site.folder import Rendered, open_folder
+from storage.archive import Archive
+from storage.queries.categories import current_findings
+from storage.queries.topics import save_topic
 from storage.summaries.refresh import refresh
 from tests.support.nights import NO_LIABILITY
-from tests.support.pages import ON_SQLITE, words
-from tests.support.stories import ARBITRATION, FAIR, Story, market
+from tests.support.pages import ON_SQLITE
+from tests.support.stories import ARBITRATION, FAIR, SHARING, SHORT_GUARANTEE, Story, at, market
+
+PUBLIC = Publisher(public_url="https://observatorio.example/", audience=Audience.PUBLIC)
 
 
-def build(archive, out, languages=("es",), pdfs=False, contact=None):
+def build(archive, out, languages=("es",), pdfs=False, contact=None, publisher=None, **how):
     refresh(archive)
-    return build_site(archive, out, parts.Parts(Publisher(contact), languages, pdfs, compare))
+    return build_site(archive, out, parts.Parts(publisher or Publisher(contact), languages, pdfs, compare), **how)
 
 
 def contents(out):
     return {str(file.relative_to(out)): file.read_bytes() for file in out.rglob("[!.]*") if file.is_file()}
 
 
+def linked_files(out):
+    linked = set()
+    for file in out.rglob("*.html"):
+        for link in html.fromstring(file.read_bytes()).xpath("//@href | //@src | //@data-names"):
+            if not link.startswith(("https://", "#")):
+                assert not link.startswith("/"), (file, link)
+                linked.add(str((file.parent / unquote(urldefrag(link).url)).resolve().relative_to(out)))
+    return linked
+
+
 @ON_SQLITE
 def test_every_link_is_relative_and_leads_to_a_file(archive, tmp_path):
     story, out = market(archive), tmp_path / "site"
     story.night("2026-04-11", twin=FAIR, down=Outcome.ROBOTS)
+    with archive.write() as session:
+        save_topic(session, "Árbitros", "arbitro")
     build(archive, out, ("es", "en"), pdfs=True)
 
-    linked = set()
-    for file in out.rglob("*.html"):
-        page = html.fromstring(file.read_bytes())
-        assert not page.xpath("//form"), file
-        for link in page.xpath("//@href"):
-            if not link.startswith(("https://", "#")):
-                assert not link.startswith("/"), (file, link)
-                linked.add(str((file.parent / unquote(urldefrag(link).url)).resolve().relative_to(out)))
-    assert linked == contents(out).keys()
-    assert [path for path in linked if path.endswith("pudu/informe.pdf")] == ["empresas/pudu/informe.pdf"]
-    evidence = out / "versiones" / story.first["pudu"] / "evidencia-1.bin.gz"
-    assert gzip.decompress(evidence.read_bytes()) == "\n".join(FAIR).encode()
+    assert linked_files(out) == contents(out).keys()
+    assert {"empresas/pudu/informe.pdf", "categorias/arbitros/2026/index.html"} <= contents(out).keys()
+    with ZipFile(out / "versiones" / story.first["pudu"] / "evidencia-1.zip") as bundle:
+        (name,) = bundle.namelist()
+        assert (name[-5:], bundle.read(name)) == (".html", "\n".join(FAIR).encode())
 
 
 @ON_SQLITE
-def test_each_timeline_is_the_one_that_the_server_gives(archive, tmp_path):
-    story = market(archive)
-    build(archive, tmp_path / "site")
-    timelines = list(tmp_path.glob("site/clausulas/*/index.json"))
-    assert len(timelines) == 4
-    for file in timelines:
-        assert file.read_bytes() == to_json(story.ask(clause_history, file.parent.name))
-
-
-def test_a_site_kept_night_by_night_is_the_site_built_anew(archive, tmp_path):
+def test_only_what_changed_is_rendered_again(archive, tmp_path):
     story, out = Story(archive), tmp_path / "site"
-    story.night("2026-01-10", pudu=FAIR, huemul=(*FAIR, ARBITRATION), loica=(NO_LIABILITY,))
+    story.night("2026-01-09", huemul=(ARBITRATION,))
+    versions = [story.night(f"2026-01-{day}", pudu=(f"Abrimos a las {day} horas.",))["pudu"] for day in range(10, 14)]
     build(archive, out)
     assert build(archive, out).rendered == ()
 
-    story.night("2026-01-11", pudu=FAIR, huemul=(*FAIR, ARBITRATION), loica=(NO_LIABILITY,))
-    assert build(archive, out).rendered == ("front", "night 2026-01-11")
+    story.night("2026-01-14", huemul=(ARBITRATION,))
+    assert not [part for part in build(archive, out).rendered if part.startswith("merchant")]
 
-    story.night("2026-01-12", pudu=(*FAIR, ARBITRATION.replace("Todo", "Cada")), loica=Outcome.BLOCKED)
-    rendered = build(archive, out).rendered
-    assert f"texts {story.ids['pudu']}" in rendered
-    assert not {f"texts {story.ids['loica']}", f"texts {story.ids['huemul']}"} & set(rendered)
-    assert "Pudu" in words((out / "textos" / normal_hash(ARBITRATION) / "index.html").read_text())
+    story.night("2026-01-15", pudu=FAIR, huemul=(ARBITRATION,))
+    own = [part for part in build(archive, out).rendered if part.startswith("merchant")]
+    assert {part.partition("/")[0] for part in own} == {f"merchant {story.ids['pudu']}"}
+    assert not [part for part in own if versions[0] in part or part.endswith(versions[1])]
 
-    build(archive, tmp_path / "anew")
-    pages = [
-        {path: body for path, body in contents(each).items() if not path.endswith(".json")}
-        for each in (out, tmp_path / "anew")
-    ]
-    assert pages[0] == pages[1]
+
+@ON_SQLITE
+@pytest.mark.parametrize(("seed", "publisher"), [(1, None), (2, PUBLIC)])
+def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(archive, tmp_path, seed, publisher):
+    story, out, rng = Story(archive), tmp_path / "site", random.Random(seed)
+    clauses, shops = (*FAIR, ARBITRATION, NO_LIABILITY, SHARING, SHORT_GUARANTEE), ("pudu", "huemul", "loica", "degu")
+    shown = dict.fromkeys(shops, clauses[:5])
+    for step in range(7):
+        shown[rng.choice(shops)] = rng.sample(clauses, 4)
+        read = {shop: rng.choice([text] * 5 + [Outcome.BLOCKED]) for shop, text in shown.items()}
+        story.night(
+            str(date(2026, 1, 20) + timedelta(9 * step)),
+            rng.random() < 0.8,
+            rng.choice(["terms"] * 3 + ["returns"]),
+            **read,
+        )
+        if findings := story.ask(current_findings).items:
+            story.review(rng.choice(findings).finding.id, rng.choice(["confirm", "confirm", "dismiss"]))
+        edits = [
+            {"name": f"Tienda {step}"},
+            {"sector": "travel"},
+            {"withheld": step < 4},
+            {"unlisted_at": at("2026-02-01")},
+        ]
+        story.set(rng.choice(shops), **rng.choice([*edits, {"paused": True}]))
+        build(archive, out, publisher=publisher)
+
+    build(archive, tmp_path / "anew", publisher=publisher)
+    kept, anew = contents(out), contents(tmp_path / "anew")
+    assert [path for path in kept | anew if kept.get(path) != anew.get(path)] == []
+    assert linked_files(out) <= kept.keys()
+
+
+@ON_SQLITE
+def test_processes_write_the_same_site(archive, database, tmp_path, monkeypatch):
+    market(archive)
+    build(archive, tmp_path / "alone", publisher=PUBLIC)
+    monkeypatch.setattr("reports.site.build.WORTH_SPREADING", 1)
+    monkeypatch.setattr("letrachica.publishing.site.JOBS_AT_ONCE", 1)
+    build(archive, tmp_path / "spread", publisher=PUBLIC, spread=partial(render_on_every_core, database))
+    assert contents(tmp_path / "alone") == contents(tmp_path / "spread")
+
+
+@ON_SQLITE
+def test_a_site_refuses_another_archive_an_older_copy_and_unreviewed_findings(archive, tmp_path):
+    story, out = Story(archive), tmp_path / "site"
+    story.night("2026-01-10", pudu=FAIR, huemul=FAIR)
+    build(archive, out, publisher=PUBLIC)
+    archive.close()
+    shutil.copy(archive.path, tmp_path / "backup.db")
+    story.set("huemul", withheld=True)
+    build(archive, out, publisher=PUBLIC)
+    published = contents(out)
+
+    with Archive(tmp_path / "backup.db") as backup, Archive(tmp_path / "empty.db") as empty:
+        for other, publisher, why in ((backup, PUBLIC, "newer"), (empty, PUBLIC, "another"), (archive, None, "public")):
+            with pytest.raises(BadInput, match=f"(is|from) {why}"):
+                build(other, out, publisher=publisher)
+        assert contents(out) == published
+        build(backup, out, publisher=PUBLIC, force=True)
+    assert "empresas/huemul/index.html" in contents(out)
+
+
+@ON_SQLITE
+def test_a_site_that_records_no_archive_is_known_by_its_merchants(archive, tmp_path):
+    out = tmp_path / "site"
+    with open_folder(out) as folder:
+        folder.put(
+            "old", "", [Rendered("pages", "", [("empresas/pudu/index.html", b""), ("textos/a/index.html", b"")])]
+        )
+    with pytest.raises(BadInput, match="this archive lacks"):
+        build(archive, out)
+    Story(archive).night("2026-01-10", pudu=FAIR)
+    build(archive, out)
+    assert not (out / "textos").exists()
 
 
 @ON_SQLITE
@@ -108,6 +181,7 @@ def test_an_interrupted_or_damaged_site_is_mended(archive, tmp_path, monkeypatch
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
         broken.setattr(parts, "company_report", lambda *_, **__: 1 / 0)
         build(archive, out)
+    build(archive, out)
     (out / "estilo.css").unlink()
 
     build(archive, out)
@@ -132,7 +206,7 @@ def test_one_writer_at_a_time_and_nothing_deleted_outside_the_folder(tmp_path, m
     monkeypatch.setattr("reports.site.folder.WAIT_SECONDS", 0)
     (tmp_path / "elsewhere").mkdir()
     with open_folder(tmp_path / "site") as folder:
-        folder.put("part", "1", [("moved/page.html", b"ours")])
+        folder.put("group", "1", [Rendered("part", "1", [("moved/page.html", b"ours")])])
         with pytest.raises(LetraChicaError, match="another report"), open_folder(tmp_path / "site"):
             pass
         (tmp_path / "site/moved").replace(tmp_path / "elsewhere")

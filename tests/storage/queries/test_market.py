@@ -113,7 +113,7 @@ def test_the_worst_come_first_and_no_sector_is_ranked_on_a_handful(archive):
         ("down", None),
     ]
     assert [(each.key, each.graded, each.mean_points) for each in story.ask(sectors)] == [
-        ("electronics", 10, 0.7),
+        ("electronics", 10, 1.2),
         ("travel", 1, None),
     ]
     assert [series.ranked for series in story.ask(trend).sectors] == [True, False]

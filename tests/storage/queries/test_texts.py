@@ -138,7 +138,7 @@ def test_padding_does_not_help_and_the_returns_policy_counts(archive):
     story.night("2026-01-10", plain=(ARBITRATION,), padded=(ARBITRATION, *padding))
     assert story.ask(merchant_profile, "plain").grade == story.ask(merchant_profile, "padded").grade
     story.night("2026-01-11", kind="returns", plain=(SHORT_GUARANTEE,))
-    assert story.ask(merchant_profile, "plain").grade.points == 6
+    assert story.ask(merchant_profile, "plain").grade.points == 9
 
 
 def test_any_page_address_finds_its_shop_even_on_a_shared_host(archive):
@@ -148,7 +148,7 @@ def test_any_page_address_finds_its_shop_even_on_a_shared_host(archive):
 
     found = story.ask(lookup, "http://WWW.pudu.example/productos/tv?utm_source=x#precio")
 
-    assert (found.company.slug, found.grade.letter, found.last_change.id) == ("pudu", "C", story.april["pudu"])
+    assert (found.company.slug, found.grade.letter, found.last_change.id) == ("pudu", "D", story.april["pudu"])
     assert story.ask(lookup, "https://mall.example/tiendas/stall/carro").company.slug == "stall"
     assert story.ask(lookup, "https://mall.example/tiendas/stallion").company.slug == "mall"
     story.set("stall", withheld=True)

@@ -9,8 +9,12 @@ DERIVED = [table for table in Base.metadata.sorted_tables if table.info.get("der
 
 
 def contents(archive):
-    # Which terms found a family depends on the order in which they were met.
-    columns = {table.name: [c for c in table.c if c.name != "family"] for table in DERIVED if "famil" not in table.name}
+    # Which terms found a family depends on the order in which they were met, and a correction on what was said.
+    columns = {
+        table.name: [c for c in table.c if c.name not in ("family", "corrected_at")]
+        for table in DERIVED
+        if "famil" not in table.name
+    }
     del columns["read_months"], columns["text_bands"]
     with archive.read() as session:
         return {name: sorted(map(repr, session.execute(select(*its)))) for name, its in columns.items()}
