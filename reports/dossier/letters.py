@@ -3,17 +3,18 @@
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, datetime
 from functools import cache
 from importlib.resources import files
 from io import BytesIO
+from itertools import groupby
 from typing import Any
 
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
-from docx.text.paragraph import Paragraph
 
 from domain.clock import local_date
 from reports.pages.wording import Wording
@@ -23,7 +24,7 @@ FONT = "Times New Roman"
 _WORDS = Wording("es")
 _PIECE = re.compile(r"(\{\w+\}|\[[^\]]*\])")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_STYLES = {"heading": "Heading 1", "claim": "Heading 2", "quote": "Quote", "item": "List Number"}
+_STYLES = {"heading": "Heading 1", "claim": "Heading 2", "item": "List Number"}
 
 
 def write_letter(name: str, case: Case, when: datetime) -> bytes:
@@ -56,7 +57,7 @@ class _Draft:
         about.created = about.modified = when
         section = document.sections[0]
         section.left_margin = section.right_margin = Cm(3)
-        for name in ("Normal", *_STYLES.values()):
+        for name in ("Normal", "Quote", *_STYLES.values()):
             style = document.styles[name]
             fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
             fonts.attrib.clear()  # the theme's fonts would win over ours
@@ -68,7 +69,7 @@ class _Draft:
         for language in document.styles.element.iter(qn("w:lang")):
             language.set(qn("w:val"), "es-CL")
 
-    def add(self, style: str, template: str, **values: object) -> Paragraph:
+    def add(self, style: str, template: str, **values: object) -> None:
         """Only the template, which is ours, is searched for blanks to highlight. The values go in as plain text."""
         paragraph = self._document.add_paragraph(style=_STYLES.get(style))
         for piece in filter(None, _PIECE.split(template)):
@@ -84,7 +85,13 @@ class _Draft:
             layout.space_before, layout.keep_together = Pt(42), True
         if style in ("closing", "lead-in"):
             layout.keep_with_next = True
-        return paragraph
+
+    def quote(self, text: str, passages: Sequence[str] = ()) -> None:
+        """Quote a text, with these passages underlined."""
+        text, paragraph = f"«{text}»", self._document.add_paragraph(style="Quote")
+        spans = [range(text.index(each), text.index(each) + len(each)) for each in passages if each in text]
+        for underlined, places in groupby(range(len(text)), lambda place: any(place in span for span in spans)):
+            paragraph.add_run(_NOT_XML.sub("", "".join(text[place] for place in places))).underline = underlined or None
 
     def saved(self) -> bytes:
         file = BytesIO()
@@ -95,7 +102,9 @@ class _Draft:
 def _add_claim(draft: _Draft, number: int, claim: Claim, ocr: bool) -> None:
     names = "; ".join(dict.fromkeys(_WORDS.category(finding.category) for finding in claim.findings))
     draft.add("claim", "{number}. {names}", number=number, names=names)
-    draft.add("quote", "«{text}»" + (f" [{_phrase('ocr')}]" if ocr else ""), text=claim.clause.text)
+    draft.quote(claim.clause.text, [finding.evidence for finding in claim.findings])
+    if ocr:
+        draft.add("body", f"[{_phrase('ocr')}]")
     reasons = dict.fromkeys((f.reason_es, f.article, f.review is None) for f in claim.findings)
     for reason, article, unreviewed in reasons:
         mark = f"[{_phrase('unreviewed')}] " if unreviewed else ""
@@ -118,7 +127,7 @@ def _add_claim(draft: _Draft, number: int, claim: Claim, ocr: bool) -> None:
         day=_WORDS.day(since.fetched_at),
     )
     for text in before:
-        draft.add("quote", "«{text}»", text=text)
+        draft.quote(text)
 
 
 def _add_replies(draft: _Draft, case: Case) -> None:
@@ -133,7 +142,7 @@ def _add_replies(draft: _Draft, case: Case) -> None:
         draft.add("body", _phrase("told"), day=_WORDS.day(day), categories="; ".join(names))
     for day, answer in sorted(answers):
         draft.add("lead-in", _phrase("answered"), day=_WORDS.day(day))
-        draft.add("quote", "«{text}»", text=answer)
+        draft.quote(answer)
     if not answers:
         draft.add("body", _phrase("unanswered" if told else "not_told"))
 

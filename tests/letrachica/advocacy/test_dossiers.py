@@ -90,6 +90,13 @@ def test_only_what_nobody_reviewed_is_marked_so(made):
         assert [line.endswith("16 h) y 50 H.") for line in text.splitlines() if "SIN REVISAR" in line] == [True]
 
 
+def test_a_letter_underlines_the_words_at_fault_and_highlights_only_its_own_blanks(made):
+    runs = [run for each in docx.Document(BytesIO(made.members[LETTER])).paragraphs for run in each.runs]
+    assert {run.text for run in runs if run.underline} == {SHORT_GUARANTEE, ARBITRATION}
+    blanks = "".join(run.text for run in runs if run.font.highlight_color)
+    assert ("[RUT del proveedor]" in blanks, "anexo" in blanks) == (True, False)
+
+
 def test_it_holds_the_pages_that_it_cites_byte_for_byte_and_no_others(made):
     pages = {content for name, content in made.members.items() if name.startswith("paginas/")}
     assert pages == {"\n".join(NIGHTS[day]).encode() for day in ("2026-01-10", "2026-02-10", "2026-04-10")}
@@ -144,6 +151,16 @@ def test_rewriting_the_list_of_hashes_does_not_hide_an_altered_page(made, tmp_pa
     check = repacked(tmp_path / "a.zip", made.members | {name: b"otra", SUMS: made.members[SUMS].replace(old, new)})
     assert check.problems == (f"{name} was altered",)
     assert check.fingerprint != made.written.fingerprint
+
+
+def test_verify_needs_no_archive_and_its_status_says_whether_the_dossier_is_whole(made, tmp_path, home, cli):
+    assert made.written.fingerprint in cli("verify", made.written.file).stdout
+    repacked(tmp_path / "a.zip", made.members | {REPORT: None})
+    assert json.loads(cli("verify", tmp_path / "a.zip", "--json", status=1).stdout)["problems"] == [
+        f"{REPORT} is missing"
+    ]
+    assert "no such file" in cli("verify", tmp_path / "b.zip", status=2).stderr
+    assert not home.exists()
 
 
 def test_a_dossier_packed_again_by_a_desktop_is_whole(made, tmp_path):
