@@ -134,7 +134,7 @@ def documents_overview(session: Session) -> list[dict[str, Any]]:
     """A row for each document: where it is, how it was found and how its last check went."""
     query = select(
         *(MerchantRow.slug, MerchantRow.name, MerchantRow.sector, MerchantRow.url, MerchantRow.paused),
-        MerchantRow.unlisted_at,
+        *(MerchantRow.unlisted_at, DocumentRow.key),
         *(DocumentRow.kind, DocumentRow.url.label("document_url"), DocumentRow.found_by, DocumentRow.confidence),
         *(DocumentRow.selector, DocumentRow.last_outcome, DocumentRow.last_detail, DocumentRow.streak),
         *(DocumentRow.last_checked_at, DocumentRow.last_read_at),

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import threading
 from datetime import datetime
+from pathlib import Path
 from typing import NoReturn
 
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -59,7 +60,7 @@ def schedule(settings: Settings) -> NoReturn:
 
 def catch_up(settings: Settings) -> None:
     """Do whatever is owed. A step that fails stops no other, and is tried again at the next wake."""
-    for step in (_run_if_owed, send_digest, _back_up, _run_command):
+    for step in (_run_if_owed, send_digest, _back_up, _after_night):
         try:
             step(settings)
         except (LetraChicaError, OSError) as error:
@@ -91,41 +92,48 @@ def _run_if_owed(settings: Settings) -> None:
 
 
 def _back_up(settings: Settings) -> None:
-    if settings.backups_kept and (ended := _night_ended(settings)):
-        with watching(settings, Step.BACKUP):
-            if file := nightly_backup(settings, ended):
+    if ended := _night_ended(settings):
+        with watching(settings, Step.BACKUP):  # even if backups are off, so that an earlier failure is cleared
+            if settings.backups_kept and (file := nightly_backup(settings, ended)):
                 log.info("Backed up to %s.", file)
                 _note_done(settings, Step.AFTER_NIGHT, None)
 
 
-def _run_command(settings: Settings) -> None:
-    ended = _night_ended(settings) if settings.after_night else None
-    if not settings.after_night or not ended or _is_done(settings, Step.AFTER_NIGHT, ended):
-        return
-    with watching(settings, Step.AFTER_NIGHT), tempfile.TemporaryFile() as output:
-        # The command is the operator's own, and nothing of a merchant's is put in it.
-        with subprocess.Popen(
-            settings.after_night,
+def _after_night(settings: Settings) -> None:
+    if (ended := _night_ended(settings)) and not _is_done(settings, Step.AFTER_NIGHT, ended):
+        with watching(settings, Step.AFTER_NIGHT):
+            if settings.after_night:
+                _run_command(settings.after_night, settings.home)
+                _note_done(settings, Step.AFTER_NIGHT, ended)
+                log.info("Ran the after_night command.")
+
+
+def _run_command(command: str, folder: Path) -> None:
+    """The command is the operator's own, and nothing of a merchant's is put in it."""
+    with (
+        tempfile.TemporaryFile() as output,
+        subprocess.Popen(
+            command,
             shell=True,
-            cwd=settings.home,
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             start_new_session=True,
-        ) as process:
-            try:
-                status = process.wait(COMMAND_HOURS * 3600)
-            except subprocess.TimeoutExpired:
-                raise LetraChicaError(f"the after_night command took more than {COMMAND_HOURS} hours") from None
-            finally:
-                if process.poll() is None:
-                    os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+        ) as process,
+    ):
+        try:
+            status = process.wait(COMMAND_HOURS * 3600)
+        except subprocess.TimeoutExpired:
+            raise LetraChicaError(f"the after_night command took more than {COMMAND_HOURS} hours") from None
+        finally:
+            if process.poll() is None and os.name == "posix":
+                os.killpg(process.pid, signal.SIGKILL)  # with whatever the shell started
+            process.kill()
         if status:
             output.seek(max(0, output.seek(0, os.SEEK_END) - OUTPUT_SHOWN))
             said = output.read().decode(errors="replace").strip()
             raise LetraChicaError(f"the after_night command ended with status {status}" + f": {said}" * bool(said))
-    _note_done(settings, Step.AFTER_NIGHT, ended)
-    log.info("Ran the after_night command.")
 
 
 def _is_done(settings: Settings, step: Step, night_ended: datetime) -> bool:
