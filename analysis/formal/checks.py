@@ -10,7 +10,7 @@ from typing import Any
 from analysis.formal import notices
 from analysis.formal.seller import identify_seller
 from analysis.statute.blanks import find_blank
-from analysis.statute.dates import E_COMMERCE_DECREE, PRO_CONSUMER_ACT
+from analysis.statute.dates import E_COMMERCE_DECREE, PRO_CONSUMER_ACT, SIX_MONTH_GUARANTEE
 from domain.documents import Clause, Presentation
 from domain.findings import CheckResult, FormalCheck
 
@@ -24,6 +24,7 @@ _SINCE = {
     "seller-identified": E_COMMERCE_DECREE,
     "withdrawal-notice": PRO_CONSUMER_ACT,
     "guarantee-notice": PRO_CONSUMER_ACT,
+    "guarantee-period": SIX_MONTH_GUARANTEE,
 }
 _RESULTS = {True: CheckResult.PASS, False: CheckResult.FAIL, None: CheckResult.UNKNOWN}
 
@@ -31,7 +32,7 @@ _RESULTS = {True: CheckResult.PASS, False: CheckResult.FAIL, None: CheckResult.U
 def formal_checks(
     clauses: Sequence[Clause], language: str, presentation: Presentation, as_of: date
 ) -> list[FormalCheck]:
-    """The same eight checks for every document. One that did not yet apply on `as_of` is unknown."""
+    """The same nine checks for every document. One that did not yet apply on `as_of` is unknown."""
 
     def check(name: str, passed: bool | None, **details: tuple[str, str]) -> FormalCheck:
         entry = check_wording()[name]
@@ -59,6 +60,7 @@ def formal_checks(
         check("storable", presentation.can_be_saved),
         notice("withdrawal-notice", notices.missing_withdrawal(texts)),
         notice("guarantee-notice", notices.missing_remedies(texts)),
+        notice("guarantee-period", notices.missing_period(texts)),
         check("no-blanks", not blank if clauses else None, blank=(blank, blank)),
         notice("seller-identified", notices.missing_identity(texts, identify_seller(clauses))),
     ]

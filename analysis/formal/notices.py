@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from analysis.formal.seller import is_company
+from analysis.statute.phrases import Phrase, spaced
+from analysis.statute.quantities import periods
+from analysis.statute.rules.guarantee_period import SIX_MONTHS
 from domain.documents import Clause
 from domain.findings import Seller
 from domain.text import fold
@@ -24,6 +27,8 @@ _DENIAL = re.compile(
     r"|\b(?:repar|cambi|devol|reembols)[^.;\n]{0,120}? (?:no (?:procede|aplica|se acepta|se realiza)n?(?=[.;]|$)"
     r"|quedan? excluid)"
 )
+_ANOTHER_PERIOD = Phrase("<store_credit>|nota de credito|garantia extendida|mayor* de|abandon*")
+_NOT_GIVEN = Phrase("de edad|no (?:se )?(?:aplica|rige|procede)")
 _NAME = re.compile(r"razon social|nombre de fantasia|(?:operad|administrad)[oa] por|(?:propiedad|titularidad) de")
 _ADDRESS = re.compile(
     r"\b(?:domicili\w+|direccion|ubicad\w+|oficinas?|casa matriz)(?: \w+){0,4}(?: en|:) [^\n@]{3,60}?\d"
@@ -47,6 +52,19 @@ def missing_remedies(texts: Sequence[str]) -> list[tuple[str, str]]:
     """A remedy that is named only to be denied is not told of."""
     about_faults = [_DENIAL.sub("", text) for text in texts if _GUARANTEE.search(text)]
     return [name for name, words in _REMEDIES.items() if not _mentions(about_faults, words)]
+
+
+def missing_period(texts: Sequence[str]) -> list[tuple[str, str]]:
+    granted = (spaced(_DENIAL.sub("", text)) for text in texts if _GUARANTEE.search(text))
+    days, name = SIX_MONTHS
+    told = any(
+        period.days >= days
+        and not _ANOTHER_PERIOD.precedes(period.match, 8)
+        and not _NOT_GIVEN.follows(period.match, 4)
+        for words in granted
+        for period in periods(words)
+    )
+    return [] if told else [name]
 
 
 def missing_identity(texts: Sequence[str], seller: Seller) -> list[tuple[str, str]]:

@@ -24,11 +24,11 @@ _GOVERNOR = Phrase(
     "|con garantia|garantiza(?:mos|n|d[oa]s?)?|respond(?:e|emos) por|cubr(?:e|en|imos)|cubiert[oa]s?|vigencia|duracion"
     "|dura)",
     "(?P<limit>(?:inform|report|notific|avis|reclam|contact|solicit|present|denunci|ejerc|devolv|cambi|escrib|comunic"
-    "|comuniqu|retract|arrepent|desist|ped|opt|exig|hac)(?:ar|er|ir)(?:nos|se|l[oa]s?|noslo)?"
+    "|comuniqu|retract|arrepent|desist|ped|opt|exig)(?:ar|er|ir)(?:nos|se|l[oa]s?|noslo)?"
     "|(?:inform|report|avis|contact|escrib|comunic|comuniqu|notific)(?:anos|enos|ate|ese|es|[ae]l[oa])"
     "|(?:dar|de) aviso|report[ae]"
     "|(?:ser|sean?) (?:informad|reportad|notificad|reclamad|solicitad|ejercid|presentad|devuelt)*|reclamos?"
-    "|reclamacion*"
+    "|reclamacion*|se (?:present|inform|report|solicit)[ae]|hacer (?:efectiva|valida|valer|uso)"
     "|(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as|an)(?! (?:respuesta|solucion))|tenes"
     "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence"
     "|caduca|expira)",
@@ -39,10 +39,11 @@ _GOVERNOR = Phrase(
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
     "(?! (?:solo |los )?(?:cambios|devoluciones))|se (?:obliga|compromete) a|recibiras?|pasara|buscar*|retir(?:ar*|o|e)"
     "|(?:sera|seran) (?:enviad|entregad|reparad|reembolsad|despachad|repuest|reemplazad|contactad|transferid|restituid"
-    "|reintegrad|liberad|revisad|devuelt)*|(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho|reposicion"
+    "|reintegrad|liberad|revisad|analizad|devuelt)*|(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho"
+    "|reposicion"
     "|revision|atencion)|plazo para (?:responder|resolver) ~2 reclam*"
     "|(?:reembols|repar|despach|envi|contact|devolv|entreg|repondr|inform|coordin|reemplaz|revis)(?:ara|aran|era|a)"
-    "|devolucion del? (?:[st]u )?dinero|entidad bancaria|prioridad)",
+    "|devolucion del? (?:[st]u )?dinero|entidad bancaria|prioridad|reembolso al|transferencia)",
     f"(?P<we>(?!(?:{_NOT_VERBS}) |{_GRANTS}[a-z]?[aei]?r?[aei]mos )[a-z]+[aei]mos)",
 )
 _ELAPSED = Phrase("(?:primer[oa]s|pasad[oa]s?(?: l[oa]s)?|transcurrid[oa]s?(?: l[oa]s)?(?: mas de)?)(?= $)")

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from analysis.statute.context import LONGEST_LEAD_IN, Context
 from analysis.statute.phrases import Phrase, folded_word, spaced
-from analysis.statute.trades import WORDS, Trade
+from analysis.statute.trades import ANY_SERVICE, WORDS, Trade
 from domain.documents import Clause
 from domain.text import sentences
 
@@ -63,10 +63,11 @@ class Passage:
 
     def is_of_services(self) -> bool:
         """Whether what is sold here is a service: by the sentence's words, else the clause's, else the merchant's."""
+        services = WORDS[Trade.SERVICES] if Trade.GOODS in self.context.trades else ANY_SERVICE
         for words in (self.words, self.clause + self.heading[1:]):
             if WORDS[Trade.GOODS].search(words):
                 return False
-            if WORDS[Trade.SERVICES].search(words) and (words is self.words or Trade.GOODS not in self.context.trades):
+            if services.search(words) or WORDS[Trade.SERVICES].search(words):
                 return True
         return Trade.SERVICES in self.context.trades
 

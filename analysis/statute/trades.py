@@ -31,14 +31,13 @@ WORDS = {
         "productos?(?! (?:financier|bancari|[yo] servicio)*)|articulos(?! \\d)|prendas?|mercaderias?|mercancias?",
         "stock|tallas?|despachos?|embalaje|empaque",
     ),
-    Trade.SERVICES: Phrase("<services>|clinica|gimnasio|hotel|pacientes?|alumn[oa]s?|pasajer[oa]s?|huesped*"),
+    Trade.SERVICES: Phrase("<named_services>|clinica|gimnasio|hotel|pacientes?|alumn[oa]s?|pasajer[oa]s?|huesped*"),
     Trade.PLATFORM: Phrase(
         "intermedia*|marketplace|organizador*|productoras?|promotor*|anfitrion*|vendedores|anunciantes|oferentes",
         "(?:los|un|al|del) (?:profesional|prestador|conductor|repartidor|distribuidor)*|proveedores (?:final|direct)*",
     ),
     Trade.REPAIRS: Phrase(
-        "taller(?! de)|lavanderia|mano de obra|servicios? (?:de reparacion|defectuosos?|prestados?)|(?:bien|equipo) "
-        "reparado",
+        "taller(?! de)|lavanderia|mano de obra|servicios? (?:de reparacion|defectuosos?)|(?:bien|equipo) reparado",
         "(?:trabajos?|reparacion*|arreglos?) (?:realizad|efectuad|defectuos|mal)*|orden de trabajo|articulo 41",
         "garantia (?:de|del|por|sobre) (?:l[ao]s? |el |nuestr[oa]s? )?(?:reparacion|instalacion|trabajo|arreglo)*",
         "(?:reparaciones|trabajos|instalacion*|arreglos) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
@@ -56,11 +55,12 @@ WORDS = {
     Trade.FINANCE: Phrase(
         "(?:el|al|del) (?:banco|emisor|credito|prestamo|mutuo)|cuenta (?:corriente|vista)|linea de credito|deudor*",
         "(?:productos?|servicios?) financier*|hipotec*|pagares?|cupo|avances? en efectivo|tarjetahabiente",
-        "poliza|asegurad[oa]s?|asegurador*|(?:cerrar|cierre de) (?:la|su|tu) tarjeta|credito de consumo",
+        "(?:el|al|del) asegurad(?:o|or)|(?:cerrar|cierre de) (?:la|su|tu) tarjeta|credito de consumo",
     ),
-    Trade.INSURANCE: Phrase("poliza(?! de garantia)|asegurad[oa]s?|asegurador*|siniestros?|primas?"),
+    Trade.INSURANCE: Phrase("(?:el|al|del) asegurad(?:o|or)|(?:suma|monto|capital) asegurad[oa]|(?<!materia )primas?"),
     Trade.FOOD: Phrase("<perishable>|pasteles|pasteleria|panaderia|ramos?|arreglos? floral*|sushi|pizzas?"),
 }
+ANY_SERVICE = Phrase("<services>")
 _BY_SECTOR = {
     **dict.fromkeys(("electronics", "fashion", "home", "retail", "supermarket"), (Trade.GOODS,)),
     **dict.fromkeys(("education", "entertainment", "media", "software", "transport", "travel"), (Trade.SERVICES,)),
@@ -78,7 +78,8 @@ def trades_of(clauses: Sequence[str], sector: str) -> frozenset[Trade]:
     mentions = {trade: sum(bool(words.search(clause)) for clause in clauses) for trade, words in WORDS.items()}
     least = max(FEWEST_MENTIONS, TELLING_SHARE * len(clauses))
     found = {trade for trade, count in mentions.items() if count >= least} | {*_BY_SECTOR.get(sector_key(sector), ())}
-    # Every shop calls its site a service, so goods decide unless services far outnumber them.
-    if Trade.GOODS in found and mentions[Trade.SERVICES] <= 3 * mentions[Trade.GOODS]:
-        return frozenset(found - {Trade.SERVICES})
-    return frozenset(found - {Trade.GOODS} if Trade.SERVICES in found else found)
+    if mentions[Trade.GOODS] < least / 2 <= sum(bool(ANY_SERVICE.search(clause)) for clause in clauses) / 2:
+        found.add(Trade.SERVICES)
+    # Where both are sold, the law of goods is the one that must not be missed.
+    goods = Trade.GOODS in found and mentions[Trade.SERVICES] <= 2 * mentions[Trade.GOODS]
+    return frozenset(found - {Trade.SERVICES if goods else Trade.GOODS})

@@ -39,6 +39,15 @@ def test_an_abbreviation_ends_no_sentence():
     ]
 
 
+@pytest.mark.parametrize("name", ["Soto Hnos. Limitada", "Gral. Mackenna", "PJE. Los Boldos", "Of. B", "Sta. Rosa"])
+def test_nor_does_one_in_a_name_or_an_address(name):
+    assert len(sentences(f"Retira en {name} tu pedido.")) == 1
+
+
+def test_a_word_spelt_like_an_abbreviation_ends_one():
+    assert len(sentences("Liability has a cap. Delivery covers 5 km. Nothing else.")) == 3
+
+
 @pytest.mark.parametrize(
     "number", ["1.", "4.2", "4.2.1.", "3.-", "2°", "b)", "(iv)", "XII.", "TERCERO:", "Artículo 3°.", "•"]
 )

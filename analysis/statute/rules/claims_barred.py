@@ -5,11 +5,9 @@ from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
-from analysis.statute.rule import ARGUABLE, LAWFUL, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rules.guarantee_period import DAYS_FOR_A_SERVICE, DAYS_NEARLY_ENOUGH
 from analysis.statute.scope import consumers_fault
-
-# The shortest time to claim that the statute knows is seven days, and only for perishables.
-SHORTEST_DAYS = 7
 
 MUST_REPORT = Phrase(
     "(?:reclam*|quejas?) ~10 <must>|(?:plazo|tiempo) ~5 reclam*",
@@ -19,7 +17,7 @@ NOT_DELIVERED = Phrase(
     "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|discrepancias?|danos?|danad*",
     "no ~2 (?:recib|lleg|correspond)*|disconformidad",
 )
-PERISHABLE = Phrase("<perishable>")
+OWN_PERIOD = Phrase("<perishable>|premios?|ganador*|siniestros?|equipaje|<withdrawal>|<change_of_mind>")
 BARRED = Phrase(
     "(?:impide|impedira|excluye|inhabilita) ~3 reclamos? posterior*",
     "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|pod)* "
@@ -59,10 +57,11 @@ def check(passage: Passage) -> Answer:
 def _narrowing(passage: Passage) -> Breach | None:
     if (match := passage.says(BARRED)) and not passage.introduces and " exista " not in match[0]:
         return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
-    if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(PERISHABLE):
+    if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(OWN_PERIOD):
         for period in periods(passage.words):
-            if period.days <= SHORTEST_DAYS and role(period) is Role.LIMIT:
-                return Breach("rights-obstacle.claims-barred", period.match, ARGUABLE)
+            if period.days < DAYS_FOR_A_SERVICE and role(period) is Role.LIMIT:
+                grade = ARGUABLE if period.days < DAYS_NEARLY_ENOUGH else SUGGESTIVE
+                return Breach("rights-obstacle.claims-barred", period.match, grade)
     match = passage.says(ONE_CHANNEL)
     return Breach("rights-obstacle.single-channel", match, ARGUABLE) if match else None
 

@@ -58,7 +58,8 @@ BARE = Phrase(
 )
 SERVICE_FEE = Phrase("(?:cargos?|comision|tarifa) (?:por|de) (?:servicio|venta|emision)")
 NO_NEED_TO_ASK = Phrase(
-    "(?:no|sin) (?:tendras? que|tienes? que|necesi*|es necesario) ~2 (?:pedir|solicitar)|ya (?:tomad|prestad|usad)*"
+    "(?:no|sin) (?:tendras? que|tienes? que|necesi*|es necesario) ~2 (?:pedir|solicitar)|ya (?:tomad|prestad|usad"
+    "|utilizad)*"
 )
 EXCEPT = Phrase("salvo|excepto|a menos|excepcion|solo|unicamente")
 FOR_CAUSE = Phrase("<for_cause>|no (?:se )?(?:present|asist)*|inasistencia|no show")

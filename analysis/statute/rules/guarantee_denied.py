@@ -40,6 +40,8 @@ DOUBLE_DENIAL = Phrase("no (?:estan?|quedan?) (?:excluid|exent)*|(?<=^ )ningun* 
 ON_SALE = Phrase("<on_sale>")
 GOODS_ON_SALE = Phrase("<goods> ~2 <on_sale> (?:ni|y|o)")
 RETURNS = Phrase("devol*|devuel*|<refund>")
+GUARANTEE = Phrase("<guarantee>")
+RETURNS_OR_EXCHANGES = Phrase("cambios?|devolucion*|retracto")
 COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?)")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
@@ -151,7 +153,7 @@ def _packaging(passage: Passage) -> Answer:
     match = passage.affirms(PACKAGING)
     if not match or passage.is_about(OPTIONAL):
         return None
-    if passage.says(CLAIM):
+    if passage.says(CLAIM) or (passage.heading_says(GUARANTEE) and not passage.heading_says(RETURNS_OR_EXCHANGES)):
         return Breach("legal-guarantee.packaging", match, ARGUABLE)
     for_faults = passage.clause_says(FAULT) and not (passage.clause_says(OPTIONAL) or passage.clause_says(SIX_MONTHS))
     return Breach("legal-guarantee.packaging", match, SUGGESTIVE) if for_faults else None

@@ -13,6 +13,7 @@ from analysis.statute.trades import WORDS, Trade
 # In days, with the words for it.
 SIX_MONTHS = 180, ("6 meses", "6 months")
 THREE_MONTHS = 90, ("3 meses", "3 months")
+DAYS_FOR_PERISHABLES = 7
 DAYS_FOR_A_SERVICE = 30 * DAYS_PER_WORKING_DAY
 # A repair shop that says "30 días" has most likely dropped a word of the statute's.
 DAYS_NEARLY_ENOUGH = 30
@@ -63,6 +64,7 @@ QUICKER_AT_FIRST = Phrase(
 )
 SAME_DAY = Phrase("(?:<must>|<only>) ~2 (?:report|inform|avis|notific|reclam|comunic)* ~5 (?:mismo dia|dia siguiente)")
 DAMAGE = Phrase("<fault>|danos?")
+OTHER_ERRAND = Phrase("retir*|pag(?:o|ar)|direccion|fecha de entrega|datos|cancel*|anul*|talla|color")
 RETURNS = Phrase("devol*|<refund>|cambios?")
 CLOSES = Phrase(
     "(?:pasad|transcurrid|despues|luego|vencid|fuera)* ~22 no ~3 (?:acept|ofrec|proces|realiz|hac|har|proced|admit)*",
@@ -159,18 +161,18 @@ def _for_a_service(passage: Passage, found: list[Period]) -> Answer:
 
 
 def _every_return_ends(passage: Passage, found: list[Period]) -> Breach | None:
-    """No return at all after some weeks, in a document that nowhere keeps the guarantee."""
-    if not (passage.context.omits(Assurance.GUARANTEE) and passage.says(RETURNS) and passage.says(CLOSES)):
+    """A time for returns of every kind, in a document that nowhere keeps the guarantee."""
+    if not (passage.context.omits(Assurance.GUARANTEE) and passage.is_about(RETURNS)):
         return None
     days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
-    if (
-        passage.is_about(VOLUNTARY)
-        or passage.is_about(OTHER_COVER)
-        or passage.is_of_services()
-        or found[0].days >= days
-    ):
+    limit = next((period for period in found if role(period) is Role.LIMIT), None)
+    if not limit or _longer_nearby(passage, days) or passage.is_of_services():
         return None
-    return Breach("legal-guarantee.short", found[0].match, ARGUABLE, {"period": found[0].wording, "legal": legal})
+    if passage.is_about(VOLUNTARY) or passage.is_about(OTHER_COVER) or passage.says(OTHER_ERRAND):
+        return None
+    firm = passage.says(CLOSES) or (limit.days < DAYS_FOR_PERISHABLES and passage.says(RETURNS))
+    details = {"period": limit.wording, "legal": legal}
+    return Breach("legal-guarantee.short", limit.match, ARGUABLE if firm else SUGGESTIVE, details)
 
 
 def _only_misuse(passage: Passage) -> bool:

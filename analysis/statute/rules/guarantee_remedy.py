@@ -11,6 +11,10 @@ from analysis.statute.scope import consumers_fault
 FAULTY = Phrase("<fault>|<guarantee>|servicio tecnico")
 FAULT = Phrase("<fault>")
 REFUND = Phrase("<refund>|devolucion*")
+GIVES_CREDIT = Phrase(
+    "(?:otorg|emit|brind|entreg|recibir|dar|cambio o)* ~3 (?:nota de credito|vale|gift ?card|saldo a favor)"
+)
+MONEY_BACK = Phrase("<refund>|devolucion*|dinero|medio de pago")
 REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
 NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl"
@@ -134,7 +138,8 @@ def check(passage: Passage) -> Answer:
     only_exchange = not passage.says(ONLY_FOR_FAULTS) and passage.says(ONLY_EXCHANGE)
     if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or only_exchange:
         return Breach("legal-guarantee.seller-chooses", match, BROAD)
-    return None
+    credit = not passage.clause_says(MONEY_BACK) and passage.affirms(GIVES_CREDIT)
+    return Breach("legal-guarantee.no-refund", credit, ARGUABLE) if credit else None
 
 
 RULE = Rule(

@@ -56,7 +56,10 @@ FITNESS = Phrase(
     "calidad|errores|defectos|confiables?|fiables?|corregi*|virus|(?:exactitud|veracidad|precision) ~8 informacion"
 )
 ON_SCREEN = Phrase("monitor*|pantallas?|colores")
-SAVING = Phrase("(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>")
+SAVING = Phrase(
+    "ningun caso ~16 (?:limitad|restringid|acotad)[oa]|(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad"
+    "|<keeps_rights>"
+)
 OTHER_REGIME = Phrase(
     "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>"
     "|(?:suma|monto|capital) asegurad*"

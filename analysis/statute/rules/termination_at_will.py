@@ -24,7 +24,7 @@ IS_ENDED = Phrase(
 )
 # In Chile "cancelar" also means to pay.
 PAYING = Phrase("cancelar ~12 (?:con|mediante|via|por) (?:tarjetas?|transferencia|efectivo|webpay)")
-OTHER_OBJECT = Phrase("cantidades|contenidos?|comentarios?|publicaciones")
+OTHER_OBJECT = Phrase("cantidades|contenidos?|comentarios?|publicaciones|enlaces?")
 BY_THE_SELLER = Phrase(
     "(?:por|cuando) (?:la |el )?<seller>|<no_notice>|nuestr[oa] ~2 (?:criterio|discrecion)|sin ~2 causa"
 )

@@ -10,8 +10,9 @@ COMPLETE = [
     "Este sitio es de Viveros Peumo SpA, RUT 99.876.548-K, con domicilio en Los Boldos 120, Olmué.",
     "Su representante legal es la gerenta general. Escríbenos a hola@peumo.example.",
     "Tienes 10 días de retracto.",
-    "Si algo falla, eliges entre reparación, cambio y devolución del dinero.",
+    "Si algo falla en seis (6) meses, eliges entre reparación, cambio y devolución del dinero.",
 ]
+HINTS = {"withdrawal-notice", "guarantee-notice", "guarantee-period", "seller-identified"}
 WELL_SHOWN = Presentation(linked_from_home=True, smallest_font_px=14, can_be_saved=True)
 
 
@@ -23,8 +24,8 @@ def named(found, result):
     return {name for name, each in found.items() if each.result is result}
 
 
-def test_a_complete_document_passes_all_eight():
-    assert len(named(checks(), CheckResult.PASS)) == 8
+def test_a_complete_document_passes_all_nine():
+    assert len(named(checks(), CheckResult.PASS)) == 9
 
 
 def test_what_we_did_not_see_is_unknown():
@@ -46,7 +47,7 @@ def test_the_smallest_lawful_type(pixels, result):
 def test_another_language_fails_and_is_not_searched_for_spanish_words():
     found = checks(["You may return it."], "en")
     assert named(found, CheckResult.FAIL) == {"spanish"}
-    assert named(found, CheckResult.UNKNOWN) == {"withdrawal-notice", "guarantee-notice", "seller-identified"}
+    assert named(found, CheckResult.UNKNOWN) == HINTS
 
 
 def test_an_empty_document_fails_nothing():
@@ -56,10 +57,28 @@ def test_an_empty_document_fails_nothing():
 def test_missing_notices_are_hints_that_say_what_is_missing():
     found = checks(["Viveros Peumo SpA cambia las plantas con fallas. Escribe a hola@peumo.example."])
     failed = named(found, CheckResult.FAIL)
-    assert failed == {"withdrawal-notice", "guarantee-notice", "seller-identified"}
+    assert failed == HINTS
     assert failed == {name for name, each in found.items() if each.hint_only}
     assert "reparación, devolución del dinero." in found["guarantee-notice"].spanish
     assert "RUT, address, legal representative." in found["seller-identified"].english
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "passes"),
+    [
+        ("guarantee-notice", "Por una falla no hay reparación, cambio ni reembolso.", False),
+        ("guarantee-notice", "Por una falla damos reparación o cambio, pero no haremos reembolsos.", False),
+        ("guarantee-notice", "Ante una falla, la reparación, el cambio y la devolución no proceden.", False),
+        ("guarantee-notice", "Si no puedes usarlo por una falla, eliges reparación, cambio o reembolso.", True),
+        ("guarantee-notice", "Por una falla no tiene costo la reparación, el cambio ni la devolución.", True),
+        ("guarantee-period", "La garantía dura un año.", True),
+        ("guarantee-period", "La garantía dura tres meses.", False),
+        ("guarantee-period", "No ofrecemos la garantía de seis meses.", False),
+        ("guarantee-period", "Por una falla damos una gift card válida por 12 meses.", False),
+    ],
+)
+def test_a_right_that_is_only_denied_is_not_told_of(name, text, passes):
+    assert (checks([text])[name].result is CheckResult.PASS) is passes
 
 
 def test_a_person_needs_no_legal_representative():

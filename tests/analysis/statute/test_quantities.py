@@ -34,3 +34,7 @@ def test_a_period_is_read_in_digits_or_words(text, days, spanish, english):
 )
 def test_other_numbers_are_not_periods(text):
     assert periods(spaced(text)) == []
+
+
+def test_a_footnote_mark_is_no_digit():
+    assert [period.count for period in periods(spaced("3² meses, o 2 días¹"))] == [3, 2]
