@@ -10,6 +10,8 @@ from domain.errors import MissingDependency
 
 def require(module: str, purpose: str) -> Any:
     try:
+        if module == "faiss":
+            import_module("torch")  # each brings its own OpenMP, and on macOS only this order does not crash
         return import_module(module)
     except ImportError:
         raise MissingDependency(f"{purpose} needs the semantic extra: pip install '.[semantic]'") from None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from domain.text import clean
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BATCH = 16  # on a CPU, larger batches only add padding
 SAVE_EVERY = 512  # texts; an interrupted run loses under a minute of work
+SPARE_TOKENS = 8  # for a piece's own start, end and prefix
+METHOD = 2  # raise it when a text's vector changes, so that cached ones are not used
 LOCK_WAIT = 30  # seconds to wait for another process that is writing the cache
 
 Vectors = NDArray[np.float32]
@@ -47,12 +50,27 @@ class Encoder:
         missing = sorted(set(inputs) - known.keys(), key=lambda text: (len(text), text))
         for start in range(0, len(missing), SAVE_EVERY):
             batch = missing[start : start + SAVE_EVERY]
-            vectors = self._model.encode(batch, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
+            vectors = self._embed(batch, prefix)
             fresh = {text: vector.astype("<f2").tobytes() for text, vector in zip(batch, vectors, strict=True)}
             self._remember(fresh)
             self.computed += len(fresh)
             known |= fresh
         return np.array([np.frombuffer(known[text], "<f2") for text in inputs], np.float32)
+
+    def _embed(self, texts: Sequence[str], prefix: str) -> list[Vectors]:
+        """A text longer than the model reads is embedded in pieces, and gets the mean of their vectors."""
+        cut = [self._pieces(text.removeprefix(prefix)) for text in texts]
+        flat = [prefix + piece for pieces in cut for piece in pieces]
+        vectors = self._model.encode(flat, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
+        sums = [part.sum(axis=0) for part in np.split(vectors, np.cumsum([len(pieces) for pieces in cut])[:-1])]
+        return [vector / np.linalg.norm(vector) for vector in sums]
+
+    def _pieces(self, text: str) -> list[str]:
+        """Of about one length, each short enough to be read whole."""
+        spans = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+        count = max(1, -(-len(spans) // (self._model.max_seq_length - SPARE_TOKENS)))
+        starts = [0, *(spans[len(spans) * piece // count][0] for piece in range(1, count)), len(text)]
+        return [text[start:end] for start, end in pairwise(starts)]
 
     @cached_property
     def _model(self) -> Any:
@@ -104,4 +122,6 @@ def _key(text: str) -> bytes:
 def _identity(name: str) -> str:
     """A folder may be refilled with another model, so its files count as well as its name."""
     files = sorted(path for path in Path(name).glob("*") if path.is_file()) if Path(name).is_dir() else []
-    return _key(repr([name, *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)])).hex()
+    return _key(
+        repr([METHOD, name, *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)])
+    ).hex()

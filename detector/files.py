@@ -18,6 +18,7 @@ from detector.features import Vocabulary
 from detector.heads import Heads
 from detector.lexicon import Lexicon
 from detector.model import Detector, Semantic, probe
+from detector.reader import NETWORK
 from domain.errors import BadInput, DamagedModel
 
 SHIPPED = Path(__file__).parent / "shipped"  # a folder for each language
@@ -37,6 +38,7 @@ def save_detector(detector: Detector, folder: Path) -> None:
         "languages": detector.languages,
         "categories": detector.categories,
         "with_builtin": detector.with_builtin,
+        "combined": detector.combined,
         "calibration": asdict(detector.heads.calibration),
     }
     if semantic := detector.semantic:
@@ -61,7 +63,8 @@ def load_detector(folder: Path, *, semantic: bool = False) -> Detector:
         detector = Detector(
             tuple(manifest["languages"]), tuple(manifest["categories"]), Lexicon(manifest["lexicon"]),
             Vocabulary(np.cumsum(arrays["gaps"], dtype=np.uint32), arrays["idf"]), _heads(arrays, manifest),
-            with_builtin=manifest["with_builtin"], version=_checksum(manifest)[:12],
+            with_builtin=manifest["with_builtin"], combined=manifest.get("combined", False),
+            version=_checksum(manifest)[:12],
         )  # fmt: skip
         if semantic and (entry := manifest.get("semantic")):
             heads = _heads(_unpack(folder, SEMANTIC, manifest), entry)
@@ -71,6 +74,12 @@ def load_detector(folder: Path, *, semantic: bool = False) -> Detector:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile):
         raise DamagedModel(f"the model in {folder} is damaged: {MANIFEST} cannot be understood") from None
     return detector
+
+
+def weights_digest(folder: Path) -> str:
+    """Of the detector and the reader in a folder."""
+    reader = (folder / NETWORK).read_bytes() if (folder / NETWORK).exists() else b""
+    return hashlib.sha256(_checksum(_read_manifest(folder)).encode() + reader).hexdigest()[:12]
 
 
 def attach_encoder(detector: Detector, encoder: Encoder) -> Detector:

@@ -49,6 +49,7 @@ class Detector:
     heads: Heads
     semantic: Semantic | None = None
     with_builtin: bool = False  # the built-in examples were among its training rows
+    combined: bool = False  # its scores are on the scale that the shipped combiner was fitted to
     version: str = "unsaved"
     encoder: Encoder | None = field(default=None, compare=False)  # without it, `semantic` is not used
     doubt: float = DOUBT

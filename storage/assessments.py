@@ -7,18 +7,23 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ScalarSelect, exists, insert, select, update
+from sqlalchemy import ScalarSelect, delete, exists, insert, or_, select, update
 from sqlalchemy.orm import Session
 
-from domain.findings import Finding, FormalCheck, Rationale, Seller, SimilarClause, Tier, Verdict, VerdictStatus
+from domain.findings import Finding, FormalCheck, Rationale, SecondOpinion, Seller, SimilarClause, Tier, Verdict
+from domain.grades import Standing
 from storage.bulk import batches, ids_by_hash, insert_missing
+from storage.clauses import StoredClause, clauses_of
 from storage.models import (
     AnalyzerRow,
     AssessmentRow,
+    ClauseRow,
+    ClauseTextRow,
     DocumentRow,
     ExplanationRow,
     FindingRow,
     MerchantRow,
+    ReviewRow,
     VerdictRow,
     VersionRow,
 )
@@ -27,9 +32,16 @@ _EXPLANATION = ("evidence", "triggers", "rationales", "similar")
 
 
 @dataclass(frozen=True, slots=True)
+class StoredVersion:
+    version: VersionRow
+    clauses: Sequence[StoredClause]
+    sector: str | None  # its merchant's
+
+
+@dataclass(frozen=True, slots=True)
 class Assessment:
     version: VersionRow
-    status: VerdictStatus
+    status: Standing
     findings: Sequence[tuple[int, Finding]]  # with the id of the clause
     formal_checks: Sequence[FormalCheck]
     seller: Seller
@@ -71,17 +83,56 @@ def versions_by_id(session: Session, ids: Collection[int]) -> Sequence[VersionRo
     return session.scalars(select(VersionRow).where(VersionRow.id.in_(ids)).order_by(VersionRow.id)).all()
 
 
-def cached_verdicts(session: Session, keys: Collection[str]) -> dict[str, Verdict]:
+def versions_to_assess(session: Session, ids: Collection[int]) -> list[StoredVersion]:
+    versions = versions_by_id(session, ids)
+    query = select(DocumentRow.id, MerchantRow.sector).join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
+    found = session.execute(query.where(DocumentRow.id.in_({version.document_id for version in versions})))
+    sectors = {row.id: row.sector for row in found}
+    return [StoredVersion(each, clauses_of(session, each.id), sectors[each.document_id]) for each in versions]
+
+
+def cached_verdicts(session: Session, analyzer_id: int, keys: Collection[str]) -> dict[str, Verdict]:
     query = select(VerdictRow.key, VerdictRow.verdict)
     return {
-        key: Verdict(saved["score"], tuple(map(_finding, saved["findings"])), VerdictStatus(saved["status"]))
-        for some in batches(keys)
+        key.partition(":")[2]: Verdict(saved["score"], tuple(map(_finding, saved["findings"])))
+        for some in batches(f"{analyzer_id}:{key}" for key in keys)
         for key, saved in session.execute(query.where(VerdictRow.key.in_(some)))
     }
 
 
-def cache_verdicts(session: Session, verdicts: Mapping[str, Verdict]) -> None:
-    insert_missing(session, VerdictRow, [{"key": key, "verdict": asdict(verdicts[key])} for key in sorted(verdicts)])
+def cache_verdicts(session: Session, analyzer_id: int, verdicts: Mapping[str, Verdict]) -> None:
+    rows = [
+        {"key": f"{analyzer_id}:{key}", "verdict": {"score": each.score, "findings": list(map(asdict, each.findings))}}
+        for key, each in sorted(verdicts.items())
+    ]
+    insert_missing(session, VerdictRow, rows)
+
+
+def prune_replaced(session: Session, active_id: int) -> None:
+    """Delete the work of the analyzers that were in use before the active one, but for findings that were reviewed.
+
+    One that has never been in use keeps its work: it may be slow, and still catching up.
+    """
+    replaced = select(AnalyzerRow).where(AnalyzerRow.id != active_id, AnalyzerRow.activated_at.is_not(None))
+    if not (analyzers := session.scalars(replaced).all()):
+        return
+    ids = [analyzer.id for analyzer in analyzers]
+    reviewed = (
+        select(ClauseRow.id)
+        .join(ClauseTextRow)
+        .join(ReviewRow, ReviewRow.normal_hash == ClauseTextRow.normal_hash)
+        .where(ClauseRow.id == FindingRow.clause_id, ReviewRow.category == FindingRow.category)
+    )
+    outdated = [VerdictRow.key.not_like("%:%"), *(VerdictRow.key.like(f"{id}:%") for id in ids)]  # or of release 0.1
+    for statement in (
+        delete(FindingRow).where(FindingRow.analyzer_id.in_(ids), ~reviewed.exists()),
+        delete(AssessmentRow).where(AssessmentRow.analyzer_id.in_(ids)),
+        delete(ExplanationRow).where(~exists().where(FindingRow.explanation_id == ExplanationRow.id)),
+        delete(VerdictRow).where(or_(*outdated)),
+    ):
+        session.connection().execute(statement)
+    for analyzer in analyzers:
+        analyzer.activated_at = None
 
 
 def store_assessment(session: Session, analyzer_id: int, assessment: Assessment, when: datetime) -> None:
@@ -118,6 +169,8 @@ def replace_formal_check(session: Session, version: VersionRow, check: FormalChe
 def _store_findings(
     session: Session, analyzer_id: int, version_id: int, findings: Sequence[tuple[int, Finding]]
 ) -> None:
+    # Pruning leaves reviewed findings behind, and their analyzer may come back into use.
+    session.connection().execute(delete(FindingRow).filter_by(analyzer_id=analyzer_id, version_id=version_id))
     rows, explanations = [], {}
     for clause_id, finding in findings:
         row = asdict(finding)
@@ -133,6 +186,7 @@ def _store_findings(
 def _finding(saved: dict[str, Any]) -> Finding:
     typed: dict[str, Any] = {
         "tier": Tier(saved["tier"]),
+        "second_opinion": SecondOpinion(saved["second_opinion"]),
         "triggers": tuple(saved["triggers"]),
         "rationales": tuple(Rationale(**rationale) for rationale in saved["rationales"]),
         "similar": tuple(SimilarClause(**s | {"categories": tuple(s["categories"])}) for s in saved["similar"]),

@@ -66,8 +66,19 @@ def predict(network: Any, tokenizer: Any, texts: Sequence[str]) -> list[dict[str
 
 
 def logits(network: Any, tokenizer: Any, texts: Sequence[str]) -> Any:
-    tokens = tokenizer([clean(text) for text in texts], padding=True, truncation=True, return_tensors="pt")
-    return network(**tokens.to(network.device)).logits
+    """A text longer than the encoder reads goes through in pieces, and each category's highest counts."""
+    import torch
+
+    tokens = tokenizer(
+        [clean(text) for text in texts],
+        padding=True,
+        truncation=True,
+        return_overflowing_tokens=True,
+        return_tensors="pt",
+    )
+    owners = tokens.pop("overflow_to_sample_mapping").to(network.device)
+    pieces = network(**tokens.to(network.device)).logits
+    return torch.stack([pieces[owners == place].amax(0) for place in range(len(texts))])
 
 
 def choose(chances: dict[str, float], assume_abusive: bool) -> list[Label]:

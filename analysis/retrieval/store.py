@@ -13,6 +13,8 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from domain.files import replacing
+
 Arrays = dict[str, NDArray[Any]]
 
 UNUSED_SECONDS = 30 * 86_400  # an index that nobody opened for a month belongs to examples that are gone
@@ -57,9 +59,8 @@ def _read(path: Path) -> Arrays | None:
 def _write(path: Path, arrays: Arrays) -> None:
     body = io.BytesIO()
     np.savez(body, allow_pickle=False, **arrays)
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(_checksum(path, body.getvalue()) + body.getvalue())
-    partial.replace(path)
+    with replacing(path) as draft:
+        draft.write_bytes(_checksum(path, body.getvalue()) + body.getvalue())
 
 
 def _checksum(path: Path, body: bytes) -> bytes:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis.examples import SOURCE as BUILTIN
 from detector.encoder import Encoder
 from detector.fitting import fit_detector
 from detector.grams import tokenise
@@ -23,21 +22,17 @@ def train_detector(
     language: str | None = None,
     encoder: Encoder | None = None,
     seed: int = 0,
-    weights: Sequence[float] | None = None,
 ) -> Detector:
     """From these rows alone. `seed` draws the folds on which it is calibrated."""
-    usable = [place for place, row in enumerate(rows) if tokenise(row.text)]
-    kept = [replace(rows[place], text=_tidy(rows[place].text)) for place in usable]
+    kept = usable_rows(rows)
     if not any(row.categories for row in kept):
         raise BadInput("training needs at least one clause with a category")
-    detector = fit_detector(
-        kept,
-        (language,) if language else languages_of(kept),
-        weights=[weights[place] for place in usable] if weights else None,
-        encoder=encoder,
-        seed=seed,
-    )
-    return replace(detector, with_builtin=any(row.source == BUILTIN for row in kept))
+    return fit_detector(kept, (language,) if language else languages_of(kept), encoder=encoder, seed=seed)
+
+
+def usable_rows(rows: Sequence[LabelledClause]) -> list[LabelledClause]:
+    """Those that have a word, tidied."""
+    return [replace(row, text=_tidy(row.text)) for row in rows if tokenise(row.text)]
 
 
 def languages_of(rows: Sequence[LabelledClause]) -> tuple[str, ...]:

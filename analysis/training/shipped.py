@@ -1,4 +1,4 @@
-"""How the shipped models are made from a public corpus and the built-in examples."""
+"""How the shipped lexical detectors are made from real terms, a public corpus and the built-in examples."""
 
 import tomllib
 from collections.abc import Sequence
@@ -6,42 +6,39 @@ from dataclasses import replace
 from importlib.resources import files
 
 from analysis.examples import builtin_examples
-from analysis.training.rows import train_detector
-from detector.encoder import Encoder
-from detector.heads import SHORTEST_SENTENCE, Heads
+from analysis.training.rows import train_detector, usable_rows
+from analysis.training.terms import ABUSIVE, DOUBTFUL, FAIR, Sample
+from detector.fitting import fit_fold_detectors
+from detector.heads import SHORTEST_SENTENCE
 from detector.model import Detector
 from domain.findings import LabelledClause
 from domain.text import normal_hash, sentences
 
-EXAMPLE_WEIGHT = 1.5
-CORPUS_WEIGHT = 3.0  # real wording is what the model will meet
-DOUBTFUL = "doubtful"
+REAL_WEIGHT = 2.0  # real wording is what the model will meet
+WRITTEN_WEIGHT = 1.0
 HASH_DIGITS = 10  # as written in second_readings.toml
-
-# The logistic weights that make the score a probability on real Chilean clauses, which are harder than held-out
-# examples. They were fitted on the shops' development clauses and on companies left out of the corpus.
-SPANISH_GATE = (7.0, -6.3)
 # A false alarm is the worst fault, so a clause must be more likely abusive than not, and a category right.
 FLAG_AT = 0.5
 NAME_AT = 0.6
 
 
-def train_spanish(corpus: Sequence[LabelledClause], encoder: Encoder | None = None) -> Detector:
-    """The corpus's labels are uneven and cover whole clauses, so it is learnt by its second reading."""
-    examples, reread = builtin_examples("es"), read_again(corpus)
-    weights = [EXAMPLE_WEIGHT] * len(examples) + [CORPUS_WEIGHT] * len(reread)
-    detector = train_detector([*examples, *reread], "es", encoder, weights=weights)
-    semantic = detector.semantic
-    return replace(
-        detector,
-        heads=_as_shipped(detector.heads, SPANISH_GATE),
-        semantic=semantic and replace(semantic, heads=_as_shipped(semantic.heads, SPANISH_GATE)),
-    )
+def written_rows(corpus: Sequence[LabelledClause]) -> list[LabelledClause]:
+    """The examples and the corpus. Its labels are uneven and cover whole clauses, so its second reading is used."""
+    return usable_rows([*builtin_examples("es"), *read_again(corpus)])
+
+
+def train_spanish(samples: Sequence[Sample], written: Sequence[LabelledClause]) -> list[Detector]:
+    """The detector to ship, then one without each fold of businesses."""
+    clear = [s for s in samples if s.line.verdict == FAIR or (s.line.verdict == ABUSIVE and s.at_fault)]
+    rows = [LabelledClause(sample.sentence.with_lead_in, sample.line.categories) for sample in clear]
+    weights = [*(WRITTEN_WEIGHT if s.line.twin else REAL_WEIGHT for s in clear), *[WRITTEN_WEIGHT] * len(written)]
+    folds = [*(sample.line.fold for sample in clear), *[-1] * len(written)]
+    detectors = fit_fold_detectors([*rows, *written], "es", weights, folds)
+    return [replace(_as_shipped(detector), combined=True) for detector in detectors]
 
 
 def train_english(corpus: Sequence[LabelledClause]) -> Detector:
-    detector = train_detector([*corpus, *builtin_examples("en")], "en")
-    return replace(detector, heads=_as_shipped(detector.heads, detector.heads.calibration.gate))
+    return _as_shipped(train_detector([*corpus, *builtin_examples("en")], "en"))
 
 
 def read_again(corpus: Sequence[LabelledClause]) -> list[LabelledClause]:
@@ -62,7 +59,7 @@ def read_again(corpus: Sequence[LabelledClause]) -> list[LabelledClause]:
     return list(rows.values())
 
 
-def _as_shipped(heads: Heads, gate: tuple[float, ...]) -> Heads:
+def _as_shipped(detector: Detector) -> Detector:
     # With no discount, a sentence that is flagged alone is flagged in any paragraph.
-    calibration = replace(heads.calibration, gate=gate, sentence_discount=0.0, flag_at=FLAG_AT, name_at=NAME_AT)
-    return replace(heads, calibration=calibration)
+    calibration = replace(detector.heads.calibration, sentence_discount=0.0, flag_at=FLAG_AT, name_at=NAME_AT)
+    return replace(detector, heads=replace(detector.heads, calibration=calibration), with_builtin=True)

@@ -4,13 +4,15 @@ import logging
 from functools import cache
 from pathlib import Path
 
-from analysis.analyzer import Analyzer, Models
+from analysis.analyzer import Analyzer
 from analysis.classifiers import Classifier
 from analysis.classifiers.finetuned import FinetunedModel
 from analysis.classifiers.local import LocalClassifier
+from analysis.models import Models
 from detector.encoder import Encoder
 from detector.files import SHIPPED, attach_encoder, load_detector
 from detector.model import Detector
+from detector.reader import Reader
 from letrachica.models.classifiers import LANGUAGES, load_classifier, load_retriever
 from letrachica.settings import Settings
 
@@ -22,7 +24,7 @@ log = logging.getLogger(__name__)
 def load_analyzer(settings: Settings, *, rules: bool = True) -> Analyzer:
     """The shipped models, or the one in `settings.model`.
 
-    A model trained without the built-in examples stands alone: it gets no neighbours' vote, and no shipped
+    A model trained without `--with-builtin` stands alone: it gets no neighbours' vote, and no shipped
     model judges the languages that it lacks.
     """
     encoder = load_encoder(settings)
@@ -30,7 +32,7 @@ def load_analyzer(settings: Settings, *, rules: bool = True) -> Analyzer:
     if settings.model:
         folder = settings.model.expanduser()
         own = _detector(folder, encoder)
-        if encoder and not own.semantic:
+        if encoder and not own.semantic and not own.with_builtin:
             log.warning("the model in %s was trained without `semantic`, so it reads no embeddings", folder)
         models = {language: _models(settings, own, language, encoder, folder) for language in own.languages}
         if not own.with_builtin:
@@ -66,4 +68,4 @@ def _models(settings: Settings, detector: Detector, language: str, encoder: Enco
     classifier: Classifier = (
         LocalClassifier(detector.calibration.name_at) if local else load_classifier(settings, language)
     )
-    return Models(detector, classifier, retriever)
+    return Models(detector, classifier, retriever, reader=Reader(SHIPPED / "es") if detector.combined else None)

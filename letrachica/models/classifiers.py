@@ -86,5 +86,9 @@ def ollama_server(settings: Settings) -> "Server":
     from analysis.classifiers.ollama import Server
 
     return Server(
-        settings.ollama_url, settings.ollama_model, timeout=settings.ollama_timeout, context=settings.ollama_context
+        settings.ollama_url,
+        settings.ollama_model,
+        timeout=settings.ollama_timeout,
+        context=settings.ollama_context,
+        remote=settings.ollama_remote,
     )

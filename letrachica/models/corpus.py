@@ -1,10 +1,8 @@
 """The experts' labelled clauses. They have no licence, so they are fetched on request and never shipped."""
 
 import hashlib
-import http.client
 import json
 import shutil
-import urllib.request
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from filelock import FileLock
 
 from analysis.evaluation.chilean_tos import read_examples
 from domain.errors import BadInput, DamagedModel, LetraChicaError
+from domain.files import replacing
 from domain.findings import UNLICENSED_SOURCE, LabelledClause
 
 REPOSITORY = "DmV554/chileantos"
@@ -107,17 +106,21 @@ def _copy(path: Path) -> bytes:
 def _download(url: str) -> bytes:
     if not url.startswith(("https://", "http://")):
         raise BadInput(f"{url} is not an HTTP address; for a folder, use --from")
+    import httpx  # only here, since every analysis imports this module
+
+    content = b""
     try:
-        with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
-            content: bytes = response.read(MAX_FILE_BYTES)
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        cause = getattr(error, "reason", error)
+        with httpx.stream("GET", url, timeout=TIMEOUT_SECONDS, follow_redirects=True) as response:
+            for chunk in response.raise_for_status().iter_bytes():
+                if len(content := content + chunk) >= MAX_FILE_BYTES:
+                    break
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        cause = str(error).partition("\n")[0]
         raise LetraChicaError(f"cannot download {url} ({cause}); with a copy at hand, use --from DIR") from None
     return content
 
 
 def _replace(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    with replacing(path) as draft:
+        draft.write_bytes(content)

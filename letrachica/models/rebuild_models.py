@@ -1,28 +1,108 @@
-"""Rebuild the shipped models."""
+"""Rebuild the shipped models. Each costly step leaves its result in a work folder, and is not done again."""
 
-from collections.abc import Callable
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 
+from analysis.classifiers.local import LocalClassifier
+from analysis.decision.combiner import SHIPPED_COMBINER, Combiner
 from analysis.evaluation.chilean_tos import read_examples
-from analysis.training.shipped import train_english, train_spanish
-from detector.files import save_detector
+from analysis.evaluation.lines import line_figures, reliability
+from analysis.examples import builtin_examples
+from analysis.models import Models
+from analysis.retrieval import Bm25Retriever
+from analysis.training import combiner as combining
+from analysis.training.reader import HALVES, half_of, train_reader
+from analysis.training.shipped import train_english, train_spanish, written_rows
+from analysis.training.terms import FOLDS, LabelledTerms, Sample, read_terms
+from crawler.extraction import extract
+from detector.files import LEXICAL, MANIFEST, SHIPPED, load_detector, save_detector, weights_digest
+from detector.reader import NETWORK, TOKENIZER, Opinion, Reader, reader_inputs
 from domain.errors import BadInput
-from letrachica.models.analyzers import load_encoder
+from domain.files import replacing
 from letrachica.models.corpus import find_corpus
 from letrachica.models.evaluation.datasets import UNFAIR_FILE, read_unfair_tos
-from letrachica.models.training import replacing_model
-from letrachica.settings import Settings
+
+Tell = Callable[[str], object]
 
 
-def rebuild(settings: Settings, corpus: Path, out: Path, progress: Callable[[str], object] = print) -> None:
-    """Write `out/es` and `out/en`. The Spanish model reads embeddings too when `semantic` is on."""
-    chilean, unfair = find_corpus(corpus), corpus / "unfair_tos" / UNFAIR_FILE
-    if not chilean:
-        raise BadInput(f"{corpus} does not hold the Chilean corpus (detection/ and classification/)")
-    spanish, english = read_examples(chilean), read_unfair_tos(unfair)
-    encoder = load_encoder(settings)
-    with replacing_model(out / "es") as es, replacing_model(out / "en") as en:
-        progress(f"Training the Spanish model on the built-in examples and {len(spanish):,} corpus clauses.")
-        save_detector(train_spanish(spanish, encoder), es)
-        progress(f"Training the English model on the built-in examples and {len(english):,} UNFAIR-ToS sentences.")
-        save_detector(train_english(english), en)
+def rebuild(data: Path, work: Path, *, with_reader: bool = True, progress: Tell = print) -> None:
+    """Replace the weights and the combiner of this checkout. Delete a folder of `work` to train that part again."""
+    corpus = find_corpus(data)
+    if not corpus:
+        raise BadInput(f"{data} does not hold the Chilean corpus (detection/ and classification/)")
+    terms = read_terms(data, lambda page: extract([page]).clauses)
+    written = cache(lambda: written_rows(read_examples(corpus)))
+    work.mkdir(parents=True, exist_ok=True)
+    if not (work / "english" / MANIFEST).exists():
+        progress("Training the English detector.")
+        save_detector(train_english(read_unfair_tos(data / "unfair_tos" / UNFAIR_FILE)), work / "english")
+    if not (work / "lexical" / MANIFEST).exists():
+        progress("Training the Spanish detector, and one without each fold of businesses.")
+        whole, *without = train_spanish(terms.samples, written())
+        for fold, detector in enumerate(without):
+            save_detector(detector, work / f"lexical-{fold}")
+        save_detector(whole, work / "lexical")
+    if with_reader and not (work / "reader" / TOKENIZER).exists():
+        progress("Training the reader.")
+        train_reader(terms.samples, written(), load_detector(work / "lexical"), work, progress)
+    progress("Fitting the combiner.")
+    with _held_out_reader(work) as read:
+        combiner = _fit(terms, work, read if with_reader else None, progress)
+    parts = [
+        ("english", "en", LEXICAL),
+        ("english", "en", MANIFEST),
+        ("lexical", "es", LEXICAL),
+        ("lexical", "es", MANIFEST),
+    ]
+    for source, language, name in parts + with_reader * [("reader", "es", NETWORK), ("reader", "es", TOKENIZER)]:
+        with replacing(SHIPPED / language / name) as draft:
+            shutil.copyfile(work / source / name, draft)
+    replace(combiner, fitted_with=weights_digest(SHIPPED / "es")).save(SHIPPED_COMBINER)
+
+
+def _fit(terms: LabelledTerms, work: Path, read: combining.ReadHeldOut | None, progress: Tell) -> Combiner:
+    retriever = Bm25Retriever(builtin_examples("es"))
+    models = [Models(load_detector(work / f"lexical-{fold}"), LocalClassifier(), retriever) for fold in range(FOLDS)]
+    trials = combining.held_out_trials(terms, models)
+    weighed = combining.cross_validate(trials, read)
+    combiner = combining.with_cuts(combining.fit_combiner(trials, read), terms.lines, weighed)
+    progress(f"Cuts: possible from {combiner.possible_at}, likely from {combiner.likely_at}. In cross-validation:")
+    chilean = [line for line in terms.lines if line.chilean and not line.twin]
+    parts = {
+        "Chilean": chilean,
+        "Chilean, unread": [line for line in chilean if line.business in combining.UNREAD],
+        "foreign, no reader": [line for line in terms.lines if not line.chilean and not line.twin],
+        "twins, unread": [line for line in terms.lines if line.twin and line.business in combining.UNREAD],
+    }
+    for name, lines in parts.items():
+        figures = line_figures(combining.findings_by_line(lines, weighed, combiner))
+        progress(f"{name}: " + ", ".join(f"{figure} {value:.3f}" for figure, value in figures.items()))
+    for low, high, count, stated, right in reliability(combining.findings_by_line(chilean, weighed, combiner)):
+        progress(f"Confidence {low} to {high}: {count} findings, {stated:.2f} on average, {right:.2f} right")
+    return combiner
+
+
+@contextmanager
+def _held_out_reader(work: Path) -> Iterator[combining.ReadHeldOut]:
+    """The opinions of the reader that never saw a line's business. They are kept, so that a refit takes a minute."""
+    readers = {half: Reader(work / f"reader-{half}") for half in HALVES}
+    kept = work / "reader" / "opinions.json"
+    opinions = {key: Opinion(**saved) for key, saved in json.loads(kept.read_bytes()).items()} if kept.exists() else {}
+
+    def read(sample: Sample) -> Opinion:
+        half, sentence = half_of(sample.line), sample.sentence
+        inputs = reader_inputs(sentence.text, sentence.heading, sentence.lead_in)
+        if (key := hashlib.sha256(repr((half, inputs)).encode()).hexdigest()) not in opinions:
+            opinions[key] = readers[half].read(inputs)
+        return opinions[key]
+
+    yield read
+    if opinions:
+        with replacing(kept) as draft:
+            draft.write_text(json.dumps({key: asdict(opinion) for key, opinion in opinions.items()}), "utf-8")

@@ -5,22 +5,25 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from analysis.examples import builtin_examples
+from analysis.classifiers import finetuning
+from analysis.classifiers.finetuned import FinetunedModel
 from analysis.training import train_detector
-from analysis.training.rows import languages_of
+from analysis.training.rows import languages_of, usable_rows
 from detector.files import LEXICAL, MANIFEST, SEMANTIC, save_detector
 from detector.model import Detector
-from domain.errors import BadInput
+from domain.errors import BadInput, LetraChicaError
 from domain.findings import LabelledClause
 from domain.taxonomy import category
 from letrachica.checking.analyzing import TEXT_HEADERS, clause_text
-from letrachica.models.analyzers import FINETUNED, load_encoder
+from letrachica.models.analyzers import FINETUNED, load_analyzer, load_encoder
 from letrachica.models.classifiers import LANGUAGES
+from letrachica.models.extending import Comparison, Extension
 from letrachica.settings import Settings
 from letrachica.tables import read_records
 
@@ -54,26 +57,60 @@ def train(
     finetune: str | None = None,
     epochs: int | None = None,
     seed: int = 0,
+    force: bool = False,
     progress: Callable[[str], object] = lambda message: None,
 ) -> Detector:
-    """Write a model to `out`. It reads embeddings too when `semantic` is on; `finetune` names an encoder to tune."""
+    """Write a model to `out`. `finetune` names an encoder to tune.
+
+    From the rows alone, it reads embeddings too when `semantic` is on. `with_builtin` builds on the shipped model,
+    and is refused if the result is worse, unless `force` is given.
+    """
     if language and not re.fullmatch("[a-z]{2}", language):
         raise BadInput(f"the language must be a two-letter code such as es or en, not {language!r}")
-    if with_builtin:
-        spoken = language or languages_of(rows)[0]
-        if spoken not in LANGUAGES:
-            raise BadInput(f"there are no built-in examples in the language {spoken!r}")
-        rows = [*rows, *builtin_examples(spoken)]
+    if epochs and not finetune:
+        raise BadInput("--epochs needs --finetune")
+    tune = (
+        partial(finetuning.finetune, base=finetune, epochs=epochs, seed=seed, progress=progress) if finetune else None
+    )
     with replacing_model(out) as folder:
-        detector = train_detector(rows, language, load_encoder(settings), seed)
+        if with_builtin:
+            detector, comparisons = _extend(settings, usable_rows(rows), language, seed, tune, folder)
+            for comparison in comparisons:
+                progress(str(comparison))
+            if not force and (worse := next((each for each in comparisons if each.worse), None)):
+                raise LetraChicaError(f"the new model is worse, and was not written; --force writes it. {worse}")
+        else:
+            detector = train_detector(rows, language, load_encoder(settings), seed)
+            if tune:
+                tune(rows, out=folder / FINETUNED)
         save_detector(detector, folder)
-        if finetune:
-            from analysis.classifiers import finetuning
-
-            finetuning.finetune(
-                rows, base=finetune, out=folder / FINETUNED, epochs=epochs, seed=seed, progress=progress
-            )
     return detector
+
+
+def _extend(
+    settings: Settings,
+    rows: Sequence[LabelledClause],
+    language: str | None,
+    seed: int,
+    tune: Callable[..., None] | None,
+    folder: Path,
+) -> tuple[Detector, list[Comparison]]:
+    if not rows:
+        raise BadInput("training needs at least one clause with words")
+    language = language or languages_of(rows)[0]
+    if language not in LANGUAGES:
+        raise BadInput(f"there is no shipped model in the language {language!r}")
+    # The comparison is of the trained models, so it must not wait for a language model or a reranker.
+    plain = {"model": None, "classifier": "local", "retrieval": "bm25", "rerank": False, "semantic": False}
+    extension = Extension(load_analyzer(settings.model_copy(update=plain)).models[language], language, rows, seed)
+    new = extension.models(rows)
+    if not tune:
+        return new.detector, extension.compare(new, lambda part: extension.models(extension.split(part)[0]))
+    # Fine-tuning is too slow to repeat, so the encoder that is kept never sees the held-out rows.
+    learnt = extension.split(0)[0]
+    tune([*learnt, *extension.anchors], out=folder / FINETUNED)
+    tuned = replace(extension.models(learnt), classifier=FinetunedModel(folder / FINETUNED), gated=False, reader=None)
+    return new.detector, extension.compare(tuned, lambda _: tuned, parts=1)
 
 
 @contextmanager

@@ -1,32 +1,43 @@
 """The assess step: findings for every version that the analyzer has not seen."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import json
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, fields, replace
+from functools import partial
 
 from analysis.analyzer import Analyzer
+from analysis.decision.verdicts import Placed
 from analysis.formal import formal_checks, identify_seller
+from analysis.statute.dates import law_in_force
 from domain.clock import local_date, now
-from domain.documents import Presentation
+from domain.documents import Clause, Presentation
 from domain.errors import LetraChicaError
-from domain.findings import Finding, Verdict, VerdictStatus
-from domain.text import normal_form, sentences
-from letrachica.progress import Progress
+from domain.findings import Verdict, VerdictStatus
+from domain.grades import Standing, standing_of
+from letrachica.archives import open_archive
+from letrachica.models.analyzers import load_analyzer
+from letrachica.models.classifiers import retrieval_method
+from letrachica.progress import QUIET, Progress
+from letrachica.settings import Settings
+from letrachica.subprocesses import Tell, call_in_subprocess, stop_subprocesses
 from storage import assessments
 from storage.archive import Archive
 from storage.bulk import batches
-from storage.clauses import StoredClause, clauses_of
 from storage.models import VersionRow
 
 VERSIONS_PER_BATCH = 25  # one transaction: the most that a kill makes us redo, and that a crawl must wait for
 TEXTS_PER_CALL = 500
+VERSIONS_PER_PROCESS = 100  # fewer do not pay for loading the models again
+MOST_PROCESSES = 8  # each holds the models, and they take turns to write
 
 
 @dataclass(frozen=True, slots=True)
 class AssessSummary:
     versions: int = 0  # assessed now
-    texts_judged: int = 0  # clause texts that the models had not seen
+    texts_judged: int = 0  # clauses that the analyzer had not seen in the same context
     pending: int = 0  # versions left for later, because the classifier did not answer or the analyzer failed
 
     def __add__(self, other: "AssessSummary") -> "AssessSummary":
@@ -35,22 +46,69 @@ class AssessSummary:
         )
 
 
-def assess_pending(archive: Archive, analyzer: Analyzer, progress: Progress) -> AssessSummary:
+def assess_pending(
+    archive: Archive, analyzer: Analyzer, progress: Progress, settings: Settings | None = None
+) -> AssessSummary:
+    """With the `settings` that gave the archive and the analyzer, a long backlog is shared among the cores."""
     with archive.write() as session:
         analyzer_id = assessments.register_analyzer(session, analyzer.version)
         assessments.activate_if_ready(session, analyzer_id, now())
         pending = assessments.pending_version_ids(session, analyzer_id)
-    summary = AssessSummary()
-    progress.advance("Assessing", 0, len(pending))
+    summary, total = AssessSummary(), len(pending)
+    progress.advance("Assessing", 0, total)
+    if settings and (processes := _processes(settings, total)) > 1:
+        summary = _assess_in_processes(settings, analyzer.version, analyzer_id, pending, processes, progress)
+        with archive.read() as session:
+            pending = assessments.pending_version_ids(session, analyzer_id)
     for ids in batches(pending, VERSIONS_PER_BATCH):
         summary += _assess_sound_ones(archive, analyzer, analyzer_id, ids, progress)
-        progress.advance("Assessing", summary.versions + summary.pending, len(pending))
+        progress.advance("Assessing", summary.versions + summary.pending, total)
     with archive.write() as session:
-        if not assessments.activate_if_ready(session, analyzer_id, now()):
+        if assessments.activate_if_ready(session, analyzer_id, now()):
+            assessments.prune_replaced(session, analyzer_id)
+        else:
             progress.warn("reports keep the earlier analyzer's findings until this one has assessed every version")
     if summary.pending:
         progress.warn(f"{summary.pending} versions stay pending; the next `assess` or run tries them again")
     return summary
+
+
+def _processes(settings: Settings, versions: int) -> int:
+    # Torch uses every core by itself, and one Ollama server would only queue the questions.
+    light = settings.classifier != "ollama" and not settings.rerank and retrieval_method(settings) == "bm25"
+    return min(os.cpu_count() or 1, MOST_PROCESSES, versions // VERSIONS_PER_PROCESS) if light else 1
+
+
+def _assess_in_processes(
+    settings: Settings, version: str, analyzer_id: int, ids: Sequence[int], processes: int, progress: Progress
+) -> AssessSummary:
+    """What they stored. Whatever they leave is still pending, and the caller tries it and reports it."""
+    done: list[AssessSummary] = []
+
+    def count(batch: AssessSummary) -> None:
+        done.append(replace(batch, pending=0))
+        progress.advance("Assessing", sum(each.versions for each in done), len(ids))
+
+    work = list(batches(ids, VERSIONS_PER_BATCH))
+    with ThreadPoolExecutor(processes) as threads:
+        run = partial(
+            threads.submit, call_in_subprocess, _assess_share, settings, version, analyzer_id, on_message=count
+        )
+        try:
+            for share in [run(work[start::processes]) for start in range(processes)]:
+                share.result()
+        except BaseException:
+            stop_subprocesses()
+            raise
+    return sum(done, AssessSummary())
+
+
+def _assess_share(tell: Tell, settings: Settings, version: str, analyzer_id: int, work: Sequence[list[int]]) -> None:
+    analyzer = load_analyzer(settings)
+    if analyzer.version == version:
+        with open_archive(settings) as archive:
+            for ids in work:
+                tell(_assess_sound_ones(archive, analyzer, analyzer_id, ids, QUIET))
 
 
 def _assess_sound_ones(
@@ -73,66 +131,54 @@ def _assess_sound_ones(
 
 def assess_versions(archive: Archive, analyzer: Analyzer, analyzer_id: int, ids: Sequence[int]) -> AssessSummary:
     with archive.read() as session:
-        versions = [(version, clauses_of(session, version.id)) for version in assessments.versions_by_id(session, ids)]
-    texts: dict[str, dict[str, str]] = defaultdict(dict)
-    for version, clauses in versions:
-        for stored in clauses:
-            texts[version.language].setdefault(_key(analyzer, version, stored), stored.clause.text)
-
-    verdicts: dict[str, Verdict] = {}
-    judged = sum(_judge(archive, analyzer, language, by_key, verdicts) for language, by_key in texts.items())
-    results = [_assess(analyzer, version, clauses, verdicts) for version, clauses in versions]
-    done = [result for result in results if result.status is not VerdictStatus.PENDING]
+        versions = assessments.versions_to_assess(session, ids)
+    placed = [_place(analyzer, each) for each in versions]
+    verdicts, judged = _verdicts(archive, analyzer, analyzer_id, [clause for own in placed for clause in own])
+    results = [_assess(each, [verdicts[clause] for clause in own]) for each, own in zip(versions, placed, strict=True)]
+    done = [result for result in results if result.status is not Standing.PENDING]
     with archive.write() as session:
         for result in done:
             assessments.store_assessment(session, analyzer_id, result, now())
     return AssessSummary(len(done), judged, len(results) - len(done))
 
 
-def _judge(
-    archive: Archive, analyzer: Analyzer, language: str, texts: Mapping[str, str], verdicts: dict[str, Verdict]
-) -> int:
-    """Add a verdict for each text, asking the models only for those not cached. Returns how many they answered."""
+def _place(analyzer: Analyzer, stored: assessments.StoredVersion) -> list[Placed]:
+    # Neither a clause's number nor the exact day moves its verdict, so neither may keep it out of the cache.
+    day = law_in_force(local_date(stored.version.fetched_at))
+    placed = analyzer.place([each.clause for each in stored.clauses], day, stored.version.language, stored.sector)
+    return [(Clause(clause.text, clause.heading), context) for clause, context in placed]
+
+
+def _verdicts(
+    archive: Archive, analyzer: Analyzer, analyzer_id: int, clauses: Sequence[Placed]
+) -> tuple[dict[Placed, Verdict], int]:
+    """A verdict for each clause, and how many the analyzer gave now because they were not cached."""
+    keys = {placed: _key(placed) for placed in dict.fromkeys(clauses)}
     with archive.read() as session:
-        verdicts |= assessments.cached_verdicts(session, texts)
+        cached = assessments.cached_verdicts(session, analyzer_id, keys.values())
+    verdicts = {placed: cached[key] for placed, key in keys.items() if key in cached}
     answered = 0
-    for keys in batches([key for key in texts if key not in verdicts], TEXTS_PER_CALL):
-        fresh = dict(zip(keys, analyzer.judge([texts[key] for key in keys], language=language), strict=True))
+    for some in batches([placed for placed in keys if placed not in verdicts], TEXTS_PER_CALL):
+        fresh = dict(zip(some, analyzer.decide(some), strict=True))
         verdicts |= fresh
-        analysed = {key: verdict for key, verdict in fresh.items() if verdict.status is VerdictStatus.ANALYSED}
+        analysed = {keys[placed]: each for placed, each in fresh.items() if each.status is VerdictStatus.ANALYSED}
         with archive.write() as session:
-            assessments.cache_verdicts(session, analysed)
+            assessments.cache_verdicts(session, analyzer_id, analysed)
         answered += len(analysed)
-    return answered
+    return verdicts, answered
 
 
-def _assess(
-    analyzer: Analyzer, version: VersionRow, clauses: Sequence[StoredClause], verdicts: Mapping[str, Verdict]
-) -> assessments.Assessment:
-    as_of, status = local_date(version.fetched_at), VerdictStatus.ANALYSED
-    findings: list[tuple[int, Finding]] = []
-    for stored in clauses:
-        verdict = verdicts[_key(analyzer, version, stored)]
-        if verdict.status is not VerdictStatus.ANALYSED:
-            status = verdict.status
-            continue
-        verdict = replace(verdict, findings=tuple(_quoting(stored.clause.text, each) for each in verdict.findings))
-        concluded = analyzer.conclude(verdict, stored.clause, as_of=as_of, language=version.language)
-        findings += [(stored.id, finding) for finding in concluded.findings]
-    plain = [stored.clause for stored in clauses]
-    checks = formal_checks(plain, version.language, Presentation(**version.presentation), as_of)
-    return assessments.Assessment(version, status, findings, checks, identify_seller(plain))
+def _assess(stored: assessments.StoredVersion, verdicts: Sequence[Verdict]) -> assessments.Assessment:
+    version, plain = stored.version, [each.clause for each in stored.clauses]
+    findings = [(each.id, f) for each, verdict in zip(stored.clauses, verdicts, strict=True) for f in verdict.findings]
+    checks = formal_checks(
+        plain, version.language, Presentation(**version.presentation), local_date(version.fetched_at)
+    )
+    return assessments.Assessment(version, standing_of(plain, verdicts), findings, checks, identify_seller(plain))
 
 
-def _quoting(text: str, finding: Finding) -> Finding:
-    """A cached finding may quote another shop's copy of the clause, in other case or quotes. Quote this one."""
-    if finding.evidence not in text:
-        quoted = normal_form(finding.evidence)
-        finding = replace(finding, evidence=next((s for s in sentences(text) if quoted in normal_form(s)), text))
-    places = [(text.lower().find(word.lower()), word) for word in finding.triggers]
-    triggers = tuple(word if word in text else text[at : at + len(word)] for at, word in places if at >= 0)
-    return replace(finding, triggers=triggers)
-
-
-def _key(analyzer: Analyzer, version: VersionRow, stored: StoredClause) -> str:
-    return hashlib.sha256(f"{analyzer.model_version} {version.language} {stored.normal_hash}".encode()).hexdigest()
+def _key(placed: Placed) -> str:
+    clause, context = placed
+    parts = [clause.text, clause.heading, *(getattr(context, field.name) for field in fields(context))]
+    written = json.dumps(parts, default=lambda part: sorted(part) if isinstance(part, frozenset) else repr(part))
+    return hashlib.blake2b(written.encode(), digest_size=16).hexdigest()

@@ -16,15 +16,17 @@ class AnalyzerRow(Base):
 
     id: Mapped[Key]
     version: Mapped[str] = mapped_column(unique=True)
-    activated_at: Mapped[datetime | None]
+    activated_at: Mapped[datetime | None]  # None again once it is replaced and its work is pruned
 
 
 class VerdictRow(Base):
-    """The models' answer for a clause text, so that they never see it twice."""
+    """An analyzer's verdict on a clause in its context, so that it never sees one twice."""
 
     __tablename__ = "verdicts"
 
-    key: Mapped[str] = mapped_column(primary_key=True)  # a hash of the model's version, the language and the text
+    key: Mapped[str] = mapped_column(
+        primary_key=True
+    )  # the analyzer's id, a colon, and a hash of the clause and its context
     verdict: Mapped[dict[str, Any]]
 
 
@@ -61,6 +63,7 @@ class FindingRow(Base):
         Index(None, "clause_id", "analyzer_id"),
         Index(None, "analyzer_id", "version_id"),
         Index(None, "analyzer_id", "category"),
+        Index(None, "explanation_id"),
     )
 
     id: Mapped[Key]

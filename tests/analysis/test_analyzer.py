@@ -106,7 +106,6 @@ def test_the_rules_add_findings_by_the_law_of_the_day(analyzer):
     [now], [before] = (ruled.analyze([clause], as_of=day) for day in (date(2024, 1, 1), date(2020, 1, 1)))
     assert now.findings[0].source.startswith("rule:")
     assert not before.abusive
-    assert ruled.model_version == analyzer.model_version
     assert ruled.version != analyzer.version
 
 
@@ -118,7 +117,7 @@ def test_the_rules_cannot_take_away_the_category_that_was_asked_for(analyzer):
 def test_a_classifier_that_does_not_answer_leaves_the_clause_pending(analyzer):
     silent = with_classifier(analyzer, None)
     assert [each.status for each in silent.judge([ABUSIVE, FAIR[0]])] == [VerdictStatus.PENDING, VerdictStatus.ANALYSED]
-    assert silent.model_version != analyzer.model_version
+    assert silent.version != analyzer.version
 
 
 def test_a_classifier_may_clear_a_clause(analyzer):

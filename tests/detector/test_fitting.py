@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 from detector import ridge
 from detector.baseline import SvmBaseline
 from detector.calibration import fit_gate, fit_naming, uncalibrated
-from detector.fitting import fit_detector
+from detector.fitting import extend_detector, fit_detector, fit_fold_detectors
 from domain.findings import LabelledClause
 from tests.detector.clauses import FAIR, NEW_FAIR, NEW_FORUM, NEW_LIABILITY, ROWS
 
@@ -18,22 +18,18 @@ def problem(rows=120):
     return inputs, inputs @ draw.normal(size=(40, 2)), draw.uniform(0.5, 2, rows), np.arange(rows) % 3
 
 
-def test_each_fit_is_the_ridge_of_the_rows_outside_its_fold():
+@pytest.mark.parametrize("most_factorised", [1000, 10], ids=["factorised", "iterated"])
+def test_each_fit_is_the_ridge_of_the_rows_outside_its_fold(monkeypatch, most_factorised):
+    monkeypatch.setattr(ridge, "MOST_FACTORISED", most_factorised)
+    monkeypatch.setattr(ridge, "TOLERANCE", 1e-5)
     inputs, targets, penalties, folds = problem()
+    folds[:10] = -1
     fits = list(ridge.fit_ridge(csr_array(inputs), targets, penalties, folds))
     assert len(fits) == 4
-    for fold, weights in enumerate(fits, -1):
+    for fold, weights in zip([None, 0, 1, 2], fits, strict=True):
         kept = folds != fold
         peer = Ridge(fit_intercept=False).fit(inputs[kept], targets[kept], 1 / penalties[kept])
         assert np.allclose(weights, peer.coef_.T, atol=1e-3)
-
-
-def test_shards_come_close_to_one_fit(monkeypatch):
-    inputs, targets, penalties, folds = problem(900)
-    whole = next(ridge.fit_ridge(csr_array(inputs), targets, penalties, folds))
-    monkeypatch.setattr(ridge, "SHARD", 300)
-    sharded = next(ridge.fit_ridge(csr_array(inputs), targets, penalties, folds))
-    assert 0 < np.linalg.norm(inputs @ (sharded - whole)) < 0.1 * np.linalg.norm(targets)
 
 
 def test_the_gate_recovers_true_probabilities():
@@ -72,7 +68,7 @@ def test_a_model_of_abusive_rows_alone_does_not_flag_everything(rows):
 
 def test_the_heavier_of_two_contrary_rows_wins():
     rows = [LabelledClause(FAIR[0], ("bad-faith",)), LabelledClause(FAIR[0])]
-    said = [fit_detector(rows, ("es",), weights=weights).detect(FAIR[:1])[0].flagged for weights in ([9, 1], [1, 9])]
+    said = [fit_fold_detectors(rows, "es", each, [-1, -1])[0].detect(FAIR[:1])[0].flagged for each in ([9, 1], [1, 9])]
     assert said == [True, False]
 
 
@@ -82,3 +78,15 @@ def test_the_baseline_detects_and_classifies():
     assert svm.classify([NEW_LIABILITY, NEW_FORUM]) == [("liability-limit",), ("forum-choice",)]
     assert svm.detect([]) == svm.classify([]) == []
     assert SvmBaseline(ROWS[:3]).classify([NEW_FORUM]) == [("liability-limit",)]
+
+
+def test_an_extended_detector_learns_a_new_category_and_keeps_the_rest():
+    base, new = (
+        fit_detector(ROWS, ("es",)),
+        "El socio indemnizará al gimnasio por cada juicio que enfrente por su causa.",
+    )
+    extended = extend_detector(base, [LabelledClause(new, ("indemnity",))], FAIR)
+    [learnt] = extended.detect([new])
+    assert (base.detect([new])[0].flagged, learnt.flagged) == (False, True)
+    assert max(learnt.chances, key=learnt.chances.get) == "indemnity"
+    assert [seen.flagged for seen in extended.detect([NEW_LIABILITY, NEW_FORUM, NEW_FAIR])] == [True, True, False]

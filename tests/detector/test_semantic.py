@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from detector.encoder import Encoder
-from detector.files import SHIPPED, attach_encoder, load_detector, save_detector
+from detector.files import attach_encoder, load_detector, save_detector
 from detector.fitting import fit_detector
 from domain.errors import BadInput, MissingDependency
 from tests.detector.clauses import FAIR, NEW_FAIR, NEW_FORUM, NEW_LIABILITY, ROWS
 from tests.support.models import ENCODER, cached_model, need_semantic
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +50,20 @@ def test_an_encoder_that_cannot_be_loaded_is_named(tmp_path):
         Encoder(str(tmp_path)).encode(["hola"])
 
 
+def test_the_end_of_a_long_text_is_read(encoder):
+    start = " ".join(FAIR * 5)
+    one, other = encoder.encode([f"{start} {NEW_FORUM}", f"{start} {NEW_LIABILITY}"])
+    forum, liability = encoder.encode([NEW_FORUM, NEW_LIABILITY])
+    assert one @ forum > other @ forum and other @ liability > one @ liability
+
+
 def test_the_encoder_is_spent_only_near_the_threshold(encoder):
-    lexical = load_detector(SHIPPED / "es")
-    detector = attach_encoder(load_detector(SHIPPED / "es", semantic=True), encoder)
-    plain = ["Somos una tienda de Valdivia.", "En ningún caso la empresa será responsable por daño alguno."]
-    computed = encoder.computed
-    assert detector.detect(plain) == lexical.detect(plain)
+    detector = fit_detector(ROWS, ("es",), encoder=encoder)
+    plain, computed = ["Somos una tienda de Valdivia."], encoder.computed
+    assert detector.detect(plain) == replace(detector, encoder=None).detect(plain)
     assert encoder.computed == computed
-    assert replace(detector, doubt=math.inf).detect(plain) != lexical.detect(plain)
-    assert encoder.computed == computed + 2
-    assert detector.version != lexical.version
+    assert replace(detector, doubt=math.inf).detect(plain) != detector.detect(plain)
+    assert encoder.computed == computed + 1
 
 
 def test_a_semantic_model_survives_saving_and_works_without_its_encoder(encoder, tmp_path):
@@ -71,7 +77,7 @@ def test_a_semantic_model_survives_saving_and_works_without_its_encoder(encoder,
 
 
 def test_another_encoder_is_refused(encoder):
-    detector = load_detector(SHIPPED / "es", semantic=True)
+    detector = fit_detector(ROWS, ("es",), encoder=encoder)
     other = replace(detector.semantic, encoder="other/model", probe=detector.semantic.probe[::-1])
     with pytest.raises(BadInput, match="trained with the encoder 'other/model'"):
         attach_encoder(replace(detector, semantic=other), encoder)

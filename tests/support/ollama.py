@@ -71,17 +71,17 @@ def _import_model(program, weights, folder, environment):
 
 
 @contextmanager
-def scripted_ollama(reply):
+def scripted_ollama(reply, described=None):
     """A stand-in, for the faults that a real server cannot be made to show. Yield its address and the chats it got.
 
-    `reply(chat)` gives the model's words, or a status and a whole body.
+    `reply(chat)` gives the model's words, or a status and a whole body. `described` is the answer to /api/show.
     """
     chats = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            answer = (200, {"model_info": {}})
+            answer = (200, described or {"model_info": {}})
             if self.path == "/api/chat":
                 chats.append(request)
                 answer = reply(request)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from analysis.classifiers import Case, Label
 from analysis.classifiers.ollama.answers import AnswerCache, UnsoundAnswer, read_answer
-from analysis.classifiers.ollama.prompts import ANSWER_TOKENS, Prompter, Request
+from analysis.classifiers.ollama.prompts import Prompter, Request
 from analysis.classifiers.ollama.server import NoAnswer, Server
 
 __all__ = ["OllamaClassifier", "Prompter", "Server"]
@@ -50,9 +50,6 @@ class OllamaClassifier:
             return read_answer(self._cache.get(key), request)
         except UnsoundAnswer as error:  # not cached, or damaged there
             fault = error
-        if request.tokens + ANSWER_TOKENS > self._server.context:
-            # Ollama would cut the prompt short and say nothing.
-            raise NoAnswer("the prompt would not fit in the model's context; raise the setting ollama_context")
         for temperature in TEMPERATURES:
             try:
                 answer = self._server.ask(request, temperature=temperature, seed=self._seed)

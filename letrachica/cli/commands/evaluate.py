@@ -36,6 +36,9 @@ def evaluate(
         ),
     ] = None,
     clauses: Annotated[Path | None, typer.Option(metavar="FILE", help=CLAUSES_HELP)] = None,
+    reviews: Annotated[
+        bool, typer.Option("--reviews", help="As --clauses, with the clauses that were reviewed in the archive.")
+    ] = False,
     system: Annotated[list[str] | None, typer.Option(metavar="NAME", help=SYSTEM_HELP)] = None,
     task: Annotated[
         list[str] | None,
@@ -57,18 +60,18 @@ def evaluate(
 ) -> None:
     """Measure the detectors and classifiers beside the papers' tables, or on your own labelled clauses."""
     if context.invoked_subcommand:
-        if data or clauses or system or task or finetune or model or as_json:
+        if data or clauses or reviews or system or task or finetune or model or as_json:
             raise BadInput(f"put the options after `{context.invoked_subcommand}`")
         return
-    if model and (system or finetune or not clauses):
-        raise BadInput("--model needs --clauses FILE and no --system, since the systems are trained anew")
+    if model and (system or finetune or not (clauses or reviews)):
+        raise BadInput("--model needs --clauses FILE or --reviews, and no --system, since the systems are trained anew")
 
     from letrachica.cli.evaluate_tables import print_task, print_task_json
     from letrachica.models import evaluation
 
     results = evaluation.evaluate(
         settings_for(model=model),
-        data=data, clauses=clauses, systems=_names(system), tasks=_names(task), seeds=seeds,
+        data=data, clauses=clauses, reviews=reviews, systems=_names(system), tasks=_names(task), seeds=seeds,
         finetune=finetune, epochs=epochs, rules=not no_rules, progress=notice,
     )  # fmt: skip
     for _, of_task in groupby(results, key=lambda result: result.task):

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from domain.errors import BadInput
 from letrachica.cli.options import MODELS, settings_for
 from letrachica.cli.output import notice
 
@@ -19,10 +18,13 @@ def train(
         typer.Option(metavar="FILE", help="JSON Lines or CSV: text, categories (none means fair), optional company."),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder, or a model to replace.")],
-    with_builtin: Annotated[bool, typer.Option("--with-builtin", help="Learn from the built-in examples too.")] = False,
+    with_builtin: Annotated[
+        bool, typer.Option("--with-builtin", help="Build on the shipped model. A worse result is not written.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Write it even if it is worse than the shipped one.")] = False,
     semantic: Annotated[
         bool | None,
-        typer.Option("--semantic/--no-semantic", help="Use sentence embeddings too. Overrides the setting."),
+        typer.Option("--semantic/--no-semantic", help="Use sentence embeddings too, unless --with-builtin."),
     ] = None,
     language: Annotated[str | None, typer.Option(metavar="CODE", help="By default, told from the clauses.")] = None,
     finetune: Annotated[
@@ -35,18 +37,17 @@ def train(
     from detector.calibration import ENOUGH_ROWS
     from letrachica.models import training
 
-    if epochs and not finetune:
-        raise BadInput("--epochs needs --finetune")
     settings = settings_for(semantic=semantic)
     rows = training.read_labelled(clauses)
     detector = training.train(
         settings, rows, out,
-        with_builtin=with_builtin, language=language, finetune=finetune, epochs=epochs, seed=seed, progress=notice,
+        with_builtin=with_builtin, language=language, finetune=finetune, epochs=epochs, seed=seed, force=force,
+        progress=notice,
     )  # fmt: skip
     abusive = sum(bool(row.categories) for row in rows)
     notice(
         f"Wrote {out}: {len(detector.categories)} categories in {', '.join(detector.languages)}, "
-        f"from {len(rows)} clauses ({abusive} abusive){' and the built-in examples' if with_builtin else ''}."
+        f"from {len(rows)} clauses ({abusive} abusive){' and the shipped model' if with_builtin else ''}."
     )
     if abusive == len(rows) and not with_builtin:
         notice(
@@ -56,17 +57,15 @@ def train(
         notice(f"With fewer than {ENOUGH_ROWS} abusive or fair clauses its scores are rough; try --with-builtin.")
 
 
-@app.command("rebuild-models", rich_help_panel=MODELS)
+@app.command("rebuild-models", hidden=True)
 def rebuild_models(
-    corpus: Annotated[Path, typer.Option(metavar="DIR", help="The folder with the Chilean corpus and UNFAIR-ToS.")],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Gets a model for each language. In a checkout: detector/shipped.")
+    corpus: Annotated[
+        Path, typer.Option(metavar="DIR", help="Holds terms/, twins.jsonl, the Chilean corpus and UNFAIR-ToS.")
     ],
-    semantic: Annotated[
-        bool, typer.Option(help="Build the Spanish model's semantic part, which takes minutes.")
-    ] = True,
+    work: Annotated[Path, typer.Option(metavar="DIR", help="Keeps each step's result, so that a run can be resumed.")],
+    reader: Annotated[bool, typer.Option(help="Train and use the reader, which takes half an hour.")] = True,
 ) -> None:
-    """Rebuild the shipped models from the public corpora and the built-in examples."""
+    """Rebuild the shipped models and the combiner, in place in this checkout."""
     from letrachica.models.rebuild_models import rebuild
 
-    rebuild(settings_for(semantic=semantic), corpus, out, progress=notice)
+    rebuild(corpus, work, with_reader=reader, progress=notice)

@@ -9,8 +9,13 @@ from analysis.evaluation.tasks import Split, Task, both_goals, cross_validation
 from analysis.training.rows import languages_of
 from domain.errors import BadInput
 from domain.findings import LabelledClause
+from letrachica.archives import open_archive
+from letrachica.checking.analyzing import LooseClause, loose_clause
 from letrachica.models.corpus import corpus_folder, find_corpus
+from letrachica.settings import Settings
 from letrachica.tables import read_json_lines
+from storage.exports import labels
+from storage.exports.scope import Scope
 
 UNFAIR_FILE = "sentences.jsonl"
 # Not the Chilean papers' meanings: there, `ch` and `cr` stand for other categories.
@@ -50,6 +55,16 @@ def read_unfair_tos(path: Path) -> list[LabelledClause]:
                 f"{path}, line {line}: needs text, company and labels of {', '.join(UNFAIR_SLUGS)}"
             ) from None
     return rows
+
+
+def read_reviews(settings: Settings) -> tuple[list[LabelledClause], list[LooseClause]]:
+    """The rows of `export reviews`: each as it was labelled, and as the analyzer is given it."""
+    with open_archive(settings) as archive, archive.read() as session:
+        records = list(labels.reviews(session, Scope()))
+    if not records:
+        raise BadInput("the archive has no reviews yet; confirm or dismiss some findings first")
+    rows = [LabelledClause(each["text"], tuple(each["categories"]), each["company"], "reviews") for each in records]
+    return rows, [loose_clause(dict(each)) for each in records]
 
 
 def whole_file_tasks(rows: Sequence[LabelledClause]) -> list[Task]:

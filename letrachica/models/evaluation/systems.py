@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from analysis.analyzer import Analyzer, Models
+from analysis.analyzer import Analyzer
 from analysis.classifiers import Case, Classifier
 from analysis.classifiers.finetuned import FinetunedModel
 from analysis.classifiers.finetuning import finetune
@@ -14,6 +14,7 @@ from analysis.classifiers.local import LocalClassifier
 from analysis.classifiers.vote import VoteClassifier
 from analysis.evaluation.metrics import Answer
 from analysis.evaluation.runs import Predictor, System, TrainingSet
+from analysis.models import Models
 from analysis.retrieval import Retriever
 from analysis.semantic import require
 from analysis.training import train_detector
@@ -22,7 +23,7 @@ from detector.encoder import Encoder
 from domain.errors import BadInput, LetraChicaError
 from domain.findings import LabelledClause, VerdictStatus
 from domain.text import normal_form
-from letrachica.checking.analyzing import analyze_clauses, read_clauses
+from letrachica.checking.analyzing import LooseClause, analyze_clauses
 from letrachica.models.analyzers import load_analyzer, load_encoder
 from letrachica.models.classifiers import LANGUAGES, build_retriever, knowledge_base, ollama_classifier, ollama_server
 from letrachica.settings import Settings
@@ -67,17 +68,21 @@ def trainable(name: str, settings: Settings, base: str | None, epochs: int | Non
 
 
 def analyzer_in_force(
-    settings: Settings, path: Path, rows: Sequence[LabelledClause], *, rules: bool, progress: Callable[[str], object]
+    settings: Settings,
+    given: Sequence[LooseClause],
+    rows: Sequence[LabelledClause],
+    *,
+    rules: bool,
+    progress: Callable[[str], object],
 ) -> System:
-    """Answers as `analyze --clauses` does, with the headings and dates that the file gives."""
+    """Answers as `analyze --clauses` does, with the headings and dates of `given`."""
     analyzer = load_analyzer(settings, rules=rules)
-    given = read_clauses(path)
     known = {normal_form(example.text) for language in LANGUAGES for example in knowledge_base(settings, language)}
     if seen := sum(normal_form(row.text) in known for row in rows):
         progress(f"{seen} of these clauses are among the built-in or installed examples, which flatters the figures.")
 
     def system(training_set: TrainingSet) -> nullcontext[Predictor]:
-        # The task's test rows, taken from the file since their texts alone would lose the headings.
+        # The task's test rows, taken from `given` since their texts alone would lose the headings.
         asked = [
             loose for loose, row in zip(given, rows, strict=True) if row.categories or not training_set.assume_abusive
         ]

@@ -3,10 +3,13 @@ import pytest
 from analysis.classifiers import Case, finetuning
 from analysis.classifiers.finetuned import FinetunedModel, is_finetuned
 from analysis.classifiers.finetuning import finetune
+from detector.tuning import HEAD_RATE
 from domain.errors import BadInput, DamagedModel, MissingDependency
 from domain.findings import LabelledClause
 from tests.support.labelled import SHOPS, labelled
 from tests.support.models import tiny_encoder
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -15,14 +18,16 @@ def base(tmp_path_factory):
 
 
 def test_it_learns_the_categories_and_what_is_fair(base, tmp_path, monkeypatch):
-    monkeypatch.setattr(finetuning, "ENCODER_RATE", finetuning.HEAD_RATE)  # this encoder starts from nothing too
+    monkeypatch.setattr(finetuning, "RATE", HEAD_RATE)  # this encoder starts from nothing too
     finetune(labelled(SHOPS[:2]), base=base, out=tmp_path / "model", epochs=80)
     assert is_finetuned(tmp_path / "model")
     model, rows = FinetunedModel(tmp_path / "model"), labelled(SHOPS[:1])
     answers = model.classify([Case(row.text) for row in rows])
     assert [tuple(label.category for label in labels) for labels in answers] == [row.categories for row in rows]
-    # Longer than the encoder's positions, too.
-    assert len(model.classify([Case(rows[-1].text * 99, assume_abusive=True)])[0]) >= 1
+    # A fault after more tokens than the encoder has positions.
+    fair, abusive = (next(row for row in rows if bool(row.categories) is wanted) for wanted in (False, True))
+    [padding], [labels] = (model.classify([Case(f"{fair.text} " * 20 + end)]) for end in ("", f"{abusive.text} " * 20))
+    assert not padding and abusive.categories[0] in [label.category for label in labels]
 
 
 def test_the_seed_decides_the_model_and_a_new_one_replaces_the_old(base, tmp_path):

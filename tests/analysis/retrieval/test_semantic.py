@@ -12,6 +12,7 @@ from tests.support.labelled import SHOPS, labelled
 from tests.support.models import ENCODER, RERANKER, cached_model, need_semantic
 
 
+@pytest.mark.slow
 def test_dense_finds_a_meaning_with_no_shared_word_and_keeps_its_index(tmp_path):
     cached_model(ENCODER)
     encoder, examples, query = Encoder(ENCODER), labelled(SHOPS[:1]), ["We pass on your private information."]
@@ -25,6 +26,7 @@ def test_dense_finds_a_meaning_with_no_shared_word_and_keeps_its_index(tmp_path)
     assert encoder.computed == before + 1
 
 
+@pytest.mark.slow
 def test_the_reranker_puts_meaning_before_shared_words():
     cached_model(RERANKER)
     words = LabelledClause("Quién sabe si el gato paga el pan de la casa.")
@@ -34,6 +36,7 @@ def test_the_reranker_puts_meaning_before_shared_words():
     assert [example.text for example in Reranker(first_stage, RERANKER).similar(query, k=1)[0]] == [meaning.text]
 
 
+@pytest.mark.slow
 def test_a_reranker_that_cannot_be_loaded_is_named(tmp_path):
     need_semantic()
     with pytest.raises(MissingDependency, match=f"cannot load the model '{tmp_path}'"):

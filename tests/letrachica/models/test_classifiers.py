@@ -1,12 +1,14 @@
 import json
 
+import pytest
+
 from domain.documents import Clause
 from domain.findings import VerdictStatus
+from letrachica.models import classifiers
 from letrachica.models.analyzers import load_analyzer
-from letrachica.models.training import train
 from letrachica.settings import load_settings
 from tests.support.labelled import SHOPS, labelled
-from tests.support.models import tiny_encoder
+from tests.support.models import ENCODER, RERANKER, cached_model
 from tests.support.ollama import dead_server, scripted_ollama
 
 CLAUSE = Clause("La empresa podrá modificar estos términos en cualquier momento y sin previo aviso.")
@@ -38,10 +40,19 @@ def test_ollamas_answer_becomes_the_finding():
     assert len(json.loads(chats[0]["messages"][1]["content"])["examples"]) == 5
 
 
-def test_a_model_trained_with_finetune_is_judged_by_its_encoder(tmp_path):
-    rows = labelled(SHOPS[:3])
-    base = tiny_encoder(tmp_path / "base", [row.text for row in rows])
-    train(load_settings(), rows, tmp_path / "model", language="es", finetune=str(base), epochs=1)
-    analyzer = load_analyzer(load_settings(model=tmp_path / "model"), rules=False)
-    assert analyzer.models["es"].classifier.version.startswith("finetuned-")
-    assert analyzer.analyze([CLAUSE], assume_abusive=True)[0].findings[0].evidence == CLAUSE.text
+def test_one_setting_gives_the_papers_pipeline_and_yields_to_the_others():
+    paper = load_settings(pipeline="paper")
+    assert (paper.retrieval, paper.rerank, paper.classifier, paper.ollama_prompt) == ("hybrid", True, "ollama", "rag")
+    assert not load_settings(pipeline="paper", rerank=False).rerank
+
+
+@pytest.mark.slow
+def test_the_papers_pipeline_decides_from_end_to_end(monkeypatch):
+    monkeypatch.setattr(classifiers, "builtin_examples", lambda language: labelled(SHOPS[:2]))
+    models = {"encoder": str(cached_model(ENCODER)), "reranker": str(cached_model(RERANKER))}
+    with scripted_ollama(lambda chat: '{"findings": []}') as (url, chats):
+        analyzer = load_analyzer(load_settings(pipeline="paper", ollama_url=url, **models))
+        [finding] = analyzer.analyze([CLAUSE])[0].findings
+    assert analyzer.models["es"].retriever.version.startswith("reranked(")
+    assert (finding.tier, finding.second_opinion) == ("possible", "disagrees")
+    assert len(json.loads(chats[0]["messages"][1]["content"])["examples"]) == 5

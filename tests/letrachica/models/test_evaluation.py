@@ -3,11 +3,15 @@ import json
 import pytest
 
 from domain.errors import BadInput, LetraChicaError
+from letrachica.archives import open_archive
 from letrachica.models.corpus import install_corpus
 from letrachica.models.evaluation import evaluate
 from letrachica.settings import load_settings
+from storage.models import ReviewRow
+from storage.reviews import add_reviews
 from tests.support.labelled import SHOPS, labelled, write_corpus
 from tests.support.models import tiny_encoder
+from tests.support.nights import DELIVERY, NO_LIABILITY, PAYMENT, Watch
 from tests.support.ollama import dead_server, scripted_ollama
 
 
@@ -87,6 +91,7 @@ def test_a_dead_ollama_is_reported_before_any_training(data):
         evaluate(load_settings(ollama_url=url), data=data, systems=["svm", "ollama-rag"])
 
 
+@pytest.mark.slow
 def test_the_systems_of_the_semantic_extra_run(data, tmp_path):
     base = str(tiny_encoder(tmp_path / "base", [row.text for row in labelled()]))
     settings, systems = load_settings(encoder=base, reranker=base), ["semantic", "vote-dense", "vote-reranked"]
@@ -113,3 +118,22 @@ def test_bad_arguments_are_named(data, arguments, cause):
 def test_a_folder_with_no_corpus_is_named(tmp_path):
     with pytest.raises(BadInput, match="holds neither"):
         evaluate(load_settings(), data=tmp_path / "absent")
+
+
+def test_the_archives_reviews_measure_the_analyzer_with_its_language_model(cli, home, monkeypatch):
+    assert "no reviews" in cli("evaluate", "--reviews", status=2).stderr
+    with open_archive(load_settings()) as archive:
+        watch = Watch(archive)
+        watch.sees(PAYMENT, DELIVERY, NO_LIABILITY)
+        fair, _, abusive = (clause.normal_hash for clause in watch.clauses(watch.versions[0]))
+        common = {"merchant_id": watch.id, "category": "liability-limit", "reviewed_at": watch.when}
+        with archive.write() as session:
+            decisions = {fair: "dismiss", abusive: "confirm"}
+            add_reviews(
+                session, [ReviewRow(normal_hash=key, decision=said, **common) for key, said in decisions.items()]
+            )
+    with scripted_ollama(lambda chat: '{"findings": []}') as (url, chats):
+        monkeypatch.setenv("LETRACHICA_CLASSIFIER", "ollama")
+        monkeypatch.setenv("LETRACHICA_OLLAMA_URL", url)
+        result = json.loads(cli("evaluate", "--reviews", "--task", "detection", "--json").stdout)
+    assert (result["test_clauses"], result["macro_f1"], len(chats)) == (2, 1.0, 1)

@@ -1,17 +1,23 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
+from analysis.examples import builtin_examples
 from detector.files import LEXICAL, MANIFEST, load_detector
+from domain.documents import Clause
 from domain.errors import BadInput
 from domain.findings import LabelledClause, VerdictStatus
+from letrachica.models import extending
 from letrachica.models.analyzers import load_analyzer
 from letrachica.models.rebuild_models import rebuild
 from letrachica.models.training import read_labelled, replacing_model, train
 from letrachica.settings import load_settings
 from tests.detector.clauses import FAIR, LIABILITY, NEW_FAIR, NEW_FORUM, NEW_LIABILITY, ROWS
-from tests.support.models import tiny_encoder
+from tests.support.models import need_semantic, tiny_encoder
 
+RELEASED = Path(__file__).with_name("released_model")  # written by release 0.1 from ROWS, with a tiny encoder
 ENGLISH = "We may terminate your account at any time and for any reason."
 
 
@@ -47,11 +53,54 @@ def test_without_builtin_only_the_given_rows_count(tmp_path):
     assert analyzer.judge([ENGLISH], language="en")[0].status is VerdictStatus.UNSUPPORTED_LANGUAGE
 
 
-def test_with_builtin_the_model_knows_more_than_its_rows(tmp_path):
-    train(load_settings(), [LabelledClause(text) for text in FAIR], tmp_path / "model", with_builtin=True)
-    analyzer = load_analyzer(load_settings(model=tmp_path / "model"), rules=False)
-    assert analyzer.judge([NEW_FORUM])[0].findings[0].similar
+@pytest.fixture
+def few_examples(monkeypatch):
+    monkeypatch.setattr(extending, "ANCHORS", 200)
+    monkeypatch.setattr(extending, "CONTROLS", 60)
+    monkeypatch.setattr(extending, "ENOUGH_HELD_OUT", 2)
+
+
+def test_with_builtin_the_model_learns_its_rows_and_keeps_what_was_shipped(tmp_path, few_examples):
+    odd = "El socio que falte a una clase de cerámica regala su greda y sus esmaltes al taller para siempre."
+    rows, said = [LabelledClause(odd, ("forfeiture",)), *map(LabelledClause, FAIR)], []
+    train(load_settings(), rows, tmp_path / "model", with_builtin=True, language="es", progress=said.append)
+    assert "of your clauses that it had not seen" in said[0] and "built-in examples" in said[1]
+    shipped, analyzer = (load_analyzer(load_settings(model=model)) for model in (None, tmp_path / "model"))
+    assert not shipped.analyze([Clause(odd)])[0].abusive
+    learnt, kept = analyzer.analyze([Clause(odd), Clause(NEW_FORUM)])
+    assert [finding.category for finding in learnt.findings] == ["forfeiture"]
+    assert kept.findings[0].tier == "likely" and kept.findings[0].similar
     assert analyzer.judge([ENGLISH], language="en")[0].abusive
+
+
+def test_a_model_worse_than_the_shipped_one_is_written_only_by_force(cli, tmp_path, few_examples, monkeypatch):
+    monkeypatch.setattr(extending, "ANCHORS", 0)
+    fair = [row.text for row in builtin_examples() if not row.categories][::20]
+    rows = labelled(tmp_path, [LabelledClause(text, ("bad-faith",)) for text in fair])
+    command = ("train", "--clauses", rows, "--with-builtin", "--out", tmp_path / "model")
+    assert "--force" in cli(*command, status=1).stderr
+    assert not (tmp_path / "model").exists()
+    cli(*command, "--force")
+    assert load_detector(tmp_path / "model").combined
+
+
+def test_a_model_of_the_first_release_still_loads_and_answers(tmp_path):
+    shutil.copytree(RELEASED, tmp_path / "model", ignore=shutil.ignore_patterns("finetuned"))
+    clauses = [Clause(text) for text in (NEW_LIABILITY, NEW_FORUM, NEW_FAIR)]
+    for rules in (False, True):
+        verdicts = load_analyzer(load_settings(model=tmp_path / "model"), rules=rules).analyze(clauses)
+        assert [[f.category for f in each.findings] for each in verdicts] == [["liability-limit"], ["forum-choice"], []]
+
+
+@pytest.mark.slow
+def test_a_finetuned_model_of_the_first_release_still_loads_and_answers():
+    need_semantic()
+    clauses = [Clause(row.text) for row in ROWS]
+    for rules in (False, True):
+        analyzer = load_analyzer(load_settings(model=RELEASED), rules=rules)
+        assert analyzer.models["es"].classifier.version.startswith("finetuned")
+        said = [tuple(finding.category for finding in verdict.findings) for verdict in analyzer.analyze(clauses)]
+        assert said == [row.categories for row in ROWS]
 
 
 def test_a_model_speaks_the_language_of_its_rows(tmp_path):
@@ -61,10 +110,14 @@ def test_a_model_speaks_the_language_of_its_rows(tmp_path):
     assert analyzer.judge([ENGLISH], language="en")[0].abusive
 
 
-def test_a_finetuned_encoder_is_kept_with_the_model_and_judges_alone(tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("with_builtin", [False, True])
+def test_a_finetuned_encoder_is_kept_with_the_model_and_judges_alone(tmp_path, few_examples, with_builtin):
     (tmp_path / "base").mkdir()
     base = tiny_encoder(tmp_path / "base", [row.text for row in ROWS])
-    train(load_settings(), ROWS, tmp_path / "model", finetune=str(base), epochs=1)
+    train(
+        load_settings(), ROWS, tmp_path / "model", finetune=str(base), epochs=1, with_builtin=with_builtin, force=True
+    )
     analyzer = load_analyzer(load_settings(model=tmp_path / "model"), rules=False)
     assert analyzer.models["es"].classifier.version.startswith("finetuned")
     [verdict] = analyzer.judge([NEW_FAIR], assume_abusive=True)
@@ -134,5 +187,5 @@ def test_an_interrupted_training_keeps_the_earlier_model(tmp_path):
 
 def test_rebuilding_needs_the_corpus(tmp_path):
     with pytest.raises(BadInput, match="does not hold the Chilean corpus"):
-        rebuild(load_settings(), tmp_path, tmp_path / "out")
+        rebuild(tmp_path, tmp_path / "out")
     assert not (tmp_path / "out").exists()

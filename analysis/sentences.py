@@ -1,0 +1,33 @@
+"""The unit that is judged: a sentence or list item, with what the rules make of it."""
+
+from dataclasses import dataclass
+
+from analysis.statute.context import Context
+from analysis.statute.reading import Reading, read_clause
+from domain.documents import Clause
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    reading: Reading
+    heading: str  # the nearest one
+    context: Context
+
+    @property
+    def text(self) -> str:
+        """Verbatim from the clause."""
+        return self.reading.passage.text
+
+    @property
+    def lead_in(self) -> str:
+        return self.reading.passage.lead_in
+
+    @property
+    def with_lead_in(self) -> str:
+        """As the lexical detector and retrieval read it."""
+        return f"{self.lead_in} {self.text}".strip()
+
+
+def read_sentences(clause: Clause, context: Context) -> list[Sentence]:
+    heading = clause.heading[-1] if clause.heading else ""
+    return [Sentence(reading, heading, context) for reading in read_clause(clause, context)]

@@ -1,0 +1,135 @@
+"""Fit the combiner on scores from models that never saw the business, and choose its cuts by cross-validation."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit
+from sklearn.feature_extraction import DictVectorizer
+
+from analysis.decision.candidates import Candidate, find_candidates
+from analysis.decision.combiner import Combiner, in_doubt
+from analysis.decision.features import OFFSETS, Features, first_features, second_features
+from analysis.decision.findings import Weighed, choose
+from analysis.evaluation.lines import Found, line_figures
+from analysis.models import Models
+from analysis.training.terms import ABUSIVE, DOUBTFUL, FOLDS, LabelledTerms, Line, Sample
+from detector.reader import Opinion
+
+PULL, OFFSET_PULL = 0.5, 5.0  # towards the prior weights, which are zero but for these:
+PRIORS = {"rule:grade": 1.0, "rule:first": 1.0, "model:first": 1.0}
+TWIN_WEIGHT = 0.2
+FOREIGN_WEIGHT = 0.7
+UNREAD_WEIGHT = 3.0  # the rules were written against the other businesses, and flatter there
+# For each tier: the lowest cut allowed, and the precision that it must show in cross-validation on all the Chilean
+# lines and on the unread ones. The first is above the target, as a margin for that flattery.
+POSSIBLE, LIKELY = (0.45, 0.92, 0.88), (0.85, 0.98, 0.96)
+HIGHEST_CUT = 95  # hundredths
+
+UNREAD = frozenset(files(__package__).joinpath("unread.txt").read_text("utf-8").partition("\n\n")[2].split())
+ReadHeldOut = Callable[[Sample], Opinion]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A candidate in a labelled line."""
+
+    sample: Sample
+    candidate: Candidate
+
+    @property
+    def right(self) -> bool | None:
+        """None where the labels do not say: a doubtful line, or a sentence beside the words at fault."""
+        line = self.sample.line
+        if line.verdict == DOUBTFUL or (line.verdict == ABUSIVE and not self.sample.at_fault):
+            return None
+        return self.candidate.category in line.categories
+
+    @property
+    def weight(self) -> float:
+        line = self.sample.line
+        weight = TWIN_WEIGHT if line.twin else 1.0 if line.chilean else FOREIGN_WEIGHT
+        return weight * (UNREAD_WEIGHT if line.business in UNREAD else 1.0)
+
+
+def held_out_trials(terms: LabelledTerms, without_fold: Sequence[Models]) -> list[Trial]:
+    trials = []
+    for fold, models in enumerate(without_fold):
+        samples = [sample for sample in terms.samples if sample.line.fold == fold]
+        found = find_candidates(models, [sample.sentence for sample in samples], "es")
+        trials += [Trial(sample, each) for sample, own in zip(samples, found, strict=True) for each in own]
+    return trials
+
+
+def fit_combiner(trials: Sequence[Trial], read: ReadHeldOut | None) -> Combiner:
+    known = [trial for trial in trials if trial.right is not None]
+    cases = Counter(t.candidate.hit.breach.reason for t in known if t.candidate.hit and not t.sample.line.twin)
+    combiner = Combiner(_logistic(known, [first_features(trial.candidate) for trial in known]), {}, dict(cases))
+    if not read:
+        return combiner
+    # Only the Chilean lines have a reader that never saw them.
+    odds = [(trial, combiner.first_odds(trial.candidate)) for trial in known if trial.sample.line.chilean]
+    odds = [(trial, first) for trial, first in odds if in_doubt(first)]
+    rows = [second_features(trial.candidate, first, read(trial.sample)) for trial, first in odds]
+    return replace(combiner, second=_logistic([trial for trial, _ in odds], rows))
+
+
+def cross_validate(trials: Sequence[Trial], read: ReadHeldOut | None) -> dict[Line, list[Weighed]]:
+    """Each line's candidates, weighed by a combiner that never saw its business."""
+    weighed = defaultdict(list)
+    for fold in range(FOLDS):
+        combiner = fit_combiner([trial for trial in trials if trial.sample.line.fold != fold], read)
+        for trial in (trial for trial in trials if trial.sample.line.fold == fold):
+            confidence = _confidence(combiner, trial, read if trial.sample.line.chilean else None)
+            weighed[trial.sample.line].append(Weighed(trial.candidate, confidence, None))
+    return weighed
+
+
+def findings_by_line(lines: Sequence[Line], weighed: Mapping[Line, Sequence[Weighed]], combiner: Combiner) -> Found:
+    """What the combiner's cuts would report."""
+    return {
+        line: choose([replace(each, tier=combiner.tier(each.confidence)) for each in weighed.get(line, ())])
+        for line in lines
+    }
+
+
+def with_cuts(combiner: Combiner, lines: Sequence[Line], weighed: Mapping[Line, Sequence[Weighed]]) -> Combiner:
+    """The lowest cuts from which the Chilean lines are precise enough: all of them, and the unread ones alone."""
+    chilean = [line for line in lines if line.chilean and not line.twin and line in weighed]
+    parts = chilean, [line for line in chilean if line.business in UNREAD]
+
+    def lowest(least: float, *wanted: float) -> float:
+        for hundredths in range(round(100 * least), HIGHEST_CUT):
+            trial = replace(combiner, possible_at=hundredths / 100)
+            reached = (line_figures(findings_by_line(part, weighed, trial))["precision"] for part in parts)
+            if all(precision >= target for precision, target in zip(reached, wanted, strict=True)):
+                return hundredths / 100
+        return HIGHEST_CUT / 100
+
+    possible, likely = lowest(*POSSIBLE), lowest(*LIKELY)
+    return replace(combiner, possible_at=possible, likely_at=likely)
+
+
+def _confidence(combiner: Combiner, trial: Trial, read: ReadHeldOut | None) -> float:
+    return combiner.confidence(trial.candidate, (lambda _: read(trial.sample)) if read else None)
+
+
+def _logistic(trials: Sequence[Trial], rows: Sequence[Features]) -> dict[str, float]:
+    """scikit-learn's has one penalty and no prior weights."""
+    vectoriser = DictVectorizer()
+    inputs = vectoriser.fit_transform(rows)
+    names = vectoriser.feature_names_
+    prior = np.array([PRIORS.get(name, 0.0) for name in names])
+    pull = np.array([OFFSET_PULL if name.startswith(OFFSETS) else PULL for name in names])
+    sign, counts = np.array([1.0 if trial.right else -1.0 for trial in trials]), np.array([t.weight for t in trials])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        margins, offset = sign * (inputs @ weights), weights - prior
+        value = pull @ offset**2 / 2 - counts @ log_expit(margins)
+        return value, pull * offset - inputs.T @ (counts * sign * expit(-margins))
+
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 3) for name, weight in zip(names, fitted, strict=True)}
