@@ -1,34 +1,26 @@
 """Publishing the archive: the static site, a company's report in one file, and who is left out."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-
-from joblib import cpu_count
 
 from analysis.diff import compare
-from crawler.parsing.worker import Worker, WorkerDied
 from domain.audience import Audience, audience_of_pages
-from domain.errors import BadInput, LetraChicaError
+from domain.errors import BadInput
 from letrachica.archives import open_archive
 from letrachica.operations.own_files import writing
 from letrachica.progress import QUIET, Progress
+from letrachica.publishing.site_workers import render_on_every_core
 from letrachica.settings import Settings, load_settings
 from reports.documents import single
 from reports.documents.pdf import as_pdf
 from reports.pages.links import LANGUAGES
 from reports.pages.rendering import Publisher
-from reports.site.build import Job, build_site, reading, render_merchant
-from reports.site.folder import RECORD, Rendered, open_folder
+from reports.site.build import build_site
+from reports.site.folder import RECORD, open_folder
 from reports.site.origin import OtherArchive, as_last_written
 from reports.site.parts import Parts
 from storage.archive import Archive
-from storage.bulk import batches
 from storage.merchants import find_merchant
 from storage.queries.merchants import merchant_profile
 from storage.queries.scope import address, include_withheld, withheld_slugs
@@ -128,43 +120,3 @@ def withhold(company: str, hidden: bool = True, settings: Settings | None = None
 def withheld(settings: Settings | None = None) -> list[str]:
     with open_archive(settings or load_settings()) as archive, archive.read() as session:
         return withheld_slugs(session)
-
-
-JOBS_AT_ONCE = 10  # in one call, whose pages are all held in memory
-SECONDS_FOR_A_CALL = 3600
-
-
-def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
-    """Yield each job's parts in order, with only a few calls ahead of the one being written."""
-    cores, idle = cpu_count(), SimpleQueue[Worker]()
-
-    def call(batch: Sequence[Job]) -> list[list[Rendered]]:
-        worker = idle.get()
-        try:
-            return worker.call(_render, (database, parts, batch), SECONDS_FOR_A_CALL)
-        except WorkerDied as death:
-            raise LetraChicaError(f"a process that renders the site died with {death}") from None
-        finally:
-            idle.put(worker)
-
-    with ExitStack() as closing, ThreadPoolExecutor(cores) as threads:
-        for worker in (Worker() for _ in range(cores)):
-            closing.callback(worker.close)
-            idle.put(worker)
-        ahead = deque[Future[list[list[Rendered]]]]()
-        for batch in batches(jobs, JOBS_AT_ONCE):
-            ahead.append(threads.submit(call, batch))
-            if len(ahead) > cores:
-                yield from ahead.popleft().result()
-        for future in ahead:
-            yield from future.result()
-
-
-def _render(database: str, parts: Parts, jobs: Sequence[Job]) -> list[list[Rendered]]:
-    with reading(_opened(database), parts) as session:
-        return [list(render_merchant(session, parts, job)) for job in jobs]
-
-
-@cache
-def _opened(database: str) -> Archive:
-    return Archive(database, create=False)

@@ -165,19 +165,3 @@ class FamilyBandRow(Base):
 
     band: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     family: Mapped[str] = mapped_column(primary_key=True)
-
-
-class TopicRow(Base):
-    __tablename__ = "topics"
-
-    slug: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    query: Mapped[str]
-
-
-class SiteRow(Base):
-    """A folder to bring up to date when a merchant is withheld. A local path, so it is never shared."""
-
-    __tablename__ = "sites"
-
-    folder: Mapped[str] = mapped_column(primary_key=True)

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from storage.bulk import insert_missing
 from storage.models import MerchantRow
-from storage.models.summaries import SiteRow
+from storage.models.publishing import SiteRow
 
 
 def remember_site(session: Session, folder: Path) -> None:

@@ -14,7 +14,8 @@ from domain.merchants import slugify
 from domain.text import clean
 from domain.topics import Topic
 from storage.models import ClauseTextRow, MerchantRow
-from storage.models.summaries import TopicRow, UseRow
+from storage.models.publishing import TopicRow
+from storage.models.summaries import UseRow
 from storage.queries.cache import remembered
 from storage.queries.scope import find_category, published
 from storage.shapes import AnySelect

@@ -12,7 +12,7 @@ from analysis.diff import compare
 from domain.audience import Audience
 from domain.errors import BadInput, LetraChicaError
 from domain.outcomes import Outcome
-from letrachica.publishing.site import render_on_every_core
+from letrachica.publishing.site_workers import render_on_every_core
 from reports.pages.rendering import Publisher
 from reports.site import parts
 from reports.site.build import build_site
@@ -116,7 +116,7 @@ def test_processes_write_the_same_site(archive, database, tmp_path, monkeypatch)
     market(archive)
     build(archive, tmp_path / "alone", publisher=PUBLIC)
     monkeypatch.setattr("reports.site.build.WORTH_SPREADING", 1)
-    monkeypatch.setattr("letrachica.publishing.site.JOBS_AT_ONCE", 1)
+    monkeypatch.setattr("letrachica.publishing.site_workers.JOBS_AT_ONCE", 1)
     build(archive, tmp_path / "spread", publisher=PUBLIC, spread=partial(render_on_every_core, database))
     assert contents(tmp_path / "alone") == contents(tmp_path / "spread")
 

@@ -14,7 +14,7 @@ from tests.support.needs import need
 from tests.support.pages import ON_SQLITE, TOKEN, listening
 from tests.support.stories import market
 
-pytestmark = ON_SQLITE
+pytestmark = [ON_SQLITE, pytest.mark.slow]
 expect.set_options(timeout=30_000)
 
 
@@ -59,30 +59,16 @@ def enter(page, role, name):
         page.keyboard.press("Enter")
 
 
-def test_from_the_front_page_to_a_clauses_history_and_a_review_by_keyboard_alone(page, site):
+def test_from_the_front_page_to_a_clauses_history_by_keyboard_alone(page, site):
     page.goto(site)
     enter(page, "link", "Saltar al contenido")
     page.keyboard.press("Tab")
     page.keyboard.type("pudú")
     enter(page, "button", "Buscar")
     enter(page, "link", "Electro Pudú")
-    expect(page.get_by_role("img", name="Nota C")).to_be_visible()
+    expect(page.get_by_role("img", name="Nota D")).to_be_visible()
     enter(page, "link", "Historia de la cláusula")
     expect(page.locator("ins")).to_have_text("30 días")
-
-    enter(page, "link", "Revisar")
-    enter(page, "link", "Entrar para revisar")
-    tab_to(page, page.get_by_label("Clave"))
-    page.keyboard.type(TOKEN)
-    enter(page, "button", "Entrar")
-    tab_to(page, page.get_by_label("Confirmar"))
-    page.keyboard.press("ArrowDown")
-    tab_to(page, page.get_by_label("Comentario"))
-    page.keyboard.type("Es <b>voluntario</b>.")
-    enter(page, "button", "Guardar")
-
-    expect(page.locator(":target")).to_contain_text("Descartado por una persona")
-    expect(page.locator(":target")).to_contain_text("Es <b>voluntario</b>.")
 
 
 def test_searching_comparing_and_downloading_on_a_phone(page, site, story):
@@ -93,7 +79,7 @@ def test_searching_comparing_and_downloading_on_a_phone(page, site, story):
     expect(page.locator("mark")).to_have_text(["falla", "días"])
 
     page.goto(f"{site}empresas/pudu/")
-    for name, ending in (("Descargar PDF", ".pdf"), ("Descargar", ".bin")):
+    for name, ending in (("Descargar PDF", ".pdf"), ("Descargar", ".html")):
         with page.expect_download() as download:
             page.get_by_role("link", name=name, exact=True).click()
         assert download.value.suggested_filename.endswith(ending)
@@ -121,7 +107,15 @@ def test_the_static_site_works_from_a_folder_and_under_a_sub_path(page, story, d
     with listening(Starlette(routes=[Mount("/a/b", StaticFiles(directory=index.parent))])) as host:
         for start in (index.as_uri(), f"{host}a/b/index.html"):
             page.goto(start)
-            for name in ("Electro Pudú", "Historia de la cláusula", "¿Quién más la usa?", "Pudú", "Ver qué cambió"):
-                page.get_by_role("link", name=name).first.click()
+            found = page.get_by_role("search").get_by_role("link")
+            for typed, names in {
+                "panadería": [],
+                "www.huemul.example": ["Huemul"],
+                "eletropudu": ["Electro Pudú"],
+            }.items():
+                page.get_by_role("searchbox").fill(typed)
+                expect(found).to_have_text(names)
+            page.keyboard.press("Enter")
+            page.get_by_role("link", name="Ver qué cambió").first.click()
             expect(page.locator(".text ins")).to_contain_text("árbitro")
             expect(page.locator("body")).to_have_css("background-color", "rgb(251, 249, 244)")

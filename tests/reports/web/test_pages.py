@@ -15,6 +15,7 @@ from letrachica.settings import load_settings
 from reports.pages.rendering import NavEntry
 from reports.pages.routes import ROUTES
 from reports.web.service import page_response
+from storage.queries.topics import save_topic
 from tests.support.pages import ON_SQLITE, TOKEN, client_for, words
 from tests.support.stories import FAIR, SHORT_GUARANTEE, Story, market
 
@@ -37,6 +38,7 @@ def walk(client, *starts):
     return answers
 
 
+@ON_SQLITE
 def test_every_page_answers_keeps_merchants_text_as_text_and_hides_the_withheld(archive, database):
     story = market(archive)
     story.shop("hostile", HOSTILE, name=HOSTILE)
@@ -45,6 +47,8 @@ def test_every_page_answers_keeps_merchants_text_as_text_and_hides_the_withheld(
     story.review(f"{version}-0-access-to-justice", "confirm", note=HOSTILE, reviewer=HOSTILE)
     story.night("2026-04-11", hostile=(f"{HOSTILE} árbitro, y 30 días",), huemul=Outcome.BLOCKED, copy=FAIR, twin=FAIR)
     story.set("huemul", withheld=True)
+    with archive.write() as session:
+        save_topic(session, "<script>tema", "arbitro")
     client = client_for(database, token=TOKEN, corrections="errores@observatorio.example")
 
     answers = walk(client, "/", "/buscar/?q=arbitro", "/empresas/pudu/fecha/?day=2026-03-03", "/textos/?clause=x")
@@ -71,7 +75,7 @@ def test_every_page_answers_keeps_merchants_text_as_text_and_hides_the_withheld(
         "/empresas/huemul/informe.pdf",
         "/empresas/huemul/feed.xml",
         f"/versiones/{hidden}/",
-        f"/versiones/{hidden}/evidencia-1.bin",
+        f"/versiones/{hidden}/evidencia-1.html",
         f"/cambios/{hidden}/{story.march['huemul']}/",
         f"/api/v1/clauses/{hidden}-3",
         f"/api/v1/findings/{hidden}-3-access-to-justice",
@@ -125,12 +129,12 @@ def test_pages_come_in_english_and_link_back(archive, database):
 @ON_SQLITE
 def test_a_snapshot_is_only_ever_a_download(archive, database):
     version = Story(archive).night("2026-01-10", pudu=(HOSTILE,))["pudu"]
-    answer = client_for(database).get(f"/versiones/{version}/evidencia-1.bin")
+    answer = client_for(database).get(f"/versiones/{version}/evidencia-1.html")
     assert answer.content == HOSTILE.encode()
     assert answer.headers["content-type"] == "application/octet-stream"
     assert (
         answer.headers["content-disposition"]
-        == f'attachment; filename="{hashlib.sha256(answer.content).hexdigest()}.bin"'
+        == f'attachment; filename="{hashlib.sha256(answer.content).hexdigest()}.html"'
     )
     assert answer.headers["x-content-type-options"] == "nosniff"
 
@@ -201,6 +205,8 @@ def test_a_mistake_is_explained_in_spanish(archive, database):
     client = client_for(database)
 
     assert "año-mes-día" in client.get("/empresas/pudu/fecha/?day=03-03-2026").text
+    assert "Falta el dato «day»" in client.get("/empresas/pudu/fecha/").text
+    assert "año-mes-día" not in client.get("/empresas/?page=0").text
     assert "directorio de empresas" in client.get("/empresas/nadie/").text
     assert "empresas/?name=electro" in client.get("/buscar/?q=pago&company=electro").text
 

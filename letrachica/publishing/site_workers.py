@@ -1,0 +1,57 @@
+"""Rendering merchants' pages in a process for each core."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
+from queue import SimpleQueue
+
+from joblib import cpu_count
+
+from crawler.parsing.worker import Worker, WorkerDied
+from domain.errors import LetraChicaError
+from reports.site.build import Job, reading, render_merchant
+from reports.site.folder import Rendered
+from reports.site.parts import Parts
+from storage.archive import Archive
+from storage.bulk import batches
+
+JOBS_AT_ONCE = 10  # in one call, whose pages are all held in memory
+SECONDS_FOR_A_CALL = 3600
+
+
+def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
+    """Yield each job's parts in order, with only a few calls ahead of the one being written."""
+    cores, idle = cpu_count(), SimpleQueue[Worker]()
+
+    def call(batch: Sequence[Job]) -> list[list[Rendered]]:
+        worker = idle.get()
+        try:
+            return worker.call(_render, (database, parts, batch), SECONDS_FOR_A_CALL)
+        except WorkerDied as death:
+            raise LetraChicaError(f"a process that renders the site died with {death}") from None
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as closing, ThreadPoolExecutor(cores) as threads:
+        for worker in (Worker() for _ in range(cores)):
+            closing.callback(worker.close)
+            idle.put(worker)
+        ahead = deque[Future[list[list[Rendered]]]]()
+        for batch in batches(jobs, JOBS_AT_ONCE):
+            ahead.append(threads.submit(call, batch))
+            if len(ahead) > cores:
+                yield from ahead.popleft().result()
+        for future in ahead:
+            yield from future.result()
+
+
+def _render(database: str, parts: Parts, jobs: Sequence[Job]) -> list[list[Rendered]]:
+    with reading(_opened(database), parts) as session:
+        return [list(render_merchant(session, parts, job)) for job in jobs]
+
+
+@cache
+def _opened(database: str) -> Archive:
+    return Archive(database, create=False)
