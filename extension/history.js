@@ -4,7 +4,7 @@ import { el, gradeBox, gradeName, serverLink, tag } from "./elements.js";
 import { day, t } from "./strings.js";
 
 export function history({ merchant, changes, more_changes: more }, name) {
-  const { company, grade, status, watch, last_change: last } = merchant;
+  const { company, grade, status, watch, last_change: last, unlisted } = merchant;
   const failing = watch.outcome && watch.checked_at !== watch.read_at;
   return el(
     "section.archive",
@@ -14,6 +14,7 @@ export function history({ merchant, changes, more_changes: more }, name) {
       el("p.name", serverLink(`empresas/${company.slug}/`, company.name)),
       el("p", grade ? gradeName(grade, name) : name("status", status), "."),
       watch.read_at && el("p.meta", t("readOn", day(watch.read_at))),
+      unlisted && el("p.meta", t("unlisted")),
       failing && el("p.meta", t("failing", name("outcomes", watch.outcome).toLowerCase())),
     ),
     last ? lastChange(last, changes, more, name) : watch.read_at && el("p.meta", t("noChange")),

@@ -66,6 +66,7 @@ const STRINGS = {
   inArchive: ["En tu archivo", "In your archive"],
   readOn: ["Según la lectura del {}.", "As read on {}."],
   failing: ["El último intento de leerla falló: {}.", "The last attempt to read it failed: {}."],
+  unlisted: ["Ya no seguimos a esta empresa.", "We no longer watch this company."],
   lastChange: ["Último cambio", "Last change"],
   noChange: ["No hemos visto cambios en sus términos.", "We have seen no change in its terms."],
   between: ["entre el {} y el {}", "between {} and {}"],

@@ -17,7 +17,6 @@ from domain.visits import Location
 from letrachica.checking.analyzing import describe_analysed, judge_extraction
 from letrachica.checking.files import extract_file
 from letrachica.checking.sites import fetch_terms
-from letrachica.operations.own_files import writing
 from letrachica.settings import Settings
 from reports.check.analysed import Analysed
 
@@ -80,12 +79,9 @@ def write_report(
     settings: Settings, document: CheckedDocument, out: Path, language: str = "es", *, force: bool = False
 ) -> None:
     """As one HTML file, or as a PDF if `out` is named so."""
-    from letrachica.publishing.site import publisher
-    from reports.documents.pdf import as_pdf
+    from letrachica.publishing.site import publisher, save_report
     from reports.documents.single import loose_text, text_report
 
     text = loose_text(document.analysed, document.origin)
     text = replace(text, origin=document.origin, read_at=document.read_at, sha256=document.sha256)
-    html = text_report(text, publisher(settings), language)
-    with writing(settings.home, out, force=force) as draft:
-        draft.write_bytes(as_pdf(html) if out.suffix.lower() == ".pdf" else html.encode())
+    save_report(text_report(text, publisher(settings), language), out, settings, force=force)

@@ -7,17 +7,13 @@ from rich.padding import Padding
 from rich.text import Text
 
 from domain.documents import Clause
-from domain.findings import CheckResult, Finding, FormalCheck, SecondOpinion, Tier, Verdict, VerdictStatus
+from domain.findings import CheckResult, Finding, FormalCheck, Tier, Verdict, VerdictStatus
 from domain.text import printable
 from letrachica.checking.documents import CheckedDocument
 
 WIDEST = 100  # columns; longer lines are hard to read
 _GRADE_STYLES = {"A": "green", "B": "green", "C": "yellow", "D": "red", "E": "red"}
 _TIER_STYLES = {Tier.LIKELY: "bold red", Tier.POSSIBLE: "yellow"}
-_OPINIONS = {
-    SecondOpinion.AGREES: ("el modelo de lenguaje coincide", "the language model agrees"),
-    SecondOpinion.DISAGREES: ("el modelo de lenguaje discrepa", "the language model disagrees"),
-}
 _RESULT_STYLES = {"pass": "green", "fail": "red", "hint": "yellow", "unknown": "dim"}
 
 
@@ -74,7 +70,7 @@ class Summary:
         words, reason = self._words, finding.rationales[0]
         confidence = words.pick("confianza ", "confidence ") + words.percent(min(finding.confidence, 0.99))
         if finding.second_opinion:
-            confidence += f" · {words.pick(*_OPINIONS[finding.second_opinion])}"
+            confidence += f" · {words.label('opinions', finding.second_opinion)}"
         name = f"{words.label('tiers', finding.tier)}: {words.category(finding.category)}"
         self._print((name, _TIER_STYLES[finding.tier]), (f" · {finding.article} · {confidence}", "dim"), indent=2)
         self._print(words.pick(reason.spanish, reason.english), indent=4)

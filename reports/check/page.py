@@ -10,7 +10,7 @@ from reports.check.admission import Limits
 from reports.check.notices import Refused
 from reports.check.steps import Advance, Steps
 from reports.pages.rendering import render
-from reports.web.service import links_of, page_response, service_of
+from reports.web.service import links_of, page_response, publisher_for
 
 _STEPS_GO_HERE = "<!-- steps -->"  # in check/frame.html
 
@@ -22,7 +22,7 @@ def form_page(request: Request, limits: Limits, refused: Refused | None = None, 
 
 def result_page(request: Request, steps: Steps, pasted: str) -> Response:
     def part(name: str, data: object = None) -> str:
-        return render(f"check/{name}", links_of(request), service_of(request).publisher, data=data, pasted=pasted)
+        return render(f"check/{name}", links_of(request), publisher_for(request), data=data, pasted=pasted)
 
     async def parts() -> AsyncIterator[str]:
         opening, closing = part("frame").split(_STEPS_GO_HERE)

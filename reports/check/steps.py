@@ -18,7 +18,7 @@ from reports.check.analysed import Analysed
 from reports.check.forms import Form, Submission, as_submission, read_form
 from reports.check.notices import Refused
 from reports.check.results import Checked, Known, checked, known_merchant
-from reports.web.service import Service, service_of
+from reports.web.service import read_for, service_of
 
 REFUSED_UPLOAD_SECONDS = 5
 
@@ -68,7 +68,7 @@ class Desk:
             raise Refused(413 if error.outcome is Outcome.TOO_LARGE else 422, error.outcome, error) from None
         if len(read.extraction.clauses) > self.limits.clauses:
             raise Refused(413, "too-many-clauses", self.limits.clauses)
-        return self._steps(service_of(request), submission, read, terms_url)
+        return self._steps(request, submission, read, terms_url)
 
     async def pasted_text(self, request: Request, refused: Refused | None = None) -> str:
         """What was in the form's box, to give it back. A visitor who was not admitted has only a small body read."""
@@ -78,7 +78,7 @@ class Desk:
         form: Form = getattr(request.state, "submitted", Form({}))
         return form.fields.get("text", b"").decode(errors="replace")
 
-    async def _steps(self, service: Service, submission: Submission, read: Analysed, terms_url: str | None) -> Steps:
+    async def _steps(self, request: Request, submission: Submission, read: Analysed, terms_url: str | None) -> Steps:
         analysed, total = read, len(read.extraction.clauses)
         if total and (read.extraction.kind.is_legal or not submission.only_legal):
             yield Advance(0, total)
@@ -91,7 +91,7 @@ class Desk:
                 return
             if analysed.standing is Standing.PENDING:
                 log.warning("a check stayed pending, since the classifier gave no answer; try `letrachica doctor`")
-        known = await run_in_threadpool(_in_archive, service, submission.url) if submission.url else None
+        known = await run_in_threadpool(_in_archive, request, submission.url) if submission.url else None
         yield await run_in_threadpool(checked, analysed, submission.name, terms_url, known)
 
 
@@ -102,10 +102,10 @@ async def _form(request: Request, limits: Limits) -> Form:
     return form
 
 
-def _in_archive(service: Service, url: str) -> Known | None:
+def _in_archive(request: Request, url: str) -> Known | None:
     try:
-        with service.archive.read() as session:
-            return known_merchant(session, url, service.compare)
+        with read_for(request) as session:
+            return known_merchant(session, url, service_of(request).compare)
     except LetraChicaError as error:  # the analysis is worth having without the history
         log.error("%s", error)
         return None

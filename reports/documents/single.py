@@ -11,9 +11,6 @@ from reports.pages.links import PackedLinks
 from reports.pages.rendering import Publisher, render
 from storage.queries.marked import MarkedClause, MarkedText, ShownFinding, in_order, publishable
 from storage.queries.merchants import Profile
-from storage.summaries.histories import Status
-
-_UNANALYSED = {Standing.PENDING: Status.PENDING, Standing.UNSUPPORTED_LANGUAGE: Status.UNSUPPORTED_LANGUAGE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +35,7 @@ def loose_text(analysed: Analysed, name: str = "") -> LooseText:
         MarkedClause("", position, clause.heading, clause.number, clause.text, in_order([*map(_shown, each.findings)]))
         for position, (clause, each) in enumerate(zip(extraction.clauses, analysed.verdicts, strict=False))
     )
-    status = _UNANALYSED.get(standing, Status.ANALYSED) if marked else Status.UNREAD
+    status = Standing.ANALYSED if standing is Standing.NOT_TERMS and marked else standing  # of its clauses
     text = MarkedText(status, marked, analysed.formal_checks, analysed.analyzer)
     return LooseText(extraction.title or name, text, standing, analysed.grade, analysed.caveat, extraction.language)
 
@@ -70,4 +67,5 @@ def _shown(finding: Finding) -> ShownFinding:
         reason_en=finding.rationales[0].english,
         source=finding.source,
         similar=publishable(finding.similar),
+        second_opinion=finding.second_opinion,
     )

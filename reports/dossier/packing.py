@@ -15,19 +15,8 @@ from domain.taxonomy import law_url
 from reports.dossier import members
 from reports.pages.links import PackedLinks
 from reports.pages.rendering import Publisher, render
-from storage.queries.review_cases import Case, Claim, RawPage
+from storage.queries.review_cases import Case, Claim
 from storage.snapshots import read_snapshot
-
-# A page names its own type, so only harmless endings are taken from it.
-_ENDINGS = {
-    "html": "html",
-    "pdf": "pdf",
-    "wordprocessing": "docx",
-    "json": "json",
-    "png": "png",
-    "jpeg": "jpg",
-    "text/": "txt",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +52,7 @@ def pack(
         for page in pages:
             if page.sha256 not in enclosed and (with_saved_files or not page.private):
                 body = read_snapshot(session, page.sha256)
-                name = f"{local_date(page.fetched_at)}-{page.sha256[:12]}.{_ending(page, body)}"
+                name = f"{local_date(page.fetched_at)}-{page.sha256[:12]}.{page.suffix}"
                 enclosed[page.sha256] = f"{members.PAGES}/{name}"
                 add(enclosed[page.sha256], body)
         links = PackedLinks("", language, public_url=publisher.public_url)
@@ -75,15 +64,6 @@ def pack(
         add(members.GUIDE, files("reports.dossier").joinpath(members.GUIDE).read_bytes())
         add(members.SUMS, "".join(f"{sha256}  {name}\n" for name, sha256 in sorted(sums.items())).encode())
     return Packed(len(enclosed), len({page.sha256 for page in pages} - enclosed.keys()), sums[members.SUMS])
-
-
-def _ending(page: RawPage, body: bytes) -> str:
-    if body.startswith(b"%PDF"):
-        return "pdf"
-    if body.startswith(b"PK\x03\x04"):
-        return "docx"
-    kind = page.content_type.lower() or ("html" if body.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<") else "text/")
-    return next((ending for sign, ending in _ENDINGS.items() if sign in kind), "bin")
 
 
 def _data(case: Case, enclosed: dict[str, str], when: datetime) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from storage.queries.review_samples import Sample, Sampled
 
 # Each column and its width in characters.
 COLUMNS = {
-    "company": 16, "heading": 18, "previous_clause": 36, "text": 70, "quote": 44, "category": 24, "definition": 30,
-    "code": 8, "right_category": 20, "note": 26, "coder": 14, "finding": 40,
+    "company": 14, "heading": 16, "text": 56, "quote": 34, "category": 18, "code": 8, "right_category": 18, "note": 22,
+    "coder": 14, "previous_clause": 56, "definition": 36, "finding": 40,
 }  # fmt: skip
 TO_FILL = ("code", "right_category", "note", "coder")
 CODES = ("sí", "no", "duda")
@@ -20,7 +20,6 @@ INSTRUCTIONS = (
     "For each row: is the clause potentially abusive in that category? In “code” write yes, no or unsure.",
     "If it is, but in another category, choose that in “right_category”. Write your name once in “coder”.",
 )
-_LINE_POINTS, _TALLEST_ROW = 15, 409
 
 
 def write_csv(sample: Sample, path: Path) -> None:
@@ -30,7 +29,7 @@ def write_csv(sample: Sample, path: Path) -> None:
 
 def write_workbook(sample: Sample, path: Path) -> None:
     from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -38,19 +37,16 @@ def write_workbook(sample: Sample, path: Path) -> None:
     sheet, guide = book.worksheets[0], book.create_sheet("Guía")
     sheet.title, sheet.freeze_panes = "Muestra", "A2"
     sheet.append(list(COLUMNS))
-    for number, row in enumerate(map(_row, sample.wordings), 2):
-        sheet.append(row)
-        lines = max(
-            len(cell) // width + cell.count("\n") + 2 for cell, width in zip(row, COLUMNS.values(), strict=True)
-        )
-        sheet.row_dimensions[number].height = min(lines * _LINE_POINTS, _TALLEST_ROW)
+    for sampled in sample.wordings:
+        sheet.append(_row(sampled))
     letters = {name: get_column_letter(place) for place, name in enumerate(COLUMNS, 1)}
     wrapped, shaded = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FDF3DC")
+    ruled = Border(bottom=Side("thin", color="CFC8B9"))
     for name, letter in letters.items():
         sheet.column_dimensions[letter].width = COLUMNS[name]
         sheet[f"{letter}1"].font = Font(bold=True)
         for cell in sheet[letter]:
-            cell.alignment = wrapped
+            cell.alignment, cell.border = wrapped, ruled
             if name in TO_FILL:
                 cell.fill = shaded
 
@@ -82,7 +78,7 @@ def _row(sampled: Sampled) -> list[str]:
         "text": clause.text,
         "quote": " […] ".join(finding.evidence for finding in findings),
         "category": category.name_es,
-        "definition": f"{category.definition_es} ({findings[0].article})",
+        "definition": f"{category.definition_es} {findings[0].article}",
         "finding": findings[0].id,
     }
     return [as_text(cells.get(name, "")) for name in COLUMNS]

@@ -8,15 +8,14 @@ from sqlalchemy.orm import Session
 
 from domain.findings import CheckResult, FormalCheck
 from domain.grades import points_of
-from domain.kinds import GRADED_KINDS
 from domain.outcomes import Outcome
 from domain.text import normal_form
-from storage.models import CaptureRow, SnapshotRow, VersionRow
+from storage.models import VersionRow
 from storage.queries.marked import MarkedClause, ShownFinding
 from storage.queries.merchants import Profile, Watch, merchant_profile
 from storage.queries.review_replies import FollowUp, follow_ups
 from storage.queries.timelines import Event, Step, clause_history
-from storage.queries.versions import Version, find_version
+from storage.queries.versions import Evidence, Version, evidence_of, find_version
 from storage.sightings import dated_copies
 
 
@@ -40,20 +39,9 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class RawPage:
-    url: str
-    fetched_at: datetime
-    sha256: str
-    size: int
-    content_type: str
-    rendered: bool
-    private: bool  # saved by a person, who may have been signed in
-
-
-@dataclass(frozen=True, slots=True)
 class Exhibit:
     version: Version
-    pages: tuple[RawPage, ...]
+    pages: tuple[Evidence, ...]
     ocr: bool
     whole: bool
 
@@ -72,7 +60,7 @@ def case_against(session: Session, company: str) -> Case:
     profile, claims, possible = merchant_profile(session, company), [], 0
     failed: list[FormalCheck] = []
     for document in profile.documents:
-        if not (terms := document.current) or terms.version.valid_until or document.kind not in GRADED_KINDS:
+        if not (terms := document.current):
             continue
         failed += [c for c in terms.text.formal_checks if c.result is CheckResult.FAIL and not c.hint_only]
         last_seen = _last_seen(session, terms.version, document.watch)
@@ -112,9 +100,4 @@ def _last_seen(session: Session, version: Version, watch: Watch) -> datetime:
 
 def _exhibit(session: Session, version: Version) -> Exhibit:
     row: VersionRow = find_version(session, version.id).VersionRow
-    captures = select(CaptureRow, SnapshotRow.size).join(SnapshotRow).where(CaptureRow.version_id == row.id)
-    pages = tuple(
-        RawPage(page.url, page.fetched_at, page.sha256, size, page.content_type, page.rendered, page.private)
-        for page, size in session.execute(captures.order_by(CaptureRow.position))
-    )
-    return Exhibit(version, pages, row.ocr, not row.gaps)
+    return Exhibit(version, evidence_of(session, row.id), row.ocr, not row.gaps)

@@ -10,7 +10,7 @@ from storage.models.summaries import FlagRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, one_page
 from storage.queries.reviewing import Note, notes_on
-from storage.queries.scope import MerchantRef, find_category, find_shown_merchant, in_sector
+from storage.queries.scope import MerchantRef, find_category, find_shown_merchant, in_sector, watched
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnySelect
 
@@ -63,10 +63,8 @@ def review_queue(
     size: int = QUEUE_PAGE,
 ) -> Queue:
     """Each wording once. First those that alone hold back a grade, then those that bring most grades nearest."""
-    scope = [in_sector(session, sector)]
-    if company:
-        scope.append(MerchantRow.id == find_shown_merchant(session, company).id)
-    merchants = select(MerchantRow.id).where(*scope)
+    named = MerchantRow.id == find_shown_merchant(session, company).id if company else watched(session)
+    merchants = select(MerchantRow.id).where(in_sector(session, sector), named)
     decisions = _decisions(merchants)
     query = select(decisions).order_by(
         decisions.c.releases.desc(),

@@ -13,9 +13,9 @@ from domain.errors import NotInArchive
 from domain.text import clean
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow
 from storage.models.replies import ReplyRow
-from storage.queries.marked import assessment_of, marked_clauses
+from storage.queries.marked import assessment_of, awaits_review, marked_clauses
 from storage.queries.reviewing import BadReview, find_place, locate_finding
-from storage.queries.scope import MerchantRef, find_shown_merchant, plausible, published
+from storage.queries.scope import MerchantRef, audience_of, find_shown_merchant, plausible, published
 from storage.queries.timelines import Event, clause_history, find_clause
 from storage.queries.versions import Version
 from storage.replies import Reply, reply_of
@@ -30,7 +30,7 @@ class Sequel(StrEnum):
     UNCHANGED = "unchanged"
     STILL_FLAGGED = "still-flagged"  # reworded, and the new wording has the finding too
     REWORDED = "reworded"  # and the new wording has no such finding, which is no certificate
-    PENDING = "pending"  # reworded, and not analysed yet
+    PENDING = "pending"  # reworded, and not yet analysed or reviewed
     REMOVED = "removed"
     UNKNOWN = "unknown"  # we no longer read that part of the document
 
@@ -138,8 +138,12 @@ def _sequel(session: Session, row: ReplyRow, document: DocumentRow, since: datet
     if assessment_of(session, document.current_version_id).analyzer is None:
         return Sequel.PENDING, last.version
     heirs = last.after if last.event is Event.MERGED else (timeline.latest, *timeline.steps[-1].after)
-    flagged = any(finding.category == row.category for clause in heirs for finding in clause.standing)
-    return Sequel.STILL_FLAGGED if flagged else Sequel.REWORDED, last.version
+    again = [finding for clause in heirs for finding in clause.standing if finding.category == row.category]
+    if any(finding.counted for finding in again):
+        return Sequel.STILL_FLAGGED, last.version
+    # The public is not shown an unreviewed finding, and must not be told that there is none.
+    hidden = not audience_of(session).sees_unreviewed and awaits_review(session, document.current_version_id)
+    return Sequel.PENDING if again or hidden else Sequel.REWORDED, last.version
 
 
 def _counted_findings(session: Session, merchant: MerchantRow) -> list[str]:

@@ -11,12 +11,13 @@ from sqlalchemy.orm import Session
 
 from domain.errors import BadInput
 from domain.findings import Tier
+from domain.kinds import GRADED_KINDS
 from storage.models import ClauseTextRow, DocumentRow, MerchantRow, ReviewRow
 from storage.models.reviews import ReviewCodeRow
 from storage.queries.marked import MarkedClause, marked_clauses
 from storage.queries.review_queue import Context, context_of
-from storage.queries.reviewing import locate_finding, review_finding
-from storage.queries.scope import find_category, in_sector
+from storage.queries.reviewing import add_note, locate_finding, review_finding
+from storage.queries.scope import find_category, in_sector, watched
 from storage.reviews import Decision, delete_action, reviewed_findings
 
 LARGEST_SAMPLE = 5000  # weeks of one person's work
@@ -65,7 +66,10 @@ def draw_sample(
     """Draw among the analyzer's findings in current texts, each wording once. Reviews have no say in the draw."""
     if not 1 <= size <= LARGEST_SAMPLE:
         raise BadInput(f"the size must be between 1 and {LARGEST_SAMPLE}")
-    current = select(DocumentRow.current_version_id).join(MerchantRow).where(in_sector(session, sector))
+    current = (
+        select(DocumentRow.current_version_id).join(MerchantRow).where(in_sector(session, sector), watched(session))
+    )
+    current = current.where(DocumentRow.kind.in_(GRADED_KINDS))
     found = reviewed_findings(current.correlate(None), set_aside=True)
     likely = func.min(case((found.c.tier == Tier.LIKELY.value, found.c.clause_id)))
     query = (
@@ -97,6 +101,8 @@ def record_codes(session: Session, finding: str, codes: Sequence[Code], when: da
     if merged == known:
         return coded
     for code in codes:
+        if code.note and code != known.get(code.coder):
+            add_note(session, finding, code.note, when, code.coder)
         verdict = {"decision": code.decision, "new_category": code.new_category, "note": code.note}
         session.merge(ReviewCodeRow(coder=code.coder, **keys, **verdict))
     action = f"coded {place.normal_hash} {found.finding.category}"

@@ -17,7 +17,7 @@ from storage.models.reviews import ReviewNoteRow
 from storage.models.summaries import FlagRow
 from storage.queries.categories import CurrentFinding
 from storage.queries.marked import MarkedClause, Review, marked_clauses
-from storage.queries.scope import MerchantRef, find_category, in_sector
+from storage.queries.scope import MerchantRef, find_category, in_sector, watched
 from storage.queries.timelines import CLAUSE_ID, find_clause
 from storage.reviewers import checked_name
 from storage.reviews import Decision, add_reviews, delete_action
@@ -231,7 +231,9 @@ def _awaiting(session: Session, place: Place, category: str, sector: str | None)
     texts = select(ClauseTextRow.id).filter_by(normal_hash=place.normal_hash)
     query = select(FlagRow.merchant_id).join(MerchantRow, MerchantRow.id == FlagRow.merchant_id).distinct()
     waiting = (FlagRow.category == category, FlagRow.text_id.in_(texts), FlagRow.current, ~FlagRow.reviewed)
-    return session.scalars(query.where(*waiting, in_sector(session, sector), MerchantRow.id != place.merchant.id)).all()
+    return session.scalars(
+        query.where(*waiting, in_sector(session, sector), watched(session), MerchantRow.id != place.merchant.id)
+    ).all()
 
 
 def _action(session: Session, reviews: Sequence[ReviewRow]) -> Action:

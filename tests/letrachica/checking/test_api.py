@@ -10,9 +10,12 @@ import httpx
 import pytest
 
 from reports.check.admission import EXTENSION_ORIGIN
+from storage.archive import Archive
 from tests.crawler.extraction.samples import docx, pdf
 from tests.support.checking import GERMAN, MARKUP, NO_LIABILITY, ONE_SIDED, RECIPE, UNFAIR, as_text
+from tests.support.pages import client_for
 from tests.support.processes import wait_until
+from tests.support.stories import ARBITRATION, FAIR, Story
 from tests.support.web import CLAUSES, terms_page
 
 LINES = {"Accept": "application/x-ndjson"}
@@ -147,3 +150,17 @@ def test_a_long_document_reports_progress_and_lets_a_short_one_pass(server):
 def test_the_route_is_in_the_api_s_description(server):
     described = httpx.get(f"{server.url}/api/v1/openapi.json").json()["paths"]["/api/v1/check"]["post"]
     assert "multipart/form-data" in described["requestBody"]["content"]
+
+
+def test_a_public_server_tells_the_extension_of_no_unreviewed_finding(tmp_path):
+    database = str(tmp_path / "archive.db")
+    with Archive(database) as archive:
+        story = Story(archive)
+        story.night("2026-01-10", pudu=FAIR)
+        story.night("2026-02-10", pudu=(*FAIR, ARBITRATION))
+    with client_for(database, public_url="https://observatorio.example/") as client:
+        page = {"text": RECIPE, "url": "https://pudu.example/recetas", "only_legal": True}
+        answer = client.post("/api/v1/check", json=page)
+    known = answer.json()["archive"]["merchant"]
+    assert (known["status"], known["grade"]) == ("in-review", None)
+    assert "access-to-justice" not in answer.text
