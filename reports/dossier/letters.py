@@ -38,8 +38,7 @@ def write_letter(name: str, case: Case, when: datetime) -> bytes:
     for style, text in wording["paragraphs"]:
         if style == "claims":
             for number, claim in enumerate(case.claims, 1):
-                ocr = any(exhibit.ocr for exhibit in case.exhibits if exhibit.version.id == claim.version.id)
-                _add_claim(draft, number, claim, ocr)
+                _add_claim(draft, number, claim)
         elif style == "replies":
             _add_replies(draft, case)
         elif not any(f"{{{key}}}" in text for key, value in values.items() if not value):
@@ -99,11 +98,11 @@ class _Draft:
         return file.getvalue()
 
 
-def _add_claim(draft: _Draft, number: int, claim: Claim, ocr: bool) -> None:
+def _add_claim(draft: _Draft, number: int, claim: Claim) -> None:
     names = "; ".join(dict.fromkeys(_WORDS.category(finding.category) for finding in claim.findings))
     draft.add("claim", "{number}. {names}", number=number, names=names)
     draft.quote(claim.clause.text, [finding.evidence for finding in claim.findings])
-    if ocr:
+    if claim.version.ocr:
         draft.add("body", f"[{_phrase('ocr')}]")
     reasons = dict.fromkeys((f.reason_es, f.article, f.review is None) for f in claim.findings)
     for reason, article, unreviewed in reasons:

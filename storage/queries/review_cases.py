@@ -42,8 +42,6 @@ class Claim:
 class Exhibit:
     version: Version
     pages: tuple[Evidence, ...]
-    ocr: bool
-    whole: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,4 +98,4 @@ def _last_seen(session: Session, version: Version, watch: Watch) -> datetime:
 
 def _exhibit(session: Session, version: Version) -> Exhibit:
     row: VersionRow = find_version(session, version.id).VersionRow
-    return Exhibit(version, evidence_of(session, row.id), row.ocr, not row.gaps)
+    return Exhibit(version, evidence_of(session, row.id))
