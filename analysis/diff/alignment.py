@@ -27,7 +27,7 @@ _NEAR = 4  # passages to either side in which to look for such a one
 
 
 def pair_equal(old: Sequence[Passage], new: Sequence[Passage]) -> Pairs:
-    """Identical texts first, so that only the rest need normalising."""
+    """Pair the passages of equal wording: identical texts first, so that only the rest need normalising."""
     pairs: Pairs = {}
     _pair_by(lambda passage: passage.text, old, new, pairs)
     _pair_by(lambda passage: passage.wording or passage.text, old, new, pairs)
@@ -35,7 +35,7 @@ def pair_equal(old: Sequence[Passage], new: Sequence[Passage]) -> Pairs:
 
 
 def in_order(pairs: Pairs) -> Pairs:
-    """The most pairs that kept their order; the others moved."""
+    """Return the most pairs that kept their order; the others moved."""
     tails: list[int] = []
     ends: list[int] = []
     previous: dict[int, int | None] = {}
@@ -160,7 +160,7 @@ def _by_shared_runs(old: dict[int, set[tuple[str, ...]]], new: dict[int, set[tup
 
 
 def _nearby(positions: list[int], anchors: Pairs, old_count: int, new_count: int) -> Iterator[tuple[int, int]]:
-    """For each new position, the old ones at about the same distance from the anchors around it."""
+    """Yield for each new position the old ones at about the same distance from the anchors around it."""
     fixed = [(-1, -1), *sorted(anchors.items()), (new_count, old_count)]
     for b in positions:
         place = bisect_left(fixed, (b, -1))

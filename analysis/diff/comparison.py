@@ -68,7 +68,7 @@ def compare(before: Sequence[Clause], after: Sequence[Clause], ocr: bool = False
 def _reworded(
     old: Sequence[Passage], new: Sequence[Passage], groups: list[Group], unpaired: Group
 ) -> tuple[list[int], list[int]]:
-    """The passages whose difference neither a new cut nor a new order explains."""
+    """Return the passages whose difference neither a new cut nor a new order explains."""
     suspect = [(left, right) for left, right in groups if _wording(old, left) != _wording(new, right)]
     if not suspect or _wording(old, unpaired[0]) == _wording(new, unpaired[1]):
         return [], []
@@ -95,7 +95,7 @@ def _wording(side: Sequence[Passage], positions: Iterable[int]) -> str:
 
 
 def _statements(side: Sequence[Passage], positions: Iterable[int]) -> Iterator[tuple[str, str]]:
-    """Each sentence, with the one that introduces its list: "incluye" and "no incluye" do not share their items."""
+    """Yield each sentence with its list's lead-in, since "incluye" and "no incluye" do not share their items."""
     for position in positions:
         passage = side[position]
         own = ["".join(words) for words in passage.statements]
@@ -106,7 +106,7 @@ def _statements(side: Sequence[Passage], positions: Iterable[int]) -> Iterator[t
 
 
 def _groups(left: Iterable[int], right: Iterable[int], links: Links) -> list[Group]:
-    """The connected sets of linked positions; one with no link is a set of its own."""
+    """Return the connected sets of linked positions; one with no link is a set of its own."""
     neighbours = defaultdict(list)
     for a, b in links:
         neighbours[0, a].append((1, b))
@@ -125,7 +125,7 @@ def _groups(left: Iterable[int], right: Iterable[int], links: Links) -> list[Gro
 
 
 def _in_reading_order(groups: list[Group], steady: dict[int, int]) -> list[Group]:
-    """A removal goes after the last clause before it that stayed in place. `groups` come in the old order."""
+    """Sort groups from the old order into the new. A removal goes after the last clause that stayed in place."""
     placed, last = [], -1
     for left, right in groups:
         last = right[0] if right and right[0] in steady else last

@@ -51,7 +51,7 @@ def passages(clauses: Sequence[Clause]) -> list[Passage]:
 
 
 def captions(found: Sequence[Passage]) -> set[int]:
-    """The few words without a figure or a denial, such as "Legal" or "Introducción", above the first paragraph."""
+    """Return the short lines above the first paragraph, such as "Legal", that have no figure and no denial."""
     above = takewhile(lambda passage: passage.at_edge and len(passage.words) <= _WORDS_OF_A_CAPTION, found)
     return {n for n, passage in enumerate(above) if _CAPTION.fullmatch(passage.text) and not denies(passage.text)}
 

@@ -14,7 +14,7 @@ def inverted(
     new: Sequence[Passage],
     pairs: Mapping[int, int],
 ) -> list[tuple[int, int]]:
-    """The old and new positions of the clauses so moved. Both headings must stand in both versions."""
+    """Return the old and new positions of the clauses so moved. Both headings must stand in both versions."""
     moves = [(old[a].clause, new[b].clause) for b, a in pairs.items() if not (old[a].is_heading or new[b].is_heading)]
     moves = [(a, b) for a, b in moves if before[a].heading != after[b].heading]
     if not moves:

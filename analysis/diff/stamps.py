@@ -80,7 +80,7 @@ def is_label(form: str) -> bool:
 
 
 def without_stamps(form: str, at_edge: bool) -> str:
-    """At the edge of a document, where it dates itself, a weaker label will do, or none."""
+    """Remove the document's own date from a sentence. At the document's edge a weaker label will do, or none."""
     if at_edge and is_label(form):
         return ""
     if not _HINTS_AT_A_DATE.search(form):
@@ -104,6 +104,6 @@ def without_stamps(form: str, at_edge: bool) -> str:
 
 
 def _without_version(form: str) -> str:
-    """The document's own version opens its line or goes with its name or date; "Android versión 9" is a rule."""
+    """Remove a version number that opens its line or goes with the document's name; not "Android versión 9"."""
     rest = _VERSION.sub("", form)
     return rest if _VERSION.match(form.lstrip("(")) or _ABOUT_THE_DOCUMENT.search(rest) else form

@@ -17,7 +17,7 @@ _WORD = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d+(?:[.,:/-]
 
 
 def statements(text: str, *, at_edge: bool = False) -> list[list[str]]:
-    """The words of each sentence or list item of a text. `at_edge` is for the first and last lines of a document."""
+    """Return the words of each sentence or list item. `at_edge` is for the first and last lines of a document."""
     found = []
     for line in text.split("\n"):
         for sentence in sentences(without_number(line)):

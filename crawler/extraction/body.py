@@ -114,7 +114,7 @@ class _Level:
         return bool(legal) or is_section or tag(box) in HEADING_LEVELS
 
     def _opens_or_closes(self, box: Box, blocks: list[Block]) -> bool:
-        """A preamble or a "¿Dudas?" card is the document's own, even with a button or a form in it."""
+        """Whether the box is the document's preamble or its closing "¿Dudas?" card, even with a button or a form."""
         if self.beyond or len(blocks) > _A_CARD:
             return False
         if any(map(is_of_the_document, blocks)):
@@ -126,7 +126,7 @@ class _Level:
         return is_next and any(block.prose and "@" in block.text for block in blocks)
 
     def _is_a_last_section(self, box: Box, blocks: list[Block]) -> bool:
-        """Where to write, or an annex of lists and tables: few legal words, and often a style of their own."""
+        """Whether the box ends the document with contact details or an annex, which have few legal words."""
         if self.beyond or box.start != self.found.end or box.element is None or not self._is_the_documents_own:
             return False
         if not (_is_a_contact_card(blocks, self.page.menu_entries(box)) or self._is_an_annex(blocks)):
@@ -151,7 +151,7 @@ class _Level:
 
     @cached_property
     def _is_in_text(self) -> bool:
-        """A row that holds a whole document is a part of the page's layout."""
+        """Whether the child is a paragraph, a list or the like. A table row that holds a whole document is not."""
         return is_text(self.child) and not (tag(self.child) == "tr" and self._paragraphs >= _FEWEST_PARAGRAPHS)
 
     @cached_property
@@ -176,7 +176,7 @@ class _Level:
 
 
 def _is_an_advert(blocks: list[Block], legal_words: int) -> bool:
-    """A call to action, a footer, or a row of cards such as "Despacho gratis" and "Compra segura"."""
+    """Whether the blocks are a call to action, a footer, or cards such as "Despacho gratis" and "Compra segura"."""
     links = (block for block in blocks if block.is_link and "@" not in block.text)
     invites = any(link.leads_away or not is_interface_label(link.text) for link in links)
     if legal_words < _PLAINLY_LEGAL and (invites or "©" in blocks[-1].text):
@@ -195,7 +195,7 @@ def _is_a_contact_card(blocks: list[Block], links: int) -> bool:
 
 
 def _is_a_row_of_perks(box: Box, blocks: list[Block]) -> bool:
-    """Nothing but small cards of a title and a line each, which sites print under every page."""
+    """Whether the box has only small cards of a title and a line each, which sites print under every page."""
     while len(box.children) == 1:
         box = box.children[0]
     if len(box.children) < _FEWEST_PERKS or any(card.end - card.start != 2 for card in box.children):
@@ -206,7 +206,7 @@ def _is_a_row_of_perks(box: Box, blocks: list[Block]) -> bool:
 
 
 def _section_shapes(page: Layout, siblings: list[Box], child: Box, found: Box) -> set[str]:
-    """How this level's parts of the document are marked up, if the document is spread over several."""
+    """Return the tags and classes of the document's sections at this level, if it has several."""
     shapes = Counter(shape(box) for box in siblings if box is child or page.legal_words(box) >= _PLAINLY_LEGAL)
     least = 1 if page.weight(found) < _MOST_OF_THE_PAGE * page.total else 2
     return {kind for kind, count in shapes.items() if count >= least}
@@ -231,7 +231,7 @@ def _path_to_heaviest(page: Layout, through: Box | None) -> list[Box]:
 
 
 def _holding_the_document(page: Layout) -> Layout:
-    """The page, or else the part left out as boilerplate that turns out to hold the document: a modal or a wrapper."""
+    """Return the page, or the modal or wrapper that was left out as boilerplate but holds the document."""
     least = max(A_DOCUMENT, _RESCUE_MARGIN * page.total)
     is_titled = any(block.level and "terms" in named_kinds(block.text) for block in page.blocks)
     rescued = []

@@ -123,7 +123,7 @@ def is_of_the_document(block: Block) -> bool:
 
 
 def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
-    """A sign-up form, an age gate or a cookie notice, whatever it is called."""
+    """Whether it is a sign-up form, an age gate or a cookie notice, whatever it is called."""
     if has_a_field(element) or asks_for_consent(element):
         return True
     if blocks[0].emphasised:  # a fold-out
@@ -134,7 +134,7 @@ def is_a_prompt(element: _Element, blocks: Sequence[Block]) -> bool:
 
 
 def is_an_unnamed_notice(element: _Element, blocks: Sequence[Block]) -> bool:
-    """A cookie notice or a newsletter box that stands inside the body, with nothing in its markup to name it."""
+    """Whether it is a cookie notice or a newsletter box inside the body, with no class that says so."""
     text = " ".join(block.text for block in blocks).lower()
     if len(text) >= _A_SECTION or split_number(blocks[0].text)[0]:
         return False
@@ -144,7 +144,7 @@ def is_an_unnamed_notice(element: _Element, blocks: Sequence[Block]) -> bool:
 
 
 def is_a_product_card(element: _Element, blocks: Sequence[Block]) -> bool:
-    """A linked picture and a price. Shops show them inside any page, and change them daily."""
+    """Whether it is a linked picture with a price. Shops show them inside any page, and change them daily."""
     if not any(_PRICE.match(block.text) and not block.prose for block in blocks):
         return False
     return sum(block.prose for block in blocks) < _A_SECTION / 2 and element.find(".//a//img") is not None

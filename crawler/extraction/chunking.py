@@ -59,7 +59,7 @@ def clauses_from(blocks: Sequence[Block]) -> list[Clause]:
 
 
 def cut(text: str) -> Iterator[str]:
-    """An overlong text in pieces, at sentences; failing that at semicolons, and then between words."""
+    """Yield an overlong text in pieces, cut at sentences; failing that at semicolons, and then between words."""
     if len(text) <= LONGEST_CLAUSE:
         yield text
         return
@@ -80,7 +80,7 @@ def cut(text: str) -> Iterator[str]:
 
 
 def _ranks(blocks: Sequence[Block]) -> list[int | None]:
-    """A heading with nothing under it would be in no clause's path, so it is text."""
+    """Return each block's rank as a heading, or None. A heading with nothing under it counts as text."""
     ranks: list[int | None] = []
     following, next_rank = None, None
     for block in reversed(blocks):
@@ -112,7 +112,7 @@ def _rejoined(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _with_badges_as_numbers(blocks: Sequence[Block]) -> list[Block]:
-    """A figure beside a heading is its number if such figures count up. Any other is a quantity."""
+    """Turn figures beside headings into their numbers, if they count up. Any other figure is a quantity."""
     marked, badges = list(blocks), {}
     for n, (block, following) in enumerate(pairwise(blocks)):
         badge = _BADGE.match(block.text) if block.text[0].isdigit() else None
@@ -138,7 +138,7 @@ def _is_broken_off(last: Block, block: Block) -> bool:
 
 
 def _goes_with(draft: _Draft, block: Block) -> bool:
-    """A list stays with the sentence that introduces it, and a table or an address stays together."""
+    """Whether a block continues a clause, as an item of its list, a row of its table or a line of an address."""
     last = draft.last
     if block.is_row and last.is_row:
         return True

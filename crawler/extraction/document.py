@@ -94,7 +94,7 @@ def _as_seen(blocks: list[Block]) -> list[Block]:
 
 
 def _gaps(pages: Sequence[ParsedPage]) -> tuple[Gap, ...]:
-    """What the first page links or shows as a picture is no gap once it follows as another page."""
+    """Return the pages' gaps, less the links and pictures that follow as pages of their own."""
     gaps = {gap for page in pages for gap in page.gaps if len(pages) == 1 or gap is not Gap.LINKED_PARTS}
     if any(page.ocr for page in pages) and not any(
         Gap.SCANNED_PAGES in page.gaps for page in pages if not page.around.is_web_page

@@ -10,12 +10,12 @@ _SEVERAL_PARAGRAPHS = 600  # characters
 
 
 def is_a_bookmark(anchor: _Element) -> bool:
-    """Word wraps whole paragraphs in them."""
+    """Whether an anchor only names a place. Word wraps whole paragraphs in such anchors."""
     return anchor.get("href") is None and anchor.get("name") is not None
 
 
 def is_left_open(link: _Element) -> bool:
-    """A link that was never closed swallows the paragraphs after it."""
+    """Whether a link was never closed, and so swallowed the paragraphs after it."""
     if not len(link) or len(paragraphs := list(link.iter("p"))) <= _MOST_PARTS_OF_A_LINK:
         return False
     return link is paragraphs[-1].getparent() or sum(map(len, link.itertext())) > _SEVERAL_PARAGRAPHS
@@ -29,7 +29,7 @@ def opens_a_panel(element: _Element) -> bool:
 
 
 def heads_a_panel(button: _Element) -> bool:
-    """It holds a heading, or has a panel after it as the button of a neighbouring section does."""
+    """Whether a button titles a section: it holds a heading, or it and a neighbour each have a panel after them."""
     if next(button.iter("h2", "h3", "h4"), None) is not None:
         return True
     panel, section = button.getnext(), button.getparent()

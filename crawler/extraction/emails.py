@@ -10,7 +10,7 @@ _JOOMLA_ELEMENT = re.compile(r'\btext="([\w+/=]+)"')
 
 
 def from_cloudflare(code: str) -> str:
-    """The first byte is a key, which changes on every fetch, and the rest is the address."""
+    """Decode an address. The first byte is a key, which changes on every fetch."""
     try:
         key, *hidden = bytes.fromhex(code)
     except ValueError:

@@ -23,7 +23,7 @@ _CLOUDFLARE = re.compile(rb"data-cfemail=[\"']?([0-9a-fA-F]+)")
 
 
 def fingerprint(page: Page) -> str:
-    """Equal when only tags, attributes, scripts, styles or comments differ; never when the wording does.
+    """Return a hash that ignores tags, attributes, scripts, styles and comments, and never the wording.
 
     Markup that changes what is read counts too: a strike, a raised figure, a table's cells.
     It says nothing of text that scripts or frames bring in: take it from the page that the clauses came from.

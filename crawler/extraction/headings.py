@@ -33,7 +33,7 @@ def is_statement(words: str) -> bool:
 
 
 def heading_rank(block: Block, following: Block | None) -> int | None:
-    """A lower rank is an outer heading; None is text. What reads as a sentence is text, however it is set."""
+    """Return a heading's rank, lower for an outer one, or None for text. A sentence is text, however it is set."""
     if len(block.text) > _LONGEST_HEADING or block.is_row or following is None:
         return None
     number, words = split_number(block.text)
@@ -66,7 +66,7 @@ def _is_a_notice(words: str) -> bool:
 
 
 def _stands_alone(block: Block, following: Block, number: str, count: int, ending: str) -> bool:
-    """A short line in ordinary type heads the paragraph after it, unless it is an item of a list."""
+    """Whether a short line in ordinary type heads the paragraph after it, and is no item of a list."""
     if count > _MOST_WORDS_UNMARKED * (2 if number or ending == "?" else 1) or ending == ":" or block.is_link:
         return False
     next_number = split_number(following.text)[0] or following.marker

@@ -45,7 +45,7 @@ def without_index(blocks: list[Block]) -> list[Block]:
 
 
 def _heads_a_text(blocks: list[Block], n: int) -> bool:
-    """An entry of an index may be bold too, or a button, but only another entry follows it."""
+    """Whether a block is a heading with text under it. Under an entry of an index there is only another entry."""
     block = blocks[n]
     if block.is_link or block.is_row:
         return False

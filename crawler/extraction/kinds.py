@@ -70,7 +70,7 @@ def is_policy_on(kind: str, clauses: Sequence[Clause], title: str) -> bool:
 
 
 def _by_weaker_signs(content: _Content, title: str, around: Surroundings) -> PageKind | None:
-    """Small shops write their rules with few legal words, and a person who pastes them often leaves the title out."""
+    """Return the kind of a text that has few legal words, as a small shop's has, or no title, as a paste has."""
     heading = plain(title or around.heading).strip(" .:")
     if content.length < _A_DOCUMENT:
         return None
@@ -159,7 +159,7 @@ def _by_name(names: list[str], content: _Content) -> PageKind | None:
 
 
 def _is_about_privacy(content: _Content) -> bool:
-    """Terms with a long part on personal data still cover other subjects."""
+    """Whether a text is a privacy policy, and not terms with a long part on personal data."""
     return content.topics["privacy"] > (_NEARLY_ALL if len(content.subjects) >= _SEVERAL_SUBJECTS else _DOMINANT)
 
 

@@ -17,7 +17,7 @@ _NAME_STEPS = 3  # ancestors in a container's name: enough to be unique, few eno
 
 
 class Layout:
-    """Any run of blocks is measured in constant time."""
+    """A page's blocks with running totals, so that any run of them is measured in constant time."""
 
     def __init__(self, walk: Walk) -> None:
         self.walk, self.blocks = walk, walk.blocks
@@ -37,7 +37,7 @@ class Layout:
             self.title = self._lesser_title()
 
     def _lesser_title(self) -> int | None:
-        """A page with no h1 sets its title as another heading, with at most a banner's text above it."""
+        """Return the position of a title that is no h1, if at most a banner's text stands above it."""
         for n, block in enumerate(self.blocks):
             if self._weights[n] > _A_BANNER:
                 break
@@ -60,7 +60,7 @@ class Layout:
 
 
 def parts(parent: Box) -> list[Box]:
-    """A box's children, with a box for each block of text that lies loose between them."""
+    """Return a box's children, with a box for each block of text that lies loose between them."""
     boxes, position = [], parent.start
     for child in parent.children:
         boxes += [Box(None, loose, loose + 1) for loose in range(position, child.start)]
@@ -78,7 +78,7 @@ def is_text(box: Box) -> bool:
 
 
 def shape(box: Box) -> str:
-    """Equal for the sections of one document, which come from one template."""
+    """Return a box's tag and classes, which the sections of one document share."""
     return "" if box.element is None else _step(box.element, 3)
 
 

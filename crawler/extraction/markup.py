@@ -20,14 +20,14 @@ _TAIL = 20_000  # bytes; caches and trackers append this much after the closing 
 
 
 def parse_html(page: Page) -> html.HtmlElement:
-    """The page's tree, whatever its charset. An empty page gives an empty tree."""
+    """Return the page's tree, whatever its charset. An empty page gives an empty tree."""
     tree = _parse(page, html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True))
     assert isinstance(tree, html.HtmlElement)
     return tree
 
 
 def parse_plain(page: Page) -> etree._Element:
-    """The same tree without lxml.html's conveniences, which would double the cost of walking it."""
+    """Return the same tree without lxml.html's classes, which would double the cost of walking it."""
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )

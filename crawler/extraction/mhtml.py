@@ -9,7 +9,7 @@ from domain.outcomes import Outcome
 
 
 def saved_page(archive: Page) -> Page:
-    """The page itself, which comes before its frames, styles and pictures."""
+    """Return the page itself, which comes before its frames, styles and pictures."""
     try:
         parts = list(message_from_bytes(archive.body).walk())
     except RecursionError:

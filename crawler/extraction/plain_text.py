@@ -42,14 +42,14 @@ def runs_on(line: str, following: str) -> bool:
 
 
 def is_wrapped(line: Block, following: Block | None) -> bool:
-    """Text pasted from a PDF has a paragraph for each printed line."""
+    """Whether a block is one printed line of a paragraph, as in text pasted from a PDF."""
     if following is None or line.marker or line.level or line.emphasised or line.is_link or following.marker:
         return False
     return len(line.text) > _A_PRINTED_LINE and runs_on(line.text, following.text)
 
 
 def _wrap_width(lines: Sequence[str]) -> int | None:
-    """The width that the text was wrapped to, if many long lines stop in mid-sentence."""
+    """Return the width that the text was wrapped to, if many long lines stop in mid-sentence."""
     lengths = sorted(len(line) for line in lines if line)
     if not lengths or (width := lengths[int(0.9 * (len(lengths) - 1))]) not in _WRAP_WIDTHS:
         return None

@@ -26,7 +26,7 @@ _PAGE_NUMBER = re.compile(
 
 
 def base_url(page: Page, tree: HtmlElement) -> str:
-    """What the page's relative links start from."""
+    """Return the address that the page's relative links start from."""
     base = tree.find(".//base[@href]")
     return page.url if base is None else _absolute(page.url, base.get("href", "")) or page.url
 
@@ -44,7 +44,7 @@ def meta_refresh(page: Page) -> str | None:
 
 
 def frames(page: Page) -> list[str]:
-    """Embedded documents that may hold the terms. A PDF viewer gives the file that it shows."""
+    """Return the embedded documents that may hold the terms. A PDF viewer gives the file that it shows."""
     if sniff(page) is not Format.HTML:
         return []
     tree = parse_html(page)
@@ -60,7 +60,7 @@ def frames(page: Page) -> list[str]:
 
 
 def next_page(page: Page) -> str | None:
-    """The same address with the next page number. A "next" link to any other address is another document."""
+    """Return the linked address with the next page number. Any other "next" link leads to another document."""
     document, number = _numbered(page.url)
     if not _may_link_to(page, document, number + 1) or sniff(page) is not Format.HTML:
         return None
@@ -77,7 +77,7 @@ def next_page(page: Page) -> str | None:
 
 
 def _may_link_to(page: Page, document: str, number: int) -> bool:
-    """A look at the bytes, which spares nearly every page the parsing."""
+    """Whether the raw bytes may link to that page number. This spares nearly every page the parsing."""
     digits, alone = b"%d" % number, re.compile(rb"(?<!\d)%d(?!\d)" % number)
     links = [link for link in set(_HREF.findall(page.body)) if digits in link and alone.search(link)]
     references = {html.unescape(link.decode(errors="replace")) for link in links}

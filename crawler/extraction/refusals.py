@@ -30,7 +30,7 @@ _LONG_TEXT = 2000  # bytes in paragraphs; more than a notice has, or most home p
 
 
 def refusal(extraction: Extraction, known: KnownDocument) -> tuple[Outcome, str] | None:
-    """The outcome to record and its reason, or None when the extraction is the document."""
+    """Return the outcome to record and its reason, or None when the extraction is the document."""
     if extraction.kind in _NEVER:
         return _NEVER[extraction.kind]
     if extraction.length == known.length and wording_hash(extraction.clauses) == known.wording_hash:
@@ -73,7 +73,7 @@ def _is_the_document(extraction: Extraction, known: KnownDocument) -> bool:
 
 
 def _may_be_legal(extraction: Extraction) -> bool:
-    """Without legal words: by its title, or in a language in which the operator knows better than our vocabulary."""
+    """Whether a text without legal words has a legal title, or is in a language outside our vocabulary."""
     is_named = names_a_legal_text(extraction.title) or not _LEGAL_TITLES.isdisjoint(named_kinds(extraction.title))
     return is_named or extraction.language not in LANGUAGES
 

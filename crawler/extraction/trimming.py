@@ -28,7 +28,7 @@ _COPIED_SHARE = 0.4  # of the text; terms repeat a paragraph now and then, but n
 
 
 def without_page_parts(blocks: list[Block]) -> list[Block]:
-    """For a web page, whose body still holds links and labels that change with the site and not with the terms."""
+    """Drop from a web page's body the links and labels that change with the site and not with the terms."""
     for block in blocks:
         if "(" in block.text:
             block.text = _LINK_HINT.sub("", block.text)
@@ -50,7 +50,7 @@ def without_page_parts(blocks: list[Block]) -> list[Block]:
 
 
 def split_title(blocks: list[Block]) -> tuple[str, list[Block]]:
-    """The title is how the site files the document, not part of its wording, and a redesign often moves it."""
+    """Return the title and the other blocks. The title is not wording, since a redesign often moves it."""
     one_top_heading = sum(block.level == 1 for block in blocks) == 1
     titles: list[int] = []
     prose = 0
@@ -119,7 +119,7 @@ def _is_trailing(block: Block, previous: Block) -> bool:
 
 
 def _without_copies(blocks: list[Block]) -> list[Block]:
-    """Page builders print the whole text once for wide screens and once for phones."""
+    """Drop the second copy of the text, which page builders print for phones."""
     counts = Counter(block.text for block in blocks)
     copied = sum(len(text) * (count - 1) for text, count in counts.items())
     if copied < _COPIED_SHARE * sum(len(block.text) for block in blocks) or not any(b.prose for b in blocks):

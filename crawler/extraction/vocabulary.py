@@ -15,7 +15,7 @@ _LONGEST_LABEL = 40
 
 
 def plain(text: str) -> str:
-    """Lower-case ASCII: a lossier `fold`, several times as fast."""
+    """Return the text in lower-case ASCII: a lossier `fold`, several times as fast."""
     return unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
 
 
@@ -43,7 +43,7 @@ def legal_words(text: str) -> int:
 
 
 def refers_to_itself(text: str) -> bool:
-    """Only the document says "estos términos"; the site around it says "los términos"."""
+    """Whether a text says "estos términos" or the like, as only the document itself does."""
     return mentions(plain(text[:_OPENING]), _SELF_REFERENCES)
 
 
@@ -65,11 +65,11 @@ def heads_contact_details(text: str) -> bool:
 
 
 def names_a_legal_text(title: str) -> bool:
-    """In any language or script, including those whose legal words we do not know."""
+    """Whether a title names a legal text, also in a language whose legal words we do not know."""
     return mentions(title.lower(), _DATA["other_legal_titles"])
 
 
 def named_kinds(title: str) -> list[str]:
-    """The lists of `[titles]` that a title matches, in their order."""
+    """Return the lists of `[titles]` that a title matches, in their order."""
     text = plain(title)
     return [kind for kind, phrases in TITLES.items() if mentions(text, phrases)]

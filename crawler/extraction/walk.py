@@ -149,7 +149,7 @@ class Walk:
         return None
 
     def _button(self, element: _Element, role: Role | None) -> None:
-        """A button is a control, unless it is the title of a section."""
+        """Read a button only if it is the title of a section."""
         text = clean("".join(map(str, element.itertext())))
         is_title = role is Role.TOGGLE or opens_a_panel(element) or split_number(text)[0]
         if is_title or len(text) > _LONGEST_CONTROL or heads_a_panel(element):

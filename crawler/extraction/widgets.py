@@ -50,7 +50,7 @@ def is_a_widget_line(block: Block) -> bool:
 
 
 def without_widget_boxes(blocks: list[Block]) -> list[Block]:
-    """Teasers and comments run from their caption to the next heading of the document."""
+    """Drop teasers and comments, from their caption to the document's next heading."""
     kept: list[Block] = []
     position = 0
     while position < len(blocks):
@@ -62,7 +62,7 @@ def without_widget_boxes(blocks: list[Block]) -> list[Block]:
 
 
 def _end_of_box(blocks: list[Block], start: int) -> int:
-    """A teaser's text follows its link, so the box ends at a heading or a second paragraph without one."""
+    """Return where a box of teasers ends: at a heading, or at a second paragraph without a link before it."""
     end, after_link = start + 1, False
     for block in blocks[end : start + _MOST_LINES]:
         is_teaser = block.is_link or (block.leads_away and bool(block.level))

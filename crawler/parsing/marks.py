@@ -16,7 +16,7 @@ _PLAIN_MARSHAL = 2  # later versions write equal values differently when they ar
 
 
 def blocks_mark(page: ParsedPage) -> str:
-    """Equal only for pages that give the same extraction."""
+    """Return a hash that is equal only for pages that give the same extraction."""
     rest = [repr(getattr(page, field.name)) for field in fields(page) if field.name != "blocks"]
     return hashlib.sha256(marshal.dumps((list(map(_VALUES, page.blocks)), rest), _PLAIN_MARSHAL)).hexdigest()
 
