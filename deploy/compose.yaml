@@ -17,8 +17,7 @@ x-letrachica: &letrachica
     LETRACHICA_DB: postgresql://letrachica:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/letrachica
     LETRACHICA_WORKERS: "true"
     LETRACHICA_OLLAMA_URL: http://ollama:11434
-    LETRACHICA_ALLOWED_HOSTS: web,${LETRACHICA_ALLOWED_HOSTS:-} # so that Prometheus can read web:8000/metrics
-    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.29.196.1} # the host, whose reverse proxy names each visitor
+    LETRACHICA_TRUSTED_PROXIES: ${LETRACHICA_TRUSTED_PROXIES:-172.29.196.1} # the host, where a reverse proxy runs
   volumes: [data:/data]
   depends_on:
     postgres: { condition: service_healthy }

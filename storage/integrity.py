@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 
-from sqlalchemy import exists, func, select, text
+from sqlalchemy import exists, func, inspect, select, text
 from sqlalchemy.orm import Session
 
 from domain.errors import ArchiveError
@@ -18,7 +18,7 @@ def problems(session: Session, on_snapshot: Callable[[int, int], None]) -> Itera
         yield from (f"SQLite: {line}" for line in session.scalars(text("PRAGMA integrity_check")) if line != "ok")
         for table, *_ in session.execute(text("PRAGMA foreign_key_check")):
             yield f"a row of {table} points to a row that is missing"
-    hashes = session.scalars(select(SnapshotRow.sha256)).all()
+    hashes = sorted(set(session.scalars(select(SnapshotRow.sha256))) - _left_out(session))
     for done, sha256 in enumerate(hashes, 1):
         try:
             read_snapshot(session, sha256)
@@ -41,3 +41,13 @@ def is_empty(session: Session) -> bool:
 
 def count_snapshots(session: Session) -> int:
     return session.scalar(select(func.count()).select_from(SnapshotRow)) or 0
+
+
+def _left_out(session: Session) -> set[str]:
+    """The private files of a shared archive, which has only their hashes. Any other empty snapshot is damage."""
+    empty = set(session.scalars(select(SnapshotRow.sha256).where(func.length(SnapshotRow.body) == 0)))
+    if not empty or "private" not in {
+        column["name"] for column in inspect(session.connection()).get_columns("captures")
+    }:
+        return set()
+    return empty - set(session.scalars(select(CaptureRow.sha256).where(~CaptureRow.private)))

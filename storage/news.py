@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Select, String, case, cast, exists, func, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from domain.effects import Effect
 from domain.versions import Source
@@ -13,7 +13,7 @@ from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, ChangeRow, DocumentRow, MerchantRow, VersionRow
 from storage.models.summaries import EffectRow
 from storage.queries.marked import ShownFinding, findings_by_clause
-from storage.queries.scope import published
+from storage.queries.scope import effects_for, published
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnyRow
 
@@ -39,8 +39,9 @@ def latest_news(session: Session, limit: int, merchant_id: int | None, category:
     if merchant_id:
         query = query.where(DocumentRow.merchant_id == merchant_id)
     if category:
-        named = (cast(names, String).contains(f'"{category}"') for names in (EffectRow.gained, EffectRow.lost))
-        query = query.where(or_(*named))
+        told = aliased(effects_for(session))
+        named = (cast(names, String).contains(f'"{category}"') for names in (told.gained, told.lost))
+        query = query.join(told, told.version_id == VersionRow.id).where(or_(*named))
     query = query.order_by(VersionRow.fetched_at.desc(), VersionRow.id.desc())
     return _news(session, session.scalars(query.limit(limit)).all())
 

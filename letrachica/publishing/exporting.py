@@ -1,10 +1,10 @@
-"""Taking data out of the archive. A file appears only once it is whole."""
+"""Taking data out of the archive. A file appears only once it is whole, and replaces only one that we wrote."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,14 +13,19 @@ from sqlalchemy.orm import Session
 from domain.clock import local_date, now
 from domain.errors import BadInput
 from letrachica.archives import open_archive
+from letrachica.operations import own_files
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
+from letrachica.tables import parse_day
+from reports.exports.credit import Credit
 from reports.exports.dataset import dataset_name, write_dataset
 from reports.exports.declarations import declarations
 from reports.exports.dictionary import Table, tables
 from reports.exports.formats import WRITERS, write_table
+from storage.archive import Archive
 from storage.exports.scope import Scope
 from storage.queries.scope import find_shown_merchant, include_withheld, plausible
+from storage.sqlite_files import new_database
 
 SUMMARISED = ("merchants", "changes")  # they hold grades and effects, which are derived
 
@@ -28,8 +33,8 @@ SUMMARISED = ("merchants", "changes")  # they hold grades and effects, which are
 @dataclass(frozen=True, slots=True)
 class ExportFilter:
     company: str | None = None
-    since: date | None = None
-    until: date | None = None
+    since: date | str | None = None
+    until: date | str | None = None
     history: bool = False  # clauses and findings of every version, not only the current ones
     withheld: bool = False  # include the merchants that are withheld from publication
 
@@ -43,7 +48,8 @@ def export_rows(settings: Settings, table: str, only: ExportFilter = EVERYTHING_
 
     def rows() -> Iterator[dict[str, Any]]:
         with _reading(settings, table in SUMMARISED) as session:
-            yield from chosen.rows(session, _scope(session, only))
+            scope = _scope(session, only)
+            yield from chosen.in_scope(session, scope).rows(session, scope)
 
     return rows()
 
@@ -54,6 +60,8 @@ def export_table(
     out: Path | IO[bytes],
     format: str | None = None,
     only: ExportFilter = EVERYTHING_CURRENT,
+    *,
+    force: bool = False,
 ) -> int:
     """Write a table, and say how many rows it has. By default the format is the file's extension, or JSON Lines."""
     chosen, format = _table(table), format_for(out, format)
@@ -61,30 +69,83 @@ def export_table(
         scope = _scope(session, only)
         if not isinstance(out, Path):
             return write_table(session, chosen, scope, format, out)
-        with whole_file(settings, out) as file:
+        with whole_file(settings, out, force=force) as file:
             return write_table(session, chosen, scope, format, file)
 
 
-def export_dataset(settings: Settings, out: Path = Path(), format: str = "parquet", progress: Progress = QUIET) -> Path:
+def export_dataset(
+    settings: Settings,
+    out: Path = Path(),
+    format: str = "parquet",
+    progress: Progress = QUIET,
+    *,
+    author: str | None = None,
+    licence: str | None = None,
+    force: bool = False,
+) -> Path:
     """Write the dataset to a ZIP file, or under today's name in a folder, and return its path."""
-    day, format = local_date(now()), format_for(out, format)
+    day, format, credit = local_date(now()), format_for(out, format), Credit(author, licence, settings.public_url)
     if out.is_dir() or out.suffix.lower() != ".zip":
         out /= f"{dataset_name(day)}.zip"
-    with _reading(settings, summarised=True) as session, whole_file(settings, out) as file:
-        write_dataset(session, day, format, file, out.parent, lambda *count: progress.advance("Exporting", *count))
+    with _reading(settings, summarised=True) as session, whole_file(settings, out, force=force) as file:
+        write_dataset(session, day, format, credit, file, out.parent, partial(progress.advance, "Exporting"))
     return out
 
 
-def export_declarations(settings: Settings, out: Path) -> int:
+def export_declarations(settings: Settings, out: Path, *, force: bool = False) -> int:
     """Write an Open Terms Archive declaration for each merchant into a folder, and say how many."""
-    count = 0
     with _reading(settings, summarised=False) as session:
-        out.mkdir(parents=True, exist_ok=True)
-        for declaration in declarations(session):
-            with whole_file(settings, out / declaration.file) as file:
-                file.write(declaration.content)
-            count += 1
-    return count
+        contents = {out / declaration.file: declaration.content for declaration in declarations(session)}
+    out.mkdir(parents=True, exist_ok=True)
+    due = [path for path, content in contents.items() if not path.is_file() or path.read_bytes() != content]
+    for path in due:  # all before any, so that a refusal leaves the folder as it was
+        own_files.require_replaceable(settings.home, path, force=force)
+    for path in due:
+        with whole_file(settings, path, force=force) as file:
+            file.write(contents[path])
+    return len(contents)
+
+
+def export_archive(settings: Settings, out: Path, progress: Progress = QUIET, *, force: bool = False) -> Path:
+    """Write a copy of the archive for a co-author: no reviewers' names, private files or withheld merchants."""
+    from storage.sharing import share_archive
+
+    require_unused(settings, out, force=force)
+    with open_archive(settings) as source, own_files.writing(settings.home, out, force=force) as draft:
+        if Path(f"{out}-wal").exists():
+            raise BadInput(f"{out} is open in a program; close it, or choose another name")
+        with new_database(draft) as file, Archive(file) as target:
+            share_archive(source, target, partial(progress.advance, "Copying"))
+    return out
+
+
+def export_file(
+    settings: Settings,
+    what: str,
+    out: Path,
+    format: str | None = None,
+    only: ExportFilter = EVERYTHING_CURRENT,
+    *,
+    author: str | None = None,
+    licence: str | None = None,
+    force: bool = False,
+) -> Path:
+    """Write a table, or the `dataset`, `declarations` or `archive`. An option that does not apply is refused."""
+    if what in ("dataset", "declarations", "archive") and only != EVERYTHING_CURRENT:
+        raise BadInput(f"the {what} cannot be filtered; export a table instead")
+    if what == "dataset":
+        return export_dataset(settings, out, format or "parquet", author=author, licence=licence, force=force)
+    if author or licence:
+        raise BadInput("only the dataset takes an author or a licence")
+    if what in ("declarations", "archive") and format:
+        raise BadInput(f"there is no choice of format for the {what}")
+    if what == "declarations":
+        export_declarations(settings, out, force=force)
+    elif what == "archive":
+        export_archive(settings, out, force=force)
+    else:
+        export_table(settings, what, out, format, only, force=force)
+    return out
 
 
 def format_for(out: Path | IO[bytes], format: str | None) -> str:
@@ -96,25 +157,23 @@ def format_for(out: Path | IO[bytes], format: str | None) -> str:
 
 
 @contextmanager
-def whole_file(settings: Settings, path: Path) -> Iterator[IO[bytes]]:
+def whole_file(settings: Settings, path: Path, *, force: bool = False) -> Iterator[IO[bytes]]:
     """What is written replaces the file only if nothing fails."""
-    if path.is_dir():
-        raise BadInput(f"{path} is a folder; give the name of a file")
-    if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
+    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device, which must not be replaced
         with path.open("wb") as file:
             yield file
         return
-    path = path.resolve()
-    if path == Path(settings.database.removeprefix("sqlite:///")).expanduser().resolve():
+    require_unused(settings, path, force=force)
+    with own_files.writing(settings.home, path, force=force) as draft, draft.open("xb") as file:
+        yield file
+
+
+def require_unused(settings: Settings, path: Path, *, force: bool) -> None:
+    """Refuse the archive, and the merchant list even if an export made it."""
+    if path.resolve() == Path(settings.database.removeprefix("sqlite:///")).expanduser().resolve():
         raise BadInput(f"{path} is the archive itself")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".letrachica-{secrets.token_hex(4)}.partial")
-    try:
-        with partial.open("xb") as file:
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    if settings.merchants and path.resolve() == settings.merchants.resolve() and path.exists() and not force:
+        raise BadInput(f"{path} is the merchant list in use; choose another name, or use --force")
 
 
 @contextmanager
@@ -135,7 +194,8 @@ def _table(name: str) -> Table:
 
 
 def _scope(session: Session, only: ExportFilter) -> Scope:
-    since, until = (day and plausible(day) for day in (only.since, only.until))
+    since = plausible(parse_day(only.since, "the first day")) if only.since else None
+    until = plausible(parse_day(only.until, "the last day")) if only.until else None
     if since and until and since > until:
         raise BadInput(f"the first day, {since}, is after the last, {until}")
     if only.withheld:

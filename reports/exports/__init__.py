@@ -1,1 +1,1 @@
-"""The archive's tables as files: CSV, JSON Lines, Parquet and a dated dataset."""
+"""The archive's tables as files: CSV, JSON Lines, Parquet, XLSX and a dated dataset."""

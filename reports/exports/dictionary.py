@@ -2,22 +2,24 @@
 
 import tomllib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 
 from sqlalchemy.orm import Session
 
-from storage.exports import history, labels, wording
+from storage.exports import decisions, history, labels, wording
 from storage.exports.scope import Record, Scope
 
 _SOURCES: dict[str, Callable[[Session, Scope], Iterator[Record]]] = {
     "merchants": history.merchants,
     "versions": history.versions,
+    "sightings": history.sightings,
     "changes": history.changes,
     "clauses": wording.clauses,
     "findings": wording.findings,
+    "decisions": decisions.decisions,
     "checks": history.checks,
     "reviews": labels.reviews,
 }
@@ -47,10 +49,29 @@ class Table:
     name: str
     about: str
     columns: tuple[Column, ...]
+    private: tuple[str, ...] = ()  # columns that are empty in what is made to be published
+    headings: tuple[tuple[str, str], ...] = ()  # the columns from the user's list: our name and theirs
+
+    def in_scope(self, session: Session, scope: Scope) -> "Table":
+        """The operator's own `merchants` also has the other columns of their list."""
+        if self.name != "merchants" or scope.publishing:
+            return self
+        taken, headings = {column.name for column in self.columns}, []
+        for heading in history.list_headings(session, scope):
+            name = heading
+            while name in taken:
+                name = f"list_{name}"
+            taken.add(name)
+            headings.append((name, heading))
+        theirs = (Column(name, Type.TEXT, "From your merchant list.") for name, _ in headings)
+        return replace(self, columns=(*self.columns, *theirs), headings=tuple(headings))
 
     def rows(self, session: Session, scope: Scope) -> Iterator[Record]:
         names = [column.name for column in self.columns]
-        return ({name: record[name] for name in names} for record in _SOURCES[self.name](session, scope))
+        blank = dict.fromkeys(self.private if scope.publishing else ())
+        for record in _SOURCES[self.name](session, scope):
+            record |= blank | {name: record["extra"].get(heading) for name, heading in self.headings}
+            yield {name: record[name] for name in names}
 
 
 @cache
@@ -63,17 +84,29 @@ def tables() -> dict[str, Table]:
             yield Column(name, Type(kind), meaning, tuple(columns(records.get(name, {}), {})))
 
     return {
-        name: Table(name, table["about"], tuple(columns(table["columns"], table.get("records", {}))))
+        name: Table(
+            name,
+            table["about"],
+            tuple(columns(table["columns"], table.get("records", {}))),
+            tuple(table.get("private", ())),
+        )
         for name, table in data["tables"].items()
     }
 
 
 def as_markdown() -> str:
-    lines = []
+    """A column that an earlier table has explained is only named."""
+    lines, explained = [], set()
     for table in tables().values():
-        lines += [f"### {table.name}", "", table.about, "", "| Column | Type | Meaning |", "|---|---|---|"]
+        lines += [f"### {table.name}", "", table.about, ""]
+        if again := [f"`{column.name}`" for column in table.columns if column in explained]:
+            lines += [f"As above: {', '.join(again)}.", ""]
+        lines += ["| Column | Type | Meaning |", "|---|---|---|"]
         for column in table.columns:
-            lines.append(f"| `{column.name}` | {column.type} | {column.meaning} |")
-            lines += [f"| `{column.name}.{field.name}` | {field.type} | {field.meaning} |" for field in column.fields]
+            if column not in explained:
+                private = " Empty in the dataset." * (column.name in table.private)
+                lines.append(f"| `{column.name}` | {column.type} | {column.meaning}{private} |")
+                lines += [f"| `{column.name}.{each.name}` | {each.type} | {each.meaning} |" for each in column.fields]
+        explained.update(table.columns)
         lines.append("")
     return "\n".join(lines)

@@ -4,6 +4,7 @@ import codecs
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 from domain.clock import SANTIAGO
@@ -14,7 +15,7 @@ MAX_CELL = 32_767  # UTF-16 units; Excel spills a longer cell into the next row
 MAX_ROWS = 1_048_576  # Excel loads no more, the header included
 CUT_MARK = " […]"
 LIST_SEPARATOR = " | "  # one that `train` splits categories on
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 _FORMULA = re.compile(r"[\s\u200b\ufeff\"]*[=+\-@＝＋－＠]|[\t\n]")
 # What Excel would turn into a number or a date: clause "4.10", "1-2" or "(3)", or an id such as "12e34".
 _NUMERIC = re.compile(r"\(?\d[\d.,:/-]*(?:e\d+)?\)?", re.IGNORECASE)
@@ -24,26 +25,55 @@ def write_csv(table: Table, rows: Iterable[Record], file: IO[bytes]) -> None:
     file.write(codecs.BOM_UTF8)
     # Every cell is quoted, so that a program set to split on commas cannot start a cell inside a merchant's text.
     writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"), delimiter=";", quoting=csv.QUOTE_ALL)
-    plain = [column for column in table.columns if not column.fields]
+    columns = flat_columns(table)
+    writer.writerow([as_text(column.name) for column in columns])
+    writers = [_WRITTEN[column.type] for column in columns]
+    for row in flat_rows(table, rows):
+        writer.writerow(["" if value is None else write(value) for write, value in zip(writers, row, strict=True)])
+
+
+def flat_columns(table: Table) -> list[Column]:
+    """A list of records becomes its fields, after the other columns: `changes` gives `change_kind` and so on."""
+    inner = [
+        replace(field, name=f"{column.name.removesuffix('s')}_{field.name}")
+        for column in table.columns
+        for field in column.fields
+    ]
+    return [column for column in table.columns if not column.fields] + inner
+
+
+def flat_rows(table: Table, rows: Iterable[Record]) -> Iterator[list[Any]]:
+    """The values of `flat_columns`, with a row for each record of the table's list of them."""
+    plain = [column.name for column in table.columns if not column.fields]
     nested = next((column for column in table.columns if column.fields), None)
-    inner = [f"{nested.name.removesuffix('s')}_{field.name}" for field in nested.fields] if nested else []
-    writer.writerow([column.name for column in plain] + inner)
     for row in rows:
-        cells = list(_cells(plain, row))
+        values = [row[name] for name in plain]
         if nested:
-            writer.writerows([*cells, *_cells(nested.fields, item)] for item in row[nested.name] or [{}])
+            yield from (
+                [*values, *(item.get(field.name) for field in nested.fields)] for item in row[nested.name] or [{}]
+            )
         else:
-            writer.writerow(cells)
+            yield values
 
 
 def as_text(value: str) -> str:
     """A leading apostrophe keeps a spreadsheet from reading the cell as anything but text."""
-    if not value.isprintable():
-        value = _CONTROL.sub("", value)
-    if _FORMULA.match(value) or _NUMERIC.fullmatch(value):
-        value = f"'{value}"
+    value = _printable(value)
+    return _cut(f"'{value}" if _FORMULA.match(value) or _NUMERIC.fullmatch(value) else value)
+
+
+def as_cell(value: str) -> str:
+    """What a spreadsheet's cell can hold of a text."""
+    return _cut(_printable(value))
+
+
+def _printable(value: str) -> str:
+    return value if value.isprintable() else _CONTROL.sub("", value)
+
+
+def _cut(value: str) -> str:
     if len(value) > MAX_CELL // 2 and len(units := value.encode("utf-16-le", "replace")) > 2 * MAX_CELL:
-        value = units[: 2 * (MAX_CELL - len(CUT_MARK))].decode("utf-16-le", "ignore") + CUT_MARK
+        return units[: 2 * (MAX_CELL - len(CUT_MARK))].decode("utf-16-le", "ignore") + CUT_MARK
     return value
 
 
@@ -56,7 +86,3 @@ _WRITTEN: dict[Type, Callable[[Any], str]] = {
     Type.TIME: lambda moment: f"{moment.astimezone(SANTIAGO):%Y-%m-%d %H:%M:%S}",
     Type.TEXTS: lambda texts: as_text(LIST_SEPARATOR.join(texts)),
 }
-
-
-def _cells(columns: Iterable[Column], row: Record) -> Iterator[str]:
-    return ("" if (value := row.get(column.name)) is None else _WRITTEN[column.type](value) for column in columns)

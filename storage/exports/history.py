@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, aliased
 
 from domain.changes import Change, ChangeKind
 from domain.documents import Clause
+from domain.effects import Effect
 from domain.kinds import TERMS
 from domain.outcomes import READ
 from storage.assessments import active_analyzer
@@ -26,8 +27,10 @@ from storage.models import (
     VersionRow,
 )
 from storage.models.summaries import EffectRow, SummaryRow
+from storage.models.versions import SightingRow
 
 VERSIONS_AT_ONCE = 40  # their clauses are held together, and the longest terms have a thousand
+_ACCUSING = (Effect.WORSE, Effect.POSSIBLY_WORSE, Effect.FLAGGED_EDITED)
 _Previous = aliased(VersionRow)
 
 
@@ -37,14 +40,32 @@ def merchants(session: Session, scope: Scope) -> Iterator[Record]:
             *(MerchantRow.name.label("merchant"), MerchantRow.slug, MerchantRow.sector, MerchantRow.url),
             *(MerchantRow.legal_name, MerchantRow.rut, DocumentRow.url.label("terms_url"), DocumentRow.found_by),
             *(MerchantRow.paused, MerchantRow.added_at, DocumentRow.last_outcome, DocumentRow.last_read_at),
-            *(SummaryRow.grade, SummaryRow.points),
+            *(SummaryRow.grade, SummaryRow.provisional, SummaryRow.points, SummaryRow.status.label("standing")),
+            *(MerchantRow.unlisted_at, MerchantRow.extra),
         )
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
-        .where(DocumentRow.kind == TERMS, scope.merchants(session))
+        .where(DocumentRow.kind == TERMS, DocumentRow.key == "", scope.merchants(session))
         .where(scope.covers(MerchantRow.added_at))
     )
     return streamed(session, query.order_by(MerchantRow.slug))
+
+
+def list_headings(session: Session, scope: Scope) -> list[str]:
+    """The headings of the other columns of the user's lists."""
+    extras = session.scalars(select(MerchantRow.extra).where(scope.merchants(session)).order_by(MerchantRow.id))
+    return list(dict.fromkeys(heading for extra in extras for heading in extra))
+
+
+def sightings(session: Session, scope: Scope) -> Iterator[Record]:
+    query = (
+        select(*WHOSE, VersionRow.public_id.label("version"), SightingRow.source, SightingRow.seen_at)
+        .join_from(SightingRow, VersionRow, VersionRow.id == SightingRow.version_id)
+        .join(DocumentRow, DocumentRow.id == SightingRow.document_id)
+        .join(MerchantRow)
+        .where(scope.merchants(session), scope.covers(SightingRow.seen_at))
+    )
+    return streamed(session, query.order_by(MerchantRow.slug, DocumentRow.id, SightingRow.seen_at, SightingRow.id))
 
 
 def checks(session: Session, scope: Scope) -> Iterator[Record]:
@@ -66,6 +87,7 @@ def versions(session: Session, scope: Scope) -> Iterator[Record]:
         *(VersionRow.url, VersionRow.fetched_at, VersionRow.last_seen_before, VersionRow.valid_until),
         *(VersionRow.source, VersionRow.technical, VersionRow.material, VersionRow.title, VersionRow.language),
         *(VersionRow.length.label("characters"), VersionRow.extractor, CaptureRow.sha256.label("snapshot_sha256")),
+        *(VersionRow.gaps, VersionRow.ocr, VersionRow.cause, VersionRow.withdrawn_at, VersionRow.archive_url),
         AssessmentRow.status.label("analysis"),
     )
     assessed = (AssessmentRow.version_id == VersionRow.id) & (AssessmentRow.analyzer_id == active_analyzer())
@@ -75,7 +97,10 @@ def versions(session: Session, scope: Scope) -> Iterator[Record]:
         .outerjoin(AssessmentRow, assessed)
     )
     for record in streamed(session, query):
-        yield record | {"analysis": record["analysis"] or "pending"}
+        yield record | {
+            "analysis": record["analysis"] or "pending",
+            "cause": record["cause"] if record["technical"] else None,
+        }
 
 
 def changes(session: Session, scope: Scope) -> Iterator[Record]:
@@ -85,6 +110,7 @@ def changes(session: Session, scope: Scope) -> Iterator[Record]:
         *(VersionRow.public_id.label("version"), _Previous.public_id.label("previous_version")),
         *(VersionRow.fetched_at, VersionRow.last_seen_before, VersionRow.source),
         *(VersionRow.technical, VersionRow.material, EffectRow.effect),
+        (EffectRow.effect.in_(_ACCUSING) & ~EffectRow.confirmed).label("provisional"),
     )
     query = query.join(_Previous, _Previous.id == VersionRow.previous_id)
     query = query.outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)

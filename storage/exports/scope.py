@@ -9,12 +9,18 @@ from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, select,
 from sqlalchemy.orm import Session
 
 from domain.clock import end_of_day, start_of_day
+from domain.kinds import TERMS
 from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.queries.scope import published
 
 Record = dict[str, Any]
 ROWS_AT_ONCE = 1000  # narrow rows: under a megabyte
-WHOSE = (MerchantRow.name.label("merchant"), MerchantRow.slug, DocumentRow.kind.label("document"))
+WHOSE = (
+    MerchantRow.name.label("merchant"),
+    MerchantRow.slug,
+    DocumentRow.kind.label("document"),
+    DocumentRow.key.label("document_key"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +29,7 @@ class Scope:
     since: date | None = None  # both days count, by Santiago's calendar
     until: date | None = None
     history: bool = False  # clauses and findings of every version, not only the current ones
+    publishing: bool = False  # leave out what is for the operator alone
 
     def merchants(self, session: Session) -> ColumnElement[bool]:
         return published(session) & (MerchantRow.id == self.merchant_id if self.merchant_id else true())
@@ -42,7 +49,13 @@ class Scope:
             .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
             .where(self.merchants(session), self.covers(VersionRow.fetched_at))
             .order_by(
-                MerchantRow.slug, DocumentRow.kind.desc(), VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id
+                MerchantRow.slug,
+                DocumentRow.kind != TERMS,
+                DocumentRow.kind,
+                DocumentRow.key,
+                VersionRow.fetched_at,
+                VersionRow.reextracted,
+                VersionRow.id,
             )
         )
 

@@ -49,7 +49,7 @@ def findings(session: Session, scope: Scope) -> Iterator[Record]:
             .join_from(found, ClauseRow, ClauseRow.id == found.c.clause_id)
             .join(ClauseTextRow, ClauseTextRow.id == found.c.text_id)
             .outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
-            .order_by(found.c.version_id, found.c.position, found.c.category)
+            .order_by(found.c.version_id, found.c.position, found.c.category, ExplanationRow.evidence)
         )
         for record in _placed(some, streamed(session, query)):
             yield _explained(record) | {"analyzer": analyzer}

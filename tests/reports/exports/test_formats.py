@@ -1,15 +1,17 @@
 import csv
 import io
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
-import pyarrow.parquet
+import duckdb
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reports.exports import parquet
+from domain.errors import ArchiveError
+from reports.exports import parquet, workbook
 from reports.exports.dictionary import as_markdown, tables
 from reports.exports.formats import WRITERS
 from reports.exports.spreadsheet import MAX_CELL, as_text
@@ -75,20 +77,52 @@ def test_a_json_line_is_one_line_for_every_reader():
     assert json.loads(line)["text"] == text
 
 
-def test_parquet_is_written_a_group_at_a_time(monkeypatch):
-    monkeypatch.setattr(parquet, "GROUP_BYTES", 1)
-    file = pyarrow.parquet.ParquetFile(
-        io.BytesIO(written("clauses", "parquet", *({"position": n} for n in range(450))))
-    )
-    assert file.num_row_groups == 3
-    assert file.read()["position"].to_pylist() == list(range(450))
+def test_parquet_keeps_every_type_and_is_written_a_group_at_a_time(monkeypatch, tmp_path):
+    monkeypatch.setattr(parquet, "GROUP_ROWS", 200)
+    when, file = datetime(2026, 1, 1, 2, 30, 0, 250, tzinfo=UTC), tmp_path / "changes.parquet"
+    row = {"merchant": "Ñ\u2028\x01😀", "fetched_at": when, "material": True, "changes": [{"kind": "added"}]}
+    file.write_bytes(written("changes", "parquet", *[row] * 450))
+    query = f"SELECT merchant, epoch_us(fetched_at), typeof(fetched_at), material, changes[1].kind, slug FROM '{file}'"
+    expected = (row["merchant"], int(when.timestamp()) * 10**6 + 250, "TIMESTAMP WITH TIME ZONE", True, "added", None)
+    assert duckdb.sql(query).fetchall() == [expected] * 450
+    assert duckdb.sql(f"SELECT num_row_groups FROM parquet_file_metadata('{file}')").fetchall() == [(3,)]
+    file.write_bytes(written("checks", "parquet", {"night": date(2026, 1, 2)}))
+    assert duckdb.sql(f"SELECT night FROM '{file}'").fetchall() == [(date(2026, 1, 2),)]
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_a_failure_while_reading_keeps_its_cause(format):
+    def rows():
+        raise ArchiveError("the database went away")
+        yield
+
+    with pytest.raises(ArchiveError, match="went away"):
+        WRITERS[format](tables()["checks"], rows(), io.BytesIO())
+
+
+def test_in_a_workbook_text_stays_text_and_the_rest_has_its_type():
+    texts = ["=1+1", "{=A1}", "4.10", "https://a.example/", "<r>a</t><f>1</f></r>", "a & <b>\n'c"]
+    when = datetime(2026, 1, 1, 2, 30, tzinfo=UTC)
+    content = written("findings", "xlsx", *({"text": text, "fetched_at": when, "confidence": 0.5} for text in texts))
+    columns = {cells[0].value: cells[1:] for cells in openpyxl.load_workbook(io.BytesIO(content)).active.columns}
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in columns["text"]] == [(t, "s", None) for t in texts]
+    assert (str(columns["fetched_at"][0].value), columns["confidence"][0].value) == ("2025-12-31 23:30:00", 0.5)
+
+
+def test_rows_past_a_sheets_limit_go_on_in_another(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_ROWS", 3)
+    book = openpyxl.load_workbook(io.BytesIO(written("reviews", "xlsx", *({"text": text} for text in "abcd"))))
+    assert book.sheetnames == ["reviews", "reviews 2", "dictionary"]
+    assert [[row[0] for row in sheet.values] for sheet in book.worksheets[:2]] == [["text", *"ab"], ["text", *"cd"]]
 
 
 @pytest.mark.parametrize("table", tables())
-def test_an_empty_table_has_its_columns(table):
+def test_an_empty_table_has_its_columns(table, tmp_path):
     names = [column.name for column in tables()[table].columns]
-    assert pyarrow.parquet.read_table(io.BytesIO(written(table, "parquet"))).column_names == names
+    (tmp_path / "empty.parquet").write_bytes(written(table, "parquet"))
+    assert duckdb.read_parquet(str(tmp_path / "empty.parquet")).columns == names
     assert written(table, "csv").decode("utf-8-sig").startswith(f'"{names[0]}";')
+    assert openpyxl.load_workbook(io.BytesIO(written(table, "xlsx"))).active["A1"].value == names[0]
 
 
 def test_the_docs_hold_the_dictionary():
