@@ -2,17 +2,19 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from urllib3 import HTTPResponse
-from urllib3.exceptions import HTTPError
 from warcio.archiveiterator import ArchiveIterator
-from warcio.bufferedreaders import ChunkedDataReader
+from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
@@ -25,11 +27,15 @@ _GZIP = b"\x1f\x8b"
 _SIGNATURES = (b"WARC/", b"filedesc:")  # the second is that of ARC, its forerunner
 _DAMAGED = (ArchiveLoadFailed, StatusAndHeadersParserException, gzip.BadGzipFile, zlib.error, AttributeError)
 _NEVER_TERMS = ("image/", "video/", "audio/", "font/", "text/css", "javascript", "json")
+_REPLAY = re.compile(r"https?://[^?#]*?/\d{4,14}(?:[a-z]{2}_)?/(https?(?::/|%3A).*|www\..*)", re.IGNORECASE)
+_ORIGINAL = re.compile(r"""<([^<>]*)>\s*;\s*rel="?(?:[a-z]+ )*original\b""", re.IGNORECASE)
+_SITES_OWN = "x-archive-orig-"
 
 
 @dataclass(frozen=True, slots=True)
-class Capture:
-    url: str
+class Response:
+    url: str  # the site's own, also if a web archive replayed it
+    archive_url: str | None  # where a web archive did
     digest: str | None  # of the payload, by which a revisit names it
     revisit: bool  # it has no body, since an earlier capture had the same
     read: Callable[[], Page]  # only until the next capture; refuses with BadInput
@@ -45,13 +51,19 @@ def check_warc(path: Path) -> None:
     raise BadInput(f"{path} is not a WARC file")
 
 
-def captures(path: Path) -> Iterator[Capture]:
-    """Those that could be documents. Raises BadInput where the file is damaged, after the captures before it."""
+def responses(path: Path, identified: set[str]) -> Iterator[Response]:
+    """Yield those that could be documents. Raises `BadInput` where the file is damaged, after the ones before.
+
+    `identified` gets each address that was asked for with a cookie or a password, as a signed-in browser does.
+    """
     try:
         with _open(path) as file:
             for record in ArchiveIterator(_Whole(file), arc2warc=True):
-                if record.rec_type in ("response", "resource", "revisit") and (capture := _capture(record)):
-                    yield capture
+                if record.rec_type in ("response", "resource", "revisit") and (response := _response(record)):
+                    yield response
+                elif record.rec_type == "request" and _is_identified(record):
+                    with suppress(BadInput):
+                        identified.add(web_address(record.rec_headers.get_header("WARC-Target-URI") or ""))
     except _DAMAGED:
         raise BadInput("it is damaged or cut short; the captures before that point were read") from None
 
@@ -80,35 +92,61 @@ def _open(path: Path) -> io.BufferedIOBase:
     return gzip.open(path) if packed else path.open("rb")
 
 
-def _capture(record: Any) -> Capture | None:
+def _is_identified(record: Any) -> bool:
+    return bool(record.http_headers) and any(map(record.http_headers.get_header, ("cookie", "authorization")))
+
+
+def _response(record: Any) -> Response | None:
     address = record.rec_headers.get_header("WARC-Target-URI") or ""
     sent = record.http_headers.headers if record.http_headers else [("content-type", record.content_type or "")]
     headers = {name.lower(): value for name, value in sent}
+    if links := [value for name, value in sent if name.lower() == "link"]:
+        headers["link"] = ", ".join(links)
     if not address.startswith("http") or any(kind in headers.get("content-type", "") for kind in _NEVER_TERMS):
         return None
     status = record.http_headers.get_statuscode() if record.http_headers else "200"
     if status.startswith("3"):
         return None
+    original = _replayed_address(address, headers)
     try:
-        url = web_address(address)
+        url, archive_url = web_address(original or address), web_address(address) if original else None
     except BadInput:
         return None
     revisit = record.rec_type == "revisit"
 
     def read() -> Page:
+        if original and "memento-datetime" not in headers:
+            raise BadInput("the web archive answered with a page of its own, not with a capture")
         if status not in ("200", "203"):
             raise BadInput(f"the site answered {status}")
-        if headers.get("cf-mitigated") == "challenge":
+        served = _sites_own(headers) if original else headers
+        if served.get("cf-mitigated") == "challenge":
             raise BadInput("the site answered with a challenge")
-        when = _time(record.rec_headers.get_header("WARC-Date") or "")
-        return Page(url, b"" if revisit else _body(record, headers), headers.get("content-type", ""), headers, when)
+        if original:
+            when = _time(parsedate_to_datetime, headers["memento-datetime"])
+        else:
+            when = _time(datetime.fromisoformat, record.rec_headers.get_header("WARC-Date") or "")
+        return Page(url, b"" if revisit else _body(record, headers), headers.get("content-type", ""), served, when)
 
-    return Capture(url, record.rec_headers.get_header("WARC-Payload-Digest"), revisit, read)
+    return Response(url, archive_url, record.rec_headers.get_header("WARC-Payload-Digest"), revisit, read)
 
 
-def _time(text: str) -> datetime:
+def _replayed_address(address: str, headers: dict[str, str]) -> str | None:
+    """Return the site's own address, if the answer is a web archive's (RFC 7089)."""
+    if "memento-datetime" in headers and (named := _ORIGINAL.search(headers.get("link", ""))):
+        return named[1]
+    if replay := _REPLAY.fullmatch(address):
+        return re.sub("^(https?):/+", r"\1://", replay[1] if ":" in replay[1][:6] else unquote(replay[1]))
+    return None
+
+
+def _sites_own(headers: dict[str, str]) -> dict[str, str]:
+    return {name.removeprefix(_SITES_OWN): value for name, value in headers.items() if name.startswith(_SITES_OWN)}
+
+
+def _time(parse: Callable[[str], datetime], text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = parse(text)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise BadInput("its date is not valid") from None
@@ -127,11 +165,10 @@ def _body(record: Any, headers: dict[str, str]) -> bytes:
         raise BadInput("the capture is cut short")
     if "chunked" in headers.get("transfer-encoding", "").lower():
         body = ChunkedDataReader(io.BytesIO(body)).read()
-    if encoding := headers.get("content-encoding"):
-        try:
-            packed = HTTPResponse(io.BytesIO(body), {"content-encoding": encoding}, preload_content=False)
-            body = packed.read(MAX_BYTES + 1)
-        except HTTPError:
-            pass  # some recorders store the decoded body under the server's own headers
+    if (
+        encoding := headers.get("content-encoding", "").strip().lower()
+    ) in BufferedReader.get_supported_decompressors():
+        # It passes on a body that is not packed: some recorders store the decoded one under the server's own headers.
+        body = BufferedReader(io.BytesIO(body), decomp_type=encoding).read(MAX_BYTES + 1)
     check_size(len(body))
     return body

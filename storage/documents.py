@@ -5,8 +5,9 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from domain.errors import NotInArchive
 from domain.visits import FoundBy, Location
-from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow
+from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
 
 
 def document_of(session: Session, merchant_id: int, kind: str, key: str = "") -> DocumentRow:
@@ -17,6 +18,15 @@ def document_of(session: Session, merchant_id: int, kind: str, key: str = "") ->
         session.add(document)
         session.flush()
     return document
+
+
+def find_document(session: Session, merchant: MerchantRow, kind: str, key: str) -> DocumentRow:
+    query = select(DocumentRow).filter_by(merchant_id=merchant.id, kind=kind)
+    alike = session.scalars(query.order_by(DocumentRow.id).with_for_update()).all()
+    if document := next((each for each in alike if each.key == key), None):
+        return document
+    keys = f"; their keys are {', '.join(repr(each.key) for each in alike)}" if alike else ""
+    raise NotInArchive(f"{merchant.slug} has no such {kind} document{keys}")
 
 
 def set_location(session: Session, document: DocumentRow, location: Location, when: datetime) -> None:

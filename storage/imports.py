@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from domain.kinds import TERMS
 from domain.merchants import address_key, slugify
+from domain.versions import Cause
 from storage.models import CaptureRow, DocumentAddressRow, DocumentRow, MerchantRow, ServiceRow, VersionRow
 from storage.models.versions import SightingRow
 from storage.queries.scope import published
@@ -22,6 +23,16 @@ def stored_copy(
     same = select(VersionRow).join(CaptureRow).where(CaptureRow.sha256 == sha256, CaptureRow.fetched_at == fetched_at)
     version = session.scalar(same.where(VersionRow.document_id == document_id).order_by(VersionRow.id).limit(1))
     return version or session.scalar(select(SightingRow).filter_by(public_id=public_id))
+
+
+def across_a_format(session: Session, version_id: int) -> list[datetime]:
+    """Return the times of the version's neighbours from which it differs in format."""
+    version = session.get_one(VersionRow, version_id)
+    later = select(VersionRow.fetched_at).filter_by(document_id=version.document_id, previous_id=version_id)
+    times = list(session.scalars(later.filter_by(cause=Cause.FORMAT)))
+    if version.cause == Cause.FORMAT:
+        times.insert(0, session.get_one(VersionRow, version.previous_id).fetched_at)
+    return times
 
 
 def merchants_by_name(session: Session) -> dict[str, set[int]]:
@@ -55,6 +66,6 @@ def located_terms(session: Session) -> Iterator[Row[*tuple[Any, ...]]]:
         .add_columns(DocumentRow.url, DocumentRow.selector, DocumentRow.hints)
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(ServiceRow, ServiceRow.id == first.scalar_subquery())
-        .where(published(session), DocumentRow.kind == TERMS, DocumentRow.url.is_not(None))
+        .where(published(session), DocumentRow.kind == TERMS, DocumentRow.key == "", DocumentRow.url.is_not(None))
     )
     yield from session.execute(query.order_by(MerchantRow.slug).execution_options(yield_per=1000))

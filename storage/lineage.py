@@ -13,10 +13,10 @@ from domain.documents import Clause
 from domain.text import normal_form
 from domain.versions import SEAMS, Copy, Source, VersionText, predecessors, seam_between
 from storage.clauses import StoredClause, clauses_of
-from storage.models import ChangeRow, ClauseRow, DocumentRow, ReviewRow, VersionRow
+from storage.models import CaptureRow, ChangeRow, ClauseRow, DocumentRow, ReviewRow, VersionRow
 from storage.sightings import copies_of
-from storage.snapshots import pages_of
 
+PDF = "application/pdf"
 Compare = Callable[[Sequence[Clause], Sequence[Clause]], Comparison]
 
 
@@ -116,7 +116,7 @@ def _link(
 
 
 def _text(session: Session, version: VersionRow, clauses: Sequence[StoredClause]) -> VersionText:
-    is_pdf = version.source == Source.FILE and b"%PDF-" in pages_of(session, version.id)[0].body[:1024]
+    is_pdf = version.source == Source.FILE and session.get_one(CaptureRow, (version.id, 0)).content_type == PDF
     words = tuple(stored.clause for stored in clauses)
     return VersionText(version.url, words, version.language, frozenset(version.gaps), version.ocr, is_pdf)
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import Update, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from domain.documents import Extraction
@@ -13,10 +12,10 @@ from domain.ownership import Ownership
 from domain.text import wording_hash
 from domain.versions import AsideState, Capture, Source
 from storage.clauses import clauses_of
-from storage.models import CheckRow, DocumentRow, MerchantRow, VersionRow
+from storage.models import CaptureRow, CheckRow, DocumentRow, MerchantRow, VersionRow
 from storage.models.summaries import ReadMonthsRow
 from storage.models.versions import SetAsideRow, SightingRow
-from storage.sightings import sighted_capture
+from storage.sightings import cited_version, sighted_capture
 from storage.snapshots import capture_of, pack
 from storage.versions import delete_version
 
@@ -30,9 +29,24 @@ def find_set_aside(session: Session, public_id: str) -> SetAsideRow | None:
     return session.scalar(select(SetAsideRow).filter_by(public_id=public_id, restored_at=None))
 
 
-def audit_trail(session: Session) -> Sequence[tuple[SetAsideRow, DocumentRow, MerchantRow]]:
+def audit_trail(session: Session, public_id: str | None) -> list[tuple[SetAsideRow, DocumentRow, MerchantRow]]:
+    """Return all that was ever set aside, or what was under one id."""
     query = select(SetAsideRow, DocumentRow, MerchantRow).select_from(SetAsideRow).join(DocumentRow).join(MerchantRow)
-    return session.execute(query.order_by(SetAsideRow.id)).tuples().all()
+    query = query.where(SetAsideRow.public_id == public_id) if public_id else query
+    return [
+        (aside, document, merchant) for aside, document, merchant in session.execute(query.order_by(SetAsideRow.id))
+    ]
+
+
+def cuts_of(session: Session, public_id: str) -> Sequence[VersionRow]:
+    """Return a version and every other made from the same capture, oldest first. None if there is no such version."""
+    version = session.scalar(select(VersionRow).filter_by(public_id=cited_version(session, public_id)))
+    if version is None:
+        return []
+    page = session.get_one(CaptureRow, (version.id, 0))
+    same = select(VersionRow).filter_by(document_id=version.document_id).join(CaptureRow)
+    same = same.filter_by(position=0, sha256=page.sha256, fetched_at=page.fetched_at)
+    return session.scalars(same.order_by(VersionRow.fetched_at, VersionRow.id)).all()
 
 
 def hold(
@@ -121,7 +135,7 @@ def _mark(public_id: str) -> str:
     return f"version {public_id} was retracted; the outcome was "
 
 
-def _change_checks(session: Session, document_id: int, change: Any) -> None:
+def _change_checks(session: Session, document_id: int, change: Update) -> None:
     session.connection().execute(change)
     document = session.get_one(DocumentRow, document_id)
     tried = select(CheckRow).filter_by(document_id=document_id).where(CheckRow.outcome != Outcome.BACKED_OFF)

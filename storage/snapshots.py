@@ -37,6 +37,8 @@ def read_snapshot(session: Session, sha256: str) -> bytes:
     packed = session.scalar(select(SnapshotRow.body).where(SnapshotRow.sha256 == sha256))
     if packed is None:
         raise NotInArchive(f"no snapshot {sha256}")
+    if not packed:
+        raise NotInArchive(f"snapshot {sha256} is private, and was left out of this shared archive")
     try:
         body = zlib.decompress(packed)
     except zlib.error:

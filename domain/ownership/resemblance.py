@@ -15,10 +15,10 @@ def has_little_in_common(old: Iterable[Clause], new: Iterable[Clause]) -> bool:
     return len(_runs(old) & runs) < LEAST_IN_COMMON * len(runs)
 
 
-def shares_clauses(old: Iterable[Clause], new: Sequence[Clause]) -> bool:
+def shares_clauses(old: Iterable[Clause], new: Sequence[Clause], share: float = SAME_DOCUMENT_SHARE) -> bool:
     known = {normal_form(clause.text) for clause in old}
     shared = sum(len(clause.text) for clause in new if normal_form(clause.text) in known)
-    return shared >= SAME_DOCUMENT_SHARE * sum(len(clause.text) for clause in new)
+    return shared >= share * sum(len(clause.text) for clause in new)
 
 
 def _runs(clauses: Iterable[Clause]) -> set[tuple[str, ...]]:

@@ -132,8 +132,7 @@ def _store(
         relinked = merge_repeat(
             session, document, Copy(version.id, version.source, version.fetched_at, version.wording_hash)
         )
-    if capture.source is not Source.CRAWL:
-        _resume_crawled(session, document, version)
+    _resume_crawled(session, document, version)
     settle(session, document, work, relinked)
     return version
 
@@ -182,6 +181,8 @@ def _promote(session: Session, document: DocumentRow, stray: Copy, standing: Cop
 
 def _resume_crawled(session: Session, document: DocumentRow, imported: VersionRow) -> None:
     """Nights after an imported copy may have gone on reading the crawled text. From the first, it stands again."""
+    if imported.source == Source.CRAWL or not document.last_read_at or document.last_read_at <= imported.fetched_at:
+        return
     versions = [copy for copy in copies_of(session, document.id) if copy.sighting_id is None]
     crawled = [copy for copy in versions if copy.source == Source.CRAWL and copy.at <= imported.fetched_at]
     until = next((copy.at for copy in versions if copy.at > imported.fetched_at), None)

@@ -31,7 +31,7 @@ def import_dataset(
 ) -> ImportReport:
     with _entries(path) as entries, importing(settings, progress) as job:
         check_count(len(entries), path)
-        records = list(_records(job, entries))
+        records = sorted(_records(job, entries), key=lambda record: (record.fetched_at, record.technical))
         if not records and not job.report.skipped:
             raise BadInput(f"{path} has no SERVICE/TYPE/DATE.md files, as an Open Terms Archive dataset does")
         import_records(job, records, terms_type)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from domain.clock import now
 from domain.errors import BadInput
+from domain.kinds import TERMS
 from domain.merchants import web_address
 from domain.visits import FoundBy
 from letrachica.importing.job import ImportReport, Job, check_count, importing
@@ -20,6 +21,7 @@ from letrachica.settings import Settings
 from letrachica.tables import read_text
 from reports.exports.declarations import WHOLE_PAGE
 from storage import documents
+from storage.models import DocumentRow
 
 MAX_DECLARATION = 1_000_000  # bytes; real ones have a few thousand
 KNOWN_KEYS = frozenset({"fetch", "select", "remove", "filter", "executeClientScripts", "combine"})
@@ -69,15 +71,23 @@ def _files(path: Path) -> list[Path]:
 
 def _declare(job: Job, session: Session, services: Services, file: Path, replace_pins: bool) -> None:
     name, terms = _read(file)
-    chosen = services.choose(session, file.stem, terms)
-    if others := [other for other in terms if other != chosen]:
+    places = dict(zip(terms, services.places(session, file.stem, [[each] for each in terms]), strict=True))
+    if others := [other for other, place in places.items() if place is None]:
         job.note(f"{file.stem}: not carried over, unless --type takes one as the terms: {', '.join(others)}")
-    if chosen is None:
-        return
-    pin = _pin(terms[chosen], chosen)
-    document = services.terms(session, file.stem, chosen, name, pin.url)
+    # The terms first: a new merchant's site is that of its first address.
+    for place in sorted(filter(None, places.values()), key=lambda place: (place.kind != TERMS, place.key)):
+        try:
+            pin = _pin(terms[place.type], place.type)
+        except BadInput as error:
+            job.skip(file.name, error)
+        else:
+            document = services.document(session, file.stem, place, name, pin.url)
+            _apply(job, session, f"{file.stem}, {place.type}", document, pin, replace_pins)
+
+
+def _apply(job: Job, session: Session, name: str, document: DocumentRow, pin: Pin, replace_pins: bool) -> None:
     if pin.dropped:
-        job.note(f"{file.stem}, {chosen}: not carried over: {'; '.join(pin.dropped)}")
+        job.note(f"{name}: not carried over: {'; '.join(pin.dropped)}")
     pinned = document.url if document.found_by == FoundBy.PINNED else None
     if (pinned, document.selector) == (pin.url, pin.selector):
         job.report.known += 1
@@ -86,7 +96,7 @@ def _declare(job: Job, session: Session, services: Services, file: Path, replace
         document.selector, document.hints = pin.selector, {}
         job.report.pins += 1
     else:
-        job.note(f"{file.stem}: kept the archive's own pin or selector; --replace-pins replaces them")
+        job.note(f"{name}: kept the archive's own pin or selector; --replace-pins replaces them")
         job.report.known += 1
 
 

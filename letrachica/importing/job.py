@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from crawler.extraction import EXTRACTOR_VERSION
 from domain.errors import BadInput, UnreadableDocument
 from letrachica.archives import open_archive
 from letrachica.history.deciding import Hold, Refuse, Store, Unchanged
@@ -12,6 +13,7 @@ from letrachica.progress import Progress
 from letrachica.settings import Settings
 from storage.archive import Archive
 from storage.locks import run_lock
+from storage.methods import require_method
 from storage.summaries.refresh import refresh
 
 MOST_ITEMS = 1_000_000  # their names and dates are sorted in memory
@@ -67,8 +69,9 @@ class Job:
 
 @contextmanager
 def importing(settings: Settings, progress: Progress) -> Iterator[Job]:
-    """It holds the run's lock, since a crawl assumes that nobody else moves its documents' versions."""
+    """Hold the run's lock, since a crawl assumes that nobody else moves its documents' versions."""
     with open_archive(settings, create=True) as archive, run_lock(archive):
+        require_method(archive, "extractor", int(EXTRACTOR_VERSION))
         job = Job(archive, progress)
         yield job
         refresh(archive)

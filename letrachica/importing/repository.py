@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -20,11 +21,20 @@ from letrachica.settings import Settings
 RECORDED = ("First record of", "Record new changes of", "Start tracking", "Update")
 TECHNICAL = ("Apply technical or declaration upgrade on", "Refilter")
 _WRITTEN_FILE = re.compile(r"\n?:\d+ 100[0-7]{3} \w+ ([0-9a-f]+) [AMT]")
+_DELETED_FILE = re.compile(r"\n?:100[0-7]{3} 0+ \w+ 0+ D")
 _DOCUMENT = re.compile(r"([^/]+)/([^/]+)\.md")
 # A repository's own configuration can name programs to run, and remotes to fetch missing objects from.
 _INERT_GIT = ("--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=false")
 _INERT_LOG = ("--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--no-renames")
 _INERT_ENVIRONMENT = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    seconds: str
+    subject: str
+    written: list[tuple[str, str, str]] = field(default_factory=list)  # each file's service, type and object id
+    deleted: list[tuple[str, str]] = field(default_factory=list)
 
 
 def import_repository(
@@ -35,7 +45,7 @@ def import_repository(
         raise BadInput(f"{folder} is not a folder; clone the repository first")
     git = Git(folder)
     raw = ("--raw", "--root", "-z", "--no-abbrev", "--encoding=UTF-8", "--format=%at %s")
-    log = git.run("log", *_INERT_LOG, *raw, "--reverse", f"--max-count={MOST_ITEMS + 1}", "HEAD", "--")
+    log = git.run("log", *_INERT_LOG, *raw, "--topo-order", "--reverse", f"--max-count={MOST_ITEMS + 1}", "HEAD", "--")
     with importing(settings, progress) as job:
         if git.run("rev-parse", "--is-shallow-repository").strip() == b"true":
             job.note("the clone is shallow, so older versions are missing; `git fetch --unshallow` brings them")
@@ -73,21 +83,33 @@ class Git:
 
 
 def _records(job: Job, git: Git, log: str) -> Iterator[Record]:
+    for commit in _commits(log):
+        for service, terms_type, blob in commit.written:
+            gone = [old for whose, old in commit.deleted if whose == service]
+            is_rename = len(gone) == sum(whose == service for whose, _, _ in commit.written) == 1
+            with job.item(f"{service}/{terms_type}.md in the commit {commit.subject[:60]!r}"):
+                if not (is_rename or commit.subject.startswith(RECORDED + TECHNICAL)):
+                    raise BadInput("that is not one of Open Terms Archive's records")
+                technical, read = commit.subject.startswith(TECHNICAL), partial(git.blob, blob)
+                yield Record(
+                    service, terms_type, _time(commit.seconds), technical, read, gone[0] if is_rename else None
+                )
+
+
+def _commits(log: str) -> list[Commit]:
     """The log has a field for each commit's time and subject, then two for each file: its objects and its path."""
-    fields, seconds, subject, commits = iter(log.split("\0")), "", "", 0
-    for field in fields:
-        if not field.lstrip("\n").startswith(":"):
-            (seconds, _, subject), commits = field.partition(" "), commits + bool(field)
-            check_count(commits, "the repository")
-            continue
-        written, document = _WRITTEN_FILE.fullmatch(field), _DOCUMENT.fullmatch(next(fields))
-        if not (written and document) or document[1].startswith("."):
-            continue
-        with job.item(f"{document[0]} in the commit {subject[:60]!r}"):
-            if not subject.startswith(RECORDED + TECHNICAL):
-                raise BadInput("that is not one of Open Terms Archive's records")
-            read = partial(git.blob, written[1])
-            yield Record(document[1], document[2], _time(seconds), subject.startswith(TECHNICAL), read)
+    fields, commits = iter(log.split("\0")), list[Commit]()
+    for entry in filter(None, fields):
+        if not entry.lstrip("\n").startswith(":"):
+            seconds, _, subject = entry.partition(" ")
+            commits.append(Commit(seconds, subject))
+            check_count(len(commits), "the repository")
+        elif (document := _DOCUMENT.fullmatch(next(fields))) and not document[1].startswith("."):
+            if written := _WRITTEN_FILE.fullmatch(entry):
+                commits[-1].written.append((document[1], document[2], written[1]))
+            elif _DELETED_FILE.fullmatch(entry):
+                commits[-1].deleted.append((document[1], document[2]))
+    return commits
 
 
 def _time(seconds: str) -> datetime:

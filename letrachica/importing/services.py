@@ -1,19 +1,32 @@
-"""Open Terms Archive's services: which merchant each one is, and which of its documents are its terms."""
+"""Open Terms Archive's services: which merchant each one is, and which of our kinds each of its documents is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from sqlalchemy.orm import Session
 
 from domain.clock import now
 from domain.errors import BadInput
-from domain.kinds import TERMS
+from domain.kinds import KINDS, TERMS
 from domain.merchants import MAX_NAME, Merchant, Origin, slugify
 from domain.text import clean, fold
 from letrachica.importing.job import Job
-from reports.exports.declarations import TERMS_TYPES
 from storage import documents, imports, merchants
 from storage.models import DocumentRow, MerchantRow, ServiceRow
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Which of its merchant's documents a terms type is."""
+
+    type: str
+    kind: str
+    key: str
+
+
+def kind_of_type(name: str) -> str | None:
+    return next((slug for slug, kind in KINDS.items() if fold(name) in map(fold, kind.open_terms_archive)), None)
 
 
 class Services:
@@ -23,17 +36,22 @@ class Services:
         with job.archive.read() as session:
             self._named = imports.merchants_by_name(session)
 
-    def choose(self, session: Session, id: str, offered: Collection[str]) -> str | None:
-        """The type that stands for its terms, if one of those offered can. An earlier import's choice holds."""
-        wanted: Sequence[str] = [self._asked] if self._asked else TERMS_TYPES
-        if known := session.get(ServiceRow, clean(id)):
-            if self._asked and fold(self._asked) != fold(known.terms_type):
+    def places(self, session: Session, id: str, offered: Sequence[Sequence[str]]) -> list[Place | None]:
+        """Place each document, given by the names that its type has had. None for one that is of none of our kinds.
+
+        The one that an earlier import took as the terms stays so.
+        """
+        wanted = [self._asked] if self._asked else list(KINDS[TERMS].open_terms_archive)
+        if (known := session.get(ServiceRow, clean(id))) and known.terms_type:
+            both = {fold(known.terms_type), fold(self._asked or known.terms_type)}
+            if len(both) > 1 and not any(both <= set(map(fold, names)) for names in offered):
                 raise BadInput(f"its terms are already its {known.terms_type!r}, and one history cannot hold both")
             wanted = [known.terms_type]
-        return next((name for each in wanted for name in offered if fold(name) == fold(each)), None)
+        terms = next((name for each in wanted for names in offered for name in names if fold(name) == fold(each)), None)
+        return [Place(terms, TERMS, "") if terms and terms in names else _other_place(names) for names in offered]
 
-    def terms(self, session: Session, id: str, terms_type: str, name: str = "", url: str | None = None) -> DocumentRow:
-        """Of its merchant, found or added. Only a declaration gives their address and the service's name."""
+    def document(self, session: Session, id: str, place: Place, name: str = "", url: str | None = None) -> DocumentRow:
+        """Return it, of a merchant found or added. Only a declaration gives its address and the service's name."""
         id, name = clean(id), clean(name or id)
         if not (0 < len(name) <= MAX_NAME and 0 < len(id) <= MAX_NAME):
             raise BadInput(f"its id and its name must have between 1 and {MAX_NAME} characters")
@@ -45,8 +63,10 @@ class Services:
             else:
                 found = merchants.add_merchant(session, Merchant(name, ""), Origin.IMPORT, now())
                 self._job.report.merchants += 1
-            service = ServiceRow(id=id, merchant_id=found.id, terms_type=terms_type)
+            service = ServiceRow(id=id, merchant_id=found.id, terms_type="")
             session.add(service)
+        if (place.kind, place.key) == (TERMS, ""):
+            service.terms_type = service.terms_type or place.type
         merchant = session.get_one(MerchantRow, service.merchant_id)
         if url and not merchant.url:
             merchant.name = name
@@ -54,7 +74,7 @@ class Services:
                 merchants.move(session, merchant, home, now())
             else:
                 self._job.note(f"{id}: another merchant has its address, so it will not be crawled")
-        return documents.document_of(session, merchant.id, TERMS)
+        return documents.document_of(session, merchant.id, place.kind, place.key)
 
     def _existing(self, session: Session, id: str, name: str, url: str | None) -> MerchantRow | None:
         """By name, unless the addresses disagree; else by site. Two services are never one merchant."""
@@ -72,6 +92,15 @@ class Services:
                 f"it could be any of {', '.join(sorted(each.slug for each in free))}; import its declaration first"
             )
         return next(iter(exact or free), None)
+
+
+def _other_place(names: Sequence[str]) -> Place | None:
+    """The closest type of a kind is its first document. Any other has its type for a key, in every import alike."""
+    for name in names:
+        if kind := kind_of_type(name):
+            is_first = kind != TERMS and fold(name) == fold(KINDS[kind].open_terms_archive[0])
+            return Place(name, kind, "" if is_first else slugify(name))
+    return None
 
 
 def site_of(url: str) -> str:

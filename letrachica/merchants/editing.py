@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from domain.clock import now
 from domain.errors import BadInput
-from domain.kinds import TERMS
+from domain.kinds import TERMS, parse_key, parse_kind
 from domain.merchants import MAX_NAME, Merchant, Origin, web_address
 from domain.outcomes import Outcome
 from domain.text import clean
@@ -19,7 +19,7 @@ from storage import documents, merchants
 from storage.models import MerchantRow
 
 DOUBTFUL_BELOW = 0.6  # the locator's confidence after reading a page that only resembles terms
-NO_TERMS = frozenset({Outcome.NOT_FOUND, Outcome.NOT_TERMS})
+NO_TERMS = frozenset({Outcome.NOT_FOUND, Outcome.NOT_TERMS, Outcome.HELD})
 
 
 def list_merchants(settings: Settings, *, doubtful: bool = False, missing: bool = False) -> list[dict[str, Any]]:
@@ -67,6 +67,7 @@ def pin_document(
     url: str | None = None,
     selector: str | None = None,
     kind: str = TERMS,
+    key: str = "",
 ) -> str:
     """Fix the document's address, the part of its page to read, or both."""
     if not url and not selector:
@@ -76,7 +77,7 @@ def pin_document(
     except SelectorError as error:
         raise BadInput(f"{selector!r} is not a CSS selector that we can use: {error}") from None
     with _editing(settings, reference) as (session, merchant):
-        document = documents.document_of(session, merchant.id, kind)
+        document = documents.document_of(session, merchant.id, parse_kind(kind), parse_key(key))
         if url:
             documents.pin(session, document, web_address(url), now())
         if selector:
@@ -84,9 +85,9 @@ def pin_document(
         return merchant.slug
 
 
-def unpin_document(settings: Settings, reference: str, kind: str = TERMS) -> str:
+def unpin_document(settings: Settings, reference: str, kind: str = TERMS, key: str = "") -> str:
     with _editing(settings, reference) as (session, merchant):
-        document = documents.document_of(session, merchant.id, kind)
+        document = documents.find_document(session, merchant, parse_kind(kind), parse_key(key))
         documents.pin(session, document, None, now())
         document.selector, document.hints = None, {}
         return merchant.slug

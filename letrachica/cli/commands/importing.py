@@ -1,13 +1,11 @@
 """`import`."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.kinds import TERMS, parse_kind
-from letrachica.cli.asking import DAY_FORMATS
+from domain.kinds import KINDS, TERMS
 from letrachica.cli.options import RESEARCH, Db, Json, Selector, progress_for, settings_for
 from letrachica.cli.output import notice, print_json
 
@@ -95,9 +93,11 @@ def warc(
 def file(
     path: Annotated[Path, typer.Argument(help="HTML, PDF, DOCX, Markdown or text.")],
     company: Annotated[str, typer.Option(help="Its slug, name or address.")],
-    day: Annotated[datetime, typer.Option("--date", formats=DAY_FORMATS, metavar="DAY", help="When it read so.")],
+    day: Annotated[str, typer.Option("--date", metavar="DAY", help="When it read so.")],
     url: Annotated[str | None, typer.Option(help="Where it was published. Needed for a new company.")] = None,
-    kind: Annotated[str, typer.Option(callback=parse_kind, help="Which of the company's documents it is.")] = TERMS,
+    sector: Annotated[str, typer.Option(help="The company's sector, if it has none yet.")] = "",
+    kind: Annotated[str, typer.Option(help=f"Which of its documents it is: {', '.join(KINDS)}.")] = TERMS,
+    key: Annotated[str, typer.Option(help="A name that tells it from others of that kind.")] = "",
     selector: Selector = None,
     db: Db = None,
     as_json: Json = False,
@@ -105,7 +105,26 @@ def file(
     """A saved copy of a company's terms, as the version of a given day."""
     from letrachica.importing import import_file
 
-    _tell(import_file(settings_for(db=db), path, company, day.date(), url=url, kind=kind, selector=selector), as_json)
+    settings = settings_for(db=db)
+    _tell(
+        import_file(settings, path, company, day, url=url, sector=sector, kind=kind, key=key, selector=selector),
+        as_json,
+    )
+
+
+@imports.command()
+def table(
+    path: Annotated[Path, typer.Argument(help="CSV or XLSX: file, company, date, and optionally url, sector, kind.")],
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Many saved copies, one for each row of a table."""
+    from letrachica.importing import import_table
+
+    settings = settings_for(db=db)
+    with progress_for(settings) as progress:
+        report = import_table(settings, path, progress)
+    _tell(report, as_json)
 
 
 def _tell(report: "ImportReport", as_json: bool) -> None:
@@ -123,9 +142,12 @@ def _tell(report: "ImportReport", as_json: bool) -> None:
             "pins set": report.pins,
             "already there": report.known,
             "same wording as the version before": report.same_wording,
+            "held": report.held,
             "skipped": len(report.skipped),
         }
         print(", ".join(f"{what}: {count:,}" for what, count in counts.items() if count).capitalize() + ".")
+    if report.held:
+        notice("Some copies may be someone else's: `letrachica held list` shows them.")
     if report.versions:
         notice("Run `letrachica assess` to analyse the new versions.")
     elif report.pins:

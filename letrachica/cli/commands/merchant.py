@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from domain.kinds import TERMS, parse_kind
+from domain.kinds import KINDS, TERMS, parse_kind
 from letrachica.cli.options import MONITOR, Db, Json, Selector, settings_for
 from letrachica.cli.output import notice, print_rows
 
@@ -14,7 +14,8 @@ app.add_typer(merchant, name="merchant", rich_help_panel=MONITOR)
 
 Reference = Annotated[str, typer.Argument(metavar="MERCHANT", help="Its slug, name or address.")]
 Home = Annotated[str, typer.Argument(help="The address of its home page.")]
-Kind = Annotated[str, typer.Option(callback=parse_kind, help="terms (the default) or returns.")]
+Kind = Annotated[str, typer.Option(callback=parse_kind, help=f"Which document: {', '.join(KINDS)}.")]
+Key = Annotated[str, typer.Option(help="A name that tells it from others of that kind. The first has none.")]
 
 
 @merchant.command("list")
@@ -28,7 +29,7 @@ def list_(
     from letrachica.merchants.editing import list_merchants
 
     rows = list_merchants(settings_for(db=db), doubtful=doubtful, missing=missing)
-    columns = ["slug", "kind", "document_url", "found_by", "confidence", "last_outcome", "paused"]
+    columns = ["slug", "kind", "key", "document_url", "found_by", "confidence", "last_outcome", "paused"]
     print_rows(rows, columns, as_json=as_json)
 
 
@@ -89,17 +90,18 @@ def pin(
     url: Annotated[str | None, typer.Argument(help="The address of the document.")] = None,
     selector: Selector = None,
     kind: Kind = TERMS,
+    key: Key = "",
     db: Db = None,
 ) -> None:
     """Fix a document's address or the part of its page to read. A pin always wins over the locator."""
     from letrachica.merchants.editing import pin_document
 
-    print(f"Pinned the {kind} of {pin_document(settings_for(db=db), reference, url, selector, kind)}.")
+    print(f"Pinned the {kind} of {pin_document(settings_for(db=db), reference, url, selector, kind, key)}.")
 
 
 @merchant.command()
-def unpin(reference: Reference, kind: Kind = TERMS, db: Db = None) -> None:
+def unpin(reference: Reference, kind: Kind = TERMS, key: Key = "", db: Db = None) -> None:
     """Drop a pinned address and selector, and let the locator choose again."""
     from letrachica.merchants.editing import unpin_document
 
-    print(f"Unpinned the {kind} of {unpin_document(settings_for(db=db), reference, kind)}.")
+    print(f"Unpinned the {kind} of {unpin_document(settings_for(db=db), reference, kind, key)}.")

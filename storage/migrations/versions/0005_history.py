@@ -1,5 +1,7 @@
 """Sightings, several documents of a kind, ownership, private captures and retractions."""
 
+import zlib
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import sqlalchemy as sa
@@ -16,6 +18,7 @@ def upgrade() -> None:
     _allow_several_documents_of_a_kind()
     _describe_versions()
     _make_saved_files_private()
+    _mark_saved_pdfs()
     _create_tables()
     with op.batch_alter_table("findings") as findings:
         findings.drop_constraint("uq_findings_clause_id_analyzer_id_category", type_="unique")
@@ -78,6 +81,18 @@ def _make_saved_files_private() -> None:
         connection.execute(sa.text("UPDATE versions SET url = :url WHERE id = :id"), values)
     imported = "SELECT document_id FROM versions WHERE source = 'file'"
     op.execute(f"UPDATE documents SET revision = revision + 1 WHERE id IN ({imported})")  # their pages are rewritten
+
+
+def _mark_saved_pdfs() -> None:
+    """A saved file's type came from its name, and from now on it tells a printed page from a saved one."""
+    connection = op.get_bind()
+    unmarked = "SELECT DISTINCT sha256 FROM captures WHERE private AND content_type <> 'application/pdf'"
+    for sha256 in connection.scalars(sa.text(unmarked)).all():
+        packed = connection.scalar(sa.text("SELECT body FROM snapshots WHERE sha256 = :sha256"), {"sha256": sha256})
+        with suppress(zlib.error):  # `verify` reports a damaged one
+            if b"%PDF-" in zlib.decompressobj().decompress(packed, 1024):
+                mark = "UPDATE captures SET content_type = 'application/pdf' WHERE private AND sha256 = :sha256"
+                connection.execute(sa.text(mark), {"sha256": sha256})
 
 
 def _create_tables() -> None:
