@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import count
-from typing import Protocol
 
 from sqlalchemy import case, delete, func, select, update
 from sqlalchemy.orm import Session
@@ -18,10 +17,7 @@ from storage.sightings import copies_of
 
 PDF = "application/pdf"
 Compare = Callable[[Sequence[Clause], Sequence[Clause]], Comparison]
-
-
-class CompareVersions(Protocol):
-    def __call__(self, before: tuple[Clause, ...], after: tuple[Clause, ...], ocr: bool = ..., /) -> Comparison: ...
+CompareVersions = Callable[[tuple[Clause, ...], tuple[Clause, ...], bool], Comparison]  # and whether either is OCR
 
 
 def history_of(session: Session, document_id: int) -> Sequence[VersionRow]:
@@ -88,10 +84,7 @@ def _link(
         old = clauses_of(session, earlier.version_id)
         before, after = _text(session, versions[earlier.version_id], old), _text(session, version, new)
         version.cause = version.cause or seam_between(earlier, before, copy, after)
-        if before.ocr and after.ocr:
-            comparison = compare(before.clauses, after.clauses, True)
-        else:
-            comparison = compare(before.clauses, after.clauses)
+        comparison = compare(before.clauses, after.clauses, before.ocr or after.ocr)
     version.previous_id = earlier.version_id if earlier else None
     version.technical = earlier is not None and version.cause is not None
     version.material = comparison.material and not version.technical

@@ -52,6 +52,7 @@ class History:
     copies: Sequence[Copy] = ()
     neighbour: Neighbour | None = None
     ownership: Ownership | None = None  # None if it need not be weighed
+    other_country: str | None = None  # why a past capture is not the text for Chile; a night tests that itself
     kind: str = TERMS
     pinned: bool = False
     set_aside: Mapping[str, tuple[AsideState, str]] = field(default_factory=dict)  # state and id, by wording
@@ -154,6 +155,8 @@ def _not_the_merchants(capture: Capture, wording: str, history: History, policy:
         return Refuse(Outcome.NOT_TERMS, f"it is the text of {public_id}, which was {state}")
     if policy.vouched:
         return None
+    if history.other_country:
+        return Refuse(Outcome.OTHER_COUNTRY, history.other_country)
     if history.ownership and history.ownership.verdict is Verdict.DOUBTFUL:
         return Hold("it may be someone else's. " + " ".join(describe(history.ownership.stored(), "en")))
     if address_key(capture.url) in history.barred_addresses and not history.pinned:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from crawler.extraction.decoding import decode
 from crawler.extraction.formats import Format, sniff
+from crawler.locating.countries import other_country
 from domain.documents import Extraction, Page
 from domain.findings import Seller
 from domain.merchants import address_key
@@ -52,6 +53,9 @@ def load_history(session: Session, document: DocumentRow, capture: Capture, text
         return history
     claim = _claim(session, document, capture, text, history)
     first = capture.pages[0]
+    work.start(_weigh_page, claim, first.body, first.content_type)
+    if not (policy.live or policy.vouched):
+        history = replace(history, other_country=work.result(other_country, text, capture.url))
     history = replace(history, ownership=work.result(_weigh_page, claim, first.body, first.content_type))
     history = _with_set_aside(session, document, history)
     return _with_last_nights(session, document, capture, history) if policy.live and not capture.accepted else history

@@ -46,11 +46,11 @@ class Work:
     def result(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         return self._result((function, *arguments), partial(function, *arguments))
 
-    def compare(self, before: tuple[Clause, ...], after: tuple[Clause, ...], ocr: bool = False, /) -> Comparison:
-        return self.result(_compare, before, after, ocr)
+    def compare(self, before: tuple[Clause, ...], after: tuple[Clause, ...], ocr: bool) -> Comparison:
+        return self.result(compare, before, after, ocr)
 
     def start_comparing(self, before: Extraction, after: Extraction) -> None:
-        self.start(_compare, before.clauses, after.clauses, before.ocr and after.ocr)
+        self.start(compare, before.clauses, after.clauses, before.ocr or after.ocr)
 
     def parse(self, capture: Capture) -> Extraction:
         pages = tuple((page.url, page.body, page.content_type) for page in capture.pages)
@@ -77,7 +77,3 @@ def parse(capture: Capture, container: str | None = None) -> Future[Extraction]:
 def extraction_key(selector: str | None) -> str:
     """Return the extractor's version plus the selector: all of ours that decides how a page is cut."""
     return EXTRACTOR_VERSION if selector is None else f"{EXTRACTOR_VERSION} {selector}"
-
-
-def _compare(before: tuple[Clause, ...], after: tuple[Clause, ...], ocr: bool) -> Comparison:
-    return compare(before, after, True) if ocr else compare(before, after)

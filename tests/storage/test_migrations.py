@@ -56,18 +56,23 @@ ROWS = {
 }
 
 
-def test_the_first_schema_migrates_with_all_its_rows(database):
+def first_schema(database, tables):
+    """Fill the database, and return its rows."""
     engine = create_engine(
         database.replace("postgresql", "postgresql+psycopg") if "://" in database else f"sqlite:///{database}"
     )
     with engine.begin() as connection:
         schema.migrate(connection, "0001")
-        for table, rows in ROWS.items():
+        for table, rows in tables.items():
             places = ", ".join(["%s" if "://" in database else "?"] * len(rows[0]))
             connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({places})", rows)
         before = {table: connection.execute(text(f"SELECT * FROM {table}")).mappings().all() for table in ROWS}
     engine.dispose()
+    return before
 
+
+def test_the_first_schema_migrates_with_all_its_rows(database):
+    before = first_schema(database, ROWS)
     with Archive(database) as archive, archive.read() as session:
         assert session.scalar(text("SELECT version_num FROM alembic_version")) == schema.revisions()[-1] != "0001"
         for table, rows in before.items():
@@ -77,3 +82,25 @@ def test_the_first_schema_migrates_with_all_its_rows(database):
     with Research(db=database) as research:
         assert "perjuicios" in str(as_plain(research.search("danos")))
         assert "Visto." in str(as_plain(research.findings()))
+
+
+def test_files_imported_by_an_earlier_release_become_private_and_nameless(database):
+    name, pdf = "reclamo de Ana.HTML", b"%PDF-1.7"
+    printed = hashlib.sha256(pdf).hexdigest()
+    saved, technical = list(version(3, None, None)), list(version(4, 3, None))
+    saved[4:6], technical[4:6] = ("file", name), ("file", URL)
+    technical[9], technical[16], technical[17] = True, True, False
+    captures = [(3, 0, PAGE_HASH, name, "text/html", "{}", WHEN, False), (4, 0, printed, URL, "", "{}", WHEN, False)]
+    more = {"versions": [tuple(saved), tuple(technical)], "captures": captures}
+    more["snapshots"] = [(printed, len(pdf), zlib.compress(pdf))]
+    first_schema(database, {table: rows + more.get(table, []) for table, rows in ROWS.items()})
+    with Archive(database) as archive, archive.read() as session:
+        columns = "v.url, c.url, c.private, c.file_name, c.content_type, v.cause"
+        found = session.execute(
+            text(f"SELECT {columns} FROM versions v JOIN captures c ON c.version_id = v.id ORDER BY v.id")
+        )
+        assert found.all()[1:] == [
+            (URL, URL, False, None, "text/html", None),
+            ("archivo.html", "archivo.html", True, name, "text/html", None),
+            (URL, URL, True, None, "application/pdf", "unrecorded"),
+        ]

@@ -9,10 +9,13 @@ from domain.errors import ArchiveError
 from domain.kinds import TERMS
 from domain.text import normal_hash
 from domain.versions import NewVersion, Source
+from letrachica.history import corrections
+from letrachica.history.timeline import Timeline
 from storage.documents import document_of
 from storage.models import ReviewRow, SnapshotRow
 from storage.snapshots import pages_of
 from storage.versions import add_version
+from tests.support.history import settings_of
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, START, Watch, terms_page
 
 SHORTER = GUARANTEE.replace("6 meses", "3 meses")
@@ -81,3 +84,32 @@ def test_evidence_comes_back_whole_without_cookies_and_damage_is_noticed(watch, 
         session.execute(update(SnapshotRow).values(body=b"damaged"))
         with pytest.raises(ArchiveError, match="damaged"):
             pages_of(session, version.id)
+
+
+def test_the_parts_of_a_split_clause_go_their_own_ways_when_a_version_comes_between(watch):
+    add(watch, 0, f"{PAYMENT} {DELIVERY}", GUARANTEE)
+    add(watch, 5, PAYMENT, DELIVERY, GUARANTEE)
+    add(watch, 9, PAYMENT, DELIVERY.replace("5", "9"), GUARANTEE)
+    assert lineages(watch) == [[0, 1], [0, 0, 1], [0, 0, 1]]
+    add(watch, 3, PAYMENT, GUARANTEE)
+    assert lineages(watch) == [[0, 1], [0, 1], [0, 2, 1], [0, 2, 1]]
+
+
+def test_sightings_retraction_and_its_undoing(watch, archive):
+    """The whole path, on each database."""
+    for text in (GUARANTEE, SHORTER, SHORTER):
+        watch.sees(PAYMENT, DELIVERY, text)
+    timeline = Timeline(archive, watch.document.id, Source.FILE)
+    for day, text in ((-1, GUARANTEE), (-9, GUARANTEE), (-5, NO_LIABILITY)):
+        timeline.add(terms_page(PAYMENT, DELIVERY, text, fetched_at=START + timedelta(days=day)))
+    before = [(version.public_id, version.material) for version in watch.versions]
+    assert [material for _, material in before] == [False, True, True, False, True]
+    highest = max(version.id for version in watch.versions)
+    for place in (1, 4):
+        corrections.retract(settings_of(archive), before[place][0], "mal leída")
+    assert [version.public_id for version in watch.versions] == [before[0][0], before[3][0]]
+    assert watch.document.last_outcome == "not-terms"
+    for place in (4, 1):
+        corrections.accept(settings_of(archive), before[place][0])
+    assert [(version.public_id, version.material) for version in watch.versions] == before
+    assert (watch.document.last_outcome, watch.versions[-1].id > highest) == ("unchanged", True)

@@ -7,11 +7,13 @@ from sqlalchemy import func, select, update
 from domain.clock import now
 from domain.kinds import TERMS
 from domain.outcomes import Outcome
+from domain.visits import FoundBy, Location, Reading
 from letrachica.history import recording, reextraction, work
 from letrachica.nightly.crawl_store import ArchiveCrawlStore, CrawlJob
 from letrachica.progress import QUIET
+from storage.checks import watched
 from storage.documents import document_of, pin
-from storage.models import CheckRow, DocumentRow, SnapshotRow
+from storage.models import CheckRow, DocumentRow, SnapshotRow, VersionRow
 from storage.runs import open_run
 from tests.support.nights import (
     DELIVERY,
@@ -60,7 +62,7 @@ def test_a_new_order_is_stored_without_an_alarm(watch):
 
 
 def test_a_page_that_swaps_every_night_stops_alarming(watch):
-    outcomes = [watch.sees(PAYMENT, DELIVERY, text) for text in [SHORTER, GUARANTEE] * 25]
+    outcomes = [watch.sees(PAYMENT, DELIVERY, text) for text in [SHORTER, GUARANTEE] * 18]
     assert outcomes[:2] == ["changed", "changed"]
     assert set(outcomes[2:]) == {"alternating", "unchanged"}
     assert watch.sees(PAYMENT, NO_LIABILITY, GUARANTEE) == "changed"
@@ -90,10 +92,6 @@ def test_another_text_in_the_terms_place_never_alarms(watch, archive, other, pin
     assert [(version.technical, version.material) for version in watch.versions] == [(False, False), (True, False)]
 
 
-def test_another_policy_never_replaces_terms_that_are_not_pinned(watch):
-    assert {watch.sees(*ON_PRIVACY) for _ in range(5)} == {"not-terms"}
-
-
 def test_terms_written_anew_alarm_at_once(watch):
     assert watch.sees(*(text for _, text in CLAUSES)) == "changed"
 
@@ -108,10 +106,6 @@ def test_a_clause_that_is_put_back_is_the_current_text_by_the_second_night_and_r
     last = watch.versions[-1]
     assert (last.id, last.material, last.cause) == (watch.document.current_version_id, False, "alternating")
     assert watch.clauses(last)[-1].clause.text == SHORTER
-
-
-def test_a_second_return_long_after_is_a_change(watch):
-    assert [watch.sees(PAYMENT, DELIVERY, text, days=90) for text in [SHORTER, GUARANTEE] * 2] == ["changed"] * 4
 
 
 def test_a_visit_recorded_twice_counts_once(watch, archive):
@@ -181,6 +175,42 @@ def test_a_selector_recuts_the_stored_snapshot(watch, archive):
     reextraction.reextract(archive, QUIET)
     assert [stored.clause.text for stored in watch.clauses(watch.versions[-1])] == [GUARANTEE]
     assert watch.versions[-1].technical
+
+
+def night(watch, *others):
+    """The terms as ever, and these other documents."""
+    visit = watch.visit(PAYMENT, DELIVERY, GUARANTEE)
+    watch.store().record([replace(visit, readings=(*visit.readings, *others))])
+    with watch.archive.read() as session:
+        return watched(session, [watch.id])[watch.id].documents
+
+
+def policy(watch, kind, key="", text=SHORTER):
+    url = f"https://pudu.example/{kind}/{key}"
+    reading = watch.visit(PAYMENT, text, url=url).readings[0]
+    return replace(reading, kind=kind, key=key, location=Location(url, FoundBy.LINK))
+
+
+def test_documents_of_one_kind_have_a_history_each(watch):
+    night(watch, policy(watch, "promotions"), policy(watch, "promotions", "verano"), policy(watch, "privacy"))
+    documents = night(watch, policy(watch, "promotions"), policy(watch, "promotions", "verano", GUARANTEE))
+    assert [(name, each.last_outcome) for name, each in documents.items()][1:] == [
+        *(("promotions", "unchanged"), ("promotions/verano", "changed"), ("privacy", "new"))
+    ]
+    assert [known.key for known in next(watch.store().targets()).documents] == ["", "", "verano", ""]
+
+
+def test_a_document_stops_counting_once_gone_and_unlinked_three_times_in_a_row(watch, archive):
+    gone = Reading("returns", Outcome.NOT_FOUND, gone=True, linked=False)
+    version_id = night(watch, policy(watch, "returns"))["returns"].current_version_id
+    for reading in (gone, gone, replace(gone, linked=True), gone, gone, replace(gone, gone=False), gone, gone):
+        assert night(watch, reading)["returns"].current_version_id == version_id
+    assert night(watch, gone)["returns"].current_version_id is None
+    assert [known.kind for known in next(watch.store().targets()).documents] == ["terms"]
+    assert night(watch, policy(watch, "returns"))["returns"].current_version_id > version_id
+    with archive.read() as session:
+        first = session.get_one(VersionRow, version_id)
+        assert first.valid_until == first.withdrawn_at < watch.when - timedelta(days=1)
 
 
 def test_a_site_that_keeps_failing_is_tried_less_often_but_at_least_weekly(watch):

@@ -3,12 +3,14 @@ import hashlib
 import uuid
 
 import pytest
+from sqlalchemy import select
 
 from crawler.extraction.limits import MAX_BYTES
 from domain.errors import BadInput
 from letrachica.importing import import_warc
 from letrachica.publishing.exporting import export_rows
 from letrachica.settings import load_settings
+from storage.models import CaptureRow, VersionRow
 from tests.support.history import FAIR, rows, settings_of, story
 from tests.support.nights import TERMS_URL, Watch
 from tests.support.web import CHALLENGE, CLAUSES, html, terms_page
@@ -119,3 +121,40 @@ def test_what_holds_no_terms_is_an_error(warc):
         with pytest.raises(BadInput, match=message):
             import_warc(load_settings(), [warc(content)])
     assert list(export_rows(load_settings(), "merchants")) == []
+
+
+def replayed(year, body, address=f"id_/{TERMS_URL}", status="200 OK", link=True):
+    headers = f"Memento-Datetime: 10 May {year} 15:00:00 GMT\r\nX-Archive-Orig-Set-Cookie: a=1\r\n"
+    headers += f'Link: <{TERMS_URL}>; rel="original", <https://archive.example/t>; rel="timemap"\r\n' * link
+    return record(1, body, f"https://archive.example/web/{year}0510150000{address}", status, headers)
+
+
+def test_replayed_captures_are_the_sites_own_at_their_own_time(archive, warc):
+    file = warc(
+        replayed(2023, terms_page(9), "/https%3A//pudu.example/terminos", link=False),
+        replayed(2019, terms_page(5)),
+        replayed(2020, terms_page(5), "id_/http://www.pudu.example:80/terminos"),
+        replayed(2021, terms_page(6), status="404 Not Found"),
+        record(1, terms_page(7), f"https://archive.example/web/20220510150000id_/{TERMS_URL}"),
+    )
+    report = import_warc(settings_of(archive), [file])
+    assert story(archive) == [("2019-05-10", "first"), ("2023-05-10", "material")]
+    assert (report.same_wording, "404" in report.skipped[0], "of its own" in report.skipped[1]) == (1, True, True)
+    assert {(row["merchant"], row["url"], row["source"]) for row in rows(archive, "versions")} == {
+        ("pudu.example", TERMS_URL, "web-archive")
+    }
+    with archive.read() as session:
+        assert all("archive.example/web/20" in url for url in session.scalars(select(VersionRow.archive_url)))
+        assert list(session.scalars(select(CaptureRow.headers))) == [{}, {}]
+
+
+def test_a_page_recorded_with_a_cookie_is_private(archive, warc):
+    block = b"GET /terminos HTTP/1.1\r\nCookie: session=1\r\n\r\n"
+    head = f"WARC/1.0\r\nWARC-Type: request\r\nWARC-Target-URI: {TERMS_URL}\r\nContent-Length: {len(block)}\r\n\r\n"
+    other = record(1, terms_page(), "https://otra.example/terminos")
+    import_warc(settings_of(archive), [warc(record(1, terms_page()), head.encode() + block + b"\r\n\r\n", other)])
+    with archive.read() as session:
+        assert {row.url: row.private for row in session.scalars(select(CaptureRow))} == {
+            TERMS_URL: True,
+            "https://otra.example/terminos": False,
+        }

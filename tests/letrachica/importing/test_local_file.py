@@ -2,14 +2,16 @@ import json
 from datetime import date
 
 import pytest
+from sqlalchemy import select
 
 from domain.errors import BadInput
-from letrachica.importing import import_file
+from letrachica.importing import import_file, import_table
 from reports.documents.pdf import as_pdf
 from storage.locks import AlreadyRunning, run_lock
+from storage.models import CaptureRow
 from tests.support.history import FAIR, rows, settings_of, story
 from tests.support.nights import Watch
-from tests.support.web import CHALLENGE, terms_page
+from tests.support.web import CHALLENGE, returns_page, terms_page
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_a_printed_copy_beside_a_saved_one_is_not_the_merchants_change(archive, 
     (tmp_path / "printed").write_bytes(as_pdf(terms_page(extra="<p>Suscríbete y recibe nuestras ofertas.</p>")))
     report = import_file(settings_of(archive), tmp_path / "printed", "Electro Pudú", date(2024, 1, day))
     assert [nature for _, nature in story(archive)] == ["first", "technical"]
-    assert "2024-01-10 is a PDF" in report.notes[0]
+    assert "2024-01-10 differ in format" in report.notes[0]
 
 
 def test_refusals_leave_nothing_behind(archive, bring):
@@ -76,3 +78,40 @@ def test_two_names_in_another_script_are_two_companies(archive, bring):
     bring(terms_page(), 2, "日本", url="https://otra.example/terminos")
 
     assert sorted(row["merchant"] for row in rows(archive, "versions")) == ["中文", "日本"]
+
+
+def test_a_saved_file_is_private_and_its_name_is_not_its_address(archive, tmp_path):
+    Watch(archive)
+    for day, name in enumerate(["reclamo de Ana.HTML", "reclamo.de Ana"], 1):
+        (tmp_path / name).write_text(terms_page(day), "utf-8")
+        import_file(settings_of(archive), tmp_path / name, "electro-pudu", f"0{day}/01/2024")
+    assert [row["url"] for row in rows(archive, "versions")] == ["archivo.html", "archivo"]
+    with archive.read() as session:
+        assert {(row.private, "Ana" in row.file_name) for row in session.scalars(select(CaptureRow))} == {(True, True)}
+
+
+def test_a_table_of_files_as_a_spreadsheet_saves_it(archive, tmp_path):
+    (tmp_path / "Copias").mkdir()
+    for name, page in {"Pudú 1": terms_page(5), "2": terms_page(9), "3": returns_page(), "4": CHALLENGE}.items():
+        (tmp_path / "Copias" / f"{name}.html").write_text(page, "utf-8")
+    lines = [
+        "Mis copias;;;;;",
+        "Archivo;Empresa;Fecha;Dirección;Rubro;Tipo",
+        "copias/2.html;Electro Pudú;5 de marzo de 2024;pudu.example/terminos;;",
+        "Copias\\pudu 1.html;ELECTRO PUDÚ;05/03/2022;;Retail;",
+        "Copias/Pudú 1.html;Electro Pudú;2023-03-05;;;",
+        "Copias/3.html;Electro Pudú;2023-03-05;;;Devoluciones",
+        ";;;;;",
+        "Copias/2.html;Electro Pudú;pronto;;;",
+        "Copias/4.html;Otra;2023-03-05;otra.example;;",
+        "Copias/2.html;Sin sitio;2023-03-05;;;",
+        "Copias/5.html;Electro Pudú;2023-03-05;;;",
+    ]
+    (tmp_path / "tabla.csv").write_text("\r\n".join(lines), "cp1252")
+    report = import_table(settings_of(archive), tmp_path / "tabla.csv")
+    assert (report.merchants, report.versions, report.same_wording) == (1, 3, 1)
+    causes = ("line 8: the date is 'pronto'", "line 11, 5.html: cannot read", "challenge", "`url` column")
+    assert all(cause in line for cause, line in zip(causes, report.skipped, strict=True))
+    assert [(row["url"], row["sector"]) for row in rows(archive, "merchants")] == [("https://pudu.example/", "retail")]
+    assert sorted(story(archive)) == [("2022-03-05", "first"), ("2023-03-05", "first"), ("2024-03-05", "material")]
+    assert import_table(settings_of(archive), tmp_path / "tabla.csv").known == 4

@@ -51,7 +51,7 @@ def repository(tmp_path):
     repository = Repository(tmp_path / "versions")
     repository.record("Update", "2023-01-01", "About this collection", "README")
     repository.record("Start tracking", "2023-01-05", markdown(5))
-    repository.record("First record of", "2023-01-05", markdown(), "Electro Pudú/Privacy Policy")
+    repository.record("First record of", "2023-01-05", markdown(), "Electro Pudú/Imprint")
     repository.record("Record new changes of", "2024-02-01", markdown(9))
     repository.record("Apply technical or declaration upgrade on", "2024-02-01", RECUT)
     repository.record("Record new changes of", "2024-03-01", RECUT + "\n\n")
@@ -91,15 +91,15 @@ def test_a_repository_slots_in_before_the_crawl_once(archive, repository):
     ]
     assert (report.merchants, report.versions, report.same_wording) == (0, 4, 1)
     assert len(report.skipped) == 1 and "2024-04-01" in report.skipped[0]
-    assert "Privacy Policy (1)" in report.notes[-1]
+    assert "Imprint (1)" in report.notes[-1]
     before = rows(archive, "versions"), rows(archive, "clauses", history=True)
     assert f"{before[0][3]['last_seen_before']:%Y-%m-%d}" == "2024-03-01"
 
     again = import_repository(settings_of(archive), repository.folder / ".git")
-    assert (again.versions, again.known) == (0, 4)
+    assert (again.versions, again.known) == (0, 5)
     assert (rows(archive, "versions"), rows(archive, "clauses", history=True)) == before
     with pytest.raises(BadInput, match="one history cannot hold both"):
-        import_repository(settings_of(archive), repository.folder, "Privacy Policy")
+        import_repository(settings_of(archive), repository.folder, "Imprint")
 
 
 def test_a_repositorys_names_and_settings_are_only_data(tmp_path, cli):
@@ -165,10 +165,56 @@ def test_the_repository_tells_which_of_a_datasets_versions_were_technical(archiv
     assert rows(archive, "changes")[0]["effect"] is None
 
 
+@pytest.mark.parametrize("dataset_first", [False, True])
+def test_a_backdated_upgrade_keeps_its_place_among_the_commits(archive, tmp_path, dataset_first):
+    repository = Repository(tmp_path / "versions")
+    records = [
+        ("First record of", "2024-01-01", markdown(5)),
+        ("Record new changes of", "2024-03-01", markdown(9)),
+        ("Apply technical or declaration upgrade on", "2024-02-01", RECUT),
+        ("Record new changes of", "2024-04-01", markdown(12, CLAUSES[:-2])),
+    ]
+    for record in records:
+        repository.record(*record)
+    zipped = dataset(tmp_path / "d.zip", *((f"{TERMS}/{day}T12-00-00Z", text) for _, day, text in records))
+    imports = [(import_repository, repository.folder), (import_dataset, zipped)]
+    for function, path in imports[::-1] if dataset_first else imports:
+        function(settings_of(archive), path)
+    assert [nature for _, nature in story(archive)] == ["first", "material", "technical", "material"]
+    assert [len(row["changes"]) for row in rows(archive, "changes") if row["material"]] == [1, 1]
+
+
+@pytest.mark.parametrize("moved_by_git", [False, True])
+def test_a_renamed_type_continues_its_history(archive, tmp_path, moved_by_git):
+    repository, renamed = Repository(tmp_path / "versions"), "Electro Pudú/General Conditions of Sale"
+    repository.record("First record of", "2024-01-01", markdown(5))
+    import_repository(settings_of(archive), repository.folder)
+    if moved_by_git:
+        repository.git("mv", f"{TERMS}.md", f"{renamed}.md")
+        repository.git("commit", "-m", "Rename a type", day="2024-02-01")
+    else:
+        repository.record("First record of", "2024-02-01", markdown(5), renamed)
+    repository.record("Record new changes of", "2024-03-01", markdown(9), renamed)
+    assert import_repository(settings_of(archive), repository.folder).skipped == []
+    assert story(archive) == [("2024-01-01", "first"), ("2024-03-01", "material")]
+
+
+def test_every_kind_comes_in_and_several_of_one(archive, tmp_path):
+    types = ("Terms of Service", "General Conditions of Sale", "Privacy Policy", "Seller Warranty")
+    entries = [(f"Pudú/{each}/2024-01-01T12-00-00Z", markdown(days)) for days, each in enumerate(types, 2)]
+    import_dataset(settings_of(archive), dataset(tmp_path / "d.zip", *entries))
+    declared = {each: {"fetch": f"https://pudu.example/{n}"} for n, each in enumerate(types)}
+    import_declarations(settings_of(archive), [declare(tmp_path / "d", "Pudú", **declared)])
+    assert [(row["kind"], row["document_url"][-1]) for row in list_merchants(settings_of(archive))] == [
+        *(("terms", "0"), ("terms", "1"), ("privacy", "2"), ("guarantee", "3"))
+    ]
+    assert [nature for _, nature in story(archive)] == ["first"] * 4
+
+
 def test_declarations_say_what_they_could_not_carry_over(archive, tmp_path):
     settings, folder = settings_of(archive), tmp_path / "declarations"
     plain = {"fetch": "https://a.example/t", "select": ["main", ".legal"]}
-    declare(folder, "A", key="documents", Terms_of_Service=plain, Privacy_Policy=plain)
+    declare(folder, "A", key="documents", Terms_of_Service=plain, Imprint=plain)
     combined = {"select": "main", "remove": ".ad", "filter": ["f"], "executeClientScripts": True, "selct": "p"}
     combined["combine"] = [{"fetch": "https://b.example/1", "select": {"startBefore": "h1", "endBefore": "hr"}}, plain]
     declare(folder, "B", General_Conditions_of_Sale=combined)
@@ -188,7 +234,7 @@ def test_declarations_say_what_they_could_not_carry_over(archive, tmp_path):
     notes = " ".join(report.notes)
     lost = (
         "A.history.json",
-        "Privacy Policy",
+        "Imprint",
         "`combine`",
         "`select`",
         "`remove`",
