@@ -17,6 +17,7 @@ from letrachica.advocacy.verifying import verify_dossier
 from letrachica.checking import analyzing, files, locating
 from letrachica.checking.documents import check_document, is_address, write_report
 from letrachica.demonstration import run_demo
+from letrachica.history import corrections
 from letrachica.models import evaluation, training
 from letrachica.models.analyzers import load_analyzer
 from letrachica.nightly import crawling, pipeline
@@ -28,7 +29,6 @@ from letrachica.publishing import exporting, site
 from letrachica.research.queries import Research, as_plain
 from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings, load_settings
-from letrachica.tables import parse_day
 
 __all__ = [
     "BadInput",
@@ -36,6 +36,7 @@ __all__ = [
     "Research",
     "Reviewing",
     "Settings",
+    "accept",
     "analyze",
     "analyze_clauses",
     "as_plain",
@@ -48,10 +49,14 @@ __all__ = [
     "evaluate",
     "export",
     "extract",
+    "held",
     "import_file",
+    "import_table",
     "load_settings",
     "locate",
+    "reject",
     "report",
+    "retract",
     "run",
     "train",
     "verify",
@@ -87,14 +92,14 @@ def assess(**settings: Any) -> AssessSummary:
     return pipeline.assess(load_settings(**settings))
 
 
-def report(out: File | None = None, **settings: Any) -> Path:
+def report(out: File | None = None, *, force: bool = False, **settings: Any) -> Path:
     """Write the static site, and give its front page."""
-    return site.report(load_settings(**settings), _path(out) if out else None)
+    return site.report(load_settings(**settings), _path(out) if out else None, force=force)
 
 
-def company_report(company: str, out: File, *, language: str = "es", **settings: Any) -> Path:
+def company_report(company: str, out: File, *, language: str = "es", force: bool = False, **settings: Any) -> Path:
     """Write one company's report, as HTML or PDF by the file's name."""
-    return site.company_report(company, _path(out), language, load_settings(**settings))
+    return site.company_report(company, _path(out), language, load_settings(**settings), force=force)
 
 
 def dossier(
@@ -213,9 +218,48 @@ def export(
     return exporting.export_rows(load_settings(**settings), table, exporting.ExportFilter(company, history=history))
 
 
-def import_file(file: File, company: str, day: date | str, **settings: Any) -> importing.ImportReport:
+def import_file(
+    file: File,
+    company: str,
+    day: date | str,
+    *,
+    url: str | None = None,
+    sector: str = "",
+    kind: str = "terms",
+    key: str = "",
+    selector: str | None = None,
+    **settings: Any,
+) -> importing.ImportReport:
     """Add a saved copy of a company's terms to its history, at the day on which it was seen."""
-    return importing.import_file(load_settings(**settings), _path(file), company, parse_day(day))
+    chosen = load_settings(**settings)
+    return importing.import_file(
+        chosen, _path(file), company, day, url=url, sector=sector, kind=kind, key=key, selector=selector
+    )
+
+
+def import_table(table: File, **settings: Any) -> importing.ImportReport:
+    """Add the saved copy that each row of a table names."""
+    return importing.import_table(load_settings(**settings), _path(table))
+
+
+def retract(reference: str, reason: str, *, kind: str | None = None, key: str = "", **settings: Any) -> list[str]:
+    """Take a version, or with `kind` a merchant's whole document, out of every count and page. Gives the ids."""
+    return corrections.retract(load_settings(**settings), reference, reason, kind=kind, key=key)
+
+
+def held(id: str | None = None, *, decided: bool = False, **settings: Any) -> list[dict[str, Any]]:
+    """The texts that may be someone else's; with `decided`, those rejected or retracted too; or one, in full."""
+    return corrections.held(load_settings(**settings), id, decided=decided)
+
+
+def accept(id: str, **settings: Any) -> str:
+    """Make a held text its merchant's version, or undo a rejection or a retraction. Gives the merchant's slug."""
+    return corrections.accept(load_settings(**settings), id)
+
+
+def reject(id: str, reason: str, **settings: Any) -> str:
+    """Say that a held text is not its merchant's. Gives the merchant's slug."""
+    return corrections.reject(load_settings(**settings), id, reason)
 
 
 def _selection(merchants: File | None, only: str | Sequence[str], limit: int | None) -> Selection:
