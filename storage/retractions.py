@@ -45,7 +45,9 @@ def cuts_of(session: Session, public_id: str) -> Sequence[VersionRow]:
         return []
     page = session.get_one(CaptureRow, (version.id, 0))
     same = select(VersionRow).filter_by(document_id=version.document_id).join(CaptureRow)
-    same = same.filter_by(position=0, sha256=page.sha256, fetched_at=page.fetched_at)
+    same = same.where(
+        CaptureRow.position == 0, CaptureRow.sha256 == page.sha256, CaptureRow.fetched_at == page.fetched_at
+    )
     return session.scalars(same.order_by(VersionRow.fetched_at, VersionRow.id)).all()
 
 
@@ -94,7 +96,7 @@ def retract(session: Session, version: VersionRow, reason: str, when: datetime) 
         SetAsideRow(
             public_id=version.public_id,
             document_id=version.document_id,
-            version_id=version.id,
+            highest_version_id=session.scalar(select(func.max(VersionRow.id))),
             state=AsideState.RETRACTED,
             reason=reason,
             set_aside_at=when,

@@ -14,6 +14,7 @@ from domain.versions import Cause, NewVersion, Source
 from storage.bulk import ids_by_hash
 from storage.lineage import CompareVersions, relink, unused_lineages
 from storage.models import (
+    AnalyzerRow,
     AssessmentRow,
     CaptureRow,
     ChangeRow,
@@ -135,7 +136,7 @@ def _new_public_id(session: Session, document: DocumentRow, new: NewVersion) -> 
 
 def _unused_id(session: Session) -> int | None:
     """SQLite would give a retracted version's id to the next one, which the digests would take for already told."""
-    retracted = session.scalar(select(func.max(SetAsideRow.version_id)))
+    retracted = session.scalar(select(func.max(SetAsideRow.highest_version_id)))
     if retracted is None or session.get_bind().dialect.name != "sqlite":
         return None
     return max(retracted, session.scalar(select(func.max(VersionRow.id))) or 0) + 1
@@ -144,7 +145,8 @@ def _unused_id(session: Session) -> int | None:
 def _forget_assessments(session: Session, version: VersionRow) -> None:
     clauses = select(ClauseRow.id).filter_by(version_id=version.id)
     session.execute(delete(FindingRow).where(FindingRow.clause_id.in_(clauses)))
-    session.execute(delete(AssessmentRow).filter_by(version_id=version.id))
+    by_any = AssessmentRow.analyzer_id.in_(select(AnalyzerRow.id))  # so that the key's index serves
+    session.execute(delete(AssessmentRow).where(by_any, AssessmentRow.version_id == version.id))
 
 
 def _store_clauses(session: Session, version_id: int, clauses: Sequence[Clause], lineages: Iterator[int]) -> None:

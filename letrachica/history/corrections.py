@@ -141,8 +141,9 @@ def _bridge(session: Session, version: VersionRow, seam: str | None) -> None:
     cause = version.cause if version.cause and version.cause not in SEAMS else seam
     if earlier and cause == Cause.PIN and earlier.url == version.url:
         cause = None  # the wrong pin has left no trace
-    if earlier and version.extractor not in (earlier.extractor, (earlier.confirmed_with or "").partition(" ")[0]):
-        cause = cause or (Cause.EXTRACTOR if version.source == Source.CRAWL else None)
+    if earlier and version.source == Source.CRAWL and not cause:
+        known = (earlier.extractor, (earlier.confirmed_with or "").partition(" ")[0])
+        cause = None if version.extractor in known else Cause.EXTRACTOR
     version.cause, version.last_seen_before = cause, None
 
 

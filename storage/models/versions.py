@@ -98,7 +98,8 @@ class SetAsideRow(Base):
     id: Mapped[Key]
     public_id: Mapped[str] = mapped_column(index=True)  # the id that it had, or would have, as a version
     document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), index=True)
-    version_id: Mapped[int | None] = mapped_column(BIG_INTEGER, index=True)  # the row that it was
+    # In the whole archive, when it was retracted: no id up to this one is given again.
+    highest_version_id: Mapped[int | None] = mapped_column(BIG_INTEGER, index=True)
     state: Mapped[str]  # an `AsideState`
     reason: Mapped[str]
     set_aside_at: Mapped[datetime]

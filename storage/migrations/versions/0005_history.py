@@ -119,7 +119,7 @@ def _create_tables() -> None:
         sa.Column("id", ID, nullable=False),
         sa.Column("public_id", sa.Text(), nullable=False),
         sa.Column("document_id", ID, nullable=False),
-        sa.Column("version_id", ID, nullable=True),
+        sa.Column("highest_version_id", ID, nullable=True),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("set_aside_at", sa.DateTime(), nullable=False),
@@ -135,5 +135,5 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_set_aside"),
     )
     op.create_index("ix_set_aside_document_id", "set_aside", ["document_id"])
-    op.create_index("ix_set_aside_version_id", "set_aside", ["version_id"])
+    op.create_index("ix_set_aside_highest_version_id", "set_aside", ["highest_version_id"])
     op.create_index("ix_set_aside_public_id", "set_aside", ["public_id"])
