@@ -26,6 +26,7 @@ from letrachica.nightly.crawling import CrawlSummary
 from letrachica.nightly.pipeline import RunSummary
 from letrachica.nightly.selection import Selection
 from letrachica.publishing import exporting, site
+from letrachica.research import studies
 from letrachica.research.queries import Research, as_plain
 from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings, load_settings
@@ -48,16 +49,19 @@ __all__ = [
     "dossier",
     "evaluate",
     "export",
+    "export_file",
     "extract",
     "held",
     "import_file",
     "import_table",
+    "list_studies",
     "load_settings",
     "locate",
     "reject",
     "report",
     "retract",
     "run",
+    "study",
     "train",
     "verify",
     "withhold",
@@ -185,10 +189,31 @@ def analyze_clauses(
     return analyzing.analyze_clauses(analyzer, loose, language=language, sector=sector, assume_abusive=assume_abusive)
 
 
-def train(clauses: File, out: File, *, with_builtin: bool = False, **settings: Any) -> Path:
+def train(
+    clauses: File,
+    out: File,
+    *,
+    with_builtin: bool = False,
+    language: str | None = None,
+    finetune: str | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    force: bool = False,
+    **settings: Any,
+) -> Path:
     """Train a model on a file of labelled clauses, and give its folder, for `model=`."""
     rows = training.read_labelled(_path(clauses))
-    training.train(load_settings(**settings), rows, _path(out), with_builtin=with_builtin)
+    training.train(
+        load_settings(**settings),
+        rows,
+        _path(out),
+        with_builtin=with_builtin,
+        language=language,
+        finetune=finetune,
+        epochs=epochs,
+        seed=seed,
+        force=force,
+    )
     return _path(out)
 
 
@@ -198,24 +223,90 @@ def evaluate(
     data: File | None = None,
     systems: str | Sequence[str] = (),
     tasks: str | Sequence[str] = (),
+    reviews: bool = False,
+    seeds: int = evaluation.SEEDS,
+    finetune: str | None = None,
+    epochs: int | None = None,
+    rules: bool = True,
     **settings: Any,
 ) -> list[dict[str, Any]]:
-    """Measure systems on the corpora, or the analyzer in force on your own labelled file."""
+    """Measure systems on the corpora, or the analyzer in force on your own labelled file or `reviews`."""
     results = evaluation.evaluate(
         load_settings(**settings),
         data=_path(data) if data else None,
         clauses=_path(clauses) if clauses else None,
         systems=_names(systems),
         tasks=_names(tasks),
+        reviews=reviews,
+        seeds=seeds,
+        finetune=finetune,
+        epochs=epochs,
+        rules=rules,
     )
     return [asdict(result) for result in results]
 
 
 def export(
-    table: str, *, company: str | None = None, history: bool = False, **settings: Any
+    table: str,
+    *,
+    company: str | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    history: bool = False,
+    withheld: bool = False,
+    **settings: Any,
 ) -> Iterator[dict[str, Any]]:
     """A table's rows, read as they are asked for: `pandas.DataFrame(letrachica.export("findings"))`."""
-    return exporting.export_rows(load_settings(**settings), table, exporting.ExportFilter(company, history=history))
+    only = exporting.ExportFilter(company, since, until, history, withheld)
+    return exporting.export_rows(load_settings(**settings), table, only)
+
+
+def export_file(
+    what: str,
+    out: File,
+    *,
+    format: str | None = None,
+    company: str | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    history: bool = False,
+    withheld: bool = False,
+    author: str | None = None,
+    licence: str | None = None,
+    force: bool = False,
+    **settings: Any,
+) -> Path:
+    """Write a table, the `dataset`, the `declarations` or a co-author's `archive`, as `export --out` does."""
+    only = exporting.ExportFilter(company, since, until, history, withheld)
+    return exporting.export_file(
+        load_settings(**settings), what, _path(out), format, only, author=author, licence=licence, force=force
+    )
+
+
+def study(
+    out: File | None = None,
+    *,
+    date: date | str | None = None,
+    within: int | None = None,
+    merchants: File | None = None,
+    sector: str | Sequence[str] = (),
+    topic: str | Sequence[str] = (),
+    by: str | Sequence[str] = (),
+    id: str | None = None,
+    language: str = "es",
+    force: bool = False,
+    **settings: Any,
+) -> list[dict[str, Any]]:
+    """Freeze a study, or give a frozen one again, as `study --json` does. With `out`, write its workbook."""
+    listed = _path(merchants) if merchants else None
+    request = studies.StudyRequest(id, date, within, listed, _names(sector), _names(topic), _names(by))
+    file = _path(out) if out else None
+    return studies.run_study(load_settings(**settings), request, file, language=language, force=force)
+
+
+def list_studies(**settings: Any) -> list[dict[str, Any]]:
+    """The id of each frozen study, and when it was frozen."""
+    return studies.list_studies(load_settings(**settings))
 
 
 def import_file(
