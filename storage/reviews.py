@@ -92,6 +92,7 @@ def _found() -> Select[Any]:
     verdict = (FindingRow.confidence, FindingRow.tier, FindingRow.article, FindingRow.source, FindingRow.explanation_id)
     return (
         select(*_place(), FindingRow.category, *verdict, *_review(FindingRow.category, FindingRow.tier))
+        .add_columns(FindingRow.second_opinion)
         .select_from(FindingRow)
         .join(ClauseRow, ClauseRow.id == FindingRow.clause_id)
         .join(ClauseTextRow, ClauseTextRow.id == ClauseRow.text_id)
@@ -114,7 +115,7 @@ def _missed() -> Select[Any]:
         FindingRow.category == category,
     )
     return (
-        select(*_place(), category, *verdict, *_review(category, tier))
+        select(*_place(), category, *verdict, *_review(category, tier), literal(""))
         .select_from(ReviewRow)
         .join(ClauseTextRow, ClauseTextRow.normal_hash == ReviewRow.normal_hash)
         .join(ClauseRow, ClauseRow.text_id == ClauseTextRow.id)
