@@ -10,9 +10,14 @@ LEAST_IN_COMMON = 0.1  # of its runs of four words; even a thorough rewrite keep
 SAME_DOCUMENT_SHARE = 0.2  # of its text in clauses that the other had; unrelated pages share next to none
 
 
-def has_little_in_common(old: Iterable[Clause], new: Iterable[Clause]) -> bool:
+def share_in_common(old: Iterable[Clause], new: Iterable[Clause]) -> float:
+    """Return the share of the new text's runs of four words that the old one has."""
     runs = _runs(new)
-    return len(_runs(old) & runs) < LEAST_IN_COMMON * len(runs)
+    return len(_runs(old) & runs) / len(runs) if runs else 1.0
+
+
+def has_little_in_common(old: Iterable[Clause], new: Iterable[Clause]) -> bool:
+    return share_in_common(old, new) < LEAST_IN_COMMON
 
 
 def shares_clauses(old: Iterable[Clause], new: Sequence[Clause], share: float = SAME_DOCUMENT_SHARE) -> bool:

@@ -49,7 +49,7 @@ _SENTENCES = {
     Sign.CONTINUES: ("Continúa el texto de otra de sus versiones", "It continues the text of another of its versions"),
     Sign.OTHER_HOST: ("Está en otro sitio, {}", "It is on another site, {}"),
     Sign.REDIRECTED: ("Se llegó a ella por una redirección desde {}", "It was reached by a redirect from {}"),
-    Sign.NAMES_THE_HOST: ("El texto habla sobre todo de {}", "The text speaks mostly of {}"),
+    Sign.NAMES_THE_HOST: ("Habla más de {} que de la empresa", "It speaks more of {} than of the company"),
     Sign.NAMES_A_COMPANY: ("Indica a {}", "It gives {}"),
     Sign.OTHER_COMPANY: ("Antes se indicaba a {}", "It used to give {}"),
     Sign.NOT_NAMED: ("El texto no nombra a la empresa", "The text does not name the company"),

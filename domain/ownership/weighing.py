@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from domain.documents import Clause
 from domain.findings import Seller
 from domain.ownership import names
-from domain.ownership.resemblance import has_little_in_common
+from domain.ownership.resemblance import LEAST_IN_COMMON, share_in_common
 from domain.ownership.signs import Ownership, Sign, Verdict
 from domain.text import fold
+
+MOSTLY_THE_SAME = 0.5  # two shops' terms often share a third, in stock phrases and quotations of the law
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Claim:
     text: Specimen
     page: str | None = None  # all the words of the page around the text; None for a file, which has none
     stored: Specimen | None = None  # the nearest version of the same document
+    stored_page_named_it: bool = False  # around that version's text
     seller: Seller = field(default_factory=Seller)  # whom its terms give
     pinned: str | None = None  # the pinned address
     redirects: tuple[str, ...] = ()
@@ -55,7 +58,8 @@ def _is_doubtful(claim: Claim, signs: Mapping[Sign, str]) -> bool:
     if has(Sign.TEXT_NAMES_IT) and not has(Sign.NAMES_THE_HOST):
         return False
     # A domain that changed hands. Its next owner may well use the same template.
-    if has(Sign.OTHER_COMPANY) and has(Sign.UNRELATED, Sign.NO_LONGER_NAMED) and not has(Sign.PAGE_NAMES_IT):
+    is_another_text = has(Sign.NO_LONGER_NAMED) or (claim.stored is not None and not has(Sign.CONTINUES))
+    if has(Sign.OTHER_COMPANY) and is_another_text and not has(Sign.PAGE_NAMES_IT):
         return True
     if has(Sign.CONTINUES):
         return False
@@ -75,7 +79,7 @@ def _is_doubtful(claim: Claim, signs: Mapping[Sign, str]) -> bool:
 
 
 def _signs_in_the_address(claim: Claim) -> Iterator[tuple[Sign, str]]:
-    url, host = claim.text.url, names.host_of(claim.text.url)
+    host = names.host_of(claim.text.url)
     if claim.imported:
         yield Sign.IMPORTED, ""
     if not host:
@@ -92,7 +96,7 @@ def _signs_in_the_address(claim: Claim) -> Iterator[tuple[Sign, str]]:
         yield Sign.HOME_REDIRECTS, host
     if claim.stored and names.host_of(claim.stored.url) == host:
         yield Sign.KNOWN_HOST, host
-    if any(names.is_in_address(name, url.partition("?")[0]) for name in (claim.name, *_site_names(claim))):
+    if _is_named_in_the_address(claim):
         yield Sign.ADDRESS_NAMES_IT, ""
 
 
@@ -101,13 +105,17 @@ def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
     own = _mentions(spellings, names.without_addresses(folded))
     anywhere = own or _mentions(spellings, folded)
     yield Sign.TEXT_NAMES_IT if own else Sign.TEXT_NAMES_ITS_SITE if anywhere else Sign.NOT_NAMED, ""
-    if not own and claim.page and _mentions(spellings, names.without_addresses(fold(claim.page))):
+    page = names.without_addresses(fold(claim.page)) if claim.page and not own else ""
+    if on_the_page := _mentions(spellings, page):
         yield Sign.PAGE_NAMES_IT, ""
     owner = names.owner_of(names.host_of(claim.text.url))
     is_elsewhere = owner and not _is_at_home(claim) and not any(names.is_in_address(each, owner) for each in spellings)
-    # A shop's own terms may say once which platform hosts it.
-    if is_elsewhere and names.mentions(owner, folded) > max(anywhere, 1):
-        yield Sign.NAMES_THE_HOST, owner
+    if is_elsewhere:
+        named = names.mentions(owner, folded)
+        # A shop's own terms may say once which platform hosts it, but then something else names the shop.
+        is_tied = anywhere or on_the_page or _is_named_in_the_address(claim)
+        if named > max(anywhere, 1) or (not is_tied and (named or names.mentions(owner, page))):
+            yield Sign.NAMES_THE_HOST, owner
 
     seller, stored = claim.text.seller, claim.stored
     known = stored.seller if stored and _label(stored.seller) else claim.seller
@@ -117,13 +125,22 @@ def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
     if same is False:
         yield Sign.OTHER_COMPANY, _label(known)
     if stored:
-        yield Sign.UNRELATED if has_little_in_common(stored.clauses, claim.text.clauses) else Sign.CONTINUES, ""
-        if not own and _mentions(spellings, names.without_addresses(stored.folded)):
+        shared = share_in_common(stored.clauses, claim.text.clauses)
+        if not LEAST_IN_COMMON <= shared < MOSTLY_THE_SAME:
+            yield Sign.UNRELATED if shared < LEAST_IN_COMMON else Sign.CONTINUES, ""
+        on_its_page = claim.stored_page_named_it and claim.page is not None
+        if not own and (on_its_page or _mentions(spellings, names.without_addresses(stored.folded))):
             yield Sign.NO_LONGER_NAMED, ""
 
 
 def _is_at_home(claim: Claim) -> bool:
     return any(names.is_within(claim.text.url, home, claim.name) for home in claim.homes)
+
+
+def _is_named_in_the_address(claim: Claim) -> bool:
+    return any(
+        names.is_in_address(name, claim.text.url.partition("?")[0]) for name in (claim.name, *_site_names(claim))
+    )
 
 
 def _left_its_host(claim: Claim, host: str) -> bool:

@@ -43,6 +43,7 @@ class Neighbour:
     source: str
     url: str
     text: Extraction
+    signs: frozenset[str] = frozenset()  # of its ownership
 
 
 @dataclass(frozen=True, slots=True)

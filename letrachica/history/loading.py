@@ -15,7 +15,7 @@ from domain.documents import Extraction, Page
 from domain.findings import Seller
 from domain.merchants import address_key
 from domain.outcomes import Outcome
-from domain.ownership import Claim, Ownership, Specimen, weigh
+from domain.ownership import Claim, Ownership, Sign, Specimen, weigh
 from domain.text import wording_hash
 from domain.versions import AsideState, Capture, Copy, in_force
 from domain.visits import FoundBy
@@ -39,7 +39,8 @@ def load_history(session: Session, document: DocumentRow, capture: Capture, text
     earlier, later = neighbours(copies, capture)
     if near := earlier or later or in_force(copies, capture.seen_at) or next(iter(copies), None):
         version = session.get_one(VersionRow, near.version_id)
-        history = replace(history, neighbour=Neighbour(near.source, version.url, text_of(session, version)))
+        signs = frozenset(each["sign"] for each in version.ownership.get("signs", ()))
+        history = replace(history, neighbour=Neighbour(near.source, version.url, text_of(session, version), signs))
     standing = in_force(copies, capture.seen_at)
     is_known = standing and standing.wording_hash == wording_hash(text.clauses)
     if is_known and (not policy.live or (standing and standing.source == capture.source)):
@@ -76,6 +77,7 @@ def _claim(session: Session, document: DocumentRow, capture: Capture, text: Extr
     return replace(
         claim,
         stored=Specimen(near.url, near.text.clauses, near.text.title) if near else None,
+        stored_page_named_it=near is not None and Sign.PAGE_NAMES_IT in near.signs,
         seller=Seller(merchant.legal_name, merchant.rut),
         pinned=document.url if history.pinned else None,
         redirects=capture.redirects,

@@ -50,6 +50,8 @@ OWN_TEXTS = {
 DOUBTFUL_TEXTS = {
     "a gateway": claim(LENGA),
     "a gateway that names the shop once": claim(text("Lenga paga a Electro Pudú. Lenga cobra.", ELSEWHERE)),
+    "a page of another host's own": claim(text("Esta red.", ELSEWHERE), page="Lenga: inicia sesión"),
+    "a new owner with some stock phrases": claim(text(UNRELATED, body=TEMPLATE[:60]), stored=STORED, page="Otra"),
     "another company on another host": claim(text("Vende otra.", "https://cdn.nube.com/t.pdf", THEIRS)),
     "the marketplace of its stall": claim(LENGA, home="https://legal.lenga.com/tiendas/pudu"),
     "the platform of its subdomain": claim(LENGA, home="https://pudu.lenga.com/"),
@@ -58,6 +60,9 @@ DOUBTFUL_TEXTS = {
     "a domain that changed hands": claim(text("Lenga opera pudu.cl.", seller=THEIRS, body=UNRELATED), stored=STORED),
     "the same, with the same template": claim(text("Lenga opera pudu.cl.", seller=THEIRS), stored=STORED),
     "the same, with no legal name": claim(text("Apuesta aquí.", body=UNRELATED), stored=STORED, page="Casino"),
+    "the same, where only the page named it": claim(
+        text("Apuesta.", body=UNRELATED), stored=text("Esta tienda."), stored_page_named_it=True, page="Casino"
+    ),
     "another business on the first night": claim(text("Vende Lenga.", seller=THEIRS), page="Lenga"),
     "a pin of another business's terms": claim(replace(LENGA, seller=THEIRS), pinned=ELSEWHERE, page="Lenga"),
     "a pin that redirects away": claim(LENGA, pinned=OWN, redirects=(OWN,)),
