@@ -47,7 +47,7 @@ def import_records(job: Job, records: Sequence[Record], terms_type: str | None) 
             histories = _histories(theirs)
             with job.archive.write() as session:
                 places = services.places(session, service, [history.names for history in histories])
-                ids = [place and services.document(session, service, place).id for place in places]
+                ids = [services.document(session, service, place).id if place else None for place in places]
             for history, document_id in zip(histories, ids, strict=True):
                 if document_id:
                     _import_history(job, Timeline(job.archive, document_id, Source.OPEN_TERMS_ARCHIVE), history.records)
