@@ -24,7 +24,7 @@ from storage.queries import (
 class Route:
     path: str
     api: str | None
-    template: str
+    template: str  # empty for a page that `reports.review` serves
     query: Callable[..., Any] | None
     static: bool = True  # False if it answers a form, or is one of a long tail that few people read
 
@@ -57,11 +57,11 @@ ROUTES = {
     "last_night": Route("noches/ultima/", "nights/last", "night", nights.night_report),
     "night": Route("noches/{night}/", "nights/{night}", "night", nights.night_report),
     "search": Route("buscar/", "search", "search", search.search, False),
-    "queue": Route("revision/", "findings", "queue", categories.current_findings, False),
-    "finding": Route("revision/{finding}/", "findings/{finding}", "finding", reviewing.find_finding, False),
+    "queue": Route("revision/", "findings", "", categories.current_findings, False),
+    "finding": Route("revision/{finding}/", "findings/{finding}", "", reviewing.find_finding, False),
     "method": Route("metodologia/", None, "method", None),
     "api": Route("datos/", None, "api", None),
-    "sign_in": Route("entrar/", None, "sign_in", None, False),
+    "sign_in": Route("entrar/", None, "", None, False),
 }
 
 # What is not a page. The reports come in each language; the rest are the same for both.

@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from reports.pages.links import LANGUAGES, Address, fields_of, prefix
 from reports.pages.routes import API, ROUTES, Route
-from reports.web.access import form_key
 from reports.web.service import json_response, links_of, page_response, read_for, search_choices, service_of
 from storage.queries.merchants import lookup
 
@@ -20,7 +19,7 @@ Endpoint = Callable[..., Response]
 def router() -> APIRouter:
     routes = APIRouter()
     for name, route in ROUTES.items():
-        for language in LANGUAGES:
+        for language in LANGUAGES if route.template else ():
             path = f"/{prefix(language)}{route.path}"
             routes.add_api_route(path, _page(name, route), name=name, include_in_schema=False)
         if route.api and route.query:
@@ -34,10 +33,7 @@ def router() -> APIRouter:
 def _page(name: str, route: Route) -> Endpoint:
     def page(request: Request, **arguments: Any) -> Response:
         with read_for(request) as session:
-            values = {
-                "data": route.query and _ask(request, session, route.query, arguments),
-                "form_key": form_key(request),
-            }
+            values = {"data": route.query and _ask(request, session, route.query, arguments)}
             values |= search_choices(session) if name == "search" else {}
         address = Address(name, tuple(arguments[field] for field in fields_of(route.path)))
         return page_response(request, route.template, values, address=address)

@@ -21,11 +21,11 @@ from storage.models import (
     ClauseTextRow,
     DocumentRow,
     ExplanationRow,
-    FindingRow,
     VersionRow,
 )
 from storage.queries.cache import remembered
 from storage.queries.scope import audience_of
+from storage.replies import Reply, replies_in
 from storage.reviews import Decision, reviewed_findings
 from storage.shapes import AnyRow, AnySelect
 
@@ -58,6 +58,7 @@ class ShownFinding:
     similar: tuple[SimilarClause, ...]
     review: Review | None = None
     second_opinion: str = ""  # whether the chosen classifier "agrees" or "disagrees"
+    reply: Reply | None = None
 
     @property
     def stands(self) -> bool:
@@ -175,8 +176,10 @@ def _version_findings(session: Session, version_id: int) -> Findings:
 def _all_findings(session: Session, version_ids: Collection[int], clause_ids: Collection[int] | None) -> Findings:
     by_clause: dict[int, list[ShownFinding]] = {}
     wanted = {"versions": list(version_ids), "clauses": list(clause_ids or ())}
-    for row in session.execute(_findings_query(of_some_clauses=clause_ids is not None), wanted):
-        by_clause.setdefault(row.clause_id, []).append(_shown(row))
+    rows = session.execute(_findings_query(of_some_clauses=clause_ids is not None), wanted).all()
+    replies = replies_in(session, version_ids) if rows else {}
+    for row in rows:
+        by_clause.setdefault(row.clause_id, []).append(_shown(row, replies.get((row.clause_id, row.category))))
     return {clause_id: in_order(findings) for clause_id, findings in by_clause.items()}
 
 
@@ -203,16 +206,14 @@ def publishable(similar: Sequence[SimilarClause]) -> tuple[SimilarClause, ...]:
 @cache  # building it takes longer than running it
 def _findings_query(*, of_some_clauses: bool) -> AnySelect:
     found = reviewed_findings(bindparam("versions", expanding=True), set_aside=True)
-    same = (FindingRow.clause_id == found.c.clause_id, FindingRow.explanation_id == found.c.explanation_id)
-    opinion = select(FindingRow.second_opinion).where(*same, FindingRow.analyzer_id == active_analyzer()).limit(1)
-    query = select(found, ExplanationRow, VersionRow.public_id, opinion.label("opinion")).select_from(found)
+    query = select(found, ExplanationRow, VersionRow.public_id).select_from(found)
     query = query.join(VersionRow, VersionRow.id == found.c.version_id)
     query = query.join(DocumentRow, DocumentRow.id == VersionRow.document_id).where(DocumentRow.kind.in_(GRADED_KINDS))
     query = query.outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
     return query.where(found.c.clause_id.in_(bindparam("clauses", expanding=True))) if of_some_clauses else query
 
 
-def _shown(row: AnyRow) -> ShownFinding:
+def _shown(row: AnyRow, reply: Reply | None) -> ShownFinding:
     explanation, category = row.ExplanationRow, categories()[row.category]
     reason = {"spanish": category.definition_es, "english": category.definition_en}
     similar = []
@@ -236,5 +237,6 @@ def _shown(row: AnyRow) -> ShownFinding:
         source=row.source,
         similar=publishable(similar),
         review=review,
-        second_opinion=row.opinion or "",
+        second_opinion=row.second_opinion,
+        reply=reply,
     )

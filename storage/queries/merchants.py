@@ -1,7 +1,7 @@
 """A merchant's page and report, and the merchant behind any page address."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from urllib.parse import urlsplit
 
@@ -16,6 +16,7 @@ from domain.outcomes import Outcome
 from storage.models import DocumentRow, MerchantAddressRow, MerchantRow
 from storage.models.summaries import SummaryRow
 from storage.queries.marked import MarkedClause, awaits_review, gravity
+from storage.queries.review_replies import FollowUp, follow_ups
 from storage.queries.scope import MerchantRef, audience_of, find_shown_merchant, published
 from storage.queries.terms import Terms, terms_of
 from storage.queries.versions import Nature, Version, as_version, document_versions, find_version
@@ -62,6 +63,7 @@ class Profile:
     family: str | None  # the template that it shares with other companies
     documents: tuple[Document, ...]  # the terms first
     unlisted: bool = False  # no longer watched
+    replies: tuple[FollowUp, ...] = ()
 
     @property
     def worst(self) -> tuple[Version, MarkedClause] | None:
@@ -101,6 +103,8 @@ def merchant_profile(session: Session, company: str) -> Profile:
         family=_shared_family(session, merchant.id),
         documents=tuple(documents),
         unlisted=merchant.unlisted_at is not None,
+        # Without the last reading, which would rewrite a static page every night.
+        replies=tuple(replace(each, read_at=None) for each in follow_ups(session, merchant.slug)),
     )
 
 

@@ -51,7 +51,10 @@ def test_every_page_answers_keeps_merchants_text_as_text_and_hides_the_withheld(
         save_topic(session, "<script>tema", "arbitro")
     client = client_for(database, token=TOKEN, corrections="errores@observatorio.example")
 
-    answers = walk(client, "/", "/buscar/?q=arbitro", "/empresas/pudu/fecha/?day=2026-03-03", "/textos/?clause=x")
+    reviewing = ("/entrar/", "/api/v1/findings", f"/api/v1/findings/{version}-0-access-to-justice")
+    answers = walk(
+        client, "/", "/buscar/?q=arbitro", "/empresas/pudu/fecha/?day=2026-03-03", "/textos/?clause=x", *reviewing
+    )
 
     for address, answer in answers.items():
         assert b"huemul" not in answer.content.lower(), address

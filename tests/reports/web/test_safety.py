@@ -35,7 +35,7 @@ def test_only_our_own_host_names_are_answered(archive, database):
 
 
 def test_without_a_token_nothing_can_be_written(database, finding):
-    client = client_for(database, host="0.0.0.0")
+    client = client_for(database, host="0.0.0.0", publish_provisional=True)
     for headers in ({}, {"Authorization": "Bearer "}, {"Authorization": "Bearer None"}):
         assert (
             client.post(
