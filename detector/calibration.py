@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from detector.features import Floats
@@ -83,6 +82,8 @@ def _standings(outputs: Floats, calibration: Calibration) -> Floats:
 
 
 def _logistic(inputs: Floats, truth: NDArray[np.bool_], prior: tuple[float, ...]) -> tuple[float, ...]:
+    from scipy.optimize import minimize  # only training needs it, and it is slow to import
+
     signed = inputs * np.where(truth, 1.0, -1.0)[:, None]
 
     def loss(weights: Floats) -> tuple[float, Floats]:

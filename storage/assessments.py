@@ -35,6 +35,7 @@ _EXPLANATION = ("evidence", "triggers", "rationales", "similar")
 class StoredVersion:
     version: VersionRow
     clauses: Sequence[StoredClause]
+    kind: str  # its document's
     sector: str | None  # its merchant's
 
 
@@ -85,10 +86,11 @@ def versions_by_id(session: Session, ids: Collection[int]) -> Sequence[VersionRo
 
 def versions_to_assess(session: Session, ids: Collection[int]) -> list[StoredVersion]:
     versions = versions_by_id(session, ids)
-    query = select(DocumentRow.id, MerchantRow.sector).join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
+    query = select(DocumentRow.id, DocumentRow.kind, MerchantRow.sector)
+    query = query.join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
     found = session.execute(query.where(DocumentRow.id.in_({version.document_id for version in versions})))
-    sectors = {row.id: row.sector for row in found}
-    return [StoredVersion(each, clauses_of(session, each.id), sectors[each.document_id]) for each in versions]
+    about = {row.id: (row.kind, row.sector) for row in found}
+    return [StoredVersion(each, clauses_of(session, each.id), *about[each.document_id]) for each in versions]
 
 
 def cached_verdicts(session: Session, analyzer_id: int, keys: Collection[str]) -> dict[str, Verdict]:

@@ -21,12 +21,12 @@ from domain.findings import LabelledClause
 from domain.taxonomy import categories
 
 SHARED, SHARED_EPOCHS = Recipe(rate=2e-4, batch=16, layer_decay=0.9), 8
-CHILEAN, CHILEAN_EPOCHS = Recipe(rate=7e-5, batch=16, layer_decay=0.9, head_rate=3e-4), 4
+CHILEAN, CHILEAN_EPOCHS = Recipe(rate=1e-4, batch=16, layer_decay=0.9, head_rate=5e-4), 3
 # Rows drawn afresh for each epoch. Most fair sentences are plainly so, and would only cost time.
 FAIR_PER_ABUSIVE = 1.8
 DOUBTFUL_PER_ABUSIVE = 0.25
 WRITTEN_ROWS = 1500  # of the examples and the corpus together
-REHEARSED_ROWS = 400  # from the first stage, in each epoch of the second
+REHEARSED_ROWS = 200  # from the first stage, in each epoch of the second
 EASY_FAIR = 0.03  # added to a fair sentence's lexical score, which sets its chance of being drawn
 DOUBTFUL_TARGET = 0.4
 WITHOUT_HEADING = 0.25  # of the rows, since loose clauses and the written examples have none

@@ -133,8 +133,7 @@ def _samples(lines: Sequence[Line], clauses: Sequence[Clause]) -> Iterator[Sampl
     for clause, context in zip(clauses, contexts(clauses, as_of=LABELLED_ON), strict=True):
         for sentence in read_sentences(clause, context):
             own = _words(sentence.text)
-            if own.strip() and (start := max(whole.find(own, reached), -1)) < 0:
-                start = whole.find(own)
+            start = whole.find(own, reached) if own in whole[reached:] else whole.find(own)
             if own.strip() and start >= 0:
                 reached = start
                 yield Sample(sentence, lines[bisect_right(starts, start + len(own) // 2) - 1])

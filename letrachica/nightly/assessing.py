@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
-from functools import partial
 
 from analysis.analyzer import Analyzer
 from analysis.decision.verdicts import Placed
@@ -15,8 +14,9 @@ from analysis.statute.dates import law_in_force
 from domain.clock import local_date, now
 from domain.documents import Clause, Presentation
 from domain.errors import LetraChicaError
-from domain.findings import Verdict, VerdictStatus
+from domain.findings import Seller, Verdict, VerdictStatus
 from domain.grades import Standing, standing_of
+from domain.kinds import GRADED_KINDS
 from letrachica.archives import open_archive
 from letrachica.models.analyzers import load_analyzer
 from letrachica.models.classifiers import retrieval_method
@@ -89,14 +89,13 @@ def _assess_in_processes(
         done.append(replace(batch, pending=0))
         progress.advance("Assessing", sum(each.versions for each in done), len(ids))
 
+    def run(share: list[list[int]]) -> None:
+        call_in_subprocess(_assess_share, settings, version, analyzer_id, share, on_message=count)
+
     work = list(batches(ids, VERSIONS_PER_BATCH))
     with ThreadPoolExecutor(processes) as threads:
-        run = partial(
-            threads.submit, call_in_subprocess, _assess_share, settings, version, analyzer_id, on_message=count
-        )
         try:
-            for share in [run(work[start::processes]) for start in range(processes)]:
-                share.result()
+            list(threads.map(run, [work[start::processes] for start in range(processes)]))
         except BaseException:
             stop_subprocesses()
             raise
@@ -143,6 +142,8 @@ def assess_versions(archive: Archive, analyzer: Analyzer, analyzer_id: int, ids:
 
 
 def _place(analyzer: Analyzer, stored: assessments.StoredVersion) -> list[Placed]:
+    if stored.kind not in GRADED_KINDS:
+        return []
     # Neither a clause's number nor the exact day moves its verdict, so neither may keep it out of the cache.
     day = law_in_force(local_date(stored.version.fetched_at))
     placed = analyzer.place([each.clause for each in stored.clauses], day, stored.version.language, stored.sector)
@@ -170,6 +171,8 @@ def _verdicts(
 
 def _assess(stored: assessments.StoredVersion, verdicts: Sequence[Verdict]) -> assessments.Assessment:
     version, plain = stored.version, [each.clause for each in stored.clauses]
+    if stored.kind not in GRADED_KINDS:
+        return assessments.Assessment(version, Standing.HISTORY_ONLY, [], [], Seller())
     findings = [(each.id, f) for each, verdict in zip(stored.clauses, verdicts, strict=True) for f in verdict.findings]
     checks = formal_checks(
         plain, version.language, Presentation(**version.presentation), local_date(version.fetched_at)

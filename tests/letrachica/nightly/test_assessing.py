@@ -13,7 +13,7 @@ from letrachica.nightly import assessing
 from letrachica.progress import QUIET
 from letrachica.settings import Settings, load_settings
 from storage.assessments import active_analyzer
-from storage.models import AnalyzerRow, AssessmentRow, FindingRow, MerchantRow, ReviewRow, VerdictRow
+from storage.models import AnalyzerRow, AssessmentRow, DocumentRow, FindingRow, MerchantRow, ReviewRow, VerdictRow
 from storage.reviews import add_reviews, reviewed_findings
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
 
@@ -63,6 +63,13 @@ def test_the_merchants_sector_reaches_the_rules(watch, archive, analyzer, monkey
     monkeypatch.setattr(analyzer, "decide", lambda clauses: asked.extend(clauses) or decide(clauses))
     assessing.assess_pending(archive, analyzer, QUIET)
     assert asked and all("insurance" in context.trades for _, context in asked)
+
+
+def test_a_privacy_policy_gets_no_findings_and_is_not_called_analysed(watch, archive, analyzer):
+    with archive.write() as session:
+        session.execute(update(DocumentRow).filter_by(kind=TERMS).values(kind="privacy"))
+    assert assessing.assess_pending(archive, analyzer, QUIET) == assessing.AssessSummary(versions=2)
+    assert (stored(archive, FindingRow.id), set(stored(archive, AssessmentRow.status))) == ([], {("history-only",)})
 
 
 def test_an_upgrade_keeps_reviews_makes_no_version_and_prunes_the_rest(watch, archive, analyzer):
