@@ -184,7 +184,7 @@ def _may_be_a_chapter(link: _Link, page: Page, kind: str) -> bool:
 
 
 def _file(links: list[_Link], kind: str, *, must_name_it: bool) -> str | None:
-    offers = []
+    offers: list[tuple[bool, float, int, str]] = []
     for link in links:
         text = words(link.text)
         is_a_file = _FILE.search(link.url) or download_address(link.url) != link.url or link.element.get("download")

@@ -5,10 +5,12 @@ dropped and made again in one of a few lanes that are not charged. It never wait
 """
 
 import asyncio
+import gc
 
 FREE_BYTES = 1_000_000  # for each visit; most pages are smaller
 SHARED_BYTES = 100_000_000
 LANES = 4
+_WORTH_COLLECTING = 3_000_000  # bytes
 
 
 class NoRoom(Exception):
@@ -49,6 +51,8 @@ class Share:
         self._has_lane = True
 
     def release(self) -> None:
+        if self._has_lane or self._kept > _WORTH_COLLECTING:
+            gc.collect()  # a failure's traceback holds its page in a cycle, and a crawl seldom collects
         self._kept = 0
         self.settle(0)
         if self._has_lane:

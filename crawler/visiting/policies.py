@@ -174,7 +174,7 @@ class Policies:
 
     def _is_linked(self, known: KnownDocument) -> bool:
         reading = self._readings.get((known.kind, known.key))
-        locations = filter(None, (known.location, reading and reading.location))
+        locations = [one for one in (known.location, reading.location if reading else None) if one]
         return any(same_address(url, location.url) for location in locations for url in self._linked)
 
     def _is_taken(self, url: str) -> bool:

@@ -44,7 +44,8 @@ class Visitor:
         elif not self._target.terms_only:
             location, read = terms.location or known.location, self._terms
             wordings = {known.wording_hash, read.wording_hash if isinstance(read, Document) else None}
-            policies = Policies(self._checker, others, location and location.url, read.pages if read else (), wordings)
+            address, pages = location.url if location else None, read.pages if read else ()
+            policies = Policies(self._checker, others, address, pages, wordings)
             readings, finished = await policies.check(), policies.finished
         home = self._home
         return Visit(
