@@ -11,6 +11,7 @@ from crawler.extraction import extract
 from crawler.extraction.decoding import decode
 from crawler.extraction.formats import Format, sniff
 from crawler.locating import terms_link
+from domain.clock import local_date, now
 from domain.documents import Clause, Page
 from domain.findings import Verdict
 from letrachica.checking.analyzing import before_verdicts
@@ -18,6 +19,7 @@ from reports.check.analysed import Analysed
 
 if TYPE_CHECKING:
     from analysis.analyzer import Analyzer
+    from analysis.decision.verdicts import Placed
     from letrachica.settings import Settings
 
 
@@ -32,10 +34,14 @@ def read(page: Page, plain: bool) -> tuple[Analysed, str | None]:
     return before_verdicts(extraction), link
 
 
-def judge(settings: "Settings", clauses: Sequence[Clause], language: str) -> tuple[str, list[Verdict]]:
-    """The analyzer's version and its verdicts."""
+def place(settings: "Settings", clauses: Sequence[Clause], language: str) -> tuple[str, list["Placed"]]:
+    """The analyzer's version, and each clause with its context in the whole document, which a batch would lose."""
     analyzer = _analyzer(settings)
-    return analyzer.version, analyzer.analyze(clauses, language=language)
+    return analyzer.version, analyzer.place(clauses, local_date(now()), language, None)
+
+
+def judge(settings: "Settings", clauses: Sequence["Placed"]) -> list[Verdict]:
+    return _analyzer(settings).decide(clauses)
 
 
 @cache

@@ -6,7 +6,9 @@ analysis would hold the interpreter's lock against every page.
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import Future
 from dataclasses import replace
+from typing import TypeVar
 
 from fastapi import APIRouter
 
@@ -20,6 +22,7 @@ from reports.check.analysed import Analysed
 from reports.check.forms import Submission
 from reports.check.routes import router
 
+T = TypeVar("T")
 # Visitors take turns by the batch. Each size is a fraction of a second, or the least that a slow model can do.
 BATCH, ENCODER_BATCH, SLOW_BATCH = 50, 10, 1
 BATCH_SECONDS = 900  # the first one may have to download an encoder and embed the examples
@@ -45,19 +48,23 @@ class ProcessChecker:
         return await asyncio.wrap_future(self._parsers.submit(jobs.read, page, plain))
 
     async def analyze(self, read: Analysed) -> AsyncIterator[Analysed]:
-        clauses, language, size = read.extraction.clauses, read.extraction.language, _batch_size(self._settings)
-        for start in range(0, len(clauses), size):
-            batch = self._analyst.submit(jobs.judge, self._settings, clauses[start : start + size], language)
-            try:
-                version, verdicts = await asyncio.wrap_future(batch)
-            except UnreadableDocument as failure:  # its message may quote the text, which must stay out of the log
-                raise LetraChicaError(f"the analysis process failed ({failure.outcome})") from None
+        text, size = read.extraction, _batch_size(self._settings)
+        version, placed = await _result(self._analyst.submit(jobs.place, self._settings, text.clauses, text.language))
+        for start in range(0, len(placed), size):
+            verdicts = await _result(self._analyst.submit(jobs.judge, self._settings, placed[start : start + size]))
             read = replace(read, analyzer=version, verdicts=(*read.verdicts, *verdicts))
             yield read
 
     def close(self) -> None:
         self._parsers.close()
         self._analyst.close()
+
+
+async def _result(analysis: Future[T]) -> T:
+    try:
+        return await asyncio.wrap_future(analysis)
+    except UnreadableDocument as failure:  # its message may quote the text, which must stay out of the log
+        raise LetraChicaError(f"the analysis process failed ({failure.outcome})") from None
 
 
 def _batch_size(settings: Settings) -> int:

@@ -8,7 +8,8 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from typing import cast
+from zipfile import BadZipFile, ZipExtFile, ZipFile
 
 from reports.dossier.members import ALWAYS, DATA, SUMS
 
@@ -53,7 +54,7 @@ def _check(path: Path, dossier: ZipFile) -> DossierCheck:
     actual = {}
     for name, entry in members.items():
         with dossier.open(entry) as member:
-            actual[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+            actual[name] = hashlib.file_digest(cast(ZipExtFile, member), "sha256").hexdigest()
     names = Counter(entry.filename.removeprefix(folder) for entry in entries)
     problems = [f"{name} is there twice" for name, times in names.items() if times > 1]
     problems += [f"{name} was added" for name in actual if name not in expected]

@@ -131,12 +131,12 @@ def _add_claim(draft: _Draft, number: int, claim: Claim) -> None:
 
 def _add_replies(draft: _Draft, case: Case) -> None:
     told: dict[date, dict[str, None]] = defaultdict(dict)
-    answers = {}
+    answers: set[tuple[date, str]] = set()
     for each in case.follow_ups:
         if each.reply.told_on:
             told[each.reply.told_on][_WORDS.category(each.category).lower()] = None
         if each.reply.answered_on:
-            answers[each.reply.answered_on, each.reply.answer or ""] = None
+            answers.add((each.reply.answered_on, each.reply.answer or ""))
     for day, names in sorted(told.items()):
         draft.add("body", _phrase("told"), day=_WORDS.day(day), categories="; ".join(names))
     for day, answer in sorted(answers):

@@ -74,7 +74,7 @@ def review_queue(
     )
     if category:
         query = query.where(decisions.c.category == find_category(category).slug)
-    found = one_page(session, query, page, size)
+    found = one_page(session, query, page, size, count=False)
     clauses = marked_clauses(session, {row.clause_id for row in found.rows})
     items = []
     for row in found.rows:
@@ -83,7 +83,9 @@ def review_queue(
         sharers = _sharers(session, merchants, row.normal_hash, row.category, own) if row.merchants > 1 else ()
         if finding := next((each for each in clause.standing if each.category == row.category), None):
             items.append(Pending(own, clause, finding, context, row.merchants, sharers, row.releases, notes))
-    return Queue(_remaining(session, merchants), found.of(items))
+    totals = found.rows[0] if found.rows else session.execute(select(decisions).limit(1)).first()
+    needed, optional = (totals.needed, totals.optional) if totals else (0, 0)
+    return Queue(Remaining(needed, optional, *_waiting_and_reviewed(session, merchants)), found.of(items))
 
 
 def context_of(session: Session, clause_id: int) -> Context:
@@ -115,7 +117,7 @@ def _decisions(merchants: AnySelect) -> Subquery:
     found = _open_findings(merchants)
     left = func.sum(found.c.likely).over(partition_by=found.c.merchant_id)
     rows = select(found, left.label("left")).subquery()
-    likely = rows.c.likely == 1
+    likely, needed = rows.c.likely == 1, func.max(rows.c.likely) == 1
     return (
         select(
             rows.c.normal_hash,
@@ -125,23 +127,22 @@ def _decisions(merchants: AnySelect) -> Subquery:
             func.count(case((likely & (rows.c.left == 1), 1))).label("releases"),
             # A merchant with four decisions left gets a quarter of the way to its grade.
             func.sum(case((likely, 1.0 / cast(rows.c.left, Float)), else_=0.0)).label("progress"),
+            # The totals of the whole queue, on every row, so that one pass gives both.
+            func.count(case((needed, 1))).over().label("needed"),
+            func.count(case((~needed, 1))).over().label("optional"),
         )
         .group_by(rows.c.normal_hash, rows.c.category)
         .subquery()
     )
 
 
-def _remaining(session: Session, merchants: AnySelect) -> Remaining:
-    found = _open_findings(merchants)
-    wordings = (
-        select(func.max(found.c.likely).label("likely")).group_by(found.c.normal_hash, found.c.category).subquery()
-    )
-    total, likely = session.execute(select(func.count(), func.count(case((wordings.c.likely == 1, 1))))).one()
+def _waiting_and_reviewed(session: Session, merchants: AnySelect) -> tuple[int, int]:
     held = select(FlagRow.merchant_id).where(FlagRow.current, FlagRow.counted, ~FlagRow.reviewed)
+    held = held.where(FlagRow.merchant_id.in_(merchants))
     is_held = SummaryRow.merchant_id.in_(held)
     counts = select(func.count(case((is_held, 1))), func.count(case((~is_held, SummaryRow.grade))))
     waiting, reviewed = session.execute(counts.where(SummaryRow.merchant_id.in_(merchants))).one()
-    return Remaining(likely, total - likely, waiting, reviewed)
+    return waiting, reviewed
 
 
 def _sharers(

@@ -164,3 +164,18 @@ def test_a_public_server_tells_the_extension_of_no_unreviewed_finding(tmp_path):
     known = answer.json()["archive"]["merchant"]
     assert (known["status"], known["grade"]) == ("in-review", None)
     assert "access-to-justice" not in answer.text
+
+
+def test_a_long_text_is_judged_as_a_whole_though_it_is_analysed_in_batches(server, cli, tmp_path):
+    filler = [("Pagos", f"El pago número {n} se hace con tarjeta o por transferencia bancaria.") for n in range(60)]
+    assurance = ("Garantía", "Si el producto presenta fallas, el cliente tiene la garantía legal de seis meses.")
+    change = ("Cambios", "Los productos se pueden cambiar solo dentro de 30 días. No se aceptan devoluciones.")
+    file = tmp_path / "terminos.txt"
+    file.write_text(as_text([*UNFAIR, assurance, *filler, change]), "utf-8")
+
+    served = server.check(content=file.read_bytes()).json()["text"]["clauses"]
+
+    def findings(clauses):
+        return [sorted((f["category"], f["tier"], round(f["confidence"], 3)) for f in c["findings"]) for c in clauses]
+
+    assert findings(served) == findings(json.loads(cli("analyze", file, "--json").stdout)["clauses"])
