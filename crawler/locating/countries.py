@@ -81,9 +81,9 @@ def foreign_text(extraction: Extraction, url: str = "") -> ForeignText | None:
     if addressed and addressed != CHILE:
         code, sure = addressed, bool(signs[addressed] or data.countries[addressed].name.search(text))
     elif len(markets) == 1 and not data.worldwide.search(text):
-        # A Chilean shop that copied a foreign template is judged on it, unless it even charges in that currency.
+        # A seller that shows Chile a foreign template is judged on it, unless it even charges in that currency.
         code, currency = markets[0], data.countries[markets[0]].currency
-        sure = addressed != CHILE or bool(currency and currency.search(text))
+        sure = bool(currency and currency.search(text))
     else:
         return None
     chile, other = (len(data.countries[each].name.findall(text)) for each in (CHILE, code))

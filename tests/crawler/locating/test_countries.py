@@ -35,6 +35,7 @@ def test_the_country_of_an_address(url, code):
         ("Rigen las leyes de Colombia.", "https://quillay.example/t", False),
         ("Cobramos en pesos chilenos. Rige la Ley 1480 de Colombia, NIT 1.", "https://quillay.example/co/t", False),
         ("Rige la Ley 24.240 y hay botón de arrepentimiento.", "https://quillay.cl/t", False),
+        ("Rige la Ley 24.240 y hay botón de arrepentimiento.", "https://quillay.example/t", False),
         ("Acuda al Indecopi (IGV incluido) o a la Profeco (con su RFC).", "https://quillay.example/t", False),
         ("Según su país de residencia, acuda a la Profeco con su RFC.", "https://quillay.example/t", False),
         ("Despachamos a todo Chile.", "https://quillay.example/hc/es-mx/articles/1", False),
