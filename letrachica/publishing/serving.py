@@ -18,6 +18,7 @@ from letrachica.operations.monitoring import monitoring_routes
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing.site import publisher, refresh
 from letrachica.research.semantic_search import meaning_index
+from letrachica.research.study_route import study_router
 from letrachica.settings import Settings, load_settings
 from reports.check.routes import MENU_ENTRY
 from reports.pages.rendering import NavEntry
@@ -40,7 +41,7 @@ def create_app(settings: Settings, routers: Sequence[APIRouter] = (), navigation
         Service(archive, site, compare, settings.token, index.closest if index else None, visitors),
         hosts=[settings.host, *settings.allowed_hosts, *filter(None, [urlsplit(settings.public_url or "").hostname])],
         any_address=not is_loopback(settings.host),
-        routers=[monitoring_routes(settings, archive), check_router(settings), *routers],
+        routers=[monitoring_routes(settings, archive), check_router(settings), study_router(), *routers],
         chores=[index.update] if index else [],
     )
 

@@ -7,8 +7,7 @@ from contextlib import ExitStack
 from functools import cache
 from queue import SimpleQueue
 
-from joblib import cpu_count
-
+from crawler.parsing.pool import _cores
 from crawler.parsing.worker import Worker, WorkerDied
 from domain.errors import LetraChicaError
 from reports.site.build import Job, reading, render_merchant
@@ -23,7 +22,7 @@ SECONDS_FOR_A_CALL = 3600
 
 def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
     """Yield each job's parts in order, with only a few calls ahead of the one being written."""
-    cores, idle = cpu_count(), SimpleQueue[Worker]()
+    cores, idle = _cores(), SimpleQueue[Worker]()
 
     def call(batch: Sequence[Job]) -> list[list[Rendered]]:
         worker = idle.get()

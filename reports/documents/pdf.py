@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from html import escape
 from io import BytesIO
 from threading import Lock
 from typing import Any
@@ -13,7 +12,10 @@ from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Indenter, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Indenter, SimpleDocTemplate, Table
+
+from domain.text import printable
+from reports.documents.paragraphs import Face, Paragraph, Run
 
 MARGIN = 62  # points, about 22 mm, on the letter paper that Chile uses
 INK, SOFT, RULE, ACCENT = map(HexColor, ("#1d1b18", "#5d574e", "#cfc8b9", "#9c1f1a"))  # not parsed at each use
@@ -25,7 +27,7 @@ _STYLES = {
     "kicker": ParagraphStyle("kicker", _BODY, fontName="Helvetica-Bold", fontSize=8.5, textColor=ACCENT),
     "meta": ParagraphStyle("meta", _BODY, fontSize=8.5, leading=12, textColor=SOFT),
     "name": ParagraphStyle("name", _TITLE, fontSize=13, leading=17),
-    "notice": ParagraphStyle("notice", _BODY, backColor="#fdf3dc", borderPadding=5, spaceBefore=10, spaceAfter=11),
+    "notice": ParagraphStyle("notice", _BODY, backColor=HexColor("#fdf3dc"), spaceBefore=10, spaceAfter=11),
     "text": _QUOTE,
     "h1": ParagraphStyle("h1", _TITLE, fontSize=26, leading=30, spaceAfter=8),
     "h2": ParagraphStyle("h2", _TITLE, fontSize=16, leading=20, spaceBefore=18),
@@ -38,14 +40,10 @@ _STYLES = {
 # Points that must be left on the page, so that no title ends one. Keeping paragraphs together would set each twice.
 _ROOM = {"h2": 150, "h3": 120, "article": 70, "li": 70, "finding": 45, "dt": 40}
 _GRADE = ParagraphStyle("grade", _TITLE, fontSize=40, leading=44, alignment=1)
-_INLINE = {
-    "tag": "<b>[{}]</b>",
-    "strong": "<b>{}</b>",
-    "em": "<i>{}</i>",
-    "mark": '<font backColor="#ffefb0"><u>{}</u></font>',
-    "code": '<font face="Courier">{}</font>',
-    "small": f'<font color="{SOFT.hexval()}" size="8.5">{{}}</font>',
-}
+LINK = HexColor("#17497f")
+_SLANTED = {"Helvetica": "Helvetica-Oblique", "Times-Roman": "Times-Italic"}
+_BOLD = {"Helvetica": "Helvetica-Bold", "Times-Roman": "Times-Bold"}
+_SPACES, _SPACES_IN_A_LINE = re.compile(r"[ \n]+"), re.compile(r" +")
 _UNUSUAL = re.compile("[^ -~\xa0-\xff\n]+")
 _UNSEEN = ("Mn", "Me", "Cf")  # accents and joiners
 _SIGNS = {"→": "->", "←": "<-", "≥": ">=", "≤": "<=", "✓": "[v]", "✗": "[x]", "⁄": "/"}
@@ -56,10 +54,13 @@ rl_config.useA85 = 0  # spelling each page in ASCII only makes it slower and lar
 
 def as_pdf(report: str) -> bytes:
     """The same report always gives the same bytes."""
-    page = html.document_fromstring(re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "", report))
+    page = html.document_fromstring(re.sub("[\t\r]", " ", printable(report)))
     language = page.get("lang", "es")[:2]
     for element in page.iter():
-        element.text, element.tail = _printable(element.text or "", language), _printable(element.tail or "", language)
+        element.text, element.tail = (
+            _spelled_out(element.text or "", language),
+            _spelled_out(element.tail or "", language),
+        )
     title, output = page.findtext(".//title") or "", BytesIO()
 
     def footer(canvas: Any, _: Any) -> None:
@@ -89,7 +90,9 @@ def _blocks(parent: html.HtmlElement) -> Iterator[Flowable]:
             rows = [[_paragraph(cell) for cell in row] for row in element.iterfind("tbody/tr")]
             yield _table(rows, 100, [("LINEBELOW", (0, 0), (-1, -1), 0.5, RULE)])
         elif "verdict" in element.classes:
-            letter = Paragraph(escape(element[0].text_content()), _GRADE)
+            letter = Paragraph(
+                [(element[0].text_content().strip(), Face(_GRADE.fontName, _GRADE.fontSize, INK))], _GRADE
+            )
             yield _table([[letter, list(_blocks(element[1]))]], 62, [("BOX", (0, 0), (-1, -1), 1, INK)])
         elif "finding" in element.classes:
             yield from (Indenter(24), *_blocks(element), Indenter(-24))
@@ -112,22 +115,40 @@ def _table(rows: list[list[Any]], first_column: int, lines: list[Any]) -> Table:
 
 def _paragraph(element: html.HtmlElement) -> Paragraph:
     style = next((_STYLES[name] for name in (*element.classes, element.tag) if name in _STYLES), _BODY)
-    markup = _inline(element).strip()
-    return Paragraph(markup.replace("\n", "<br/>") if style.fontName == _QUOTE.fontName else markup, style)
+    spaces = _SPACES_IN_A_LINE if style.fontName == _QUOTE.fontName else _SPACES  # a quotation keeps its lines
+    runs = _runs(element, Face(style.fontName, style.fontSize, style.textColor))
+    return Paragraph(((spaces.sub(" ", text), face) for text, face in runs if text), style)
 
 
-def _inline(element: html.HtmlElement) -> str:
-    parts = [escape(element.text or "")]
+def _runs(element: html.HtmlElement, face: Face) -> Iterator[Run]:
+    yield element.text, face
     for child in element:
-        shape = next((_INLINE[name] for name in (*child.classes, child.tag) if name in _INLINE), "{}")
-        inner = shape.format(_inline(child))
-        if (address := child.get("href", "")).startswith(("https://", "http://", "mailto:")):
-            inner = f'<a href="{escape(address)}" color="#17497f">{inner}</a>'
-        parts += ["" if "screen" in child.classes else inner, escape(child.tail or "")]
-    return "".join(parts)
+        classes = child.get("class", "").split()
+        if "tag" in classes:
+            yield f"[{child.text_content()}]", face._replace(font=_BOLD.get(face.font, face.font))
+        elif child.tag == "br":
+            yield " ", face
+        elif "screen" not in classes:
+            yield from _runs(child, _face_of(child, face))
+        yield child.tail, face
 
 
-def _printable(text: str, language: str) -> str:
+def _face_of(element: html.HtmlElement, face: Face) -> Face:
+    match element.tag:
+        case "strong" | "em":
+            return face._replace(font=(_BOLD if element.tag == "strong" else _SLANTED).get(face.font, face.font))
+        case "mark":
+            return face._replace(marked=True)
+        case "code":
+            return face._replace(font="Courier")
+        case "small":
+            return face._replace(size=_STYLES["meta"].fontSize, colour=SOFT)
+        case "a" if element.get("href", "").startswith(("https://", "http://", "mailto:")):
+            return face._replace(colour=LINK, link=element.get("href"))
+    return face
+
+
+def _spelled_out(text: str, language: str) -> str:
     """The standard fonts have Western letters only. Any other character is named, so that a quotation loses nothing."""
 
     def spelled(found: re.Match[str]) -> str:

@@ -16,6 +16,7 @@ from reports.site.origin import claim
 from reports.site.parts import Part, Parts
 from storage.archive import Archive
 from storage.queries.cache import remembering
+from storage.queries.marked import omit_examples
 from storage.queries.scope import address
 from storage.queries.stamps import merchant_stamps, stamp
 
@@ -76,6 +77,7 @@ def build_site(
 def reading(archive: Archive, parts: Parts) -> Iterator[Session]:
     with archive.read() as session:
         address(session, parts.publisher.audience)
+        omit_examples(session)
         yield session
 
 

@@ -25,8 +25,8 @@ class FileLinks(Links):
         return self.other(Address(name, values).file()) if kept else None
 
     def file(self, name: str, *values: Any) -> str | None:
-        if name == "report_pdf":
-            return self.root + fill(REPORTS[name], values) if self.pdfs else None
+        if name in REPORTS:
+            return self.root + fill(REPORTS[name], values) if self.pdfs or name != "report_pdf" else None
         if name == "evidence":  # a file host chooses the content type, and would run a merchant's page as ours
             return self.root + fill(FILES[name], (*values[:-1], "zip"))
         return Links.file(self, name, *values)

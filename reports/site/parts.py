@@ -19,7 +19,7 @@ from domain.taxonomy import categories
 from reports.alerts.feeds import atom_feed
 from reports.documents.pdf import as_pdf
 from reports.documents.single import company_report
-from reports.pages.links import LANGUAGES, Address, fields_of, fill, prefix
+from reports.pages.links import Address, fields_of, fill, prefix
 from reports.pages.rendering import Publisher, asset, render
 from reports.pages.routes import ASSETS, FILES, REPORTS, ROUTES
 from reports.site.links import MOST_PAGES, FileLinks
@@ -103,10 +103,10 @@ class Parts:
     def _merchant(self, profile: Profile) -> Files:
         slug = (profile.company.slug,)
         yield from self._page(Address("company", slug), profile)
-        for language in self.languages if any(document.versions for document in profile.documents) else ():
-            report = company_report(profile, self.publisher, language, exact=False)
-            yield prefix(language) + fill(REPORTS["report_html"], slug), report.encode()
-            if self.pdfs and language == LANGUAGES[0]:  # the dearest file, and a complaint is made in Spanish
+        if any(document.versions for document in profile.documents):  # in Spanish alone, as a complaint is
+            report = company_report(profile, self.publisher, exact=False)
+            yield fill(REPORTS["report_html"], slug), report.encode()
+            if self.pdfs:
                 yield fill(REPORTS["report_pdf"], slug), as_pdf(report)
 
     def _version(self, session: Session, version: str) -> Files:

@@ -163,6 +163,11 @@ def shown_findings(session: Session, version_id: int) -> Findings:
     return _for_audience(session, _version_findings(session, version_id))
 
 
+def omit_examples(session: Session) -> None:
+    """Leave the similar examples out of findings: a static site would repeat them thousands of times."""
+    session.info["examples"] = False
+
+
 def awaits_review(session: Session, version_id: int) -> bool:
     """Whether a finding that counts in the grade is unreviewed, whoever is asking."""
     return any(f.counted and not f.review for its in _version_findings(session, version_id).values() for f in its)
@@ -179,7 +184,9 @@ def _all_findings(session: Session, version_ids: Collection[int], clause_ids: Co
     rows = session.execute(_findings_query(of_some_clauses=clause_ids is not None), wanted).all()
     replies = replies_in(session, version_ids) if rows else {}
     for row in rows:
-        by_clause.setdefault(row.clause_id, []).append(_shown(row, replies.get((row.clause_id, row.category))))
+        by_clause.setdefault(row.clause_id, []).append(
+            _shown(row, replies.get((row.clause_id, row.category)), examples=session.info.get("examples", True))
+        )
     return {clause_id: in_order(findings) for clause_id, findings in by_clause.items()}
 
 
@@ -213,12 +220,13 @@ def _findings_query(*, of_some_clauses: bool) -> AnySelect:
     return query.where(found.c.clause_id.in_(bindparam("clauses", expanding=True))) if of_some_clauses else query
 
 
-def _shown(row: AnyRow, reply: Reply | None) -> ShownFinding:
+def _shown(row: AnyRow, reply: Reply | None, *, examples: bool) -> ShownFinding:
     explanation, category = row.ExplanationRow, categories()[row.category]
     reason = {"spanish": category.definition_es, "english": category.definition_en}
     similar = []
     if explanation:
         reason = next(iter(explanation.rationales), reason)
+    if explanation and examples:
         similar = [SimilarClause(**each | {"categories": tuple(each["categories"])}) for each in explanation.similar]
     review = row.decision and Review(
         Decision(row.decision), row.note, row.reviewer, row.reviewed_at, row.relabelled_from, row.relabelled_to

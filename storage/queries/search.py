@@ -126,7 +126,7 @@ def _filters(
 ) -> list[SQLColumnExpression[bool]]:
     if since and until and since > until:
         raise BadInput(f"the first day, {since}, is after the last, {until}")
-    used = [MerchantRow.id == UseRow.merchant_id, in_sector(session, sector)]
+    used: list[SQLColumnExpression[bool]] = [MerchantRow.id == UseRow.merchant_id, in_sector(session, sector)]
     if company:
         used.append(UseRow.merchant_id == find_shown_merchant(session, company).id)
     if isinstance(subject, Topic):

@@ -83,7 +83,7 @@ def find_subject(session: Session, reference: str) -> Topic | taxonomy.Category:
 
 def merchants_with_topic(session: Session, topic: Topic, day: date) -> dict[int, list[str]]:
     """By merchant id: its clauses on the topic at the end of a day, in any of its documents."""
-    end, found = end_of_day(day), defaultdict(list)
+    end, found = end_of_day(day), defaultdict[int, list[str]](list)
     query = _uses(session, topic).where(UseRow.since < end, UseRow.until.is_(None) | (UseRow.until >= end))
     query = query.join(ClauseTextRow, ClauseTextRow.id == UseRow.text_id).add_columns(ClauseTextRow.text)
     for use in session.connection().execute(query):

@@ -18,7 +18,6 @@ from storage.shapes import AnyRow
 
 CHRONOLOGICAL = (VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
 FINDING_TIME = timedelta(days=7)  # a document may have stood this long before we found it
-Status = Standing
 
 
 @dataclass(slots=True)
@@ -121,7 +120,8 @@ def _load_marks(session: Session, ids: Select[int], versions: Mapping[int, Loade
     evidence = func.coalesce(ExplanationRow.evidence, found.c.reviewed_evidence)
     marks = select(*found.c["version_id", "position", "category", "counted", "decision", "source"], evidence)
     marks = marks.select_from(found).outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
-    for version_id, position, category, counted, decision, source, quote in session.connection().execute(marks):
+    for row in session.connection().execute(marks):
+        version_id, position, category, counted, decision, source, quote = row
         if (version := versions.get(version_id)) and version.status is not Standing.HISTORY_ONLY:
             stands = decision in (None, Decision.CONFIRM)
             version.marks.append(Mark(position, category, quote, counted, stands, bool(decision), source == "review"))

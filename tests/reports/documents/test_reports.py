@@ -40,7 +40,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
     for text in (words(report), pdf_words(report)):
         for wanted in (
             "Electro Pudú",
-            "Nota C",
+            "Nota D, provisional",
             SHORT_GUARANTEE,
             "Ley 19.496, arts. 20 y 21",
             "Potencialmente abusiva. Un motivo en castellano.",
@@ -99,7 +99,11 @@ def test_a_text_that_was_not_analysed_has_no_grade(status):
 
 
 def test_markup_odd_characters_and_great_length_stay_text_in_the_pdf():
-    hostile = '<img src="/no/such/file"/> <font size="x"> &amp; “árbitro” ● 中 \x07'
+    hostile = '<img src="/no/such/file"/> <font size="x"> &amp; “árbitro” ● 中 ❌ ✔️ Łódź ≥ \x07'
     text = pdf_words(text_report(judged(hostile, "palabra " * 2000, "x" * 1000), PUBLISHER))
-    assert '<img src="/no/such/file"/> <font size="x"> &amp; “árbitro” • [U+4E2D]' in text
+    assert (
+        '<img src="/no/such/file"/> <font size="x"> &amp; “árbitro” • [cjk unified ideograph-4e2d] [marca de cruz]'
+        in text
+    )
+    assert "U+" not in text
     assert text.count("palabra") == 2000
