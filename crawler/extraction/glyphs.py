@@ -13,7 +13,8 @@ _MISMAPPED = re.compile(f"(?<=[a-záéíóúñ])[{''.join(_CALIBRI)}]|[ƟơƩƫ]
 _VIETNAMESE = re.compile("[ưđ\u1ea0-\u1ef9]")  # in which "ơ" is a letter
 _SYMBOLS = {"\uf0fc": "✓", "\uf0fe": "✓", "\uf0fb": "✗", "\uf0fd": "✗", "\uf020": " "}  # Wingdings and Symbol
 _SYMBOL = re.compile("[\uf020-\uf0ff]")
-_FOOTNOTE = re.compile(f"(?<![{_RAISED}])(?<!\\bm)(?<!\\b[ckm]m)(?<!\\bmt)(?<!\\bmts)[{_RAISED}]++(?:,[{_RAISED}]++)*+")
+_NOT_A_UNIT = "".join(rf"(?<![\d ]{unit})" for unit in ("m", "[ckm]m", "mt", "mts"))  # as in "3 m²"
+_FOOTNOTE = re.compile(f"(?<![{_RAISED}]){_NOT_A_UNIT}[{_RAISED}]++(?:,[{_RAISED}]++)*+", re.I)
 _MARK = re.compile(r"[(\[]?\d{1,2}(?:, ?\d{1,2}){0,5}[)\]]?")
 _UNUSUAL = re.compile(f"[{_RAISED}{''.join(_CALIBRI)}\ufb00-\ufb06\uf020-\uf0ff]")
 

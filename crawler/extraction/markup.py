@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sized
+from typing import Any
 
 from lxml import etree, html
 
@@ -66,7 +67,8 @@ def _check_attributes(markup: bytes) -> None:
     """Refuse a tag with too many. Scripts can look like one, so a parser that builds no tree has the last word."""
     long_tags = (tag for tag in _TAG.findall(markup) if len(tag) > 2 * MAX_ATTRIBUTES)
     if any(sum(map(tag.count, b" \t\r\n\f/\"'")) > MAX_ATTRIBUTES for tag in long_tags):
-        etree.fromstring(markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_AttributeCounter()))
+        counter: Any = _AttributeCounter()  # the stubs want every callback, and lxml does not
+        etree.fromstring(markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=counter))
 
 
 class _AttributeCounter:

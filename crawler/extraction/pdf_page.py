@@ -202,8 +202,8 @@ def _with_fields(drawn: list[_Drawn], fields: list[Rectangle]) -> list[Line]:
             lines.insert(next((n for n, line in enumerate(lines) if line.middle > value.middle), len(lines)), value)
             continue
         n = min(level, key=lambda n: max(lines[n].left - value.right, value.left - lines[n].right))
-        for word in value.words:
-            word.middle, word.height, word.spaced = lines[n].middle, lines[n].height, True
+        for part in value.words:
+            part.middle, part.height, part.spaced = lines[n].middle, lines[n].height, True
         lines[n] = Line(sorted([*lines[n].words, *value.words], key=lambda word: word.left))
     return lines
 
