@@ -59,7 +59,7 @@ def report(settings: Settings, progress: Progress = QUIET) -> Path:
 def _assess(settings: Settings, archive: Archive, analyzer: Analyzer, progress: Progress) -> AssessSummary:
     def assess_the_rest() -> AssessSummary:
         by_workers = assess_on_workers(settings, archive, analyzer) if settings.workers else 0
-        assessed = AssessSummary(by_workers) + assess_pending(archive, analyzer, progress)
+        assessed = AssessSummary(by_workers) + assess_pending(archive, analyzer, progress, settings)
         site.refresh(archive)
         return assessed
 

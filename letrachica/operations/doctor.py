@@ -18,7 +18,6 @@ from storage.archive import Archive
 from storage.schema import LATEST
 
 LOW_DISK_BYTES = 2**30  # room for a first night of several thousand merchants
-OLLAMA_SECONDS = 5
 State = Literal["ok", "optional", "missing"]
 Answer = tuple[State, str]
 
@@ -41,7 +40,7 @@ def diagnose(settings: Settings) -> list[Diagnosis]:
         "browser": _browser,
         "tesseract": _tesseract,
         "contact": _contact,
-        "semantic extra": lambda _: _extra("semantic", settings.semantic, "sentence_transformers", "faiss"),
+        "semantic extra": _semantic_extra,
         "postgres extra": lambda _: _extra("postgres", settings.workers, "psycopg", "procrastinate"),
         "ollama": _ollama,
     }
@@ -136,6 +135,11 @@ def _contact(settings: Settings) -> Answer:
     return "optional", "set `contact`, so that merchants can reach you about the crawler or a correction"
 
 
+def _semantic_extra(settings: Settings) -> Answer:
+    needed = settings.semantic or settings.rerank or settings.retrieval in ("dense", "hybrid")
+    return _extra("semantic", needed, "sentence_transformers", "faiss")
+
+
 def _extra(name: str, needed: bool, *modules: str) -> Answer:
     if all(map(find_spec, modules)):
         return "ok", "installed"
@@ -145,14 +149,11 @@ def _extra(name: str, needed: bool, *modules: str) -> Answer:
 def _ollama(settings: Settings) -> Answer:
     if settings.classifier != "ollama":
         return "optional", 'used only with classifier = "ollama"'
-    import httpx
-    import ollama
+    from analysis.classifiers.ollama.server import NoAnswer
+    from letrachica.models.classifiers import ollama_server
 
     try:
-        # Through no proxy, like the classifier.
-        ollama.Client(settings.ollama_url, timeout=OLLAMA_SECONDS, trust_env=False).show(settings.ollama_model)
-    except ollama.ResponseError as error:
-        return "missing", f"{error.error}; run `ollama pull {settings.ollama_model}`"
-    except (ConnectionError, httpx.HTTPError, ValueError):
-        return "missing", f"no server at {settings.ollama_url}; install Ollama and run `ollama serve`"
+        ollama_server(settings).check()
+    except NoAnswer as error:
+        return "missing", str(error)
     return "ok", settings.ollama_model

@@ -9,15 +9,9 @@ from urllib.parse import urlsplit
 from sqlalchemy import Row
 from sqlalchemy.orm import Session
 
+from domain.kinds import KINDS, TERMS
 from storage.imports import located_terms
 
-# Open Terms Archive's types that can stand for a merchant's terms, the closest first.
-TERMS_TYPES = (
-    "Terms of Service",
-    "General Conditions of Sale",
-    "Marketplace Buyers Conditions",
-    "Conditions of Carriage",
-)
 WHOLE_PAGE = "body"  # a declaration must select something, and our own choice of body is not a selector
 
 
@@ -31,7 +25,7 @@ def declarations(session: Session) -> Iterator[Declaration]:
     """One for each merchant whose terms have an address that can be fetched."""
     for row in located_terms(session):
         if "#modal=" not in row.url:
-            declared = {"name": row.name, "terms": {row.terms_type or TERMS_TYPES[0]: _entry(row)}}
+            declared = {"name": row.name, "terms": {row.terms_type or KINDS[TERMS].open_terms_archive[0]: _entry(row)}}
             content = json.dumps(declared, ensure_ascii=False, indent=2) + "\n"
             yield Declaration(f"{row.service if _is_a_file_name(row.service) else row.slug}.json", content.encode())
 

@@ -96,7 +96,7 @@ def tables() -> dict[str, Table]:
 
 def as_markdown() -> str:
     """A column that an earlier table has explained is only named."""
-    lines, explained = [], set()
+    lines, explained = [], set[Column]()
     for table in tables().values():
         lines += [f"### {table.name}", "", table.about, ""]
         if again := [f"`{column.name}`" for column in table.columns if column in explained]:

@@ -1,5 +1,6 @@
 import json
 import logging
+import socket
 from datetime import timedelta
 
 import pytest
@@ -12,6 +13,7 @@ from domain.outcomes import Outcome
 from letrachica.logs import Formatter
 from letrachica.nightly.alerting import DeliveryFailed, send_digest
 from letrachica.nightly.steps import Step, watching
+from letrachica.operations import doctor
 from letrachica.operations.doctor import diagnose
 from letrachica.operations.monitoring import monitoring_routes
 from letrachica.operations.status import status_of
@@ -122,3 +124,11 @@ def test_logs_are_one_json_object_with_no_password():
     record.levelname = "ERROR"
     line = Formatter(load_settings(log_format="json"), timed=False).format(record)
     assert json.loads(line)["message"] == "postgresql://me:***@db.example/x?password=***\nfailed"
+
+
+def test_doctor_says_why_ollama_does_not_answer():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unused.getsockname()[1]}"
+        state, detail = doctor._ollama(load_settings(classifier="ollama", ollama_url=url))
+    assert state == "missing" and url in detail
