@@ -17,6 +17,7 @@ from tests.support.processes import wait_until
 from tests.support.stories import FAIR, SHORT_GUARANTEE, Story
 from tests.support.web import CLAUSES, TERMS_LINK, Answer, Shop, home_page, html, terms_markup, terms_page
 
+pytestmark = pytest.mark.slow
 SPACED = "<style>body { max-width: 44rem; margin: auto } h2 { margin-top: 12rem }</style>"
 ESCAPED = [(heading, escape(text)) for heading, text in UNFAIR]
 TERMS = terms_page(clauses=ESCAPED, extra=SPACED)

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
+import pytest
 
 from tests.support.checking import NO_LIABILITY, RECIPE, UNFAIR, as_text, serving
 from tests.support.models import tiny_encoder
@@ -44,6 +45,7 @@ def test_nothing_submitted_is_kept_not_even_ollama_s_answers(tmp_path):
     assert SECRET in str(chats)
 
 
+@pytest.mark.slow
 def test_nor_are_its_embeddings(tmp_path):
     encoder = tiny_encoder(tmp_path / "encoder", [as_text()])
     with serving(tmp_path / "server", retrieval="dense", encoder=encoder) as server:
@@ -51,6 +53,7 @@ def test_nor_are_its_embeddings(tmp_path):
         assert any("dense" in str(path.relative_to(server.folder)) for path in server.written())
 
 
+@pytest.mark.slow
 def test_a_classifier_that_is_down_leaves_the_text_pending_and_the_rate_limit_holds(tmp_path):
     with (
         dead_server() as address,
@@ -88,6 +91,7 @@ def test_a_damaged_model_is_an_error_with_its_cause_in_the_log(tmp_path):
     assert "no-model" not in answer.text
 
 
+@pytest.mark.slow
 def test_a_parser_that_stalls_and_dies_costs_only_its_own_file(tmp_path):
     with serving(tmp_path) as server, ThreadPoolExecutor() as visitors:
         server.check(content=b"%PDF-1.4")

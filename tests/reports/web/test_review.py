@@ -26,7 +26,7 @@ def desk(archive, database):
     shops = {"pudu": (PAYMENT, ARBITRATION, DELIVERY, SHARING), "huemul": (ARBITRATION,), "loica": (SHORT_GUARANTEE,)}
     with Reviewing(db=database) as desk:
         desk.version, desk.token = story.night("2026-01-10", **shops)["pudu"], desk.add_reviewer(NAME)
-        desk.finding = f"{desk.version}-1-access-to-justice"
+        desk.story, desk.finding = story, f"{desk.version}-1-access-to-justice"
         yield desk
 
 
@@ -159,3 +159,17 @@ def test_the_queue_is_worked_from_the_keyboard(desk, database):
 
     decided = [(f["category"], f["review"]["note"]) for each in clauses for f in each["findings"] if f["counted"]]
     assert decided == [("access-to-justice", "con dudas"), ("foreign-law", "")]
+
+
+def test_the_public_reads_an_answer_beside_a_confirmed_finding_only_and_what_became_of_the_clause(desk, database):
+    public = client_for(database, public_url="https://observatorio.example/")
+    desk.answered("pudu", "Es <b>voluntario</b>.", "2026-01-12")
+    assert "voluntario" not in public.get("/empresas/pudu/").text + public.get("/api/v1/companies/pudu").text
+    desk.decide(desk.finding, "confirm")
+    beside = html.fromstring(public.get(f"/versiones/{desk.version}/").text).xpath("string(//*[@id='c1'])")
+    assert "Es <b>voluntario</b>." in beside
+
+    desk.story.night("2026-02-10", pudu=(PAYMENT, ARBITRATION.replace("Todo", "Cada")))
+    assert "la nueva aún no se evalúa" in words(public.get("/empresas/pudu/").text)
+    desk.story.night("2026-03-10", pudu=(PAYMENT,))
+    assert "la empresa quitó la cláusula" in words(public.get("/empresas/pudu/").text)
