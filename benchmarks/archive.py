@@ -1,12 +1,13 @@
 """Every page and the search, on a generated archive of 10,000 merchants, 3 years and a million stored clauses.
 
-    python -m benchmarks.archive [--db PATH_OR_URL] [--merchants N] [--requests N]
+    python -m benchmarks.archive [--db PATH_OR_URL] [--merchants N] [--requests N] [--site [--versions N]]
 
 An empty or missing database is filled first; a filled one is reused. Requests go through the whole app in this process.
 The peer is the same app's page that asks nothing of the database. It fails if a page's 95th percentile is over 300 ms.
 """
 
 import argparse
+import os
 import random
 import statistics
 import sys
@@ -14,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import quote
 
@@ -21,15 +23,22 @@ from fastapi.testclient import TestClient
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
+from analysis.diff import compare
 from benchmarks.generated_archive import CLAUSES, generate
+from domain.documents import Clause, Extraction, Page, PageKind
+from domain.findings import Seller, VerdictStatus
 from domain.taxonomy import categories
+from domain.versions import NewVersion
 from letrachica.publishing.serving import create_app
 from letrachica.publishing.site import report
 from letrachica.settings import Settings, load_settings
 from storage.archive import Archive
+from storage.assessments import Assessment, active_analyzer, store_assessment
+from storage.clauses import clauses_of
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.queries.rankings import shared_families
 from storage.summaries.refresh import refresh
+from storage.versions import add_version
 
 __all__ = ["generate"]
 
@@ -83,7 +92,7 @@ def addresses(session: Session, chance: random.Random) -> dict[str, Callable[[],
         "family": lambda: f"/plantillas/{pick(families)}/",
         "crawl health": lambda: "/noches/",
         "night": lambda: f"/noches/{pick(nights)}/",
-        "review queue": lambda: "/revision/?unreviewed=true",
+        "findings": lambda: "/api/v1/findings?unreviewed=true",
         "look-up": lambda: f"/api/v1/lookup?url=https://{shop()}.example/productos/1",
         "feed": lambda: pick(["/feed.xml", f"/categorias/{pick(slugs)}/feed.xml", f"/empresas/{shop()}/feed.xml"]),
         "search, common words": lambda: search(COMMON),
@@ -97,9 +106,10 @@ def addresses(session: Session, chance: random.Random) -> dict[str, Callable[[],
 
 @contextmanager
 def timed(what: str) -> Iterator[None]:
-    wall, cpu = time.perf_counter(), time.process_time()
+    """The CPU time is that of this process and of those that it started."""
+    wall, cpu = time.perf_counter(), sum(os.times()[:4])
     yield
-    print(f"{what}: {time.perf_counter() - wall:.2f} s ({time.process_time() - cpu:.2f} s of CPU)", flush=True)
+    print(f"{what}: {time.perf_counter() - wall:.2f} s ({sum(os.times()[:4]) - cpu:.2f} s of CPU)", flush=True)
 
 
 def prepare(archive: Archive, merchants: int) -> None:
@@ -136,16 +146,34 @@ def measure(client: TestClient, address: Callable[[], str], requests: int) -> tu
 
 
 def measure_site(archive: Archive, settings: Settings) -> None:
-    with timed("first site"):
+    """A first site, and then one after a new version of one merchant's terms."""
+    with archive.read() as session:
+        merchants, versions = (session.scalar(select(func.count(row.id))) or 1 for row in (MerchantRow, VersionRow))
+    with timed(f"first site, of {merchants:,} merchants and {versions:,} versions"):
         index = report(settings)
     sizes = [file.stat().st_size for file in index.parent.rglob("*") if file.is_file()]
-    print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB")
+    print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB, {sum(sizes) / 1e3 / merchants:.0f} kB a merchant")
     with timed("site with nothing changed"):
         report(settings)
-    with archive.write() as session:
-        session.execute(update(DocumentRow).filter_by(id=1).values(revision=DocumentRow.revision + 1))
-    with timed("site with one merchant changed"):
+    add_versions(archive, 1)
+    with timed("site with one more version"):
         report(settings)
+
+
+def add_versions(archive: Archive, count: int) -> None:
+    """Edit a clause of the first merchant's terms so many times."""
+    with archive.write() as session:
+        document = session.get_one(DocumentRow, 1)
+        last = session.get_one(VersionRow, document.current_version_id)
+        _, *kept = (stored.clause for stored in clauses_of(session, last.id))
+        analyzer_id = session.execute(select(active_analyzer())).scalar_one()
+        for number in range(count):
+            at = last.fetched_at + timedelta(days=number + 1)
+            clauses = (Clause(f"Estas condiciones rigen para los pedidos con folio {at:%j%Y} o mayor."), *kept)
+            page = Page(last.url, "\n".join(clause.text for clause in clauses).encode(), "text/html", fetched_at=at)
+            new = NewVersion((page,), Extraction(clauses, PageKind.TERMS, language="es"), last.extractor)
+            version = add_version(session, document, new, compare)
+            store_assessment(session, analyzer_id, Assessment(version, VerdictStatus.ANALYSED, [], [], Seller()), at)
 
 
 def main() -> None:
@@ -155,12 +183,15 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=40, help="for each kind of page")
     parser.add_argument("--only", default="", help="only the pages whose name holds this")
     parser.add_argument("--site", action="store_true", help="time the static site instead; use few merchants")
+    parser.add_argument("--versions", type=int, default=0, help="with --site, give one merchant so many more")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         settings = load_settings(home=Path(home), db=options.db or f"{home}/archive.db")
         with Archive(settings.database) as archive:
             prepare(archive, options.merchants)
             if options.site:
+                add_versions(archive, options.versions)
+                refresh(archive)
                 measure_site(archive, settings)
                 return
             with archive.read() as session:

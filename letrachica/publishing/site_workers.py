@@ -1,5 +1,6 @@
 """Rendering merchants' pages in a process for each core."""
 
+import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,7 +8,6 @@ from contextlib import ExitStack
 from functools import cache
 from queue import SimpleQueue
 
-from crawler.parsing.pool import _cores
 from crawler.parsing.worker import Worker, WorkerDied
 from domain.errors import LetraChicaError
 from reports.site.build import Job, reading, render_merchant
@@ -17,12 +17,14 @@ from storage.archive import Archive
 from storage.bulk import batches
 
 JOBS_AT_ONCE = 10  # in one call, whose pages are all held in memory
+JOBS_FOR_A_PROCESS = 100  # starting one costs as much as twenty
+MOST_PROCESSES = 16  # each has its own memory and connection, and one process writes all their files
 SECONDS_FOR_A_CALL = 3600
 
 
 def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
     """Yield each job's parts in order, with only a few calls ahead of the one being written."""
-    cores, idle = _cores(), SimpleQueue[Worker]()
+    cores, idle = min(os.cpu_count() or 1, 1 + len(jobs) // JOBS_FOR_A_PROCESS, MOST_PROCESSES), SimpleQueue[Worker]()
 
     def call(batch: Sequence[Job]) -> list[list[Rendered]]:
         worker = idle.get()

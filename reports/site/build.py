@@ -20,7 +20,7 @@ from storage.queries.marked import omit_examples
 from storage.queries.scope import address
 from storage.queries.stamps import merchant_stamps, stamp
 
-WORTH_SPREADING = 200  # merchants; starting a process costs as much as a few dozen
+WORTH_SPREADING = 200  # merchants; for fewer, starting processes costs more than it saves
 SHARED = "shared"  # the group of the parts that are no one merchant's
 
 

@@ -18,7 +18,7 @@ from storage.bulk import batches
 from storage.models import AnalyzerRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import StepRow
 from storage.models.versions import SightingRow
-from storage.queries.rankings import FEWEST_TO_RANK
+from storage.queries.rankings import FEWEST_TO_RANK, Sector, sectors
 from storage.queries.scope import audience_of, published, spellings
 from storage.queries.topics import Span, find_subject, topic_spans
 from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, month_of, months_between
@@ -104,11 +104,20 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
     overall = _series(None, everyone, months)
     series = [_series(name, steps, months) for name, steps in shown.items()]
     if not topic and not audience_of(session).sees_unreviewed:
-        series = [_unnamed(each) for each in series if each.ranked]
+        by_key = {each.key: each for each in sectors(session)}
+        series = [_unnamed(each) for each in series if _names_nobody(each, by_key.get(sector_key(each.sector or "")))]
     series.sort(key=lambda each: (not each.ranked, -(each.points[-1].share or 0) if each.ranked else 0, each.sector))
     analyzer = session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer()))
     named = None if isinstance(entry, Topic) else entry
     return Trend(named, analyzer, overall, tuple(series), _coverage(overall.points, reads, horizon), topic)
+
+
+def _names_nobody(series: Series, sector: Sector | None) -> bool:
+    """Its unreviewed findings can only be those of the merchants in review: they must be many, and not all flagged."""
+    if not (series.ranked and sector and sector.in_review):
+        return series.ranked
+    with_findings = sector.in_review + sector.graded - sector.grades["A"]
+    return sector.in_review >= FEWEST_TO_RANK and series.points[-1].flagged < with_findings
 
 
 def _unnamed(series: Series) -> Series:

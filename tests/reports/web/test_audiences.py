@@ -16,7 +16,7 @@ from storage.queries.nights import night_report
 from storage.queries.trends import trend
 from tests.reports.site.test_site import contents
 from tests.support.pages import ON_SQLITE, TOKEN, client_for, words
-from tests.support.stories import ARBITRATION, FAIR, SHARING, Story, market
+from tests.support.stories import ARBITRATION, FAIR, SHARING, SHORT_GUARANTEE, Story, market
 
 pytestmark = ON_SQLITE
 PUBLIC_URL = "https://observatorio.example/"
@@ -110,13 +110,21 @@ def test_reviewing_one_side_of_an_edit_makes_it_neither_better_nor_worse(archive
     assert change.effect == ("neutral", "flagged-edited")[confirmed]
 
 
-def test_a_sector_in_which_all_are_flagged_gives_the_public_no_figure(archive):
+def test_a_sectors_figure_is_public_only_if_it_points_at_nobody(archive):
     story = Story(archive)
+
+    def figures():
+        series = story.ask(trend, "arbitraje", audience=Audience.PUBLIC).sectors
+        return [(point.flagged, point.companies) for each in series for point in each.points]
+
     shops = {f"shop{n}": (ARBITRATION,) for n in range(10)}
     story.night("2026-01-10", **shops)
     story.night("2026-02-10", **shops, clean=FAIR)
-    (series,) = story.ask(trend, "arbitraje", audience=Audience.PUBLIC).sectors
-    assert [(point.flagged, point.companies) for point in series.points] == [(0, 0), (10, 11)]
+    assert figures() == []  # all that are in review have it
+    story.night("2026-02-11", other=(SHORT_GUARANTEE,))
+    assert figures() == [(0, 0), (10, 12)]
+    story.night("2026-02-12", shop0=FAIR, shop1=FAIR)
+    assert figures() == []  # few are in review
 
 
 def test_no_page_has_a_private_capture_or_the_text_of_an_error(archive, database, tmp_path):
