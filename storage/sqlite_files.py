@@ -9,7 +9,7 @@ from pathlib import Path
 from domain.errors import ArchiveError
 
 PRIVATE = 0o600  # an archive holds saved pages, reviewers' names and withheld merchants
-SIDE_FILES = ("-wal", "-shm", ".run.lock")
+SIDE_FILES = ("-wal", "-shm", ".run.lock", ".setup.lock")
 
 
 def make_private(path: Path) -> None:

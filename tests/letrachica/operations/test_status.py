@@ -131,4 +131,4 @@ def test_doctor_says_why_ollama_does_not_answer():
         unused.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unused.getsockname()[1]}"
         state, detail = doctor._ollama(load_settings(classifier="ollama", ollama_url=url))
-    assert state == "missing" and url in detail
+    assert state == "missing" and "ollama serve" in detail
