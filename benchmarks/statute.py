@@ -14,12 +14,12 @@ from pathlib import Path
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from analysis.examples import builtin_examples
-from analysis.statute import apply_statute
+from analysis.statute.context import contexts
+from analysis.statute.reading import read_clause
 from benchmarks.timing import cpu_seconds
 from crawler.extraction import extract
 from domain.clock import local_date, now
 from domain.documents import Clause, Page
-from domain.findings import Verdict
 
 TARGET = 5  # times the hashing, at most: the rules run on every occurrence, and the models once for each text
 CLAUSES = 3000
@@ -44,7 +44,7 @@ def main() -> int:
     parser.add_argument("documents", nargs="*", type=Path)
     clauses = clauses_of(parser.parse_args().documents)
     texts, today = [clause.text for clause in clauses], local_date(now())
-    rules = cpu_seconds(lambda: [apply_statute(Verdict(0.0), clause, today) for clause in clauses], REPEATS)
+    rules = cpu_seconds(lambda: list(map(read_clause, clauses, contexts(clauses, as_of=today))), REPEATS)
     hashing = cpu_seconds(lambda: HashingVectorizer(ngram_range=(1, 2)).transform(texts), REPEATS)
     print(f"{len(texts)} clauses of {sum(map(len, texts)) / len(texts):.0f} characters on average")
     print(f"word hashing   {len(texts) / hashing:8.0f} clauses/s")

@@ -1,6 +1,5 @@
 """The legal reasons in `reasons/`, one file for each group of categories."""
 
-import hashlib
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -10,10 +9,6 @@ from domain.findings import Rationale
 from domain.taxonomy import Group, categories
 
 GENERAL = "general"
-
-_SOURCES = [files(__package__).joinpath(f"reasons/{group}.toml").read_text("utf-8") for group in Group]
-
-RATIONALES_VERSION = hashlib.sha256("".join(_SOURCES).encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +32,7 @@ class Reason:
 @cache
 def reasons() -> dict[str, Reason]:
     """Every reason, by `category.name`."""
+    sources = (files(__package__).joinpath(f"reasons/{group}.toml").read_text("utf-8") for group in Group)
     return {
         f"{slug}.{name}": Reason(
             slug,
@@ -46,7 +42,7 @@ def reasons() -> dict[str, Reason]:
             entry["en"],
             tuple(entry.get("cues", ())),
         )
-        for source in _SOURCES
+        for source in sources
         for slug, entries in tomllib.loads(source).items()
         for name, entry in entries.items()
     }

@@ -46,7 +46,9 @@ _GOVERNOR = Phrase(
     "|devolucion del? (?:[st]u )?dinero|entidad bancaria|prioridad|reembolso al|transferencia)",
     f"(?P<we>(?!(?:{_NOT_VERBS}) |{_GRANTS}[a-z]?[aei]?r?[aei]mos )[a-z]+[aei]mos)",
 )
-_ELAPSED = Phrase("(?:primer[oa]s|pasad[oa]s?(?: l[oa]s)?|transcurrid[oa]s?(?: l[oa]s)?(?: mas de)?)(?= $)")
+_ELAPSED = Phrase(
+    "(?:primer[oa]s|despues de(?: l[oa]s)?|pasad[oa]s?(?: l[oa]s)?|transcurrid[oa]s?(?: l[oa]s)?(?: mas de)?)(?= $)"
+)
 _UNTIL = Phrase("hasta (?:despues de|los|pasados)(?= $)")
 _OF_COVER = Phrase("(?<=^ )(?:corridos )?de (?:garantia|cobertura)")
 _FOR_THE_SELLER = Phrase(
@@ -56,7 +58,7 @@ _FOR_THE_SELLER = Phrase(
     "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso"
     "|reclamo"
     "|presentacion|aprobacion|recibamos|confirmamos|servicio tecnico|bodega|taller)",
-    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~12 (?:con prioridad|se gestionara)",
+    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~14 con prioridad",
 )
 _FOR_THE_CONSUMER = Phrase(
     "(?<=^ )~9 para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present|contact|retract"

@@ -123,9 +123,8 @@ def _has_no_subject(match: re.Match[str]) -> bool:
     return bool(_NO_SUBJECT.search(match.string)) and match.string.count(" ", 0, match.start()) < NEGATED_SUBJECT_REACH
 
 
-def passages(clause: Clause, context: Context | date) -> list[Passage]:
+def passages(clause: Clause, context: Context) -> list[Passage]:
     """The clause's sentences, in order. The first of each line after a lead-in is an item of its list."""
-    context = context if isinstance(context, Context) else Context(context)
     lines = [[piece for each in sentences(line) for piece in _pieces(each)] for line in clause.text.split("\n")]
     texts = [(text, not place) for line in lines for place, text in enumerate(line)]
     own = [spaced(text) for text, _ in texts]

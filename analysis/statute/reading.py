@@ -9,7 +9,7 @@ from analysis.statute.passage import Passage, passages
 from analysis.statute.phrases import REMEMBERED_WORDS
 from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
-from analysis.statute.scope import denies, excuse
+from analysis.statute.scope import denies, excuse, overreaches
 from domain.documents import Clause
 
 # A sentence seldom breaks more than two rules; a third is usually another name for the same fault.
@@ -68,7 +68,7 @@ def read(passage: Passage) -> Reading:
         if answer is None:
             continue
         if not isinstance(answer, Breach) or _is_answered(answer, rule, passage):
-            reading.cleared += rule.clears
+            reading.cleared += () if overreaches(passage) and passage.as_of >= rule.since else rule.clears
         # With no words of its own, an item would only repeat the fault of the line that introduces its list.
         elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
             reading.hits.append(Hit(rule.name, _hedged(answer, rule, passage), passage, trigger))

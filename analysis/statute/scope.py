@@ -42,7 +42,7 @@ _RULES_OUT = Phrase(
     f"{_VOID} ~7 (?:clausulas?|estipulacion*|pactos?) (?:que|por|en|segun)",
     f"(?:clausulas?|estipulacion*|declaracion del proveedor|pacto|letreros?|avisos?) (?:que|en) ~30 {_VOID}",
     "(?:ley|legislacion|normativa) ~4 (?:prohibe|impide|no permite) (?:que|al?|l[oa]s|[a-z]+r)",
-    "(?:no es (?:cierto|efectivo|verdad)|es (?:falso|un mito|ilegal)) (?:que|decir)|a diferencia de otr[oa]s",
+    "no es (?:cierto|efectivo|verdad) que",
     f"{_NEVER} (?:te |le |se te |se le )(?:obligar|obliga|exig|forzar|impon|ped|dir)*",
     f"{_NEVER} (?:nos |se )?(?:limit|exim|exoner|exclu|deslig|reserv)(?:amos|imos|aremos|iremos)",
     f"{_NEVER} (?:modificar|cambiar|alterar|subir|aumentar)emos ~4 (?:<terms>|<price>)",
@@ -64,6 +64,7 @@ _GOVERNING_NEGATION = Phrase(
     "|faculta"
     "|permite|implica|significa|tendras?|tienes?|que|a)){0,4}(?= $)"
 )
+_EVEN_IF = Phrase("aunque|incluso|aun (?:cuando|si|por|con)|ni siquiera|sin importar|o no|con o sin")
 _VOIDS = Phrase(_VOID)
 
 _WHO = "(?:(?:el|la|los|las|un) (?:propi[oa]s? )?(?:<consumer>|duen[oa]|destinatario)|usted|ud|tu|ti)"
@@ -157,6 +158,11 @@ def rules_out(passage: Passage) -> bool:
 def denies(match: re.Match[str]) -> bool:
     """Whether a negation governs the words at fault, as in "no está obligado a mantener indemne"."""
     return not _IS_A_DENIAL.search(match[0] + " ") and _GOVERNING_NEGATION.precedes(match, 6)
+
+
+def overreaches(passage: Passage) -> bool:
+    """Whether it says "even if", and so may name a lawful case only in order to go beyond it."""
+    return bool(passage.says(_EVEN_IF))
 
 
 def sellers_fault(passage: Passage) -> bool:

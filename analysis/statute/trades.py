@@ -37,8 +37,11 @@ WORDS = {
         "(?:los|un|al|del) (?:profesional|prestador|conductor|repartidor|distribuidor)*|proveedores (?:final|direct)*",
     ),
     Trade.REPAIRS: Phrase(
-        "taller(?! de)|lavanderia|mano de obra|servicios? (?:de reparacion|defectuosos?)|(?:bien|equipo) reparado",
+        "taller(?! de)|lavanderia|(?<!material y )(?<!materiales y )mano de obra|servicios? (?:de reparacion"
+        "|defectuosos?)|(?:bien|equipo) reparado",
         "(?:trabajos?|reparacion*|arreglos?) (?:realizad|efectuad|defectuos|mal)*|orden de trabajo|articulo 41",
+        "(?:garantiza*|garantia de) (?:el |nuestro )?servicio tecnico|(?:si|cuando) (?:la reparacion"
+        "|el (?:trabajo|arreglo)) (?:present|fall|qued)*",
         "garantia (?:de|del|por|sobre) (?:l[ao]s? |el |nuestr[oa]s? )?(?:reparacion|instalacion|trabajo|arreglo)*",
         "(?:reparaciones|trabajos|instalacion*|arreglos) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
     ),

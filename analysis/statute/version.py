@@ -5,7 +5,7 @@ import inspect
 
 from analysis.formal.checks import check_wording
 from analysis.rationales import reasons
-from analysis.statute import context, deadlines, parties, passage, quantities, scope, trades
+from analysis.statute import context, deadlines, lawful, parties, passage, quantities, scope, trades
 from analysis.statute.dates import REFORMS
 from analysis.statute.phrases import Phrase, vocabulary
 from analysis.statute.rules import RULES
@@ -17,7 +17,7 @@ REVISION = 1
 
 def deciding_data() -> list[object]:
     """Wordings, periods, grades, dates, reasons and articles. Comments, names and layout are no part of it."""
-    shared = (context, deadlines, parties, passage, quantities, scope, trades)
+    shared = (context, deadlines, lawful, parties, passage, quantities, scope, trades)
     modules = [*shared, *(inspect.getmodule(rule.check) for rule in RULES)]
     values = [value for module in modules for name, value in vars(module).items() if name.isupper()]
     values += [each for value in values if isinstance(value, dict) for each in value.values()]

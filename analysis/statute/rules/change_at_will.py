@@ -47,7 +47,6 @@ TERMS_CHANGE = Phrase(
     "|editad*|reemplazad*|objeto de (?:modificacion|cambio)*)",
     "(?:modificara|actualizara|cambiara) ~2 <terms> ~2 <at_will>",
     "(?:actualizaremos|modificaremos|cambiaremos|decid* (?:modificar|cambiar)) ~2 <terms>",
-    "(?:cambios|modificacion*) ~8 (?:vigencia|vigor|efectiv[oa]s?|regir*|rigen?) ~9 <no_notice>",
     "<terms> ~3 (?:se (?:modific|actualiz|cambi)*|cambian) ~2 (?:<at_will>|cada vez que)",
     "<terms> ~8 sujet[oa]s? a (?:cambios?|modificacion*)",
 )

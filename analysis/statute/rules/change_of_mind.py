@@ -79,7 +79,7 @@ def _narrowing(passage: Passage) -> Breach | None:
         return None
     if match := passage.says(REFUSED):
         return Breach("withdrawal-right.excluded", match, BROAD)
-    if match := passage.says(NO_WAY_BACK) or (not passage.says(AFTER_A_TIME) and passage.says(ONLY_IF_FAULTY)):
+    if match := passage.says(NO_WAY_BACK) or (None if passage.says(AFTER_A_TIME) else passage.says(ONLY_IF_FAULTY)):
         return Breach("withdrawal-right.excluded", match, SUGGESTIVE if passage.lead_in else ARGUABLE)
     if passage.is_about(OTHER_CAUSE) and not passage.says(NOT_FAULTY):
         return None

@@ -29,7 +29,8 @@ IRREVOCABLE = Phrase(
 )
 ADVERTS = Phrase(_ADVERTS)
 CANNOT_STOP = Phrase(
-    "no (?:se )?(?:podra*|puede*|admite) ~2 (?:oponerse|revoca*|desuscrib*|anularse|darse de baja|rechazar"
+    "no (?:se )?(?:podra*|puede*|admite) ~2 (?:oponerse|(?:solicitar|pedir|exigir) ~2 (?:suspension|cese|baja|cesen"
+    "|se suspenda*)|revoca*|desuscrib*|anularse|darse de baja|rechazar"
     "|dejar de recibir)",
     "sin (?:derecho|posibilidad|opcion) ~3 (?:oponerse|revoca*|desuscrib*|baja|cesen)|irrevocabl*",
     "(?:aun|aunque|incluso) ~5 (?:solicit|pid)* ~2 (?:suspension|baja|cese)",

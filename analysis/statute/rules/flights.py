@@ -54,7 +54,7 @@ def check(passage: Passage) -> Answer:
     hours = [period for period in periods(passage.words) if period.unit == "h"]
     if hours and max(period.days for period in hours) < DAYS_TO_WITHDRAW:
         return Breach("withdrawal-right.flight", hours[0].match, PLAIN if domestic else BROAD)
-    match = domestic and not hours and passage.says(DENIED)
+    match = passage.says(DENIED) if domestic and not hours else None
     return Breach("withdrawal-right.flight", match) if match else LAWFUL
 
 

@@ -138,7 +138,7 @@ def _lapse(passage: Passage) -> Answer:
         return LAWFUL if passage.says(EXPIRES) else None
     if match := passage.affirms(LAPSES):
         return Breach("forfeiture.expiry", match, BROAD)
-    match = passage.says(PREPAID) and periods(passage.words) and passage.affirms(EXPIRES)
+    match = passage.affirms(EXPIRES) if passage.says(PREPAID) and periods(passage.words) else None
     return Breach("forfeiture.expiry", match, SUGGESTIVE) if match else None
 
 

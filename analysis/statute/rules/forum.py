@@ -25,7 +25,7 @@ NAMED_PLACE = Phrase(
     f"{_COURT} ~5 (?:domicilio|sede|casa matriz) ~1 (?:de la|del) <seller>",
     f"{_COURT} ~4 (?:del|al) domicilio (?:social |legal |principal )?de(?! (?:la |los |cada )?(?:<consumer>|est[ea]"
     f"|partes))",
-    f"{_COURT} ~9 (?:casa matriz|sede (?:principal|central|social))|{_COURT} ~4 nuestro domicilio",
+    f"{_COURT} ~9 (?:casa matriz|sede (?:principal|central|social))|{_COURT} ~4 nuestr[oa] (?:domicilio|comuna|ciudad)",
     f"{_COURT} ~8 (?:a la que pertenece|(?:donde|en que) ~4 (?:tiene|tenga|tenemos) ~1 (?:sede|oficinas|domicilio))",
     f"{_COURT} ~5 (?:especificamente|en particular|con asiento|con sede) (?:(?:l[oa]s|aquellos) de|en)(?! chile"
     f"| el pais)",
@@ -100,7 +100,7 @@ RULE = Rule(
         "tribunal juzgado corte juez jueces juicio jurisdiccion competencia fuero justicia litig demanda domicilio "
         "pleito estrados",
     ),
-    clears=("forum-choice", "court-jurisdiction", "foreign-law", "access-to-justice"),
+    clears=("forum-choice", "foreign-law"),
     since=CHOICE_OF_COURT,
     hedges=HEDGES,
 )

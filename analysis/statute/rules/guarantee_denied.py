@@ -49,6 +49,15 @@ FACTORY_FAULTS_OUT = Phrase(
     "(?:no (?:se )?(?:acept|admit|recib|cubr|hay|habra|proced)*|no (?:es|sera) valida) ~9 (?:por|con|las|los) "
     "(?:fallas?|defectos?) de (?:fabrica*|origen|ensamble)(?! ~6 (?:despues|pasad|transcurrid|fuera|vencid|posterior)*)"
 )
+_PAYING = (
+    "(?:(?:contrat|compr|adquir|pag)* ~3 (?:garantia extendida|seguro|plan de proteccion)|(?:registr|inscrib|activ)* "
+    "~1 (?:producto|garantia))"
+)
+AT_A_PRICE = Phrase(
+    f"(?:<fault>|garantia legal) ~12 (?:<must>|<only> si|requiere|exige) ~1 {_PAYING}",
+    f"<only> ~8 (?:<fault>|garantia legal) ~6 (?:si|quien*) ~2 {_PAYING}",
+)
+AFTERWARDS = Phrase("despues|pasad*|vencid*|transcurrid*|mas alla|posterior*|accidental*|<misuse>")
 UNLESS = Phrase("salvo|excepto|a menos|sino|solo|distint*|que no|ajen*|sin (?:boleta|comprobante)")
 EVEN_FAULTY = Phrase(
     "(?:aunque|incluso|aun|ni siquiera|inclusive) ~6 (?:<fault>|danad*)",
@@ -99,6 +108,8 @@ HEDGES = Phrase(
 def check(passage: Passage) -> Answer:
     no_guarantee, no_returns = passage.says(NO_GUARANTEE), passage.says(NO_RETURNS)
     denial = no_guarantee or no_returns
+    if (priced := passage.affirms(AT_A_PRICE)) and not passage.says(AFTERWARDS):
+        return Breach("legal-guarantee.at-a-price", priced, BROAD)
     if (factory := passage.says(FACTORY_FAULTS_OUT)) and not (passage.says(UNLESS) or periods(passage.words)):
         return Breach("legal-guarantee.excluded", factory, ARGUABLE)
     if (box := passage.says(NO_BOX_NO_GUARANTEE)) and not passage.says(SPARED):
@@ -162,9 +173,11 @@ def _packaging(passage: Passage) -> Answer:
 RULE = Rule(
     check,
     cues=(
-        "garantia cobertura fabrica origen ensamble regular normal cambi reembols devol devuel final definitiv "
+        "garantia seguro proteccion registr cobertura fabrica origen ensamble regular normal cambi reembols devol "
+        "devuel final definitiv "
         "original sellad",
-        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad solo ningun anula invalida",
+        "no ni sin carec exclu exent fuera venta compra pierd perder original sellad solo ningun anula invalida deb "
+        "requiere exige necesario requisito",
     ),
     clears=("legal-guarantee",),
     hedges=HEDGES,

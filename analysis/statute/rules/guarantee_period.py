@@ -23,7 +23,6 @@ LONGEST_ROW = 70
 GUARANTEE = Phrase("<guarantee>")
 IN_OTHER_WORDS = Phrase(
     "reparacion* mal hecha*|garantiza* ~4 <goods> (?:por|durante)",
-    "(?:19[.]?496|ley del consumidor) ~12 (?:3|tres) meses ~6 (?:recib*|recep*|compra)",
     "(?:optar|elegir) ~14 reparacion ~12 (?:cambio|reposicion|devolucion)",
     "(?:3|tres) meses ~14 reparacion ~12 (?:cambio|reposicion|devolucion)",
 )

@@ -44,7 +44,6 @@ SELLER_CHOOSES = Phrase(
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)"
     "|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
-    "(?:acept*|aprob*) o (?:no|rechaz*) ~5 <guarantee> ~6 <no_reason>",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
     f"(?:determin|decid)* si ~4 (?:corresponde|califica|procede) ~3 (?:{REMEDY}|<refund>) ~5 o ~2 (?:{REMEDY}|<refund>"
     f"|devol*)",

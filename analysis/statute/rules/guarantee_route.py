@@ -24,7 +24,6 @@ TO_THE_MAKER = Phrase(
     "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante|derivar* (?:a los|al) <consumer>|fabricante y no "
     "a",
     "<guarantee> ~9 (?:depende|supeditad[oa]|a discrecion) ~8 (?:fabricantes?|marcas?|proveedor)",
-    "(?:fabricantes?|importador*|marcas?) ~6 no (?:tiene|tenemos) ~1 (?:injerencia|participacion|responsabilidad)",
 )
 ALSO_THE_SELLER = Phrase(
     "<keeps_rights>|tambien|ademas|indistinta*|si (?:lo )?prefier*|alternativa*|opcional*|a (?:su|tu) eleccion",

@@ -13,13 +13,12 @@ CAP = Phrase(
     "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
     "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa|danos directos|seguros|abonad*|repetir)",
-    "ningun caso ~3 responsabilidad ~70 (?:exced|super|sobrepas)*",
+    "ningun caso ~3 responsabilidad ~70 (?:exced|super|sobrepas|sera mayor)*",
     "(?:indemniz|devolver|pagar|cubrir|respond|compens)* ~8 (?:solo )?hasta (?:por |un maximo de )?~3 (?:veces|monto"
     "|equivalente|\\$|uf)",
     "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad",
     "(?:monto maximo|limite|tope) de ~1 responsabilidad ~6 (?:es|sera|asciende)",
     "limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
-    "ningun caso ~2 responsabilidad ~6 (?:sera|podra ser) (?:mayor|superior)",
     "(?:(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*)|obligacion ~4 se (?:agota|limita"
     "|reduc)*) ~3 "
     "(?:reposicion|devolucion|devolver|reembols*|reempla*|repar*|repetir*)",

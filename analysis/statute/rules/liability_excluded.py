@@ -22,7 +22,7 @@ KEPT = Phrase(
 )
 SAVING = Phrase("<keeps_rights>")
 OWN_FAULT = Phrase(
-    "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera) ~9 (?:dolo|culpa|negligen*)",
+    "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera|ni(?= por )) ~9 (?:dolo|culpa|negligen*)",
     "(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra",
 )
 SWEEPING = Phrase(
@@ -88,7 +88,7 @@ WHAT_WAS_SOLD = Phrase("(?:por|de|sobre) la (?:calidad|seguridad) ~8 <goods>")
 ONE_CAUSE_OF_SEVERAL = Phrase(
     "(?:o|y|ni) (?:por |del? )?(?:el |un )?<misuse>|<misuse> ~4 (?:o|ni) ~2 (?:fallas|interrupcion*)"
 )
-ALSO_HARM = Phrase("ni (?:de|por) (?:los )?<harm>")
+SEVERAL_HARMS = Phrase("ni (?:de|por) (?:los )?<harm>|lesiones ~5 (?:accidentes|muerte)")
 PARKED_CARS = Phrase("(?:robos?|hurtos?|danos?) ~12 (?:vehiculos?|autos?|automovil*|estacionamientos?)")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
@@ -176,7 +176,7 @@ def _beyond_a_fair_excuse(passage: Passage, words: re.Match[str] | str) -> Answe
         return Breach("liability-limit.blanket", words, ARGUABLE if listed else SUGGESTIVE)
     if passage.says(WHAT_WAS_SOLD):
         return Breach("liability-limit.general", words, SUGGESTIVE if own_doing else ARGUABLE)
-    if passage.says(SWEEPING) or passage.says(ALSO_HARM):
+    if passage.says(SWEEPING) or passage.says(SEVERAL_HARMS):
         return Breach("liability-limit.blanket", words, SUGGESTIVE)
     return LAWFUL
 

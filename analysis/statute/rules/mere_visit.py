@@ -50,7 +50,8 @@ BROWSING = Phrase("al ver|naveg*|visit*|acced*|acceso|ingres*|sitios?|web*|pagin
 EXPLICIT = Phrase(
     "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a la|ando)|boton|presion*|puls*|tild*|(?<!equivale a )firm(?:ar|a|ando)",
     "(?:debe|debera|debes|deberas|deberan|necesario|requisito|pedira|solicitara|pediremos) ~6 acept*|previa aceptacion",
-    "(?:solo|unicamente) (?:si|cuando|al|quien*|desde) ~5 (?:acept|compr|registr|contrat)*|inequivoca*",
+    "(?:solo|unicamente) (?:si|cuando|al|quien*|desde) ~5 (?:acept|compr|registr|contrat)*|(?:forma|manera|modo) "
+    "inequivoc*",
 )
 # A click is only one of the ways of accepting.
 VISIT_SUFFICES = Phrase(
@@ -62,9 +63,10 @@ SIGNING_UP = Phrase(
     "(?:el|al|con el|su) (?:registr*|inscri*) (?!o |y o )~8 (?:para|como|en)",
     "al (?:registrar*|crear|comprar|contratar)(?! o | y | acced| us| utiliz| naveg)",
 )
-EITHER_WILL_DO = Phrase(
+NOT_ONLY_SIGNING_UP = Phrase(
+    "al acceder y (?:usar|utilizar)",
     "(?:acced|naveg|visit|ingres|us|utiliz)* ~8 o ~3 (?:registr|compr|contrat|us|utiliz)*|o (?:naveg|visit|acced|us"
-    "|utiliz)*"
+    "|utiliz)*",
 )
 AND_BUYING = Phrase(
     "y (?:al )?(?:realizar (?:una |un )?(?:compra|pedido)*|comprar|registrar*|contratar|inscribir*)(?! o )"
@@ -79,6 +81,7 @@ ANOTHER_ACT_ACCEPTS = Phrase(
     "aceptado",
     "acept* ~4 (?:recien |solo )?al (?:pagar|confirmar|comprar|finalizar|contratar)(?! ~3 o )",
 )
+NO_NEED = Phrase("sin (?:necesidad|que|tener)|no (?:se requiere|hace falta|es necesario)")
 DEFINES = Phrase("se (?:llama|denomina)*|(?:se entiende*|entiendase) por")
 NOT_THE_TERMS = Phrase("no|entregar|proporcionar|recibir|cookies")
 MERELY = Phrase("sol[oa] hecho|naveg*|visit*|mer[oa]|simple|sol[oa] (?:uso|hecho|acceso)")
@@ -101,7 +104,7 @@ HEDGES = Phrase(
 
 
 def check(passage: Passage) -> Answer:
-    if passage.says(RESTATED) or (passage.says(EXPLICIT) and not passage.says(VISIT_SUFFICES)):
+    if passage.says(RESTATED) or (_asks_for_an_act(passage) and not passage.says(VISIT_SUFFICES)):
         return LAWFUL
     match = passage.says(BINDS)
     merely = passage.says(MERELY)
@@ -113,13 +116,19 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(ANOTHER_ACT_ACCEPTS):
         return LAWFUL
-    if NOT_THE_TERMS.follows(match, 1) or (passage.says(SIGNING_UP) and not (merely or passage.says(EITHER_WILL_DO))):
+    if NOT_THE_TERMS.follows(match, 1) or (
+        passage.says(SIGNING_UP) and not (merely or passage.says(NOT_ONLY_SIGNING_UP))
+    ):
         return LAWFUL
     if not passage.says(TERMS) or (passage.says(ONLY_PRIVACY) and not passage.says(THE_CONTRACT)):
         return Breach("tacit-acceptance.visit", match, ARGUABLE if merely else SUGGESTIVE)
     if passage.says(AND_BUYING) or not passage.says(BROWSING):
         return Breach("tacit-acceptance.visit", match, ARGUABLE)
     return Breach("tacit-acceptance.visit", match, PLAIN if merely or passage.says(OPENS_WITH_IT) else BROAD)
+
+
+def _asks_for_an_act(passage: Passage) -> bool:
+    return any(not NO_NEED.precedes(match, 5) for match in EXPLICIT.finditer(passage.words))
 
 
 def _of_another_site(passage: Passage) -> bool:

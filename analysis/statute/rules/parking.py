@@ -24,7 +24,7 @@ def check(passage: Passage) -> Answer:
     if passage.says(LOST_TICKET) and (parking or passage.says(PARKING_FINE)):
         match = None if passage.says(TIME_USED) else passage.affirms(FINE)
         return Breach("hidden-charges.parking", match) if match else LAWFUL
-    match = parking and not passage.says(NEVER) and passage.says(ROUNDS_UP)
+    match = passage.says(ROUNDS_UP) if parking and not passage.says(NEVER) else None
     return Breach("hidden-charges.parking", match) if match else None
 
 

@@ -27,7 +27,6 @@ CONSUMERS_CHOICE = Phrase(
     "por (?:el )?(?:propio )?(?:<consumer>|ti)",
 )
 OWN_RISK = Phrase(
-    "bajo (?:el )?exclusivo riesgo",
     "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo",
     "(?:asum|acept)* ~2 (?:todos los riesgos|todo (?:el )?riesgo)|(?:exclusiva )?cuenta y riesgo del <consumer>",
     "(?:exclusiva|propia|entera) responsabilidad y riesgo|asum* la totalidad del riesgo",

@@ -72,7 +72,7 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("colectiv renunci irrenunci demand accion denunci reclam 19 prevalec aplicable",),
+    cues=("colectiv renunci irrenunci demand accion denunci reclam 19 prevalec prima aplicable",),
     clears=("consumer-law", "access-to-justice", "rights-obstacle"),
     hedges=HEDGES,
 )

@@ -3,7 +3,7 @@
 from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.trades import Trade
 
 DENIED = Phrase(
@@ -25,6 +25,16 @@ BOX_OPENED = Phrase(
     f"no ~4 <withdrawal> ~8 {_BOX} ~3 abiert[oa]",
 )
 MAY_NOT_BE_OPENED = Phrase("<not_returnable>|usad*|instalad*|utilizad*")
+STILL_SEALED = Phrase(
+    "(?:aunque|incluso|aun|siquiera) ~5 (?:sellad*|intact*|cerrad*|sin (?:abrir|uso|usar)|no ~3 (?:abiert|usad)*)",
+    "(?:abiert|sellad|armad|usad)[oa]s? o no|esten o no (?:abiert|sellad|armad|usad)*",
+)
+SPOILS_OR_BESPOKE = Phrase("<perishable>|personaliz*|a (?:la )?medida|a pedido|medicamento*")
+NOT_SEEN = Phrase(
+    "(?<!salvo )(?:no (?:[a-z]+ ){0,2}(?:visto|acceso directo)|sin (?:haber visto|ver|acceso directo))",
+    "(?:presencial*|en tienda) ~2 (?:por|de|mediante) catalogo|(?:reunion*|charlas?) (?:de (?:venta|presentacion)"
+    "|convocad*)",
+)
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
     "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
@@ -63,6 +73,10 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.in_trade(Trade.FLIGHTS) and not passage.says(GOODS):
         return None
+    if passage.says(STILL_SEALED) and not passage.says(SPOILS_OR_BESPOKE):
+        return Breach("withdrawal-right.unopened", match, BROAD)
+    if passage.says(NOT_SEEN) and " salvo " not in passage.words and " excepto " not in passage.words:
+        return Breach("withdrawal-right.unseen", match, BROAD)
     if on_sale := passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
     subject_came_before = (match.start() == 0 or passage.says(CONSEQUENCE)) and EXCEPTED.search(passage.previous)

@@ -45,7 +45,8 @@ OPTIONAL = Phrase(
     "|pasaron|transcurrid*"
 )
 FROM_PURCHASE = Phrase(
-    "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha de |dia de |momento de )?(?:la )?(?:compra|pago|boleta"
+    "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha del? |dia del? |momento del? )?(?:la )?(?:compra|pago|orden"
+    "|boleta"
     "|facturacion|despacho)"
 )
 RETURN_FREIGHT = Phrase("<freight> (?:de|por|para) (?:la )?(?:devolucion|vuelta|retorno) ~8 <consumer_pays>")
@@ -103,7 +104,7 @@ RULE = Rule(
     cues=(
         "dia hora hr hs semana mes % ciento $ descont descuent reten retien deduc cobr rebaj resta menos reembols "
         "restitu devol "
-        "devuel cambi gift vale cupon credito saldo",
+        "devuel cambi gift vale cupon credito saldo puntos",
     ),
     clears=("withdrawal-right",),
     since=PRO_CONSUMER_ACT,
