@@ -8,10 +8,11 @@ from sqlalchemy.orm import Session
 from crawler.extraction import EXTRACTOR_VERSION
 from domain.clock import now
 from domain.documents import Extraction, Gap
+from domain.errors import UnreadableDocument
 from domain.ownership import Ownership, Verdict
 from domain.text import wording_hash
 from domain.versions import Capture, Copy, NewVersion, Source, in_force
-from letrachica.history.deciding import POLICIES, History, Hold, Result, Store, Unchanged, decide
+from letrachica.history.deciding import POLICIES, History, Hold, Refuse, Result, Store, Unchanged, decide
 from letrachica.history.loading import load_history, neighbours
 from letrachica.history.work import Work, extraction_key
 from storage import retractions
@@ -35,7 +36,7 @@ class Recorded:
 
 
 def record(session: Session, capture: Capture, text: Extraction, work: Work) -> Recorded:
-    """Call it inside `work.write`. Raises `UnreadableDocument` if a comparison fails or takes too long."""
+    """Call it inside `work.write`. Raises `UnreadableDocument` if a later copy cannot be parsed or compared."""
     document = session.get_one(DocumentRow, capture.document_id, with_for_update=True)
     if capture.reextracts is None:
         capture = replace(capture, public_id=capture.public_id or public_id_of(session, document, capture.pages))
@@ -44,6 +45,8 @@ def record(session: Session, capture: Capture, text: Extraction, work: Work) -> 
         text = replace(text, gaps=tuple(sorted(stored.union(text.gaps))))
     history = load_history(session, document, capture, text, work)
     result = decide(capture, text, history, POLICIES[capture.source])
+    if isinstance(result, Store):
+        result = _not_comparable(capture, text, history, work) or result
     match result:
         case Hold(reason):
             ownership = history.ownership or Ownership(Verdict.DOUBTFUL)
@@ -82,6 +85,18 @@ def merge_repeat(session: Session, document: DocumentRow, copy: Copy, *, crawled
     add_sighting(session, copy.version_id, capture_of(session, repeat), repeat.confirmed_with or repeat.extractor)
     move_sightings(session, repeat.id, copy.version_id, repeat.fetched_at)
     return delete_version(session, repeat)
+
+
+def _not_comparable(capture: Capture, text: Extraction, history: History, work: Work) -> Refuse | None:
+    """Ask for the comparison before anything is written, so that one that fails costs only this document."""
+    earlier, _ = neighbours(history.copies, capture)
+    if earlier and history.neighbour:
+        old = history.neighbour.text
+        try:
+            work.compare(old.clauses, text.clauses, old.ocr or text.ocr)
+        except UnreadableDocument as error:
+            return Refuse(error.outcome, f"it could not be compared with the last version: {error}")
+    return None
 
 
 def _after_its_equals(capture: Capture, history: History) -> Capture:

@@ -22,7 +22,6 @@ from storage.lineage import relink
 from storage.models import DocumentRow, VersionRow
 
 CHECKS_TO_WITHDRAW = 3  # in a row on which the document is unlinked and answers 404 or 410
-_HELD_BACK = (Outcome.ALTERNATING, Outcome.NOT_TERMS, Outcome.HELD)
 
 
 def record_visit(
@@ -55,7 +54,7 @@ def _record_reading(
     shift: timedelta,
     work: Work,
 ) -> None:
-    outcome, detail = reading.outcome or Outcome.UNCHANGED, reading.detail
+    outcome, detail, held_back = reading.outcome or Outcome.UNCHANGED, reading.detail, False
     if reading.extraction:
         capture = Capture(
             document.id,
@@ -71,13 +70,13 @@ def _record_reading(
             streak=document.streak,
         )
         outcome, said = _record_text(session, document, capture, reading.extraction, work)
-        detail = said if outcome in _HELD_BACK else reading.detail or said
+        held_back = outcome is Outcome.ALTERNATING or not outcome.was_read
+        detail = said if held_back else reading.detail or said
     # The address of someone else's text must not take the place of the merchant's own.
-    is_theirs = outcome not in (Outcome.HELD, Outcome.NOT_TERMS) or not reading.extraction
-    is_theirs |= outcome is Outcome.HELD and document.url is None
+    is_theirs = not held_back or outcome.was_read or (outcome is Outcome.HELD and document.url is None)
     if reading.location and document.found_by != FoundBy.PINNED and is_theirs:
         set_location(session, document, reading.location, when)
-    if outcome not in _HELD_BACK:  # that text's hints would pass it off as unchanged
+    if not held_back and outcome is not Outcome.NOT_TERMS:  # that text's hints would pass it off as unchanged
         document.hints = asdict(reading.hints) if reading.hints else document.hints
         if outcome.was_read:
             document.extracted_with = extraction_key(document.selector)

@@ -1,6 +1,7 @@
 """Saved copies of merchants' documents, each with the day on which it read so: one, or a table of them."""
 
 import mimetypes
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -35,6 +36,7 @@ NOON = time(12)  # the same date in Santiago and in UTC
 # A file's name may hold its owner's. Without an address it is shown by this name, and its extension if it has one.
 NAMELESS = "archivo"
 EXTENSIONS = {".html", ".htm", ".xhtml", ".mhtml", ".mht", ".pdf", ".docx", ".md", ".markdown", ".txt"}
+_MONTH_FIRST = re.compile(r"(?:0?[1-9]|1[0-2])[-/.](?:1[3-9]|2\d|3[01])[-/.]\d{2}")
 COLUMNS = {
     "file": ("archivo", "path", "ruta", "file name", "nombre del archivo", "fichero"),
     "company": ("empresa", "merchant", "name", "nombre", "tienda", "comercio", "proveedor"),
@@ -105,6 +107,9 @@ def import_table(settings: Settings, table: Path, progress: Progress = QUIET) ->
     """Import the file of each row, which is looked for from the table's own folder."""
     rows = list(read_table(table, COLUMNS, ("file", "company", "date")))
     check_count(len(rows), table)
+    if odd := next((row for row in rows if _MONTH_FIRST.match(row.cells["date"])), None):
+        # Its other dates may well be valid the other way round, and would be misread.
+        raise BadInput(f"{table}, line {odd.line}: {odd.cells['date']} has the month first; write dates as YYYY-MM-DD")
     with importing(settings, progress) as job:
         files = []
         for row in rows:

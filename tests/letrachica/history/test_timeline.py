@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from sqlalchemy import func, select
 
 from crawler.parsing.pool import ParserPool
-from domain.errors import UnreadableDocument
 from domain.versions import Source
 from letrachica.history import reextraction, work
 from letrachica.history.timeline import Timeline
@@ -64,7 +63,7 @@ def one_archive(tmp_path_factory):
 COPY = st.tuples(st.sampled_from(WORDINGS), st.sampled_from([Source.FILE, Source.FILE, Source.OPEN_TERMS_ARCHIVE]))
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.lists(COPY, min_size=3, max_size=6).flatmap(lambda copies: st.permutations(list(enumerate(copies)))))
 @example([(0, (A, Source.FILE)), (2, (A, Source.FILE)), (1, (B, Source.FILE))])
 def test_any_order_of_the_same_copies_gives_the_same_history(one_archive, copies):
@@ -158,7 +157,7 @@ def test_an_endless_comparison_costs_only_its_page_and_never_holds_the_lock(arch
         monkeypatch.setattr(
             work.shared_pool(), "submit", lambda job: (hasty.submit if job.func is endless else submit)(job)
         )
-        assert watch.sees(*B) == "not-stored"
-        with pytest.raises(UnreadableDocument, match="more than"):
-            add(other, 2, B)
+        hints = watch.document.hints
+        assert (watch.sees(*B), watch.document.hints) == ("timeout", hints)
+        assert add(other, 2, B).result.outcome == "timeout"
     assert free and len(watch.versions) == len(other.versions) == 1

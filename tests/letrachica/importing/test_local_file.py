@@ -115,3 +115,9 @@ def test_a_table_of_files_as_a_spreadsheet_saves_it(archive, tmp_path):
     assert [(row["url"], row["sector"]) for row in rows(archive, "merchants")] == [("https://pudu.example/", "retail")]
     assert sorted(story(archive)) == [("2022-03-05", "first"), ("2023-03-05", "first"), ("2024-03-05", "material")]
     assert import_table(settings_of(archive), tmp_path / "tabla.csv").known == 4
+
+
+def test_a_table_with_the_month_first_is_refused_whole(archive, tmp_path):
+    (tmp_path / "t.csv").write_text("file,company,date\na.html,Pudú,3/5/2024\nb.html,Pudú,3/15/2024\n", "utf-8")
+    with pytest.raises(BadInput, match="line 3: 3/15/2024 has the month first"):
+        import_table(settings_of(archive), tmp_path / "t.csv")
