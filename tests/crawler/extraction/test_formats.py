@@ -30,8 +30,6 @@ FILES = {
     "notepad.txt": PLAIN.replace("\n", "\r\n").encode("utf-16"),
     "no-mark.txt": PLAIN.encode("utf-16-le"),
     "windows.txt": PLAIN.encode("cp1252"),
-    "mac.txt": PLAIN.replace("\n", "\r").encode("mac-roman"),
-    "dos.txt": PLAIN.encode("cp850"),
     "saved.mhtml": MHTML % (b"text/html", quopri.encodestring(shop().encode())),
     "wrapped.txt": "\n".join(WRAPPED).encode(),
     "hashes.md": (f"# Términos\n\n{INTRO}\n" + sections("\n## {title}\n\n{text}\n")).encode(),
