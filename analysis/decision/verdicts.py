@@ -18,6 +18,9 @@ from detector.reader import Reader, reader_inputs
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
 
+# Below this a model that the combiner was not fitted to suspects the sentence, but cannot say of what.
+LEAST_UNCOMBINED = 0.3
+
 Placed = tuple[Clause, Context]  # all that a verdict depends on
 
 
@@ -51,9 +54,10 @@ def _weigh(models: Models, combiner: Combiner, candidate: Candidate, read: Read 
     # The combiner was not fitted to the English model or to a user's, so each keeps its own calibration.
     score, chance = candidate.case.score, candidate.case.chances[candidate.category]
     calibration = models.detector.calibration
+    if (models.gated and score < calibration.flag_at) or score * chance < LEAST_UNCOMBINED:
+        return Weighed(candidate, round(score * chance, 3), None)
     likely = score >= calibration.likely_at and chance >= SURE_OF_CATEGORY
-    tier = Tier.LIKELY if likely else Tier.POSSIBLE if score >= calibration.flag_at or not models.gated else None
-    return Weighed(candidate, round(score * chance, 3), tier)
+    return Weighed(candidate, round(score * chance, 3), Tier.LIKELY if likely else Tier.POSSIBLE)
 
 
 def _ask_classifier(models: Models, combiner: Combiner, cases: dict[int, Case], verdicts: list[Verdict]) -> None:
