@@ -121,7 +121,7 @@ def _page(lines: Sequence[Line], title: str) -> Page:
         tag = {"# ": "h2", "- ": "li"}.get(text[:2], "p")
         return f"<{tag}>{html.escape(text if tag == 'p' else text[2:])}</{tag}>"
 
-    body = re.sub(r"(?:<li>.*?</li>)+", r"<ul>\g<0></ul>", "".join(block(line.text) for line in lines))
+    body = re.sub(r"(?:<li>[^<]*+</li>)++", r"<ul>\g<0></ul>", "".join(block(line.text) for line in lines))
     markup = f'<html lang="es"><meta charset="utf-8"><title>{title}</title><main>{body}</main></html>'
     return Page(lines[0].file + ".html", markup.encode(), "text/html")
 
