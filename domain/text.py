@@ -14,7 +14,7 @@ _DASHES = re.compile("[‐‑‒–—―−]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”»)]?\s+(?=[¿¡\"“«(]?[A-ZÁÉÍÓÚÑ])|\n+")
 _ABBREVIATION = re.compile(
-    r"""\b(?:arts?|inc|ej|n[°º]|nros?|n[uú]m|p[aá]gs?|cap|dto|dfl|vs|aprox|tels?|cel  # references
+    r"""\b(?:arts?|inc|ej|n[°º]|nros?|n[uú]m|p[aá]gs?|cap|dto|dfl|vs|ee|aprox|tels?|cel  # references
           |srt?as?|sr(?:es)?|uds?|dra?|prof|ing|lic|mrs?|ms  # forms of address
           |ltda?|hn[oa]s?|c[ií]a|soc|suc|corp|bros  # firms
           |avd?a?|ps?je|pza|cam|km|of|ofic|dpto|depto|loc|edif|esq|pobl?|cond|stgo  # addresses

@@ -15,6 +15,7 @@ OPENING_WORDS = 14
 _ADDRESSES = Phrase(
     "(?<=^ )(?:[^ ]{1,3} ){0,2}(?:si|para|solo|respecto|tratandose|en (?:el )?caso|l[oa]s <consumer>|quienes|if|for)"
 )
+_TITLES_A_SECTION = Phrase("(?<=^ )~7 aplicables? (?:en|para) (?:l[oa]s? )?<country>(?= $)")
 _BUSINESS_DUTY = Phrase(
     "(?:(?:los|cada|todo) (?:vendedor|proveedor|comercio|distribuidor|repartidor|anunciante|contratista|seller"
     "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|comercio a[a-z]+do)) ~12 "
@@ -137,7 +138,7 @@ def excuse(passage: Passage) -> str:
     """Why the sentence takes nothing from a consumer in Chile today, if so."""
     if passage.context.addressee:
         return passage.context.addressee
-    if _ADDRESSES.search(passage.words):
+    if _ADDRESSES.search(passage.words) or _TITLES_A_SECTION.search(passage.words):
         opening = spaced(" ".join(f"{passage.lead_in} {passage.text}".partition(",")[0].split()[:OPENING_WORDS]))
         if for_another_country(opening) and " chile" not in passage.words.replace(" fuera de chile", ""):
             return "other-country"

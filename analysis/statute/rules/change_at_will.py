@@ -60,6 +60,7 @@ SUBSTITUTES = Phrase(
 BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
 RENOUNCES = Phrase("renuncia*|carece*|no (?:tiene|tendra|tenemos)")
 DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
+POWER = Phrase("<may>")
 AT_WILL = Phrase("<at_will>")
 PRICE = Phrase("<price>")
 NO_NOTICE = Phrase("<no_notice>")
@@ -108,7 +109,7 @@ def check(passage: Passage) -> Answer:
     if BREAKS.precedes(match, 4) or (OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL)):
         return None
     reason = "unilateral-change.without-notice" if passage.says(NO_NOTICE) else "unilateral-change.general"
-    return Breach(reason, match, _grade(passage, reserved=" reserv" in match[0]))
+    return Breach(reason, match, _grade(passage, match))
 
 
 def _changed_unnamed(passage: Passage) -> re.Match[str] | None:
@@ -127,7 +128,7 @@ def _other_change(passage: Passage) -> Breach | None:
     return Breach("terms-change.no-notice", match, ARGUABLE) if match else None
 
 
-def _grade(passage: Passage, *, reserved: bool) -> float:
+def _grade(passage: Passage, match: re.Match[str]) -> float:
     at_will = passage.says(AT_WILL)
     if passage.says(WITHOUT_CONSENT) and at_will:
         return PLAIN
@@ -138,7 +139,10 @@ def _grade(passage: Passage, *, reserved: bool) -> float:
         return PLAIN
     if passage.clause_says(NOTICE):
         return BROAD if at_will else ARGUABLE
-    return PLAIN if at_will or reserved else BROAD
+    if at_will or " reserv" in match[0]:
+        return PLAIN
+    # "Si los cambiamos, lo publicaremos aquí" claims no power in so many words.
+    return BROAD if passage.says(POWER) else ARGUABLE
 
 
 def _spared_nearby(passage: Passage) -> bool:

@@ -23,6 +23,7 @@ SHARES = Phrase(
     f"|promocion*|comerciales)",
 )
 NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
+ANONYMOUS = Phrase("estadistic[oa]s? ~12 no ~3 identific*|(?:forma|manera) (?:anonim|agregad|disociad)*|anonimizad*")
 NEEDED = Phrase(
     "<with_consent>|<only>|necesari*",
     "para ~6 (?:despach*|entreg*|proces*|cumplir|pagos?|envios?|prest*|gestion*|oper*)|casilla|couriers?|pasarelas?",
@@ -45,7 +46,7 @@ WITHOUT_ASKING = Phrase("sin ~4 (?:consentimiento|autorizacion|aviso|consultar*)
 
 
 def check(passage: Passage) -> Answer:
-    if passage.says(NEVER):
+    if passage.says(NEVER) or passage.says(ANONYMOUS):
         return LAWFUL
     if bureau := passage.says(CREDIT_BUREAU):
         return Breach("data-sharing.general", bureau, ARGUABLE)

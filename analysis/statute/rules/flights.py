@@ -30,6 +30,7 @@ LEGS = Phrase(
     "|perder)*"
     " ~6 (?:tramos?|regreso|vuelta|retorno)"
 )
+TICKET = Phrase("vuelos?|pasajes?|boletos?|billetes?|tickets?|cabotaje")
 WITHDRAWAL = Phrase("<withdrawal>")
 BOUGHT_LATE = Phrase("menos de (?:7|siete) dias|(?:despues|pasadas|transcurridas|vencidas) ~2 48")
 
@@ -54,7 +55,7 @@ def check(passage: Passage) -> Answer:
     hours = [period for period in periods(passage.words) if period.unit == "h"]
     if hours and max(period.days for period in hours) < DAYS_TO_WITHDRAW:
         return Breach("withdrawal-right.flight", hours[0].match, PLAIN if domestic else BROAD)
-    match = passage.says(DENIED) if domestic and not hours else None
+    match = passage.says(DENIED) if domestic and passage.says(TICKET) and not hours else None
     return Breach("withdrawal-right.flight", match) if match else LAWFUL
 
 

@@ -42,7 +42,7 @@ COURT_OF = Phrase(
     "|etica|acuerdo|conformidad|su |tu )[a-z]+"
 )
 AGREED_DOMICILE = Phrase(f"partes (?:fij|constitu)* ~3 domicilio ~6 (?:{_CITY})")
-ABROAD = Phrase(f"{_COURT} ~12 <abroad>")
+ABROAD = Phrase(f"(?<!su )(?<!tu )(?<!cualquier )(?<!otra ){_COURT} ~12 <abroad>")
 CHOICE_KEPT = Phrase(
     "domicilio (?:del|de el|de la|de los) <consumer>|(?:su|tu) (?:propi[oa] )?(?:domicilio|comuna) o|o (?:al |el )?del "
     "<consumer>",

@@ -60,7 +60,7 @@ STILL_OWED = Phrase("telefono|celular|equipo|prepago|credito|ya (?:prestad|usad|
 
 
 def check(passage: Passage) -> Answer:
-    if (match := passage.affirms(ENROLLED)) and passage.says(EXTRA) and passage.says(PAID):
+    if (match := passage.affirms(ENROLLED)) and passage.says(EXTRA) and passage.says(PAID) and " renov" not in match[0]:
         return Breach("lock-in.by-default", match, BROAD if passage.says(UNASKED) else SUGGESTIVE)
     if match := passage.affirms(RENEWS):
         long_notice = any(p.days > LONGEST_NOTICE_DAYS and NOTICE.follows(p.match, 4) for p in periods(passage.words))

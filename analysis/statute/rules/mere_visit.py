@@ -94,6 +94,7 @@ ABOUT_CHANGES = Phrase(
     "(?:continu*|sig[au]*|segui*) ~40 (?:cambios|modifica*|actualiza*)",
     "(?:cambios|modifica*|actualiza*) ~30 (?:continu*|sig[au]e*|segui*)",
 )
+OUR_TERMS = Phrase("<terms>|aviso|lo siguiente|dispuesto|ell[oa]s|mism[oa]s|al presente")
 ONLY_PRIVACY = Phrase("privacidad|cookies|datos")
 THE_CONTRACT = Phrase("terminos|condiciones|contrato|acuerdo")
 HEDGES = Phrase(
@@ -122,7 +123,7 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if not passage.says(TERMS) or (passage.says(ONLY_PRIVACY) and not passage.says(THE_CONTRACT)):
         return Breach("tacit-acceptance.visit", match, ARGUABLE if merely else SUGGESTIVE)
-    if passage.says(AND_BUYING) or not passage.says(BROWSING):
+    if passage.says(AND_BUYING) or not (passage.says(BROWSING) and passage.says(OUR_TERMS)):
         return Breach("tacit-acceptance.visit", match, ARGUABLE)
     return Breach("tacit-acceptance.visit", match, PLAIN if merely or passage.says(OPENS_WITH_IT) else BROAD)
 

@@ -22,7 +22,7 @@ IN_TRANSIT = Phrase(
 )
 CONSUMERS_CHOICE = Phrase(
     "<keeps_rights>|(?:respond|asum|gestion|repon|repondr|reclam)*mos|nos (?:hacemos|haremos) cargo|nuestr[oa] cargo",
-    "(?:momento en que|cuando|una vez que) (?:l[oa]s? )?recib*|(?:le|te) entreg[au]*|direccion|datos"
+    "(?:momento en que|cuando|una vez que|desde que) (?:l[oa]s? )?recib*|(?:le|te) entreg[au]*|direccion|datos"
     "|(?:elegid|contratad|designad|escogid)* "
     "por (?:el )?(?:propio )?(?:<consumer>|ti)",
 )
@@ -47,6 +47,7 @@ BEARS_HARM = Phrase(
     "<harm> ~9 l[oa]s? (?:asume|soporta|absorbe)s? (?:tu|usted|el <consumer>)",
 )
 THE_SERVICE = Phrase("sitio|portal|plataforma|servicios?|aplicacion|instalaciones|web|contenido")
+ONCE_RECEIVED = Phrase("(?:desde|una vez|a partir de|despues de) ~3 (?:recib*|recepcion)")
 REFUNDED = Phrase("(?<!no )(?:reembolso|devolucion) (?:total|integr[oa]|complet[oa])")
 UNAUTHORISED = Phrase(
     "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) "
@@ -66,6 +67,8 @@ def check(passage: Passage) -> Answer:
         return Breach("external-risk.force-majeure", match, ARGUABLE)
     if match := passage.says(UNAUTHORISED):
         return Breach("external-risk.unauthorised-use", match, ARGUABLE)
+    if passage.says(ONCE_RECEIVED):
+        return None
     if match := passage.affirms(BEARS_HARM):
         return Breach("liability-limit.general", match, ARGUABLE)
     match = passage.affirms(OWN_RISK)

@@ -14,7 +14,7 @@ _GIVES_UP = (
     "|aceptas? no)"
 )
 # After an article, "renuncia" is the noun, and nobody gives anything up.
-_WAIVES = "(?<! la )(?<! las )(?<! estas )(?<! toda )(?<! cualquier )renunci(?:a|as|an|o|ando|ar|ara)"
+_WAIVES = "(?<! la )(?<! las )(?<! estas )(?<! toda )(?<! cualquier )renunci(?:a|as|an|o|ando|ar|ara)(?! de )"
 WAIVES = Phrase(_WAIVES)
 COLLECTIVE = Phrase(f"{_GIVES_UP} ~12 (?:accion*|demandas?|juicios?|procedimientos?) (?:colectiv*|de clase)")
 ACTIONS = Phrase(
@@ -35,7 +35,7 @@ NO_WAIVER = Phrase(
     "partes",
 )
 OTHER_RULE = Phrase(
-    "<withdrawal>|fuero|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa"
+    "<withdrawal>|fuero|implicitas|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa"
     "|club|servicio|curso)"
 )
 TIME_BAR = Phrase(

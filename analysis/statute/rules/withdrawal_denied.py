@@ -30,6 +30,7 @@ STILL_SEALED = Phrase(
     "(?:abiert|sellad|armad|usad)[oa]s? o no|esten o no (?:abiert|sellad|armad|usad)*",
 )
 SPOILS_OR_BESPOKE = Phrase("<perishable>|personaliz*|a (?:la )?medida|a pedido|medicamento*")
+KEPT_OR_DAMAGED = Phrase("salvo|excepto|<misuse>")
 NOT_SEEN = Phrase(
     "(?<!salvo )(?:no (?:[a-z]+ ){0,2}(?:visto|acceso directo)|sin (?:haber visto|ver|acceso directo))",
     "(?:presencial*|en tienda) ~2 (?:por|de|mediante) catalogo|(?:reunion*|charlas?) (?:de (?:venta|presentacion)"
@@ -75,7 +76,7 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(STILL_SEALED) and not passage.says(SPOILS_OR_BESPOKE):
         return Breach("withdrawal-right.unopened", match, BROAD)
-    if passage.says(NOT_SEEN) and " salvo " not in passage.words and " excepto " not in passage.words:
+    if passage.says(NOT_SEEN) and not passage.says(KEPT_OR_DAMAGED):
         return Breach("withdrawal-right.unseen", match, BROAD)
     if on_sale := passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
