@@ -20,7 +20,8 @@ DISPLACED = Phrase("(?:exclu[iys](?!iv)*|renunci*|no ~3 aplica*) ~6 (?:chile*|19
 OTHER_SUBJECT = Phrase(
     "(?:local|nacional)* (?:y|o|e) (?:extranjer|internacional)*|servidores|importad*|fabricad*"
     "|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor",
-    "propiedad intelectual|prohib*|(?:empresa|sociedad|compania) (?:que se rige|constituida|organizada)|migra*|visas?|(?:cumplir|acatar|respetar|viol*|infrin*) ~3 (?:leyes|legislacion|normativa)",
+    "propiedad intelectual|prohib*|(?:empresa|sociedad|compania) (?:que se rige|constituida|organizada)|migra*|visas?"
+    "|(?:cumplir|acatar|respetar|viol*|infrin*) ~3 (?:leyes|legislacion|normativa)",
 )
 
 

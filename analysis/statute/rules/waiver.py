@@ -35,7 +35,8 @@ NO_WAIVER = Phrase(
     "partes",
 )
 OTHER_RULE = Phrase(
-    "<withdrawal>|fuero|implicitas|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia|programa"
+    "<withdrawal>|fuero|implicitas|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia"
+    "|programa"
     "|club|servicio|curso)"
 )
 TIME_BAR = Phrase(
