@@ -5,7 +5,7 @@ import re
 from charset_normalizer import from_bytes
 
 # Left to choose among all, the library takes Spanish in Windows-1252 for Central European. Latin-1 fits any bytes.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _MISREAD = re.compile("[ÂÃÅÆâãð][^ -~]")  # how UTF-8 looks in Windows-1252
 
 

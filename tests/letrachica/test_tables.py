@@ -13,7 +13,7 @@ CSV = "name,url\nÓptica Ñandú,a.example\nCafé Más Región,b.example\n"
 JSON = '{"name": "Óptica Ñandú", "url": "a.example"}\n{"name": "Café Más Región", "url": "b.example"}\n'
 ROWS = [{"name": "Óptica Ñandú", "url": "a.example"}, {"name": "Café Más Región", "url": "b.example"}]
 SAVED = {
-    **{name: CSV.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{name: CSV.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")},
     "mixed": CSV.encode().replace("é".encode(), "é".encode("cp1252")),
     "twice": CSV.encode().decode("latin-1").encode(),
     "fenced": f"Aquí está la tabla:\n\n```csv\n{CSV}```\n".encode(),

@@ -28,7 +28,6 @@ MHTML = (
 FILES = {
     "utf-8.txt": PLAIN.encode(),
     "notepad.txt": PLAIN.replace("\n", "\r\n").encode("utf-16"),
-    "no-mark.txt": PLAIN.encode("utf-16-le"),
     "windows.txt": PLAIN.encode("cp1252"),
     "saved.mhtml": MHTML % (b"text/html", quopri.encodestring(shop().encode())),
     "wrapped.txt": "\n".join(WRAPPED).encode(),
