@@ -40,6 +40,7 @@ def test_a_failed_transaction_leaves_nothing(archive):
         assert session.scalar(select(MerchantRow)) is None
 
 
+@pytest.mark.slow
 def test_several_processes_may_create_it_at_once(database, cli):
     with ThreadPoolExecutor() as pool:
         list(

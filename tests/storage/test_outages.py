@@ -7,6 +7,8 @@ from storage.archive import Archive, ConnectionLost
 from tests.support.nights import DELIVERY, PAYMENT, Watch
 from tests.support.processes import wait_until
 
+pytestmark = pytest.mark.slow  # each restarts the server
+
 
 @pytest.fixture
 def archive(postgres):

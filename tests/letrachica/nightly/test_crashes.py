@@ -16,6 +16,8 @@ from tests.support.nights import DELIVERY, GUARANTEE, PAYMENT, Watch
 from tests.support.processes import LOOPBACK, started, wait_until
 from tests.support.web import Shop, terms_page
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(database, request, tmp_path):
     need(sys.platform == "linux", "the simulated web needs many loopback addresses")

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from domain.clock import SANTIAGO, last_due, now
 from domain.errors import BadInput
+from domain.merchants import Merchant, Origin
 from letrachica.archives import open_archive
 from letrachica.nightly import pipeline
 from letrachica.nightly.selection import Selection
@@ -14,6 +15,7 @@ from letrachica.operations import scheduling
 from letrachica.operations.status import status_of
 from letrachica.settings import load_settings
 from storage.locks import run_lock
+from storage.merchants import add_merchant
 from storage.models import RunRow
 from tests.support.processes import LOOPBACK, started, wait_until
 from tests.support.web import Shop, home_page, terms_page
@@ -24,6 +26,15 @@ def merchants(tmp_path):
     with Shop({"/": home_page(), "/terminos": terms_page()}) as shop:
         (tmp_path / "list.csv").write_text(f"name,url,terms_url\nPudú,{shop.url},/terminos\n")
         yield tmp_path / "list.csv"
+
+
+@pytest.fixture
+def settings():
+    """Of an archive whose one merchant has no site, so that its nights start no crawler."""
+    settings = load_settings(network="loopback", site_english=False, site_pdfs=False)
+    with open_archive(settings) as archive, archive.write() as session:
+        add_merchant(session, Merchant("Pudú", ""), Origin.IMPORT, now())
+    return settings
 
 
 def finished_nights():
@@ -45,8 +56,7 @@ def test_the_night_is_due_by_santiagos_clock(moment, due):
     assert last_due(time(3), moment) == due
 
 
-def test_a_missed_night_runs_once_and_waits_for_another_run(merchants, caplog):
-    settings = load_settings(merchants=merchants, network="loopback", browser="never", delay=0)
+def test_a_missed_night_runs_once_and_waits_for_another_run(settings, caplog):
     with open_archive(settings) as archive, run_lock(archive):
         scheduling.catch_up(settings)
     assert "another run is in progress" in caplog.text
@@ -55,8 +65,7 @@ def test_a_missed_night_runs_once_and_waits_for_another_run(merchants, caplog):
     assert len(finished_nights()) == 1
 
 
-def test_a_night_under_a_wrong_clock_does_not_stop_the_schedule(merchants):
-    settings = load_settings(merchants=merchants, network="loopback", browser="never", delay=0)
+def test_a_night_under_a_wrong_clock_does_not_stop_the_schedule(settings):
     pipeline.run(settings, Selection(), shift=timedelta(days=400))
     scheduling.catch_up(settings)
     assert len(finished_nights()) == 2
@@ -85,12 +94,12 @@ def test_what_would_fail_every_night_fails_at_the_start(merchants, monkeypatch):
             scheduling.schedule(load_settings(**{"merchants": merchants, "network": "loopback", **flags}))
 
 
-def test_after_the_night_come_a_backup_and_the_command_and_each_is_retried_alone(merchants, home, tmp_path):
+def test_after_the_night_come_a_backup_and_the_command_and_each_is_retried_alone(settings, home, tmp_path):
     site, disk = tmp_path / "site", tmp_path / "disk"
     site.write_text("a file in the way")
     command = "echo ran >> uploads; test -e allowed || { echo no route; exit 3; }"
-    flags = {"report_dir": site, "backup_dir": disk, "after_night": command, "site_english": False}
-    settings = load_settings(merchants=merchants, network="loopback", browser="never", delay=0, **flags)
+    flags = {"report_dir": site, "backup_dir": disk, "after_night": command}
+    settings = settings.model_copy(update=flags)
 
     def problems():
         scheduling.catch_up(settings)
