@@ -73,11 +73,11 @@ def test_a_relabelled_finding_appears_once_whatever_a_new_model_says(story):
     ]
 
 
-def test_rewording_a_reviewed_clause_neither_adds_nor_drops_its_category(story):
+def test_rewording_brings_a_dismissed_finding_back_and_does_not_drop_one_that_a_person_saw(story):
     story.review(story.likely, "dismiss")
     story.review(story.possible, "relabel", category="bad-faith")
     story.night("2026-02-10", pudu=(ARBITRATION.replace("Todo", "Cada"), SHARING.replace("Podemos", "Podremos")))
-    assert [story.ask(movements, slug, 2026).moves.total for slug in ("access-to-justice", "bad-faith")] == [0, 0]
+    assert [story.ask(movements, slug, 2026).moves.total for slug in ("access-to-justice", "bad-faith")] == [1, 0]
 
 
 def test_bad_reviews_are_refused(story):

@@ -31,6 +31,7 @@ def assert_nothing_is_kept(server):
     assert [path.name for path in leftovers(server, before) if path.suffix != ".db-shm"] == []
 
 
+@pytest.mark.slow
 def test_nothing_submitted_is_kept_not_even_ollama_s_answers(tmp_path):
     def reply(chat):
         quote = "no será responsable en ningún caso"
@@ -107,6 +108,7 @@ def test_a_parser_that_stalls_and_dies_costs_only_its_own_file(tmp_path):
     assert not any(child.is_running() for child in children)
 
 
+@pytest.mark.slow
 def test_a_file_that_takes_too_long_to_parse_is_given_up(tmp_path):
     with serving(tmp_path, check_parse_timeout=0.001) as server:
         answer = server.check(content=as_text(UNFAIR * 300))

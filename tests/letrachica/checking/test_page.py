@@ -47,6 +47,7 @@ def test_an_upload_in_english_that_is_not_terms_gets_no_grade(browser, server):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
+@pytest.mark.slow
 def test_a_file_over_the_limit_is_told_so(browser, server, scripts):
     page = browser.new_page(java_script_enabled=scripts)
     page.goto(f"{server.url}/analizar/")
