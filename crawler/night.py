@@ -31,7 +31,7 @@ class Night:
         self._done: asyncio.Queue[Visit | None] = asyncio.Queue(VISITS_PER_BATCH)
 
     async def run(self, stop: asyncio.Event) -> bool:
-        """Whether every target was visited. Visits that were complete are recorded even if not."""
+        """Visit every target, and return False if stopped first. Complete visits are recorded either way."""
         recording = asyncio.create_task(self._record_all())
         visiting = asyncio.create_task(self._visit_all())
         stopping = asyncio.create_task(stop.wait())

@@ -1,4 +1,4 @@
-"""The last word on a candidate, once its page has been read."""
+"""Confirm or reject a candidate once its page has been read."""
 
 from crawler.locating.addresses import host
 from crawler.locating.keywords import PROMOTIONS

@@ -4,6 +4,7 @@ A score is 0 where the words say nothing, and OTHER_DOCUMENT where they name som
 """
 
 import re
+from functools import lru_cache
 
 from crawler.extraction.decoding import repair
 from crawler.locating.addresses import host, path_labels, query_labels, words
@@ -70,6 +71,7 @@ def _path_score(path: list[str], kind: str, brand: str) -> float:
     return _label_score(path[-1], kind, brand) if path else 0.0
 
 
+@lru_cache(maxsize=4096)  # a page repeats its folders and labels for every link
 def _label_score(label: str, kind: str, brand: str) -> float:
     known = keywords()
     names = known.names[kind]

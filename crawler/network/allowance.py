@@ -19,7 +19,7 @@ class Allowance:
 
     @contextmanager
     def spending(self, at_most: float) -> Iterator[float]:
-        """Gives the seconds that a step may take, and counts those that it took."""
+        """Yield the seconds that a step may take, and count those that it took."""
         self.charge(0)
         limit, start = min(at_most, self._left), time.monotonic()
         try:

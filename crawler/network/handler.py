@@ -124,7 +124,7 @@ class GuardedHandler(BaseDownloadHandler):
             return None
 
     def _open_socket(self, target: aiohttp.AddrInfoType) -> socket.socket:
-        """The last word, on the very address about to be dialled: numeric hosts never pass through the resolver."""
+        """Check the very address about to be dialled, since numeric hosts never pass through the resolver."""
         family, kind, protocol, _, (address, *_) = target
         if not is_allowed(address, self._options.network):
             raise NotRead(Outcome.REFUSED_ADDRESS, f"{address} is outside the {self._options.network} network")

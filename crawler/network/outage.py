@@ -45,7 +45,7 @@ class OutageWatch:
         return []
 
     async def finish(self) -> list[Visit]:
-        """The verdict on what is still held when the list ends."""
+        """Return the visits still held when the list ends, or raise NoNetwork."""
         if self._held and not await self._is_online(patience=0):
             if self._silent_hosts() >= TOO_MANY_SILENT or len(self._witnesses) == WITNESSES:
                 raise self._offline()

@@ -1,4 +1,4 @@
-"""Whose turn it is: one request at a time to a host, and a few to an address that many shops share."""
+"""Limit requests: one at a time to a host, and a few to an address that many shops share."""
 
 import asyncio
 import time

@@ -218,5 +218,5 @@ class Search:
             self._dead_end = self._dead_end or failure
 
     def _is_shut_out(self) -> bool:
-        """After a refusal, or a fault that may pass, another page would be a way round it or a worse answer."""
+        """Whether to stop: after a block another page would evade it, and after a passing fault be a worse answer."""
         return self._obstacle is not None and self._obstacle.outcome not in _WORTH_LOOKING_FURTHER

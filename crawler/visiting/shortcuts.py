@@ -19,7 +19,7 @@ def raw_hash(page: Page) -> str:
 
 
 def with_validators(hints: Hints, fetched: Fetched) -> Hints:
-    """Behind a redirect there are none: tomorrow it may lead to another file, with an older date."""
+    """Add the ETag and date to the hints, except behind a redirect, which tomorrow may lead to an older file."""
     headers = {} if fetched.redirects else fetched.page.headers
     etag, modified = headers.get("etag", ""), headers.get("last-modified", "")
     return replace(

@@ -1,4 +1,4 @@
-"""What a visit works with."""
+"""The network, parsers and browser that all of a night's visits share."""
 
 import logging
 from functools import cached_property

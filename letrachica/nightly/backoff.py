@@ -7,7 +7,7 @@ from domain.kinds import TERMS
 from domain.outcomes import Outcome
 from storage.checks import Watched
 
-FAILURES = frozenset({Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.BLOCKED, Outcome.NOT_FOUND})
+FAILURES = frozenset({Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.BLOCKED, Outcome.NOT_FOUND, Outcome.PARKED})
 NIGHTS_BEFORE_BACKING_OFF = 3  # an outage of a weekend costs no night of coverage afterwards
 LONGEST_PAUSE_DAYS = 7
 HOME_EVERY_DAYS = 7
@@ -15,7 +15,7 @@ EARLY = timedelta(hours=4)  # a site's turn does not come at the same hour each 
 
 
 def reason_to_wait(site: Watched, when: datetime, *, asked_for: bool) -> str | None:
-    """Why the site is not tried tonight. Asking for it by name overrides our own pause, never the site's."""
+    """Return why the site is not tried tonight. Asking for it by name overrides our pause, never the site's."""
     merchant, terms = site.merchant, site.documents[TERMS]
     if merchant.retry_after and merchant.retry_after > when:
         return f"the site asked us to wait until {merchant.retry_after:%Y-%m-%d %H:%M} UTC"

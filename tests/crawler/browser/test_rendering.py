@@ -61,6 +61,7 @@ def test_a_shell_is_rendered_and_remembered(shop):
     assert browsers() == []
 
 
+@pytest.mark.slow
 def test_script_built_footers_and_modals(shop):
     link = json.dumps('<a href="/x/7">Términos y condiciones</a>')
     footer = home_page(extra=f"<script>document.querySelector('footer').innerHTML = {link}</script>")

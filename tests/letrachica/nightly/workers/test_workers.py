@@ -18,6 +18,9 @@ from tests.support.processes import LOOPBACK, started, wait_until
 from tests.support.web import Answer, Shop, redirect, terms_page
 
 
+pytestmark = pytest.mark.slow
+
+
 @pytest.fixture
 def stack():
     with ExitStack() as stack:
