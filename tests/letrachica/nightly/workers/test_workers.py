@@ -17,7 +17,6 @@ from tests.support.needs import need
 from tests.support.processes import LOOPBACK, started, wait_until
 from tests.support.web import Answer, Shop, redirect, terms_page
 
-
 pytestmark = pytest.mark.slow
 
 
