@@ -72,6 +72,8 @@ class Joiner:
         _check_count(len(pages) + len(chapters), first)
         wordings = {examined.wording_hash}
         for url in chapters:  # which grows, if chapters lead on to more
+            if any(same_address(url, read.url) for read in pages):
+                continue  # a next page is often linked as a chapter too
             _check_count(len(pages) + 1, first)
             try:
                 page, chapter = await self._read_part(url, rendered=False)
@@ -80,7 +82,7 @@ class Joiner:
                 if failure.outcome is Outcome.BLOCKED:
                     break
                 continue
-            if chapter.wording_hash not in wordings and not same_address(page.url, first.url):
+            if chapter.wording_hash not in wordings and not any(same_address(page.url, read.url) for read in pages):
                 wordings.add(chapter.wording_hash)
                 pages += await self._with_next_pages(page, chapter)
                 more = dict.fromkeys(filter(None, (*chapter.parts.chapters, chapter.parts.following)))
