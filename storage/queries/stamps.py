@@ -1,22 +1,24 @@
 """Short stamps that change when a published page would, so that a static site can skip the rest."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import chain, groupby
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
+from storage.bulk import batches
 from storage.models import DocumentRow, MerchantRow
 from storage.models.summaries import SummaryRow
-from storage.queries.marked import assessment_of, shown_findings
+from storage.queries.marked import assessment_of, findings_by_clause, shown_findings
 from storage.queries.merchants import Document
 from storage.queries.rankings import shared_families
 from storage.queries.scope import published
-from storage.queries.versions import evidence_of, find_version
+from storage.queries.versions import document_versions, find_version
 from storage.summaries.steps import month_of
 
 
@@ -54,11 +56,18 @@ def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
 
 
 def version_stamps(session: Session, document: Document) -> dict[str, str]:
-    """By public id, a stamp of all that a version's page says beside its text, which never changes."""
-    stamps = {}
-    for version, following in zip_longest(document.versions, (None, *document.versions[:-1])):
-        if version:
-            row = find_version(session, version.id).VersionRow
-            analysis = assessment_of(session, row.id), sorted(shown_findings(session, row.id).items())
-            stamps[version.id] = stamp(version, following, analysis, evidence_of(session, row.id), row.ownership)
+    """By public id, a stamp of all that a version's page says beside its text and evidence, which never change."""
+    if not document.versions:
+        return {}
+    *past, last = document_versions(session, find_version(session, document.versions[0].id).VersionRow.document_id)
+    findings = [*shown_findings(session, last.VersionRow.id).values()]
+    for rows in batches(past):
+        findings += findings_by_clause(session, [row.VersionRow.id for row in rows]).values()
+    by_version = defaultdict[str, list[str]](list)
+    for finding in chain.from_iterable(findings):
+        by_version[finding.id.partition("-")[0]].append(repr(finding))
+    stamps, following = {}, None
+    for version, row in zip(document.versions, (last, *reversed(past)), strict=True):
+        analysis = assessment_of(session, row.VersionRow.id), sorted(by_version[version.id])
+        stamps[version.id], following = stamp(version, following, analysis, row.VersionRow.ownership), version
     return stamps

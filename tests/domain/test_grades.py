@@ -27,7 +27,8 @@ def test_every_category_has_a_weight():
         ("legal-guarantee:a legal-guarantee:b legal-guarantee:c legal-guarantee:d", "C", 7),
         ("legal-guarantee:a withdrawal-right:a", "C", 5),
         ("legal-guarantee:a withdrawal-right:a legal-guarantee:b", "D", 10),
-        ("legal-guarantee:a withdrawal-right:b ltd:c forum-choice:d", "E", 16),
+        ("legal-guarantee:a withdrawal-right:b ltd:c forum-choice:d", "D", 16),
+        ("legal-guarantee:a withdrawal-right:b ltd:c forum-choice:d lock-in:e", "E", 20),
     ],
 )
 def test_the_documented_formula(found, letter, points):
