@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from storage.queries.paging import Paged
     from storage.queries.search import Hit
 
-DAY_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
-
 Page = Annotated[int, typer.Option("--page", help="Which page of a long answer.")]
 Sector = Annotated[str | None, typer.Option("--sector", help="Only this sector.")]
 OnlyMerchant = Annotated[str | None, typer.Option("--company", help="Only this company: its slug, name or address.")]

@@ -157,8 +157,8 @@ def lookup(session: Session, url: str) -> Lookup:
 
 
 def _with_document_at(session: Session, url: str) -> MerchantRow | None:
-    holders = session.scalars(select(MerchantRow).join(DocumentRow).where(DocumentRow.url == url).distinct()).all()
-    return holders[0] if len(holders) == 1 else None
+    holders = session.scalars(select(DocumentRow.merchant_id).where(DocumentRow.url == url).distinct()).all()
+    return session.get(MerchantRow, holders[0]) if len(holders) == 1 else None
 
 
 def _shared_family(session: Session, merchant_id: int) -> str | None:

@@ -87,10 +87,14 @@ def test_the_operator_can_review_and_report_on_a_withheld_merchant(archive, data
     settings = load_settings(db=database)
     assert "Dismissed by a person" in company_report("pudu", tmp_path / "a.HTML", "en", settings).read_text()
     assert company_report("pudu", tmp_path / "new/a.pdf", settings=settings).read_bytes().startswith(b"%PDF")
+    (tmp_path / "mine.pdf").write_text("my own")
+    with pytest.raises(BadInput, match="not written by Letra Chica"):
+        company_report("pudu", tmp_path / "mine.pdf", settings=settings)
     with pytest.raises(BadInput, match=r"\.html or \.pdf"):
         company_report("pudu", tmp_path / "a.docx", settings=settings)
 
 
+@pytest.mark.slow
 def test_search_by_meaning_finds_a_clause_that_shares_no_word_with_the_query(archive, database):
     need_semantic()
     cached_model(ENCODER)

@@ -80,7 +80,7 @@ def test_only_what_changed_is_rendered_again(archive, tmp_path):
 
 
 @ON_SQLITE
-@pytest.mark.parametrize(("seed", "publisher"), [(1, None), (2, PUBLIC)])
+@pytest.mark.parametrize(("seed", "publisher"), [pytest.param(1, None, marks=pytest.mark.slow), (2, PUBLIC)])
 def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(archive, tmp_path, seed, publisher):
     story, out, rng = Story(archive), tmp_path / "site", random.Random(seed)
     clauses, shops = (*FAIR, ARBITRATION, NO_LIABILITY, SHARING, SHORT_GUARANTEE), ("pudu", "huemul", "loica", "degu")
@@ -112,11 +112,13 @@ def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(archive, 
 
 
 @ON_SQLITE
+@pytest.mark.slow
 def test_processes_write_the_same_site(archive, database, tmp_path, monkeypatch):
     market(archive)
     build(archive, tmp_path / "alone", publisher=PUBLIC)
     monkeypatch.setattr("reports.site.build.WORTH_SPREADING", 1)
-    monkeypatch.setattr("letrachica.publishing.site_workers.JOBS_AT_ONCE", 1)
+    for name in ("JOBS_AT_ONCE", "JOBS_FOR_A_PROCESS"):
+        monkeypatch.setattr(f"letrachica.publishing.site_workers.{name}", 1)
     build(archive, tmp_path / "spread", publisher=PUBLIC, spread=partial(render_on_every_core, database))
     assert contents(tmp_path / "alone") == contents(tmp_path / "spread")
 

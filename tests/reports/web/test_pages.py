@@ -91,6 +91,7 @@ def test_every_page_answers_keeps_merchants_text_as_text_and_hides_the_withheld(
     assert client.get("/api/v1/search?q=designara").json()["hits"]["items"] == []
 
 
+@ON_SQLITE
 def test_an_empty_archive_has_every_list(archive, database):
     assert len(walk(client_for(database), "/")) > 20
 

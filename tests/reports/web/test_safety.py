@@ -23,7 +23,7 @@ def grade(client):
 def test_only_our_own_host_names_are_answered(archive, database):
     def answered(client):
         hosts = ["localhost:8000", "127.0.0.1", "[::1]:80", "Datos.Example", "otro.example", "192.0.2.7:8000"]
-        hosts += ["evil.example", "localhost.evil.example", "localhost@evil.example", "127.0.0.1/x", ""]
+        hosts += ["evil.example", "localhost.evil.example", "localhost@evil.example", "127.0.0.1/x", "", "web:8000"]
         return [host for host in hosts if client.get("/estilo.css", headers={"Host": host}).status_code == 200]
 
     loopback = ["localhost:8000", "127.0.0.1", "[::1]:80"]
@@ -31,7 +31,7 @@ def test_only_our_own_host_names_are_answered(archive, database):
     public = client_for(
         database, host="0.0.0.0", public_url="https://datos.example/lc", allowed_hosts="otro.example, b"
     )
-    assert answered(public) == [*loopback, "Datos.Example", "otro.example", "192.0.2.7:8000"]
+    assert answered(public) == [*loopback, "Datos.Example", "otro.example", "192.0.2.7:8000", "web:8000"]
 
 
 def test_without_a_token_nothing_can_be_written(database, finding):
