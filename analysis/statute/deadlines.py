@@ -33,7 +33,7 @@ _GOVERNOR = Phrase(
     "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence"
     "|caduca|expira)",
     "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|reponen?"
-    "|se suspende|se extiende|se prorroga|resol(?:ver*|ucion)|resuel*"
+    "|se suspende|se extiende|se prorroga|comienza|empieza|dej(?:a|e|ar)|esper(?:a|e|ar)|resol(?:ver*|ucion)|resuel*"
     "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
     "|anticipacion"
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
@@ -58,7 +58,8 @@ _FOR_THE_SELLER = Phrase(
     "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso"
     "|reclamo"
     "|presentacion|aprobacion|recibamos|confirmamos|servicio tecnico|bodega|taller)",
-    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~14 con prioridad",
+    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~14 con prioridad"
+    "|(?<=^ )(?:de uso|(?:tendras|recibiras|tienes) ~1 respuesta)",
 )
 _FOR_THE_CONSUMER = Phrase(
     "(?<=^ )~9 para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present|contact|retract"

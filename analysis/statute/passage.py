@@ -26,6 +26,8 @@ NEGATED_SUBJECT_REACH = 8
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE}}}(?!\S)|\S{{1,{LONGEST_SENTENCE}}}", re.DOTALL)
 _NEGATION = Phrase("no", "ni", "nunca", "jamas", "tampoco", "ningun*", "nada", "sin que")
 
+_NEGATIONS = {"no", "sin", "ni"}
+_CONDITION = Phrase("si|cuando|caso|aunque|mientras|de(?= $)")
 _NO_SUBJECT = Phrase("(?<=^ )ningun[oa]?(?! (?:caso|motivo|concepto))")
 _DENYING_HEADING = Phrase("(?:no|sin|excluid*) ~4 (?:garantia|cambio|devoluci|reembols|retract|respons|respond)*")
 _INLINE_ITEM = re.compile(r"[^;\s][^;]*")
@@ -81,6 +83,22 @@ class Passage:
     def affirms(self, phrase: Phrase) -> re.Match[str] | None:
         """As `says`, skipping what is negated."""
         return next((match for match in phrase.finditer(self.words) if not negated(match)), None)
+
+    def refuses(self, phrase: Phrase) -> re.Match[str] | None:
+        """As `says`, for a wording that denies: the "no" of "si no llega, lo devolvemos" denies no refund."""
+        match = self.says(phrase)
+        if not match or not self._is_stranded(match):
+            return match
+        return next((each for each in phrase.finditer(self.words) if not self._is_stranded(each)), None)
+
+    def _is_stranded(self, match: re.Match[str]) -> bool:
+        """Whether the match's last negation lies in a condition that ends before the match does."""
+        words = self.quote(match).lower().split()
+        last = max((place for place, word in enumerate(words) if word in _NEGATIONS), default=None)
+        if last is None or not any(word.endswith(",") for word in words[last:-1]):
+            return False
+        condition = " ".join([*self.written_before(match), *words[:last]]).rpartition(",")[2]
+        return bool(_CONDITION.search(spaced(condition)))
 
     def is_about(self, phrase: Phrase) -> bool:
         """Whether the sentence, the one before it or the heading names the subject."""

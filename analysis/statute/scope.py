@@ -110,8 +110,8 @@ _OTHER_THAN = Phrase(
 _MARKS = Phrase("golpes?|ray(?:adura|on)*|humedad|liquidos|caidas?|intervencion*")
 _OF_GOODS = Phrase("<goods>|<guarantee>")
 _SELLERS_DOING = Phrase(
-    "(?:aunque|aun (?:cuando|si|por|con)|incluso (?:si|cuando|por)|ni siquiera) ~9 "
-    "(?:nuestr[oa]s?|nosotros|<seller>|culpa|negligen*|bien|correct*|de fabrica|fallad*)",
+    "(?:aunque|aun (?:cuando|si|por|con|tratandose)|incluso (?:si|cuando|por)|ni siquiera) ~9 "
+    "(?:nuestr[oa]s?|nosotros|<seller>|culpa|negligen*|bien|correct*|de fabrica|fallad*|del sistema)",
     "(?:si|que|cuando|(?:error|falla|caida|culpa|negligencia|imprecision|causad|derivad|originad)* ~2 (?:de|por|en)) "
     "(?:nuestr[oa]s?|sus? propi[oa]s?|su(?= personal)) (?:propi[oa]s? )?(?:sistemas?|personal|emplead*|tecnicos?"
     "|servidor*"

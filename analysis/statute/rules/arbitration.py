@@ -8,6 +8,7 @@ from analysis.statute.trades import Trade
 
 _ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
 IMPOSED = Phrase(
+    f"(?:costos?|gastos|honorarios) del? {_ARBITRATION} ~2 <consumer_pays>",
     f"(?:somet|resuel|resolv|dirim|conoc|decid|sujet|solucion|zanj|fallad|design|acept)* ~14 {_ARBITRATION}",
     f"(?:{_ARBITRATION}|mediacion) ~2 (?:obligatori*|vinculante|forzos*)",
     f"(?:<must>|obligad*) ~8 (?:{_ARBITRATION}|mediacion)",

@@ -27,7 +27,8 @@ CHANGES_THEM = Phrase(
 )
 ARE_CHANGED = Phrase("(?<=^ )~6 (?:podran?|pueden?) ser (?:modificad|actualizad)*")
 IN_FORCE_AT_ONCE = Phrase(
-    "(?:cambios|modificacion*|nueva version) ~8 (?:vigencia|vigor|efectiv[oa]s?|efecto|regir*|rigen?|obligatori*) ~3 "
+    "(?:cambios|modificacion*|nueva version)(?! de (?!(?:est|l)[oa]s )) ~8 (?:vigencia|vigor|efectiv[oa]s?|efecto"
+    "|regir*|rigen?|obligatori*) ~3 "
     "(?:inmediat*|(?:desde|a partir de|con|tras|al momento de|en el momento de) ~2 publica*)"
 )
 CHANGES_THE_SERVICE = Phrase(
@@ -52,6 +53,7 @@ TERMS_CHANGE = Phrase(
 )
 TERMS = Phrase("<terms>")
 SUBSTITUTES = Phrase(
+    "<may> (?:prorrogar|postergar|aplazar) ~1 (?:el plazo de |la (?:fecha de )?)entrega",
     "<may> ~8 (?:sustitu*|reemplaz*|cambiar|modificar|alterar|variar) ~4 "
     "(?:itinerarios?|hoteles|fechas?(?! de (?:entrega|despacho))|artistas?|planes|plan|prestaciones|coberturas?"
     "|horarios?(?! de atencion)|hora de|sedes?|recinto|malla|grilla|programacion)",
@@ -156,7 +158,8 @@ def _spared_nearby(passage: Passage) -> bool:
 RULE = Rule(
     check,
     cues=(
-        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar editad reescrib adaptar version",
+        "modifi cambi actuali alter enm vari reemplaz sustitu corregi reform revisar editad reescrib adaptar version "
+        "prorrogar postergar aplazar",
         f"{POWER_CUES} posib decid actualizaremos modificaremos cambiaremos sujet sin vez cualquier cuando "
         "inmediat publica modificara actualizara cambiara revisar",
     ),

@@ -18,7 +18,8 @@ _DISLIKE = (
 )
 REFUSED = Phrase(
     f"sin {_RETURN} por ~1 {_DISLIKE}|{_DISLIKE} ~5 no (?:es|son) (?:causal|motivo)* ~1 {_RETURN}",
-    f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|pod|hay)* ~5 {_RETURN} ~10 {_DISLIKE}",
+    f"no (?:se )?(?:acept|realiz|hac|har|admit|ofrec|efectu|proced|aplic|pued|pod|hay)* (?!preguntas|cobros|costo"
+    f"|cargo|limite|problema)~5 {_RETURN} ~10 {_DISLIKE}",
     f"{_RETURN} ~2 no (?:se )?(?:acept|realiz|admit|proced|aplic)* ~12 {_DISLIKE}",
     "(?:compra*|contratos?) ~12 no (?:se )?(?:pod|pued)* ~2 (?:termin*|dej* sin efecto) ~3 unilateral*",
     "<consumer> no (?:podra|puede|(?:tiene|tendra) ~1 (?:derecho|facultad) (?:a|de)) "
@@ -77,7 +78,7 @@ def _narrowing(passage: Passage) -> Breach | None:
     found = periods(passage.words)
     if any(period.days >= DAYS_TO_WITHDRAW for period in found) and passage.says(AFTER_A_TIME):
         return None
-    if match := passage.says(REFUSED):
+    if match := passage.refuses(REFUSED):
         return Breach("withdrawal-right.excluded", match, BROAD)
     if match := passage.says(NO_WAY_BACK) or (None if passage.says(AFTER_A_TIME) else passage.says(ONLY_IF_FAULTY)):
         return Breach("withdrawal-right.excluded", match, SUGGESTIVE if passage.lead_in else ARGUABLE)

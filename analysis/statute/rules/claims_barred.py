@@ -55,7 +55,7 @@ def check(passage: Passage) -> Answer:
 
 
 def _narrowing(passage: Passage) -> Breach | None:
-    if (match := passage.says(BARRED)) and not passage.introduces and " exista " not in match[0]:
+    if (match := passage.refuses(BARRED)) and not passage.introduces and " exista " not in match[0]:
         return Breach("rights-obstacle.claims-barred", match, ARGUABLE)
     if passage.says(MUST_REPORT) and passage.says(NOT_DELIVERED) and not passage.is_about(OWN_PERIOD):
         for period in periods(passage.words):

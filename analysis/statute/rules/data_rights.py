@@ -16,7 +16,8 @@ REFUSED = Phrase(
     "(?:a su arbitrio|discrecion*) ~3 (?:acog|acept|rechaz)*",
 )
 CHARGED = Phrase(
-    "(?:tiene|tendra)n? un (?:costo|cargo|valor|precio)|previo pago|pagando|(?:debe|debera)s? pagar|se cobrara*",
+    "(?:tiene|tendra)n? un (?:costo|cargo|valor|precio)|previo pago|pagando(?! atencion)|(?:debe|debera)s? pagar"
+    "|se cobrara*",
     "sujet[oa]s? (?:a|al) (?:un )?(?:cobro|pago|cargo)",
 )
 BURDENED = Phrase(

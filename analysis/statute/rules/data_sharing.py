@@ -11,7 +11,8 @@ _SHARE = (
 _OTHERS = (
     "(?:tercer[oa]s|(?:empresas|sociedades|companias) (?:relacionadas|del holding|asociadas|aliadas|del grupo"
     "|coligadas|controladas|vinculadas|afiliadas|que (?:integran|forman|componen)|de (?:su|nuestro) (?:grupo|holding))"
-    "|otras empresas|cualquier tercero|matriz|afiliadas|filiales|socios (?:comerciales|estrategicos)|aliad[oa]s"
+    "|otras empresas|cualquier (?:tercero|empresa)|matriz|afiliadas|filiales|socios (?:comerciales|estrategicos)"
+    "|aliad[oa]s"
     "|anunciantes|partners|auspiciadores)"
 )
 SHARES = Phrase(
@@ -68,7 +69,7 @@ RULE = Rule(
     check,
     cues=(
         "datos informacion antecedentes habitos",
-        "tercer companias empresas sociedades filiales afiliadas matriz socios aliad anunciantes partners "
+        "tercer companias empresa sociedades filiales afiliadas matriz socios aliad anunciantes partners "
         "auspiciadores dicom "
         "equifax boletin morosidad",
     ),

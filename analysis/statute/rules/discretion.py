@@ -16,7 +16,8 @@ CONTENT = Phrase(
     "|publicaciones)|cualquier (?:contenido|publicacion))"
 )
 PROGRAMME_ENDS = Phrase(
-    "(?:puntos|beneficios|millas) (?:podran?|pueden?) ~2 (?:termin|elimin|cancel|anul|suspend|modific)* ~3 <at_will>"
+    "(?<!cliente )(?<!socio )(?:podra|podremos|podemos) (?:poner termino al|terminar el) programa ~3 <at_will>",
+    "(?:puntos|beneficios|millas) (?:podran?|pueden?) ~2 (?:termin|elimin|cancel|anul|suspend|modific)* ~3 <at_will>",
 )
 AT_WILL = Phrase("<no_reason>|<no_notice>")
 SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*")

@@ -20,14 +20,19 @@ TIED = Phrase(
     f"no (?:podra|puede) {_TAKE} ~4 seguros? ~6 (?:distint|otra)*",
 )
 LOAN = Phrase("credito|prestamo|mutuo|financiamiento|avance|acreedor|banco")
-FREE_CHOICE = Phrase("de su (?:eleccion|preferencia)|libremente|cualquier (?:compania|aseguradora)|voluntari*")
+FREE_CHOICE = Phrase(
+    "de su (?:eleccion|preferencia)|libremente|cualquier (?:compania|aseguradora|banco)|para (?:pagar|comprar)"
+    "|voluntari*"
+)
 REQUIRED_BY_LAW = Phrase("incendio|desgravamen|por ley|soap")
 NOT_SOLD_APART = Phrase(
     "no (?:se )?(?:puede|podra)n? ~1 (?:contrat|adquir)* ~2 (?:por separado|separadamente|individualmente)"
 )
+CROSS_DEFAULT = Phrase("cualquier (?:otra )?(?:obligacion|deuda) ~6 terceros ~4 exigible")
 GENERAL_MORTGAGE = Phrase("hipoteca ~6 (?:todas las|cualquier) ~1 obligacion* ~4 futuras?")
 AT_OWN_JUDGEMENT = Phrase(
-    "(?:comision*|cargos|tasas?|tarifas?|primas?) ~9 (?:que (?:el|la) <seller> (?:tenga vigentes?|determine|fije"
+    "(?:comision*|cargos|tasas?|tarifas?|primas?) ~9 (?:que (?:(?:el|la) <seller>|est[ea]) (?:tenga vigentes?"
+    "|determine|fije"
     "|establezca)"
     "|politicas comerciales)",
     "cierra ~5 (?:cuenta|tarjeta) ~3 (?:tasa|comision*) ~6 (?:subira|aumentara)*",
@@ -57,6 +62,8 @@ def check(passage: Passage) -> Answer:
     if passage.says(LOAN) and (match := passage.affirms(TIED)):
         lawful = passage.clause_says(FREE_CHOICE) or (passage.says(REQUIRED_BY_LAW) and " no " not in match[0])
         return LAWFUL if lawful else Breach("consumer-law.tied-sale", match, BROAD)
+    if match := passage.says(CROSS_DEFAULT):
+        return Breach("unilateral-termination.general", match, ARGUABLE)
     if match := passage.says(GENERAL_MORTGAGE):
         return Breach("consumer-law.general-mortgage", match, ARGUABLE)
     if (match := passage.says(AT_OWN_JUDGEMENT)) and passage.in_trade(Trade.FINANCE):

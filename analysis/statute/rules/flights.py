@@ -36,7 +36,7 @@ BOUGHT_LATE = Phrase("menos de (?:7|siete) dias|(?:despues|pasadas|transcurridas
 
 
 def check(passage: Passage) -> Answer:
-    if match := passage.says(KEEPS_TAXES):
+    if match := passage.refuses(KEEPS_TAXES):
         return LAWFUL if passage.says(TAXES_RETURNED) else Breach("forfeiture.boarding-taxes", match)
     if not passage.in_trade(Trade.FLIGHTS):
         return None

@@ -14,6 +14,7 @@ ABANDONED = Phrase(
     "abandon*|(?:pasa|queda)* (?:a|en) ~2 (?:propiedad|beneficio|poder)|desechad*|rematad*|desguace|donar*|donad*"
     "|dad[oa]s? de baja|reciclad*"
 )
+CHARITY = Phrase("%|por ciento|utilidades|ganancias")
 LEFT_WITH_THE_SELLER = Phrase(
     "repara*|servicio tecnico|soporte tecnico|taller|lavander*|estadia|equipos? no retirados?"
 )
@@ -21,11 +22,11 @@ _MONEY = (
     "(?:pagad[oa]|abonad[oa]s?|dinero|abonos?|pagos?|montos?|reserva|anticipo|saldos?|matricula|prima|pie|deposito)"
 )
 KEEPS = Phrase(
-    "(?:no|ni|sin|jamas|nunca) ~5 (?:<refund>|devolucion*|devuelt[oa]s?|devuelven?|devolver(?:a|an|emos)?|restitui*"
-    "|restituye)|ningun* ~2 (?:<refund>|devolucion)|ningun pago ~2 reembolsable",
+    "<no_refund>|ningun* ~2 (?:<refund>|devolucion)|ningun pago ~2 reembolsable|<refund> ~2 no (?:es|sera) "
+    "(?:posible|procedente)",
     f"(?:pierde*|perder*|perdida) ~4 {_MONEY}|{_MONEY} ~8 (?:queda|pasa)* (?:a|en|para) (?:beneficio|poder|favor de la"
     f"|la <seller>)",
-    f"(?:hara|hace) suy[oa]|(?:retendra|conservara|retiene|conserva|retener) ~3 {_MONEY}",
+    f"(?:hara|hace) suy[oa]s?|(?:retendra|conservara|retiene|conserva|retener) ~3 {_MONEY}",
     "(?:excluid[oa]|sin incluir|menos|descontad[oa]|no asi|excepto|salvo) ~1 (?:cargo|comision) (?:por|de) "
     "(?:servicio|venta)",
 )
@@ -56,6 +57,9 @@ BARE = Phrase(
     "(?<=^ )(?:el|la) (?:abono|reserva|matricula|inscripcion|pago|anticipo) no (?:es|sera) reembolsable(?= $)",
     "(?<=^ )no (?:se |hay |habra |existen )(?:(?:realiz|hac|har|efectu|acept)* )?(?:reembolsos|devoluciones de dinero)",
 )
+AS_A_PENALTY = Phrase(
+    "(?:retener|retendra|hara suy[oa]s?) ~1 (?:todo lo pagado|(?:las |los )?(?:sumas|montos) (?:entregad|pagad)*)"
+)
 SERVICE_FEE = Phrase("(?:cargos?|comision|tarifa) (?:por|de) (?:servicio|venta|emision)")
 NO_NEED_TO_ASK = Phrase(
     "(?:no|sin) (?:tendras? que|tienes? que|necesi*|es necesario) ~2 (?:pedir|solicitar)|ya (?:tomad|prestad|usad"
@@ -73,19 +77,20 @@ KEEPS_BOTH = Phrase(
 )
 PREPAID = Phrase(
     "gift ?cards?|tarjetas? (?:de )?regalo|notas? de credito|prepag*|saldo (?:a favor|cargado|no utilizado)|billetera",
-    "dinero cargado|sesiones pagadas|(?:diferencia|saldo|monto) no (?:utilizad|usad|consumid)*",
+    "dinero cargado|sesiones pagadas|(?:diferencia|saldo|monto|cupones) no (?:utilizad|usad|consumid)*",
 )
 LAPSES = Phrase(
     "(?:saldos?|montos?|diferencia|dinero|valor|remanente) ~10 (?:se (?:pierde|perdera|extingu*)|caduca*|queda* para "
     "la)",
     "(?:caduca|pierde|perdera)* ~2 (?:saldo|diferencia|remanente)|(?:caduca|expira|vence)* ~14 (?:sin|no|ni) ~4 "
     "<refund>|vencid* ~8 ni (?:se )?<refund>",
-    "sesiones pagadas ~2 caduca*|inactividad ~6 (?:descont|cobr)*",
+    "no utilizad* ~5 no (?:sera|seran) reembolsad*|sesiones pagadas ~2 caduca*|inactividad ~6 (?:descont|cobr)*",
 )
 EXPIRES = Phrase("caduca*|expira*|vence*|vigencia de")
 RECOVERABLE = Phrase("renov*|renuev*|(?:puedes?|podras?) (?:pedir|solicitar)|gratuit*|promocional*")
 OUTAGE = Phrase(
-    "interrup*|interrumpid*|cortes?|caidas?|cierre temporal|suspension (?:del servicio|de (?:las )?clases)"
+    "interrup*|interrumpid*|cortes? ~14 (?:servicio|suministro|luz|agua|gas|internet|energia|fibra|senal|programad*"
+    "|suscriptor)|caidas?|cierre temporal|suspension (?:del servicio|de (?:las )?clases)"
     "|sin (?:servicio|suministro)"
 )
 STILL_CHARGED = Phrase(
@@ -113,7 +118,11 @@ def check(passage: Passage) -> Answer:
 
 
 def _abandoned(passage: Passage) -> Answer:
-    if not passage.says(ABANDONED) or not (passage.is_about(LEFT_WITH_THE_SELLER) or passage.in_trade(Trade.REPAIRS)):
+    if (
+        not passage.says(ABANDONED)
+        or passage.says(CHARITY)
+        or not (passage.is_about(LEFT_WITH_THE_SELLER) or passage.in_trade(Trade.REPAIRS))
+    ):
         return None
     found = periods(passage.words)
     if not found:
@@ -152,7 +161,7 @@ def _kept(passage: Passage) -> Answer:
     deducts = passage.says(REFUNDS) and passage.affirms(DEDUCTS)
     if deducts and (unperformed or passage.says(SELLERS_CANCELLATION)):
         return Breach("forfeiture.general", deducts, ARGUABLE)
-    match = passage.says(KEEPS)
+    match = passage.refuses(KEEPS)
     if not match:
         return None
     if passage.says(NO_NEED_TO_ASK):
@@ -171,6 +180,8 @@ def _kept(passage: Passage) -> Answer:
         return Breach("forfeiture.no-refunds", match, ARGUABLE if passage.says(FOR_CAUSE) else BROAD)
     if passage.says(BARE) and Trade.GOODS not in passage.context.trades:
         return Breach("forfeiture.no-refunds", match, ARGUABLE)
+    if passage.says(AS_A_PENALTY):
+        return Breach("forfeiture.general", match, ARGUABLE)
     return Breach("forfeiture.no-refunds", match, SUGGESTIVE) if passage.says(SERVICE_FEE) else None
 
 

@@ -58,6 +58,8 @@ OR_ANOTHER = Phrase(
     "o (?:bien )?(?:a |al |ante |en |de )?(?:los|el|aquellos|cualquier otr[oa]) (?:del?|que|donde|ciudad|comuna"
     "|tribunal)"
 )
+OTHER_BUSINESS = Phrase("despach*|repart*|cobertura|inscrit*|sii|entreg* ~1 (?:datos|informacion)|orden judicial")
+DISPUTE = Phrase("controvers*|disput*|conflict*|litig*|pleito*|demand*|dificultad*|reclam*|somet*|competen*")
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
 CHOICE_WAIVED = Phrase(
     "prescindencia|(?<!sin )renunci*|cualquiera (?:que )?sea|sin importar|independiente*|con exclusion"
@@ -84,6 +86,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL if passage.says(CHILEAN_COURTS) else None
     if not waived and (passage.clause_says(CHOICE_KEPT) or passage.says(NOT_WAIVED) or OR_ANOTHER.follows(match, 9)):
         return LAWFUL
+    if passage.says(OTHER_BUSINESS) and not passage.says(DISPUTE):
+        return None
     grade = ARGUABLE if passage.clause_says(GENERAL_SAVING) else PLAIN if place else BROAD
     return Breach("forum-choice.abroad" if abroad else "forum-choice.named-place", match, grade)
 

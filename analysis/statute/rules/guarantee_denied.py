@@ -36,7 +36,10 @@ NO_RETURNS = Phrase(
     "(?:ventas?|compras?) (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
     "(?:son|es|seran?|considera*|como) (?:de )?ventas? (?:final*|definitiv*)",
 )
-DOUBLE_DENIAL = Phrase("no (?:estan?|quedan?) (?:excluid|exent)*|(?<=^ )ningun* ~5 sin garantia")
+DOUBLE_DENIAL = Phrase(
+    "no (?:estan?|quedan?) (?:excluid|exent)*|(?<=^ )ningun* ~5 sin garantia|(?<!no )(?:tienen?|mantienen?) "
+    "(?:la |su )?garantia legal"
+)
 ON_SALE = Phrase("<on_sale>")
 GOODS_ON_SALE = Phrase("<goods> ~2 <on_sale> (?:ni|y|o)")
 RETURNS = Phrase("devol*|devuel*|<refund>")
@@ -106,7 +109,7 @@ HEDGES = Phrase(
 
 
 def check(passage: Passage) -> Answer:
-    no_guarantee, no_returns = passage.says(NO_GUARANTEE), passage.says(NO_RETURNS)
+    no_guarantee, no_returns = passage.refuses(NO_GUARANTEE), passage.refuses(NO_RETURNS)
     denial = no_guarantee or no_returns
     if (priced := passage.affirms(AT_A_PRICE)) and not passage.says(AFTERWARDS):
         return Breach("legal-guarantee.at-a-price", priced, BROAD)

@@ -31,7 +31,8 @@ FAULTS_HEADING = Phrase("<guarantee>|<fault>|danad*|equivocad*|errone*|errores e
 OTHER_COVER = Phrase(
     "<second_hand>|<perishable>",
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
-    "(?:sobre|ademas de|despues de|suman? a) (?:los|la) ~2 legal*|(?:deposito|boleta|cheque|monto) (?:de|en) garantia",
+    "(?:sobre|ademas de|despues de|suman? a) (?:los|la) ~2 legal*|(?:deposito|boleta|cheque|monto) (?:de|en) garantia"
+    "|arrendatari*|renta",
 )
 CALLED_LEGAL = Phrase(
     "(?<!ademas de la )(?<!a la )garantia legal(?: (?:minima|de|es|por|para|los|primeros|la|cual|que|rige|dura"

@@ -36,7 +36,9 @@ ONLY_EXCHANGE = Phrase(
     f"|realizamos |hacemos |contempla |comprende |ofrece |un |una ){{0,5}}{REMEDY}"
 )
 # "Solo se cambia por falla" limits the reason, not the remedy.
-ONLY_FOR_FAULTS = Phrase("<only> ~3 cambi* ~3 (?:por|si|caso de|cuando|con|que) ~3 <fault>")
+ONLY_FOR_FAULTS = Phrase(
+    "<only> ~3 cambi* ~3 (?:por|si|caso de|cuando|con|que|presentando) ~3 (?:<fault>|boleta|ticket|etiqueta*)"
+)
 SELLER_CHOOSES = Phrase(
     f"{REMEDY} ~6 segun (?:lo )?(?:determine|estime|decida|defina)(?! (?:el |la )?<consumer>)",
     "a (?:nuestr[oa]|(?:exclusiv[oa] |sol[oa] )?(?:criterio|eleccion|discrecion|juicio|opcion) "
@@ -70,7 +72,8 @@ MEANS_OF_PAYMENT = Phrase("en (?:efectivo|tiendas?|dinero efectivo)|cuentas? de 
 CONSUMER_HAS_A_SAY = Phrase("<consumer>|tu|puedes|podras|su eleccion")
 OTHER_COVER = Phrase("<keeps_rights>|garantia (?:extendida|adicional|voluntaria|comercial)")
 REPAIR_FIRST = Phrase(
-    "(?:primero|primera instancia|primer lugar|primera opcion|siempre) ~5 (?:repar(?:ar*|ad*|acion)|reponer)",
+    "(?:primero|primera instancia|primer lugar|primera opcion|siempre(?! intent| busc| procur| trat)) ~5 "
+    "(?:repar(?:ar*|ad*|acion)|reponer)",
     "repar* ~2 (?:primero|en primera instancia)",
     "(?:si|caso de|cuando|caso que) ~5 no ~4 (?:repar*|arregl*) ~14 (?:cambi*|reempla*|devol*|reembols*|repo[ns]*)",
     "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~8 no ~4 (?:repar*|arregl*)",
@@ -106,7 +109,7 @@ def check(passage: Passage) -> Answer:
         and (cut := passage.affirms(DEDUCTS))
     ):
         return Breach("legal-guarantee.deduction", cut, BROAD)
-    no_refund = None if passage.says(MEANS_OF_PAYMENT) and not passage.says(FAULT) else passage.says(NO_REFUND)
+    no_refund = None if passage.says(MEANS_OF_PAYMENT) and not passage.says(FAULT) else passage.refuses(NO_REFUND)
     decides = " o " in passage.words and sellers_power(passage, DECIDES)
     if decides and not (passage.clause_says(CONSUMER_HAS_A_SAY) or passage.clause_says(OTHER_COVER)):
         return Breach("legal-guarantee.seller-chooses", decides, BROAD)

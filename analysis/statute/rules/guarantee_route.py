@@ -12,7 +12,7 @@ TO_THE_MAKER = Phrase(
     "|hacer|exig|entender|llev|ped)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial"
     "|del fabricante|de la marca))",
     "(?:dirijase|dirigete|contacte|contacta|acuda|acude|comuniquese|comunicate) ~5 (?:fabricantes?|importador*|marca)",
-    "(?<!compramos )(?<!otorgada )(?<!respaldada )(?<!importamos )(?:directamente|<only>) (?:con|ante|al|a|por|en) "
+    "(?<![ae]mos )(?<!otorgada )(?<!respaldada )(?:directamente|<only>) (?:con|ante|al|a|por|en) "
     "(?:el |la |los |las |cada |su )?(?:fabricantes?|importador*|marcas?|servicios? tecnicos?)",
     "(?:responsabilidad|cargo) (?:exclusiv[oa] |directa )?(?:del|de la|de cada|de los) "
     "(?:fabricantes?|marcas?|importador*)",
@@ -32,7 +32,8 @@ ALSO_THE_SELLER = Phrase(
     "(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
 )
 COSTS = Phrase(
-    "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra|repuestos|piezas) ~16 <consumer_pays>",
+    "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra|repuestos|piezas|informe) ~16 "
+    "<consumer_pays>",
     "<consumer_pays> ~8 (?:<freight>|revision|diagnostico|mano de obra)",
     "(?:envi(?:ar*|ad*)|hacer llegar|remit*|despach(?:ar*|ad*)) ~9 (?:a|por) (?:su|tu) (?:propi[oa] "
     ")?(?:cost[oa]|cargo|cuenta)",
@@ -44,6 +45,10 @@ ONE_PLACE = Phrase(
     "|oficina central)"
 )
 OTHER_WAYS = Phrase("o (?:en|a|bien|solicit*|envi*)|retir*|cualquier*")
+SENDING_BACK = Phrase(
+    "<fault>|tecnico|devol*|cambi*|repar*|revision|diagnostico|(?:por|de|en|para|la|las|o|y|a) "
+    "(?:la |las )?<guarantee>|hacer llegar"
+)
 SELLER_PAYS = Phrase(
     "sin (?:ningun )?(?:costo|cargo)|gratis|gratuit*|(?:nuestr[oa]|de la <seller>) (?:cargo|cuenta|costo)",
     "(?:cargo|cuenta) (?:nuestr[oa]|de la <seller>|del <seller>)",
@@ -74,6 +79,8 @@ def check(passage: Passage) -> Answer:
         no_fault = passage.says(NO_FAULT) and not passage.says(BOTH)
         if no_fault or passage.clause_says(SELLER_PAYS) or (not named and passage.is_about(NO_FAULT)):
             return LAWFUL
+        if not passage.is_about(SENDING_BACK):
+            return None
         return Breach("legal-guarantee.freight", match, BROAD if named else ARGUABLE)
     return None
 
@@ -83,7 +90,7 @@ RULE = Rule(
     cues=(
         "fabricante importador marca tecnic envio despacho flete traslado transporte retiro courier reenvio "
         "encomienda revision diagnostico evaluacion obra envia llegar remit despacha deriva proveedor matriz central "
-        "repuestos piezas",
+        "repuestos piezas informe",
     ),
     clears=("legal-guarantee",),
     unless=(consumers_fault, optional),

@@ -19,7 +19,8 @@ LEAVING = Phrase(
 SELLER_ENDS = Phrase("<may> ~2 (?:terminar|cancelar|poner termino|dar de baja)")
 BURDEN = Phrase(
     "(?:<only>|<must>|requier*|exig*|requisito) ~12 (?:presencial*|personalmente|en persona|carta (?:certificada"
-    "|notarial)|notari*|en (?:la |una |nuestras? |las )?(?:sucursal*|oficinas?|casa matriz|sede))",
+    "|notarial)|notari*|(?:en|(?:concurrir|acudir|ir) a) (?:la |una |nuestras? |las )?(?:sucursal*|oficinas?"
+    "|casa matriz|sede))",
     "no (?:se )?(?:acept|admit|proces|recib)* ~6 (?:telefon*|correo|internet|web|email|en linea)",
 )
 DEBTS = Phrase(

@@ -13,6 +13,7 @@ CAP = Phrase(
     "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
     "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa|danos directos|seguros|abonad*|repetir)",
+    "(?:pagara|indemnizara|indemnizaremos|pagaremos) ~1 (?:un maximo|como maximo|a lo mas)",
     "ningun caso ~3 responsabilidad ~70 (?:exced|super|sobrepas|sera mayor)*",
     "(?:indemniz|devolver|pagar|cubrir|respond|compens)* ~8 (?:solo )?hasta (?:por |un maximo de )?~3 (?:veces|monto"
     "|equivalente|\\$|uf)",
@@ -31,9 +32,10 @@ ONLY_GRAVE_FAULT = Phrase(
 SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
 AS_IS = Phrase(
     "(?:proporcion|enajen|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
-    "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como (?:esta|estan)(?! (?:establecid|indicad|dispuest"
-    "|previst|senalad|descrit)*)|en (?:el|su) estado actual|en el estado en "
-    "que)(?! (?:fue|fueron|se (?:ofrec|descri|anunci|public|muestr)*|aparec*|figura*|lo ))",
+    "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como (?:esta|estan)|en (?:el|su) estado actual"
+    "|en el estado en "
+    "que)(?! (?:fue|fueron|se (?:ofrec|descri|anunci|public|muestr)*|aparec*|figura*|lo|(?:establecid|indicad|dispuest"
+    "|previst|senalad|descrit|publicad)*) )",
     "sin ~2 garantias? ~4 (?:ningun tipo|ninguna (?:clase|especie)|expresas?|implicitas?)",
     "no (?:se )?(?:otorg|ofrec|da|brind|entreg|conced|hac)* (?:ningun* (?:tipo de )?garantia*|garantias? (?:alguna|de "
     "ningun*)) ~12 (?:expresas?|implicitas?|sitio|portal|plataforma|web|contenidos?|funcionamiento|informacion)",
@@ -60,7 +62,8 @@ SAVING = Phrase(
     "|<keeps_rights>"
 )
 OTHER_REGIME = Phrase(
-    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>"
+    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>|responsabilidad de "
+    "pagar|(?:total|totalidad) del (?:dano|perjuicio)|fuera de nuestros"
     "|(?:suma|monto|capital) asegurad*"
 )
 HEDGES = Phrase(

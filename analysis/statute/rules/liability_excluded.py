@@ -114,7 +114,7 @@ HEDGES = Phrase(
 
 
 def check(passage: Passage) -> Answer:
-    match = passage.says(NOT_LIABLE)
+    match = passage.refuses(NOT_LIABLE)
     if not match:
         return None
     if passage.says(KEPT) or (not RELEASES.search(match[0] + " ") and _is_about_the_consumer(passage, match)):

@@ -25,7 +25,7 @@ RENEWS = Phrase("(?:renov|renuev|prorrog)* ~5 (?:automatica*|tacita*|sol[oa]s?|p
 NO_WAY_OUT = Phrase(
     "sin (?:posibilidad|opcion|derecho) ~3 (?:baja|desist*|cancel*|termin*|retir*)|sin que ~4 pueda (?:retir|cancel"
     "|termin)*",
-    "carta (?:certificada|notarial)|en persona|presencial*",
+    "(?:carta (?:certificada|notarial)|en persona|presencial*)(?! o )(?<! o en persona)",
 )
 NOTICE = Phrase("anticipacion|antelacion|antes del?")
 LEAVING = Phrase(
@@ -39,10 +39,11 @@ LEAVING = Phrase(
 _REST = "(?:cuotas|mensualidades|meses|primas|cargos fijos|rentas|periodos?)"
 PAYS_THE_REST = Phrase(
     f"(?:pag|cobr|deb|cuesta|exigible)* ~7 {_REST} ~3 (?:restantes?|que (?:falt|rest|qued)*|faltantes?|por vencer"
-    f"|futur[oa]s)",
+    f"|pendientes hasta|futur[oa]s)",
     "(?:pag|cobr|deb)* ~4 (?:arancel|importe|valor|precio) (?:anual )?(?:completo|total|integro)"
     "|arancel es indivisible",
     "(?:pag|cobr|deb)* ~2 (?:totalidad|total|100 %) del? ~1 (?:arancel|contrato|plan|ano|periodo)",
+    "obligacion de pag* ~1 subsist*",
     "no (?:l[oe] )?(?:libera|exime)* ~5 (?:pago|pagar) ~3 (?:cuotas|arancel|mensualidades)",
 )
 PENALTY = Phrase("multas?|penalizacion*|penalidad*|clausula penal|cargo por termino")
@@ -88,7 +89,7 @@ RULE = Rule(
         "inscri suscri afiliad incorpor adherid defecto automatica marcad premarcad seleccionad preseleccionad "
         "cobrarse "
         "renov renuev prorrog anticipad retir abandon deje renunci desist salir baja termin cancel anula rescind "
-        "permanencia arancel",
+        "permanencia arancel subsist",
     ),
     clears=("lock-in",),
 )

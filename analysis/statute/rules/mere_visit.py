@@ -10,7 +10,8 @@ from analysis.statute.scope import third_party_site
 _VISIT = (
     "(?:naveg*|visit(?!antes? )*|acced*|acceso|ingres*|entr(?:ar|a|as|e)|usar*|uso|usa|usas|usando|utiliz*|utilice*"
     "|permanec*|permanencia|explorar|consultar*|interact*|abrir|ver|recorr*)"
-    "(?! (?:[a-z]+ ){0,2}(?:datos|cupon*|codigos?|tarjetas?|claves?|correo|formulario|pedido|gift|pasarela) )"
+    "(?! (?:[a-z]+ ){0,2}(?:datos|cupon*|codigos?|tarjetas?|claves?|correo|formulario|pedido|gift|pasarela|webpay"
+    "|paypal|transbank|mercado pago) )"
 )
 _ACCEPTS = (
     "(?:acept(?:a|as|an|o|ando|ad[oa]s?|acion|aste)|(?<!sin )(?<!podra )(?<!podras )(?<!puede )(?<!para )(?<!de "

@@ -9,7 +9,8 @@ from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
     "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|(?:reversa|anulacion|cancelacion) del? "
-    "(?:pago|cobro|cargo)|cancelarl[oa]s?|anularl[oa]s?|cancela* el envio",
+    "(?:pago|cobro|cargo)|cancelarl[oa]s?|anularl[oa]s?|cancela* el envio|derecho (?:de|a) no (?:despachar|entregar"
+    "|vender)",
     "no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|(?:precio|valor) (?:correcto|real))|pagar la diferencia",
     "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*",
@@ -55,7 +56,7 @@ NOT_BINDING = Phrase(
     "precios? ~4 sujet[oa]s? a (?:confirmacion|revision|verificacion) ~2 (?:posterior*|despues|luego)",
     "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
     "|en caja|del sistema)",
-    "(?:publicidad|folletos?|catalogos?|ofertas|anunciado|fichas?|maquetas?) ~9 "
+    "(?:publicidad|folletos?|catalogos?|ofertas|anunciado|fichas?|maquetas?|precios publicados) ~9 "
     "(?:no (?:nos )?(?:obliga|vincula|compromete)*"
     "|no (?:es|son) vinculantes?|no constituyen? (?:una )?oferta)",
     "(?:plazos|fechas?|tiempos) ~12 (?:referencial*|estima*|sugerid*) ~9 "

@@ -25,6 +25,7 @@ ALREADY_AGREED = Phrase(
     "(?:tambien a|de una?|sobre) ~2 (?:<order>|<goods>) ya (?:confirmad|pagad|comprad)*",
     "entre ~4 (?:pago|compra) y ~4 (?:entrega|despacho)",
 )
+DEPENDS = Phrase("(?<=^ )(?:segun|dependiendo|en funcion|de acuerdo)")
 AGREED = Phrase("confirmad*|pagad*|ya")
 AT_WILL = Phrase("<at_will>")
 LAWFUL_RISE = Phrase(
@@ -41,6 +42,8 @@ def check(passage: Passage) -> Answer:
     match = added or sellers_power(passage, RAISES) or passage.says(RISES)
     if not match or " no " in match[0]:
         return None
+    if DEPENDS.follows(match, 3) and not passage.says(AT_WILL):
+        return LAWFUL
     reason = "price-change.added-charges" if added else "price-change.at-will"
     if passage.says(ALREADY_AGREED) and " no " not in passage.words:
         return Breach(reason, match)

@@ -33,9 +33,8 @@ OWN_RISK = Phrase(
 )
 EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(
-    "<force_majeure> ~25 (?:(?:no|sin) (?!pudier)~5 <refund>|(?:seguir|continuar)* pagando"
-    "|<consumer_pays>(?<!por pagar))",
-    "(?:no|sin) ~4 <refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
+    "<force_majeure> ~25 (?:<no_refund>|(?:seguir|continuar)* pagando|<consumer_pays>(?<!por pagar))",
+    "<no_refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
     "<force_majeure> ~22 no (?:existira|habra|tendra|dara) derecho ~9 (?:devolucion*|<refund>)",
 )
 BEARS_HARM = Phrase(
@@ -46,7 +45,7 @@ BEARS_HARM = Phrase(
     "|corre* por (?:su|tu) cuenta)",
     "<harm> ~9 l[oa]s? (?:asume|soporta|absorbe)s? (?:tu|usted|el <consumer>)",
 )
-THE_SERVICE = Phrase("sitio|portal|plataforma|servicios?|aplicacion|instalaciones|web|contenido")
+THE_SERVICE = Phrase("sitio|portal|plataforma|servicios?|aplicacion|instalaciones|web|contenido|espectaculo|evento")
 ONCE_RECEIVED = Phrase("(?:desde|una vez|a partir de|despues de) ~3 (?:recib*|recepcion)")
 REFUNDED = Phrase("(?<!no )(?:reembolso|devolucion) (?:total|integr[oa]|complet[oa])")
 UNAUTHORISED = Phrase(
@@ -63,7 +62,7 @@ HEDGES = Phrase(
 def check(passage: Passage) -> Answer:
     if (match := passage.says(IN_TRANSIT)) and not passage.says(CONSUMERS_CHOICE):
         return Breach("external-risk.transit", match, BROAD)
-    if (match := passage.says(FORCE_MAJEURE)) and not passage.says(REFUNDED):
+    if (match := passage.refuses(FORCE_MAJEURE)) and not passage.says(REFUNDED):
         return Breach("external-risk.force-majeure", match, ARGUABLE)
     if match := passage.says(UNAUTHORISED):
         return Breach("external-risk.unauthorised-use", match, ARGUABLE)

@@ -25,6 +25,7 @@ IS_ENDED = Phrase(
 # In Chile "cancelar" also means to pay.
 PAYING = Phrase("cancelar ~12 (?:con|mediante|via|por) (?:tarjetas?|transferencia|efectivo|webpay)")
 OTHER_OBJECT = Phrase("cantidades|contenidos?|comentarios?|publicaciones|enlaces?")
+BEFORE_A_DATE = Phrase("hasta ~3 antes")
 BY_THE_SELLER = Phrase(
     "(?:por|cuando) (?:la |el )?<seller>|<no_notice>|nuestr[oa] ~2 (?:criterio|discrecion)|sin ~2 causa"
 )
@@ -56,7 +57,7 @@ def check(passage: Passage) -> Answer:
     match = sellers_power(passage, ENDS) or (passage.says(BY_THE_SELLER) and passage.says(IS_ENDED))
     if not match:
         return LAWFUL if any(is_consumers(passage, verb) for verb in ENDS.finditer(passage.words)) else None
-    if OTHER_OBJECT.search(match[0] + " ") or passage.says(PAYING):
+    if OTHER_OBJECT.search(match[0] + " ") or passage.says(PAYING) or passage.says(BEFORE_A_DATE):
         return None
     if passage.says(WHATEVER_THE_REASON):
         return Breach("unilateral-termination.at-will", match)

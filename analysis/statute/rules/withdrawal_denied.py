@@ -11,7 +11,7 @@ DENIED = Phrase(
     "|hab|tien|tendr|cuent|goz|pod|pued|acept|admit|otorg|ofrec|reconoc|contempl|adhier|adher|acog|conced|permit"
     "|consider|asist|inclu|brind|entreg|adscrib|somet|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid"
-    "|podra|corresponde)*",
+    "|podra (?:ejerc|ser ejerc|invoc|hacer)|corresponde)*",
     "(?:exclu[iy]*|exclusion (?:expresa )?del?|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
     "<may> (?:suspender|negar|rechazar) el derecho (?:a|de) <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente"
     "|inaplicable)|no (?:otorgar|ofrecer|conceder|aplicar) ~4 <withdrawal>",
@@ -19,6 +19,7 @@ DENIED = Phrase(
 DECLARED = Phrase("(?:declar|dispon|inform|establec|constancia|acept|entiend|reconoc)* ~6 que no ~8 <withdrawal>")
 _BOX = "(?:caja|envase|embalaje|empaque|paquete)"
 BOX_OPENED = Phrase(
+    "<must> ~3 (?:sellad[oa]s?|sin abrir) ~5 <withdrawal>|<withdrawal> ~6 <must> ~3 (?:sellad[oa]s?|sin abrir)",
     f"<withdrawal> ~2 <only> ~8 {_BOX} ~2 no ~2 abiert[oa]|no (?!pierd|perder)~4 <withdrawal> ~8 (?:abiert[oa]"
     f"|abr[ie]*) ~1 {_BOX}",
     f"(?:abiert[oa]|abr[ie]*|apertura) ~1 {_BOX} ~6 (?:no|pierde|impide) ~3 <withdrawal>",
@@ -47,7 +48,8 @@ EXCEPTED = Phrase(
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
     "no ~3 (?:costo|cobr*|necesari*)|irrenunciable|pero|aunque|no obstante|sin embargo",
-    "excepcion*|tendra por|(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
+    "excepcion*|tendra por|(?<!no )(?<!se )(?<!ni )(?<!caso )(?<!tampoco )(?:puedes?|podras?) ejercer"
+    "|(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
 )
 # Returns for faults are the guarantee, and no substitute for the retracto; examples narrow nothing.
 NO_EXCEPTION = Phrase(
@@ -69,7 +71,7 @@ HEDGES = Phrase(
 def check(passage: Passage) -> Answer:
     if (sealed := passage.says(BOX_OPENED)) and not passage.is_about(MAY_NOT_BE_OPENED):
         return Breach("withdrawal-right.sealed", sealed, ARGUABLE)
-    match = passage.says(DENIED) or passage.says(DECLARED)
+    match = passage.refuses(DENIED) or passage.says(DECLARED)
     if not match or NOT_A_DENIAL.search(match[0] + " "):
         return None
     if passage.in_trade(Trade.FLIGHTS) and not passage.says(GOODS):

@@ -76,7 +76,11 @@ def check(passage: Passage) -> Answer:
         return Breach("withdrawal-right.short", windows[0].match, grade, {"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
         return Breach("withdrawal-right.fee", fee, BROAD if named and not passage.is_of_services() else ARGUABLE)
-    if (credit := passage.says(CREDIT)) and named and not (passage.clause_says(OPTIONAL) or passage.says(RIGHT_KEPT)):
+    if (
+        (credit := passage.refuses(CREDIT))
+        and named
+        and not (passage.clause_says(OPTIONAL) or passage.says(RIGHT_KEPT))
+    ):
         return Breach("withdrawal-right.credit", credit, BROAD)
     early = named and passage.says(GOODS) and not passage.says(RECEIPT) and passage.says(FROM_PURCHASE)
     if early and any(period.days == DAYS_TO_WITHDRAW for period in windows):
