@@ -12,7 +12,6 @@ from domain.outcomes import Outcome
 from letrachica.operations import backups
 from letrachica.publishing.serving import create_app
 from letrachica.research.studies import StudyRequest, list_studies, run_study
-from letrachica.research.study_route import study_router
 from letrachica.settings import load_settings
 from reports.studies.intervals import wilson
 from storage.archive import Archive
@@ -200,7 +199,7 @@ def test_bad_requests_are_named_and_freeze_nothing(story, tmp_path):
 
 def test_only_the_operator_can_download_a_study(story):
     def download(headers=None, **settings):
-        app = create_app(settings_of(story.archive, token="t" * 20, **settings), [study_router()])
+        app = create_app(settings_of(story.archive, token="t" * 20, **settings))
         with TestClient(app, "http://localhost") as client:
             return client.get("/en/estudio.xlsx?sector=finance&date=", headers=headers)
 
