@@ -29,11 +29,13 @@ _GOVERNOR = Phrase(
     "|(?:dar|de) aviso|report[ae]"
     "|(?:ser|sean?) (?:informad|reportad|notificad|reclamad|solicitad|ejercid|presentad|devuelt)*|reclamos?"
     "|reclamacion*|se (?:present|inform|report|solicit)[ae]|hacer (?:efectiva|valida|valer|uso)"
-    "|(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as|an)(?! (?:respuesta|solucion))|tenes"
+    "|(?<!tu )(?<!su )(?<!la )(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as"
+    "|an)(?! (?:respuesta|solucion))|tenes"
     "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence"
     "|caduca|expira)",
     "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|reponen?"
-    "|se suspende|se extiende|se prorroga|comienza|empieza|dej(?:a|e|ar)|esper(?:a|e|ar)|resol(?:ver*|ucion)|resuel*"
+    "|se suspende|se extiende|se prorroga|se (?:comunicara|guardara)|depositad*|extenderse|verse|disponible|comienza"
+    "|empieza|dej(?:a|e|ar)|esper(?:a|e|ar)|resol(?:ver*|ucion)|resuel*"
     "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
     "|anticipacion"
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
@@ -66,8 +68,15 @@ _FOR_THE_CONSUMER = Phrase(
     "|arrepent|comunic|pedir|acerc|dar aviso|elegir|optar)*"
 )
 _FOR_SOMETHING_ELSE = Phrase(
-    "(?<=^ )~10 para (?:recoger|contestar|poner|pagar|coordinar|gestionar|realizar la (?:revision|reparacion))",
+    "(?<=^ )~10 para (?:recoger|contestar|poner|pagar|coordinar|gestionar|realizar la (?:revision|reparacion)"
+    "|(?:su|la) (?:evaluacion|revision))",
     "(?<=^ )~1 (?:te|le) [a-z]+mos",
+)
+_SELLER_MUST = Phrase(
+    "(?<!a )(?<!de )(?<!en )(?<!con )(?<!por )(?:el|la) (?:<seller>|servicio tecnico) "
+    "(?:debe|debera|dispone|dispondra|cuenta con un plazo|contara|tiene un plazo|tendra)(?: [^ ]+){0,9}(?= $)",
+    "(?:plazo|tiempo) de respuesta(?: [^ ]+){0,6}(?= $)|(?:gestion|resolv|respond|contact|tramit)[ae]remos(?: "
+    "(?!si |siempre |solo |cuando )[^ ]+){0,9}(?= $)",
 )
 _FROM_THE_SALE = Phrase(
     "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
@@ -84,7 +93,7 @@ def role(period: Period) -> Role:
         return Role.SERVICE
     if _FOR_THE_CONSUMER.search(after):
         return Role.LIMIT
-    if _FOR_SOMETHING_ELSE.search(after):
+    if _FOR_SOMETHING_ELSE.search(after) or _SELLER_MUST.search(before):
         return Role.SERVICE
     governor = _last(before)
     if governor == "cover":

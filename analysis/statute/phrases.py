@@ -20,6 +20,7 @@ REMEMBERED_WORDS = 50_000
 _TOKEN = re.compile(r"[a-z]+|\d+(?:[.,:]\d+)*|[%$]")
 _FOOTNOTE = re.compile("(?<=[0-9s])[⁰¹²³⁴-⁹]+")  # folded, "3² meses" would be 32
 _NAME = re.compile(r"(?<!\?P)<([a-z_]+)>")
+_NOT_AFTER = re.compile(r"\(\?<!(?=[a-z])")  # "not after this word", and not after any word that ends so
 _GAP = re.compile(r"~(\d+) ")
 # A negation is skipped together with the word that it negates.
 _SKIPPED = "(?>(?:no|nunca|jamas) (?:(?:se|le|les|te|nos|es|son|sera|seran|queda|esta|estan) )?+[^ ]++ |[^ ]++ )"
@@ -45,6 +46,7 @@ class Phrase:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         source = _expand("|".join(self.wordings)).replace("*", "[a-z]*")
+        source = _NOT_AFTER.sub("(?<! ", source)
         return re.compile(" (?:" + _GAP.sub(rf"{_SKIPPED}{{0,\1}}?", source) + ")(?= )")
 
     def search(self, words: str) -> re.Match[str] | None:

@@ -12,7 +12,7 @@ from analysis.statute.rules import RULES
 from domain.taxonomy import categories
 
 # Raise it when the same data would give other findings or formal checks; a test of expected findings says when.
-REVISION = 1
+REVISION = 2
 
 
 def deciding_data() -> list[object]:

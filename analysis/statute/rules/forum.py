@@ -58,7 +58,7 @@ OR_ANOTHER = Phrase(
     "o (?:bien )?(?:a |al |ante |en |de )?(?:los|el|aquellos|cualquier otr[oa]) (?:del?|que|donde|ciudad|comuna"
     "|tribunal)"
 )
-OTHER_BUSINESS = Phrase("despach*|repart*|cobertura|inscrit*|sii|entreg* ~1 (?:datos|informacion)|orden judicial")
+OTHER_BUSINESS = Phrase("despachamos|repart*|cobertura|inscrit*|sii|entreg* ~1 (?:datos|informacion)|orden judicial")
 DISPUTE = Phrase("controvers*|disput*|conflict*|litig*|pleito*|demand*|dificultad*|reclam*|somet*|competen*")
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
 CHOICE_WAIVED = Phrase(

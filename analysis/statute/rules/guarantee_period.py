@@ -112,7 +112,9 @@ def check(passage: Passage) -> Answer:
     if not unknown:
         return LAWFUL
     # A short period beside a fault, which is no promise of the seller's, is seldom anything but a limit.
-    if (named or passage.heading_says(GUARANTEE)) and not _longer_nearby(passage, days):
+    if (named or (passage.heading_says(GUARANTEE) and unknown.days >= DAYS_NEARLY_ENOUGH)) and not _longer_nearby(
+        passage, days
+    ):
         grade = ARGUABLE if passage.says(LIMITS) or len(passage.text) < LONGEST_ROW else SUGGESTIVE
         return Breach("legal-guarantee.short", unknown.match, grade, {"period": unknown.wording, "legal": legal})
     return None

@@ -23,7 +23,11 @@ def check(passage: Passage) -> Answer:
     if match := passage.affirms(FIRST_STEP):
         return Breach("internal-dispute.general", match, ARGUABLE)
     match = passage.says(LAST_WORD)
-    return Breach("internal-dispute.final-word", match, ARGUABLE) if match and not passage.says(ARBITRATION) else None
+    return (
+        Breach("internal-dispute.final-word", match, ARGUABLE)
+        if match and not (passage.says(ARBITRATION) or passage.heading_says(ARBITRATION))
+        else None
+    )
 
 
 RULE = Rule(check, cues=("antes agotar inapelable definitiva final palabra apelacion recurso",))

@@ -33,7 +33,7 @@ NO_STOCK = Phrase(
 )
 CONSUMER_DECIDES = Phrase(
     "(?:<consumer>|puedes|podras) ~4 (?:eleg*|elig*|opt*|decid*|escog*)",
-    "(?:puedes|podras|<consumer> (?:podra|puede)) ~2 (?:anular|cancelar)",
+    "(?:puedes|podras|<consumer> (?:podra|puede)) ~3 (?:anul|cancel)*",
     "a (?:su|tu) eleccion|eleccion del <consumer>|prefier*|(?:ofrec|dar)* ~4 (?:opcion*|alternativas?)",
     "(?:elija|elijas|decida|decidas)",
 )
@@ -46,7 +46,7 @@ IN_THAT_CASE = Phrase(
     "(?:esto|eso|ello) (?:ocurr|suced|pas)*)"
 )
 LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
-UNPAID = Phrase("impag*|(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)")
+UNPAID = Phrase("impag*|(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)|pago ~2 rechazad*")
 # In a list of causes, a fair one does not excuse the others.
 ONE_OF_SEVERAL = Phrase("<may> ~4 (?:anular|cancelar|rechazar|dejar sin efecto) ~3 <order>")
 NEVER_PAID = Phrase("<order> ~2 (?:no (?:se |sean? )?(?:pagad|pagu)*|impag*|sin pag*)")

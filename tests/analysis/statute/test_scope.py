@@ -74,6 +74,7 @@ def test_an_excuse_reaches_no_further_than_it_says(text):
         "Repartimos en toda la jurisdicción de la comuna de Olmué.",
         "Trabajamos directamente con la marca, que da garantía.",
         "El corte de barba se paga completo.",
+        "Por una falla, el servicio técnico dispone de diez días desde la recepción.",
         "La responsabilidad del hotel no se limita al valor de la noche.",
         "Si lo prefieres, lleva el taladro fallado directamente al fabricante.",
         "No garantizamos que las páginas enlazadas estén libres de errores.",
