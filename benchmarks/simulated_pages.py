@@ -55,6 +55,19 @@ def terms_parts(shop: int, kilobytes: int, revision: int, token: int, visible_no
     ]
 
 
+def home_parts(title: str, body: bytes, kilobytes: int) -> list[bytes]:
+    filler = max(kilobytes * 1000 - len(body), 0)
+    return [
+        f'<!doctype html><html lang="es"><head><title>{title}</title><script>'.encode(),
+        _filler(_SCRIPT_LINE, round(filler * (1 - MARKUP_SHARE), -3)),
+        b"</script></head><body><nav><ul>",
+        _filler(_MENU_ITEM, round(filler * MARKUP_SHARE, -3)),
+        b"</ul></nav>",
+        body,
+        _FOOTER,
+    ]
+
+
 @cache
 def _template(number: int) -> bytes:
     paragraph = "<p>{} Esta regla se aplica a las compras de {} del catálogo {}, sea cual sea el medio de pago.</p>"

@@ -14,6 +14,7 @@ import multiprocessing
 import random
 import resource
 import socket
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import IPv4Address
@@ -40,6 +41,7 @@ class Mix:
     visible_noise: float = 0.0  # the text around the terms differs too, so the page has to be parsed
     changing: float = 0.0  # reword a clause every night
     faults: float = 0.0  # fail in one of the ways of FAULTS, from the second night on
+    home: "Callable[[Shop], list[bytes]] | None" = None  # by default, a page with only a link to the terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,8 +111,8 @@ class SimulatedWeb:
 class _Connection(asyncio.Protocol):
     tokens = count()
 
-    def __init__(self, shop: Shop, latency: float, night: Any, requests: Any) -> None:
-        self._shop, self._latency, self._night, self._requests = shop, latency, night, requests
+    def __init__(self, shop: Shop, mix: Mix, night: Any, requests: Any) -> None:
+        self._shop, self._mix, self._night, self._requests = shop, mix, night, requests
         self._received = b""
 
     def connection_made(self, transport: Any) -> None:
@@ -121,7 +123,7 @@ class _Connection(asyncio.Protocol):
         if self._received.endswith(b"\r\n\r\n"):
             request, self._received = self._received, b""
             self._requests.value += 1
-            asyncio.get_running_loop().call_later(self._latency, self._answer, request)
+            asyncio.get_running_loop().call_later(self._mix.latency, self._answer, request)
 
     def _answer(self, request: bytes) -> None:
         shop, night, path = self._shop, self._night.value, request.split(b" ", 2)[1].decode()
@@ -129,7 +131,9 @@ class _Connection(asyncio.Protocol):
         etag = b'"%d"' % revision
         if self._transport.is_closing():
             return
-        if path != TERMS_PATH:
+        if path == "/" and self._mix.home:
+            self._send(200, self._mix.home(shop))
+        elif path != TERMS_PATH:
             body = {"/": HOME, "/robots.txt": ROBOTS}.get(path)
             self._send(200 if body else 404, [body or b""])
         elif night and shop.fault == "reset":
@@ -158,7 +162,7 @@ def _serve(mix: Mix, night: Any, requests: Any, parent: Connection, parents_end:
         for number in range(mix.shops):
             listener = socket.create_server((str(FIRST_ADDRESS + number), port))
             port = listener.getsockname()[1]
-            connection = partial(_Connection, shop_of(mix, number), mix.latency, night, requests)
+            connection = partial(_Connection, shop_of(mix, number), mix, night, requests)
             await loop.create_server(connection, sock=listener)
         parent.send(port)
         orphaned = asyncio.Event()

@@ -1,28 +1,35 @@
-"""A night's work: targets in from the store, so many visits at once, and visits out to the store."""
+"""A spider's rounds: targets in from the store, so many visits at once, and visits out to the store."""
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from crawler.network.fetcher import Fetcher
-from crawler.store import CrawlStore
+from crawler.store import Store
 from crawler.visiting.tools import Tools
-from crawler.visiting.visit import Visitor
-from domain.visits import Target, Visit
 
 Result = TypeVar("Result")
+Target = TypeVar("Target")
+Visit = TypeVar("Visit")
 
 TARGETS_PER_READ = 200
 VISITS_PER_BATCH = 100  # one transaction; also the most that wait to be recorded, with their pages
 _GATHER_SECONDS = 0.1  # long enough to fill a batch on a fast night, short enough for a progress bar
 
 
-class Night:
-    def __init__(self, store: CrawlStore, tools: Tools) -> None:
-        self._store, self._tools = store, tools
+class Rounds(Generic[Target, Visit]):
+    """`visit` returns what to record, and whether the site was read."""
+
+    def __init__(
+        self,
+        store: Store[Target, Visit],
+        tools: Tools,
+        visit: Callable[[Tools, Fetcher, Target], Awaitable[tuple[Visit, bool]]],
+    ) -> None:
+        self._store, self._tools, self._visit_one = store, tools, visit
         self._thread = ThreadPoolExecutor(1, "store")
         self._source: Iterator[Target] | None = None
         self._targets: deque[Target] = deque()
@@ -78,8 +85,8 @@ class Night:
 
     async def _visit(self, target: Target) -> list[Visit]:
         with Fetcher(self._tools.web) as fetcher:
-            visit, silent_host = await Visitor(self._tools, fetcher, target).visit(), fetcher.silent_host
-        if silent_host and self._tools.options.network == "public" and not visit.readings[0].was_read:
+            (visit, was_read), silent_host = await self._visit_one(self._tools, fetcher, target), fetcher.silent_host
+        if silent_host and self._tools.options.network == "public" and not was_read:
             return await self._tools.web.outage.clear(visit, silent_host)
         return [visit]
 

@@ -1,18 +1,24 @@
 """Where a crawl gets its merchants and leaves its results."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from domain.visits import Target, Visit
 
+T_co = TypeVar("T_co", covariant=True)
+V_contra = TypeVar("V_contra", contravariant=True)
 
-class CrawlStore(Protocol):
+
+class Store(Protocol[T_co, V_contra]):
     """Both methods may block. They are only called from one thread, and an error in either ends the crawl."""
 
-    def targets(self) -> Iterator[Target]:
-        """The merchants to visit. It is read a little at a time, between calls to `record`."""
+    def targets(self) -> Iterator[T_co]:
+        """What to visit. It is read a little at a time, between calls to `record`."""
 
-    def record(self, visits: Sequence[Visit]) -> None: ...
+    def record(self, visits: Sequence[V_contra]) -> None: ...
+
+
+CrawlStore = Store[Target, Visit]
 
 
 class MemoryCrawlStore:

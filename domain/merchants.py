@@ -30,6 +30,7 @@ class Origin(StrEnum):
     LIST = "list"
     ADDED = "added"
     IMPORT = "import"
+    DISCOVERED = "discovered"
 
 
 @dataclass(frozen=True, slots=True)

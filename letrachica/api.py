@@ -17,7 +17,9 @@ from letrachica.advocacy.verifying import verify_dossier
 from letrachica.checking import analyzing, files, locating
 from letrachica.checking.documents import check_document, is_address, write_report
 from letrachica.demonstration import run_demo
+from letrachica.discovery import discovering
 from letrachica.history import corrections
+from letrachica.merchants import merging
 from letrachica.models import evaluation, training
 from letrachica.models.analyzers import load_analyzer
 from letrachica.nightly import crawling, pipeline
@@ -46,6 +48,7 @@ __all__ = [
     "crawl",
     "demo",
     "diff",
+    "discover",
     "dossier",
     "evaluate",
     "export",
@@ -57,12 +60,15 @@ __all__ = [
     "list_studies",
     "load_settings",
     "locate",
+    "merge",
+    "proposed_merges",
     "reject",
     "report",
     "retract",
     "run",
     "study",
     "train",
+    "unmerge",
     "verify",
     "withhold",
 ]
@@ -89,6 +95,27 @@ def crawl(
 ) -> CrawlSummary:
     """Check each merchant once, and store what changed."""
     return crawling.crawl(load_settings(**settings), _selection(merchants, only, limit))
+
+
+def discover(lists: File | Sequence[File] = (), *, limit: int | None = None, **settings: Any) -> list[dict[str, Any]]:
+    """Decide the sites of these files or sources (`crux`, the default, `osm`, `tranco`), as `discover --json` does."""
+    named = [lists] if isinstance(lists, str | Path) else lists
+    return list(discovering.discover(load_settings(**settings), named, limit).rows())
+
+
+def proposed_merges(**settings: Any) -> list[dict[str, Any]]:
+    """The pairs of merchants that may be one business."""
+    return merging.proposed_merges(load_settings(**settings))
+
+
+def merge(merchant: str, into: str, **settings: Any) -> str:
+    """Count two merchants as one business, keeping both histories. Give the slug of the one that goes on."""
+    return merging.merge_merchants(load_settings(**settings), merchant, into)
+
+
+def unmerge(merchant: str, **settings: Any) -> str:
+    """Undo a merge, and give the slug of the merchant that is watched again."""
+    return merging.unmerge_merchant(load_settings(**settings), merchant)
 
 
 def assess(**settings: Any) -> AssessSummary:
@@ -292,6 +319,8 @@ def study(
     sector: str | Sequence[str] = (),
     topic: str | Sequence[str] = (),
     by: str | Sequence[str] = (),
+    sample: int | None = None,
+    seed: int | None = None,
     id: str | None = None,
     language: str = "es",
     force: bool = False,
@@ -299,7 +328,7 @@ def study(
 ) -> list[dict[str, Any]]:
     """Freeze a study, or give a frozen one again, as `study --json` does. With `out`, write its workbook."""
     listed = _path(merchants) if merchants else None
-    request = studies.StudyRequest(id, date, within, listed, _names(sector), _names(topic), _names(by))
+    request = studies.StudyRequest(id, date, within, listed, _names(sector), _names(topic), _names(by), sample, seed)
     file = _path(out) if out else None
     return studies.run_study(load_settings(**settings), request, file, language=language, force=force)
 

@@ -36,7 +36,7 @@ def register(session: Session, merchants: Sequence[Merchant], origin: Origin, wh
             if origin in (Origin.LIST, Origin.ADDED):
                 _update(row, listed[key], key, origin)
         known |= _adopt(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
-        added = _insert(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
+        added = add_merchants(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
         for key, merchant in listed.items():
             id = added.get(key) or known[key].id
             if merchant.terms_url or (origin is Origin.LIST and key in known):
@@ -46,7 +46,7 @@ def register(session: Session, merchants: Sequence[Merchant], origin: Origin, wh
 
 
 def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: datetime) -> MerchantRow:
-    (id,) = _insert(session, {merchant.url and address_key(merchant.url): merchant}, origin, when).values()
+    (id,) = add_merchants(session, {merchant.url and address_key(merchant.url): merchant}, origin, when).values()
     return session.get_one(MerchantRow, id)
 
 
@@ -170,7 +170,7 @@ def _adopt(session: Session, new: Mapping[str, Merchant], origin: Origin, when: 
     return adopted
 
 
-def _insert(session: Session, new: Mapping[str, Merchant], origin: Origin, when: datetime) -> dict[str, int]:
+def add_merchants(session: Session, new: Mapping[str, Merchant], origin: Origin, when: datetime) -> dict[str, int]:
     """Add merchants, each with its terms document and its address. Both mappings are by address key."""
     if not new:
         return {}

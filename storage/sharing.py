@@ -20,6 +20,7 @@ from storage.models import (
     MerchantRow,
     VersionRow,
 )
+from storage.models.discovery import MergeRow
 from storage.models.versions import SightingRow
 from storage.studies import frozen
 
@@ -34,8 +35,8 @@ _VERSIONS = select(VersionRow.id).where(VersionRow.document_id.in_(_DOCUMENTS))
 _OWNERS = {"merchant_id": _MERCHANTS, "document_id": _DOCUMENTS, "version_id": _VERSIONS}
 # Shared as they are, but for the rows of withheld merchants.
 WHOLE = (
-    "analyzers", "assessments", "changes", "clauses", "document_addresses", "findings", "merchant_addresses",
-    "methods", "replies", "runs", "services", "topics", "versions",
+    "analyzers", "assessments", "changes", "clauses", "document_addresses", "findings", "listed_sites",
+    "merchant_addresses", "methods", "replies", "runs", "services", "topics", "versions",
 )  # fmt: skip
 
 
@@ -84,6 +85,7 @@ def _rules(session: Session) -> dict[str, _Rule]:
         "checks": _Rule(lambda row: row | {"detail": ""}),
         "captures": _Rule(lambda row: row | {"file_name": None, "headers": {} if row["private"] else row["headers"]}),
         "sightings": _Rule(lambda row: row | {"capture": _unnamed(row["capture"])}),
+        "merges": _Rule(where=MergeRow.absorbed_id.in_(_MERCHANTS) & MergeRow.kept_id.in_(_MERCHANTS)),
         "snapshots": _Rule(snapshot),
         "clause_texts": _Rule(where=ClauseTextRow.id.in_(used_texts)),
         "explanations": _Rule(_publishable, ExplanationRow.id.in_(used_explanations)),

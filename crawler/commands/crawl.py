@@ -6,7 +6,7 @@ from argparse import Namespace
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
-from crawler.spiders.terms import TermsSpider
+from crawler.spiders.guarded import GuardedSpider
 
 
 class Command(crawl.Command):
@@ -18,7 +18,7 @@ class Command(crawl.Command):
         self.crawler_process.crawl(crawler, **opts.spargs)
         self.crawler_process.start()
         self.exitcode = int(self.crawler_process.bootstrap_failed)
-        if isinstance(spider := crawler.spider, TermsSpider):
+        if isinstance(spider := crawler.spider, GuardedSpider):
             self.exitcode = spider.exit_status
             if spider.error:
                 print(f"Error: {spider.error}", file=sys.stderr)

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections import deque
 from contextlib import suppress
+from typing import Any
 
 from crawler.connectivity import ensure_online
 from crawler.failures import NotRead
 from crawler.network.resolver import Resolver
 from crawler.options import CrawlOptions
 from domain.errors import NoNetwork
-from domain.visits import Visit
 
 WITNESSES = 3  # hosts that answered lately; all three do not fail together by chance
 TOO_MANY_SILENT = 20  # merchants in a row; a list with half its shops closed gives this once in a million
@@ -26,14 +26,14 @@ class OutageWatch:
         self._witnesses: deque[tuple[str, int]] = deque(maxlen=WITNESSES)
         self._last_answer = self._last_probe = float("-inf")
         self._probing = asyncio.Lock()
-        self._held: list[tuple[str, Visit]] = []
+        self._held: list[tuple[str, Any]] = []
 
     def answered(self, host: str, port: int) -> None:
         self._last_answer = time.monotonic()
         if (host, port) not in self._witnesses:
             self._witnesses.append((host, port))
 
-    async def clear(self, visit: Visit, silent_host: str) -> list[Visit]:
+    async def clear(self, visit: Any, silent_host: str) -> list[Any]:
         """The visits that may now be recorded: this one with those held before, or none."""
         online = await self._is_online()
         self._held.append((silent_host, visit))
@@ -44,7 +44,7 @@ class OutageWatch:
             raise self._offline()
         return []
 
-    async def finish(self) -> list[Visit]:
+    async def finish(self) -> list[Any]:
         """Return the visits still held when the list ends, or raise NoNetwork."""
         if self._held and not await self._is_online(patience=0):
             if self._silent_hosts() >= TOO_MANY_SILENT or len(self._witnesses) == WITNESSES:
@@ -73,7 +73,7 @@ class OutageWatch:
     def _silent_hosts(self) -> int:
         return len({host for host, _ in self._held})
 
-    def _release(self) -> list[Visit]:
+    def _release(self) -> list[Any]:
         held, self._held = self._held, []
         return [visit for _, visit in held]
 

@@ -1,7 +1,9 @@
 """A merchant's home page for Chile, fetched at most once in a visit and rendered at most once."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from crawler.failures import BadStatus, NotRead, OutOfTime
 from crawler.locating.countries import CHILE, country_of
@@ -14,6 +16,8 @@ from crawler.visiting.tools import Tools
 from domain.documents import Page
 from domain.kinds import TERMS
 from domain.outcomes import Outcome
+
+T = TypeVar("T")
 
 _NO_CONNECTION = {Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.TOO_MANY_REDIRECTS}
 _WRONG_HOST = {Outcome.NOT_FOUND, *SHUT_DOWN}  # a host's default page often answers for the name without www
@@ -70,7 +74,7 @@ class Home:
     async def plain(self) -> Surveyed:
         if self._plain is None:
             try:
-                listed = await self._at_any_spelling()
+                listed = await at_any_spelling(self._fetcher, self.url, self._survey)
                 self.ended_at = listed.page.url
                 self._plain = await self._for_chile(listed)
                 self.sets_cookies = bool(self._fetcher.cookies)
@@ -98,28 +102,6 @@ class Home:
             raise self._rendered
         return self._rendered
 
-    async def _at_any_spelling(self) -> Surveyed:
-        """The listed address, else the same with or without www, or with the other scheme. A block is left alone."""
-        try:
-            return await self._survey(self.url)
-        except OutOfTime:
-            raise
-        except NotRead as failure:
-            first, silent_host = failure, self._fetcher.silent_host
-        for address in _other_spellings(self.url, first):
-            try:
-                return await self._survey(address)
-            except NotRead as failure:
-                if failure.outcome not in _NO_CONNECTION | _WRONG_HOST | {Outcome.REFUSED_ADDRESS}:
-                    raise
-                if failure.outcome in SHUT_DOWN and first.outcome not in SHUT_DOWN:
-                    first = failure
-                if failure.outcome in (Outcome.TIMEOUT, *SHUT_DOWN):
-                    break
-            finally:
-                self._fetcher.silent_host = silent_host
-        raise first
-
     async def _survey(self, address: str) -> Surveyed:
         try:
             return await survey_address(self._tools, self._fetcher, address)
@@ -140,6 +122,29 @@ class Home:
                 if chilean.survey.links[TERMS] or not view.survey.links[TERMS]:
                     return chilean
         return view
+
+
+async def at_any_spelling(fetcher: Fetcher, url: str, read: Callable[[str], Awaitable[T]]) -> T:
+    """The listed address, else the same with or without www, or with the other scheme. A block is left alone."""
+    try:
+        return await read(url)
+    except OutOfTime:
+        raise
+    except NotRead as failure:
+        first, silent_host = failure, fetcher.silent_host
+    for address in _other_spellings(url, first):
+        try:
+            return await read(address)
+        except NotRead as failure:
+            if failure.outcome not in _NO_CONNECTION | _WRONG_HOST | {Outcome.REFUSED_ADDRESS}:
+                raise
+            if failure.outcome in SHUT_DOWN and first.outcome not in SHUT_DOWN:
+                first = failure
+            if failure.outcome in (Outcome.TIMEOUT, *SHUT_DOWN):
+                break
+        finally:
+            fetcher.silent_host = silent_host
+    raise first
 
 
 def _other_spellings(address: str, failure: NotRead) -> list[str]:

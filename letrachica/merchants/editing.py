@@ -11,15 +11,13 @@ from domain.clock import now
 from domain.errors import BadInput
 from domain.kinds import TERMS, parse_key, parse_kind
 from domain.merchants import MAX_NAME, Merchant, Origin, web_address
-from domain.outcomes import Outcome
 from domain.text import clean
 from letrachica.archives import open_archive
 from letrachica.settings import Settings
 from storage import documents, merchants
+from storage.merges import require_unmerged
 from storage.models import MerchantRow
-
-DOUBTFUL_BELOW = 0.6  # the locator's confidence after reading a page that only resembles terms
-NO_TERMS = frozenset({Outcome.NOT_FOUND, Outcome.NOT_TERMS, Outcome.HELD})
+from storage.queries.discovery import DOUBTFUL_BELOW, NO_TERMS
 
 
 def list_merchants(settings: Settings, *, doubtful: bool = False, missing: bool = False) -> list[dict[str, Any]]:
@@ -49,7 +47,8 @@ def add_merchant(settings: Settings, name: str, url: str, sector: str = "", term
 
 
 def pause_merchant(settings: Settings, reference: str, paused: bool = True) -> str:
-    with _editing(settings, reference) as (_, merchant):
+    with _editing(settings, reference) as (session, merchant):
+        require_unmerged(session, merchant)
         merchant.paused = paused
         merchant.unlisted_at = merchant.unlisted_at if paused else None
         return merchant.slug

@@ -12,7 +12,7 @@ from domain.clock import now
 from domain.errors import BadInput, NoNetwork
 from letrachica.archives import open_archive
 from letrachica.nightly.crawl_store import CrawlJob
-from letrachica.nightly.selection import Selection, default_merchants, enrol, listed_merchants, narrow
+from letrachica.nightly.selection import Selection, default_merchants, enrol, listed_merchants, narrow, with_discovered
 from letrachica.nightly.steps import Step, failed_step, watching
 from letrachica.progress import Progress
 from letrachica.settings import Settings
@@ -40,7 +40,7 @@ def open_night(
         archive = held.enter_context(open_archive(settings, create=True))
         held.enter_context(run_lock(archive))
         require_method(archive, "extractor", int(EXTRACTOR_VERSION))
-        roster = listed or default_merchants(archive, progress)
+        roster = with_discovered(archive, listed) if listed else default_merchants(archive, progress)
         chosen = narrow(roster.candidates, selection)
         hosts = [urlsplit(candidate.merchant.url).hostname or "" for candidate in chosen]
         ensure_online(hosts, CrawlOptions.from_settings(settings))

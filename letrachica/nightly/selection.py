@@ -1,7 +1,7 @@
 """Choosing which merchants a run checks."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -16,6 +16,7 @@ from storage import listings
 from storage.archive import Archive
 from storage.bulk import BATCH, batches
 from storage.merchants import all_merchants, has_own_merchants, paused_ids, register
+from storage.merges import surviving_ids
 
 SHIPPED = "shipped"  # stands for the shipped list where a file is expected
 MAX_PROBLEMS_SHOWN = 200
@@ -85,6 +86,20 @@ def default_merchants(archive: Archive, progress: Progress) -> Roster:
     return Roster(stored + [each for each in _shipped() if address_key(each.merchant.url) not in known])
 
 
+def with_discovered(archive: Archive, roster: Roster) -> Roster:
+    """The usual list does not name the merchants that `discover` found, and they are watched all the same."""
+    if roster.list_name != listings.USUAL_LIST:
+        return roster
+    listed = {address_key(each.merchant.url) for each in roster.candidates}
+    with archive.read() as session:
+        found = [
+            Candidate(merchant, origin, id, slug)
+            for id, slug, origin, merchant in all_merchants(session)
+            if origin is Origin.DISCOVERED and address_key(merchant.url) not in listed
+        ]
+    return replace(roster, candidates=roster.candidates + found)
+
+
 def narrow(candidates: Sequence[Candidate], selection: Selection) -> list[Candidate]:
     if selection.limit is not None and selection.limit < 1:
         raise BadInput("the limit must be at least 1")
@@ -108,6 +123,7 @@ def enrol(
             if len(fresh) > BATCH:
                 progress.advance("Listing", number * BATCH + len(batch), len(fresh))
     with archive.write() as session:
+        ids = surviving_ids(session, ids)  # a list may still have the address of one that was merged
         listings.put_on_list(session, ids, roster.list_name if roster else None)
         if roster and len(candidates) == len(roster.candidates):
             _unlist_the_absent(session, roster, set(ids), progress)

@@ -22,6 +22,7 @@ class Step(StrEnum):
     REPORT = "report"
     BACKUP = "backup"
     AFTER_NIGHT = "after_night"
+    DISCOVER = "discover"
 
 
 @contextmanager

@@ -13,9 +13,11 @@ from typing import NoReturn
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.cron import CronTrigger
 
-from domain.clock import SANTIAGO, last_due, now
+from crawler.discovery.sources import SOURCES
+from domain.clock import SANTIAGO, last_due, local_date, now
 from domain.errors import LetraChicaError
 from letrachica.archives import open_archive
+from letrachica.discovery.discovering import discover
 from letrachica.nightly import pipeline
 from letrachica.nightly.alerting import send_digest
 from letrachica.nightly.notes import read_note, write_note
@@ -31,6 +33,7 @@ log = logging.getLogger(__name__)
 
 RETRY_MINUTES = 20  # after a failed night or delivery; it also notices that a laptop slept through the hour
 COMMAND_HOURS = 6  # a command that hangs must not cost the next night
+SITES_AT_A_WAKE = 20_000  # about a quarter of an hour, at five seconds a visit
 OUTPUT_SHOWN = 300  # bytes
 
 
@@ -60,7 +63,7 @@ def schedule(settings: Settings) -> NoReturn:
 
 def catch_up(settings: Settings) -> None:
     """Do whatever is owed. A step that fails stops no other, and is tried again at the next wake."""
-    for step in (_run_if_owed, send_digest, _back_up, _after_night):
+    for step in (_run_if_owed, send_digest, _back_up, _after_night, _discover_if_owed):
         try:
             step(settings)
         except (LetraChicaError, OSError) as error:
@@ -106,6 +109,21 @@ def _after_night(settings: Settings) -> None:
                 _run_command(settings.after_night, settings.home)
                 _note_done(settings, Step.AFTER_NIGHT, ended)
                 log.info("Ran the after_night command.")
+
+
+def _discover_if_owed(settings: Settings) -> None:
+    """A long list is taken a part at each wake, so that it never holds up a night."""
+    month = f"{local_date(now()):%Y-%m}"
+    if settings.discover_monthly and read_note(settings, Step.DISCOVER) != month and _night_ended(settings):
+        with watching(settings, Step.DISCOVER):
+            lists = [
+                name if name in SOURCES else settings.home / Path(name).expanduser()
+                for name in settings.discover_monthly
+            ]
+            found = discover(settings, lists, SITES_AT_A_WAKE)
+        log.info("Discovery visited %d sites.", found.visited)
+        if found.visited < SITES_AT_A_WAKE:
+            write_note(settings, Step.DISCOVER, month)
 
 
 def _run_command(command: str, folder: Path) -> None:

@@ -1,7 +1,7 @@
 """Freezing a study, or taking up a frozen one, and writing its workbook."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from letrachica.settings import Settings
 from letrachica.tables import parse_day
 from reports.pages.links import LANGUAGES
 from reports.studies.shares import shares
-from reports.studies.workbook import write_study
+from reports.studies.workbook import frame_lines, write_study
 from storage.archive import Archive
 from storage.merchants import merchant_at
 from storage.studies import frozen
@@ -42,6 +42,8 @@ class StudyRequest:
     sectors: Sequence[str] = ()
     topics: Sequence[str] = ()
     by: Sequence[str] = ()
+    sample: int | None = None
+    seed: int | None = None
 
 
 def run_study(
@@ -65,6 +67,8 @@ def run_study(
     progress.say(
         f"Study {id}: {len(study.sample)} of {len(study.members) + study.withheld} merchants are in the sample."
     )
+    if study.draw:
+        progress.say(" ".join(line.replace("|", ": ", 1) for line in frame_lines(study.draw, "en")))
     if unnamed := sum(not member.slug for member in study.members):
         progress.warn(f"{unnamed} of its merchants were since withheld or had a text retracted; they count, unnamed")
     if out:
@@ -81,16 +85,19 @@ def list_studies(settings: Settings) -> list[dict[str, Any]]:
 def obtain_study(archive: Archive, request: StudyRequest, progress: Progress = QUIET) -> tuple[str, Study]:
     """Load the study with the request's id, or else draw and freeze a new one."""
     if request.id:
-        if any((request.day, request.within, request.merchants, request.sectors, request.topics, request.by)):
+        if any(value for name, value in asdict(request).items() if name != "id"):
             raise BadInput("a frozen study cannot be changed; give either its id, or what a new one covers")
         with archive.read() as session:
             return request.id.strip().lower(), frozen.load_study(session, request.id)
+    if request.seed is not None and request.sample is None:
+        raise BadInput("a seed is for a random sample; give its size too")
     day = parse_day(request.day, "the date") if request.day else None
     within = WITHIN_DAYS if request.within is None else request.within
     refresh(archive)
     with archive.read() as session:
         listed = _listed(session, request.merchants, progress) if request.merchants else None
-        study = draw_study(session, Design(day, within, listed, request.sectors, request.topics, request.by))
+        design = Design(day, within, listed, request.sectors, request.topics, request.by)
+        study = draw_study(session, replace(design, size=request.sample, seed=request.seed or 0))
     if pending := sum(member.left_out == "pending" for member in study.members):
         progress.warn(f"{pending} merchants are left out until `letrachica assess` has analysed their texts")
     with archive.write() as session:

@@ -3,9 +3,10 @@
 import re
 from datetime import time
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, field_validator
+from pydantic_settings import NoDecode
 
 
 class OperationsSettings(BaseModel):
@@ -23,6 +24,11 @@ class OperationsSettings(BaseModel):
         repr=False,
         description="A shell command that `schedule` runs after each night, such as an upload.",
     )
+    discover_monthly: Annotated[tuple[str, ...], NoDecode] = Field(
+        default=(),
+        description='What `schedule` gives `discover` after the first night of each month, such as `["crux"]`. '
+        "A file's path is taken from the home.",
+    )
     workers: bool = Field(default=False, description="Hand the night to `worker` processes. Needs PostgreSQL.")
     batch_size: int = Field(default=500, ge=1, description="Merchants in each job that a worker takes.")
     worker_timeout: float = Field(
@@ -35,6 +41,11 @@ class OperationsSettings(BaseModel):
     @classmethod
     def _expand(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
+
+    @field_validator("discover_monthly", mode="before")
+    @classmethod
+    def _split_lists(cls, value: object) -> object:
+        return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
     @field_validator("log_format", "log_level", mode="before")
     @classmethod

@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
+from domain.discovery import CREDITS
 from domain.errors import BadInput
 
 NOTE = """# Licence note
@@ -14,7 +16,7 @@ NOTE = """# Licence note
 - **Versions whose `source` is `open-terms-archive`** come from Open Terms Archive's contributors, under the Open
   Database License 1.0 (https://opendatacommons.org/licenses/odbl/1-0/). If you publish a database made from them,
   credit Open Terms Archive and keep that licence.
-- **The rest** (dates, changes, findings, decisions and grades) is the work of {author}. {licence}
+{sources}- **The rest** (dates, changes, findings, decisions and grades) is the work of {author}. {licence}
 
 To cite the dataset, see `CITATION.cff`. To cite one text, give its `version`.
 """
@@ -30,11 +32,17 @@ class Credit:
         if self.licence and not re.fullmatch(r"[\w.+-]+", self.licence):
             raise BadInput(f"the licence is {self.licence!r}; give its SPDX id, such as CC-BY-4.0")
 
-    def note(self) -> str:
+    def note(self, sources: Collection[str] = ()) -> str:
+        """`sources` are the site lists that the merchants came from."""
         licence = "They named no licence, so ask them before you republish it."
         if self.licence:
             licence = f"It is under {self.licence} (https://spdx.org/licenses/{self.licence}.html)."
-        return NOTE.format(author=self.author or "the operators of this archive", licence=licence)
+        lists = "".join(
+            f"- **Merchants whose `listed_by` or `ranked_by` is `{name}`** come from {credit}\n"
+            for name, credit in CREDITS.items()
+            if name in sources
+        )
+        return NOTE.format(sources=lists, author=self.author or "the operators of this archive", licence=licence)
 
     def citation(self, day: date, archive_id: str) -> str:
         """In the Citation File Format. Its values are written as JSON, which YAML reads, so any name stays a name."""

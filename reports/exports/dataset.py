@@ -17,6 +17,7 @@ from sqlalchemy.orm import Session
 from reports.exports.credit import Credit
 from reports.exports.dictionary import as_markdown, tables
 from reports.exports.formats import write_table
+from storage.discovery import sources_used
 from storage.exports.scope import Scope
 from storage.identity import archive_id
 
@@ -81,7 +82,7 @@ def write_dataset(
         readme = README.format(day=day, formats=NOTES[format], dictionary=as_markdown())
         add("manifest.json", io.BytesIO(json.dumps(manifest, indent=2).encode() + b"\n"))
         add("README.md", io.BytesIO(readme.encode()))
-        add("LICENCE.md", io.BytesIO(credit.note().encode()))
+        add("LICENCE.md", io.BytesIO(credit.note(sources_used(session)).encode()))
         add("CITATION.cff", io.BytesIO(credit.citation(day, archive_id(session)).encode()))
         add("SHA256SUMS", io.BytesIO("".join(f"{sha256}  {name}\n" for name, sha256 in sums.items()).encode()))
     return counts

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from domain.errors import BadInput
+from reports.decisions import page as decisions
 from reports.pages.links import LANGUAGES, prefix
 from reports.review import forms, pages
 from reports.review.forms import Form, Submit
@@ -26,6 +27,7 @@ PAGES: dict[str, tuple[Show, Submit | None]] = {
     "revision/clausula/{clause}/": (pages.clause, forms.add_missed),
     "revision/empresa/{company}/": (pages.case, forms.record_reply),
     "revision/empresa/{company}/expediente.zip": (pages.dossier, None),
+    decisions.PATH: (decisions.show, decisions.submit),
     "revision/{finding}/": (pages.finding, forms.on_finding),
 }
 _ASSETS = {"review.css": "text/css", "review.js": "text/javascript"}

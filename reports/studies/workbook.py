@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 from typing import IO, Any
@@ -13,7 +14,7 @@ from reports.exports.workbook import Sheet, Workbook, open_workbook
 from reports.pages.wording import Wording
 from reports.studies.charts import add_chart
 from reports.studies.shares import ANY, DECIMALS, Share, cell, shares
-from storage.studies.records import Member, Study
+from storage.studies.records import Draw, Member, Study
 
 FIGURES = ("merchants", "sample", "share", "low", "high", "below", "above", "confirmed")
 FIGURE_STYLES = ("plain", "plain", *["share"] * 5, "plain")
@@ -30,6 +31,20 @@ def _phrases() -> dict[str, Any]:
 def write_study(study: Study, id: str, file: IO[bytes], language: str = "es") -> None:
     with open_workbook(file) as workbook:
         _Writer(workbook, study, id, Wording(language)).write()
+
+
+def frame_lines(draw: Draw, language: str) -> list[str]:
+    """The frame and the strata of a random sample, each as its heading, a bar and its text."""
+
+    def say(key: str, **values: object) -> str:
+        return str(Wording(language).pick(*_phrases()["draw"][key])).format(**values)
+
+    origins = ", ".join(f"{count} {say(origin)}" for origin, count in draw.origins.items())
+    strata = "; ".join(say("band" if each.band else "unranked", **asdict(each)) for each in draw.strata)
+    return [
+        say("frame", total=sum(draw.origins.values()), origins=origins),
+        say("strata", seed=draw.seed, strata=strata),
+    ]
 
 
 class _Writer:
@@ -171,6 +186,8 @@ class _Writer:
         for key in _phrases()["method"]:
             if key != "unnamed" or not all(member.slug for member in study.members):
                 sheet.add(self.say(f"method.{key}", **values).split("|", 1), ("heading", "wrapped"))
+        for line in frame_lines(study.draw, self.words.pick("es", "en")) if study.draw else ():
+            sheet.add(line.split("|", 1), ("heading", "wrapped"))
         for topic in study.topics:
             sheet.add([self.names[topic.slug], topic.query], ("heading", "wrapped"))
 

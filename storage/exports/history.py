@@ -13,6 +13,7 @@ from domain.kinds import TERMS
 from domain.outcomes import READ
 from storage.assessments import active_analyzer
 from storage.bulk import batches
+from storage.discovery import popularity
 from storage.exports.scope import WHOSE, Record, Scope, streamed
 from storage.models import (
     AssessmentRow,
@@ -35,16 +36,19 @@ _Previous = aliased(VersionRow)
 
 
 def merchants(session: Session, scope: Scope) -> Iterator[Record]:
+    ranks = popularity()
     query = (
         select(
             *(MerchantRow.name.label("merchant"), MerchantRow.slug, MerchantRow.sector, MerchantRow.url),
             *(MerchantRow.legal_name, MerchantRow.rut, DocumentRow.url.label("terms_url"), DocumentRow.found_by),
             *(MerchantRow.paused, MerchantRow.added_at, DocumentRow.last_outcome, DocumentRow.last_read_at),
             *(SummaryRow.grade, SummaryRow.provisional, SummaryRow.points, SummaryRow.status.label("standing")),
-            *(MerchantRow.unlisted_at, MerchantRow.extra),
+            *(MerchantRow.unlisted_at, MerchantRow.extra, MerchantRow.origin),
+            *(ranks.c.source.label("listed_by"), ranks.c.band, ranks.c.ranked_by),
         )
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
+        .outerjoin(ranks, ranks.c.merchant_id == MerchantRow.id)
         .where(DocumentRow.kind == TERMS, DocumentRow.key == "", scope.merchants(session))
         .where(scope.covers(MerchantRow.added_at))
     )

@@ -54,6 +54,23 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
+class Stratum:
+    ranked_by: str  # empty, with a band of 0, for the merchants that no list ranks
+    band: int
+    frame: int
+    drawn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """How the members were drawn at random."""
+
+    seed: int
+    strata: tuple[Stratum, ...]
+    origins: dict[str, int]  # how many merchants of the frame came from each source
+
+
+@dataclass(frozen=True, slots=True)
 class Study:
     day: date
     within_days: int
@@ -65,6 +82,7 @@ class Study:
     withheld: int = 0  # merchants that were withheld then, and are left out unnamed
     sectors: tuple[str, ...] = ()  # that it was limited to
     groups: tuple[str, ...] = ()  # the list's columns that it is grouped by
+    draw: Draw | None = None  # None if it covers every merchant
 
     @property
     def sample(self) -> list[Member]:

@@ -105,3 +105,31 @@ def unpin(reference: Reference, kind: Kind = TERMS, key: Key = "", db: Db = None
     from letrachica.merchants.editing import unpin_document
 
     print(f"Unpinned the {kind} of {unpin_document(settings_for(db=db), reference, kind, key)}.")
+
+
+@merchant.command()
+def merge(
+    reference: Annotated[
+        str | None, typer.Argument(metavar="[MERCHANT]", help="The one that stops being checked.")
+    ] = None,
+    into: Annotated[str | None, typer.Argument(metavar="[INTO]", help="The one that goes on.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Count two merchants as one business, keeping both histories. With no names, show the pairs that may be one."""
+    from letrachica.merchants.merging import merge_merchants, proposed_merges
+
+    if reference is None:
+        print_rows(proposed_merges(settings_for(db=db)), ["merchant", "into", "evidence"], as_json=as_json)
+    elif into is None:
+        raise typer.BadParameter("name the merchant that goes on too")
+    else:
+        notice(f"Merged into {merge_merchants(settings_for(db=db), reference, into)}.")
+
+
+@merchant.command()
+def unmerge(reference: Reference, db: Db = None) -> None:
+    """Undo a merge, and watch the merchant again."""
+    from letrachica.merchants.merging import unmerge_merchant
+
+    notice(f"{unmerge_merchant(settings_for(db=db), reference)} stands alone again.")

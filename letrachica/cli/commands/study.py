@@ -24,6 +24,10 @@ def study(
     by: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Group by this column of your list too. Repeatable.")
     ] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Draw N merchants at random, stratified by popularity.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The draw's seed. By default, 0.")] = None,
     id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Give a frozen study again.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="Show the frozen studies.")] = False,
     language: Annotated[str, typer.Option(metavar="es|en", help="The workbook's.")] = "es",
@@ -38,7 +42,7 @@ def study(
     if listing:
         print_rows(list_studies(settings), ["id", "frozen_at"], as_json=as_json)
         return
-    request = StudyRequest(id, date, within, merchants, sector or (), topic or (), by or ())
+    request = StudyRequest(id, date, within, merchants, sector or (), topic or (), by or (), sample, seed)
     with progress_for(settings) as progress:
         rows = run_study(settings, request, out, language=language, force=force, progress=progress)
     if as_json:

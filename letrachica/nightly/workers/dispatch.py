@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from analysis.analyzer import Analyzer
@@ -49,6 +50,14 @@ def crawl_on_workers(settings: Settings, archive: Archive, job: CrawlJob, on_pol
     }
     work = [common | {"ids": ids} for ids in batches_by_host(addresses, settings.batch_size)]
     _dispatch(settings, archive, "crawl", work, on_poll)
+
+
+def discover_on_workers(
+    settings: Settings, archive: Archive, ids: Sequence[int], due_at: datetime, on_poll: Callable[[], None]
+) -> None:
+    common = {"due_at": due_at.isoformat(), "manners": settings.model_dump(mode="json", include=MANNERS)}
+    work = [common | {"ids": some} for some in batches(ids, settings.batch_size)]
+    _dispatch(settings, archive, "discover", work, on_poll)
 
 
 def assess_on_workers(settings: Settings, archive: Archive, analyzer: Analyzer) -> int:

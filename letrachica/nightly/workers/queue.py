@@ -1,14 +1,16 @@
-"""The queue, and the two jobs that it carries. Both are safe to do twice."""
+"""The queue, and the jobs that it carries. Each is safe to do twice."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from analysis.analyzer import Analyzer
 from crawler.extraction import EXTRACTOR_VERSION
 from domain.errors import BadInput, LetraChicaError, MissingDependency
+from letrachica.discovery.visits import visit_sites
 from letrachica.models.analyzers import load_analyzer
 from letrachica.nightly.assessing import assess_versions
 from letrachica.nightly.crawl_process import crawl_merchants
@@ -52,6 +54,11 @@ def open_queue(settings: Settings, archive: Archive) -> "procrastinate.App":
         _require_same("extractor", extractor, EXTRACTOR_VERSION)
         log.info("Crawling %d merchants.", len(ids))
         crawl_merchants(settings.model_copy(update={**manners, "workers": True}), CrawlJob(run_id, ids, asked_for))
+
+    @queue.task(name="discover", queue="crawl", retry=retry)
+    def discover(ids: list[int], due_at: str, manners: dict[str, Any]) -> None:
+        log.info("Visiting %d listed sites.", len(ids))
+        visit_sites(settings.model_copy(update={**manners, "workers": True}), ids, datetime.fromisoformat(due_at))
 
     @queue.task(name="assess", queue="assess", retry=retry)
     def assess(analyzer_id: int, version: str, ids: list[int]) -> None:

@@ -1,0 +1,153 @@
+"""What a home page shows of selling and of Chile. It judges nothing."""
+
+import re
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lxml import etree
+
+from crawler.discovery.names import merchant_name
+from crawler.extraction.markup import parse_plain
+from domain.documents import Page
+
+_HEAD, _FOOT = 40_000, 10_000  # characters of text that are read; the middle of a longer page is more of its catalogue
+_MOST_DATA = 200_000  # characters of structured data
+_WORDS_ONLY = bytes(code if chr(code).isalnum() else 32 for code in range(128)).lower().ljust(256)
+# Each pattern starts with a plain character, which makes it far quicker to search for.
+_PRICE = re.compile(r"\$ ?(\d[\d.,]{0,14}\d)")
+_PESOS = re.compile(r"\d{1,3}(?:\.\d{3})+")
+_RUT = re.compile(r"\.\d{3}\.\d{3}-[\dkK]\b")
+_PHONE = re.compile(r"\+ ?56\)?[ (-]{0,2}\d")
+_CART_LINK = re.compile(r"(?:cart|carro|carrito|checkout|basket)(?:-de-compras?)?(?:\.\w{3,4})?(?:[/?=#]|$)", re.M)
+_CURRENCY = re.compile(rb'urrency(?:"\s*:\s*"|"\s+content="|\s*=\s*\{"active":")([A-Z]{3})"')
+_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
+_DATA_NAME = re.compile(r'"(?:Organization|WebSite|\w*Store|LocalBusiness)"[^{}]{0,300}?"name"\s*:\s*"([^"\\]{2,80})"')
+_NOT_SHOWN = ("script", "style", "noscript", "template", "svg", "select")  # a selector lists every country
+_WEIGHT_OF_TITLE = 3
+_MOST_OF_A_WORD = 3  # so that one word in every menu does not choose the sector
+
+
+@dataclass(frozen=True, slots=True)
+class Signs:
+    url: str
+    name: str = ""
+    language: str = ""  # as declared, such as "es-cl"
+    length: int = 0  # of its text
+    links: int = 0
+    platform: str = ""
+    shop_platform: bool = False  # the platform runs nothing but shops
+    cart: bool = False
+    prices: int = 0  # distinct ones
+    pesos: int = 0  # of those, written as in Chile: $24.990
+    currencies: frozenset[str] = frozenset()  # that its markup declares
+    types: frozenset[str] = frozenset()  # of its structured data
+    articles: int = 0
+    offer: tuple[str, ...] = ()  # this and the next seven are the phrases of signs.toml that it has
+    payment: tuple[str, ...] = ()
+    business: tuple[str, ...] = ()
+    chile: tuple[str, ...] = ()
+    abroad: tuple[str, ...] = ()
+    pause: tuple[str, ...] = ()
+    news: tuple[str, ...] = ()
+    government: tuple[str, ...] = ()
+    sectors: Mapping[str, int] = field(default_factory=dict)
+
+
+def read_signs(page: Page) -> Signs:
+    tree = parse_plain(page)
+    meta = {
+        (tag.get("property") or tag.get("name") or "").lower(): tag.get("content", "")[:500]
+        for tag in tree.iter("meta")
+    }
+    title = (tree.findtext(".//title") or "")[:500]
+    data = " ".join(tag.text or "" for tag in tree.iter("script") if "ld+json" in tag.get("type", ""))[:_MOST_DATA]
+    links = "\n".join(_strings(tree, "//a/@href | //form/@action")).lower()
+    logos = " ".join(_strings(tree, "//img/@alt"))[-_FOOT:]
+    item_types = [kind.rpartition("/")[2] for kind in _strings(tree, "//@itemtype")] if b"itemtype" in page.body else []
+    etree.strip_elements(tree, *_NOT_SHOWN, with_tail=False)
+    text = " ".join(" ".join(_strings(tree, "//text()")).split())
+    text = text if len(text) <= _HEAD + _FOOT else f"{text[:_HEAD]} {text[-_FOOT:]}"
+    about, shown = _Words(f"{title} {meta.get('description', '')}"), _Words(f"{text} {logos}")
+    prices, platform = set(_PRICE.findall(text)), _platform(page)
+    chile = shown.phrases("chile") + ("a RUT",) * bool(_RUT.search(text))
+    chile += ("a +56 telephone",) * bool(_PHONE.search(text) or "tel:+56" in links or "wa.me/56" in links)
+    stated = [meta.get("og:site_name", ""), *_DATA_NAME.findall(data), meta.get("application-name", "")]
+    return Signs(
+        url=page.url,
+        name=merchant_name(page, stated, title, thorough=bool(prices or platform)),
+        language=(tree.get("lang") or meta.get("og:locale", "")).lower().replace("_", "-"),
+        length=len(text),
+        links=links.count("\n"),
+        platform=platform,
+        shop_platform=bool(platform) and platform not in _vocabulary()["also_without_a_shop"],
+        cart=bool(shown.phrases("cart") or _CART_LINK.search(links)),
+        prices=len(prices),
+        pesos=sum(bool(_PESOS.fullmatch(price)) for price in prices),
+        currencies=frozenset(code.decode() for code in _CURRENCY.findall(page.body)),
+        types=frozenset([*_TYPE.findall(data), *item_types]),
+        articles=page.body.count(b"<article"),
+        offer=shown.phrases("offer"),
+        payment=shown.phrases("payment"),
+        business=shown.phrases("business"),
+        chile=chile,
+        abroad=shown.phrases("abroad"),
+        pause=shown.phrases("pause"),
+        news=about.phrases("news"),
+        government=about.phrases("government"),
+        sectors=_sectors(about, shown),
+    )
+
+
+class _Words:
+    def __init__(self, text: str) -> None:
+        plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore")
+        each = plain.translate(_WORDS_ONLY).decode().split()
+        self.counts, self._line = Counter(each), f" {' '.join(each)} "
+
+    def phrases(self, kind: str) -> tuple[str, ...]:
+        return tuple(phrase for phrase, word in _phrases(kind) if word in self.counts and f" {phrase} " in self._line)
+
+
+def _strings(tree: etree._Element, path: str) -> Iterator[str]:
+    found: Any = tree.xpath(path, smart_strings=False)
+    return iter(found)
+
+
+def _platform(page: Page) -> str:
+    """The one with the most marks."""
+    markup = page.body + " ".join(page.headers.values()).encode(errors="replace")
+    marks = {name: sum(mark.encode() in markup for mark in each) for name, each in _vocabulary()["platforms"].items()}
+    best: str = max(marks, key=lambda name: marks[name])
+    return best if marks[best] else ""
+
+
+def _sectors(about: _Words, shown: _Words) -> dict[str, int]:
+    sector_of, scores = _sector_words(), Counter[str]()
+    for word in shown.counts.keys() & sector_of.keys():
+        scores[sector_of[word]] += min(shown.counts[word], _MOST_OF_A_WORD)
+    for word in about.counts.keys() & sector_of.keys():
+        scores[sector_of[word]] += _WEIGHT_OF_TITLE
+    return dict(scores)
+
+
+@cache
+def _phrases(kind: str) -> list[tuple[str, str]]:
+    """Each with its longest word, whose absence spares searching for it."""
+    return [(phrase, max(phrase.split(), key=len)) for phrase in _vocabulary()["phrases"][kind]]
+
+
+@cache
+def _sector_words() -> dict[str, str]:
+    sectors = _vocabulary()["sectors"]
+    return {word + ending: sector for sector in sectors for word in sectors[sector] for ending in ("", "s", "es")}
+
+
+@cache
+def _vocabulary() -> dict[str, Any]:
+    return tomllib.loads(files("crawler.discovery").joinpath("signs.toml").read_text("utf-8"))

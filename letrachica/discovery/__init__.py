@@ -1,0 +1,1 @@
+"""`discover`: from lists of sites to watched merchants."""

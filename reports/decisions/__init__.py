@@ -1,0 +1,1 @@
+"""The operator's page of what needs a decision. It is never public."""
