@@ -9,7 +9,8 @@ from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from jinja2 import BytecodeCache, ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from domain import grades, ownership, taxonomy
@@ -49,6 +50,22 @@ class Publisher:
         return f"mailto:{self.contact}" if _EMAIL.fullmatch(self.contact or "") else web_link(self.contact)
 
 
+class _SharedBytecode(BytecodeCache):
+    """Compiles each template once for both languages."""
+
+    def __init__(self) -> None:
+        self._compiled: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._compiled.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._compiled[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _SharedBytecode()
+
+
 def render(template: str, links: Links, publisher: Publisher, **values: Any) -> str:
     """A template of `reports.pages`, or of another package if named as "check/form" for reports/check/templates."""
     page = environment(links.language).get_template(f"{template}.html")
@@ -86,6 +103,7 @@ def environment(language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_COMPILED,
     )
     jinja.globals.update(
         language=language,

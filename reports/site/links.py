@@ -10,6 +10,7 @@ from reports.pages.routes import FILES, REPORTS, ROUTES
 
 # Long lists are rewritten whenever anyone changes, so only their start is kept. The directory names every merchant.
 MOST_PAGES = {"changes": 20, "ranking": 20, "sector": 20, "families": 20, "family": 4, "category": 1, "topic": 1}
+SPANISH_ONLY = ("version",)  # nearly all of it is the merchant's text, which no translation changes
 
 
 @dataclass(slots=True, kw_only=True)
@@ -22,7 +23,8 @@ class FileLinks(Links):
 
     def page(self, name: str, /, *values: Any, **query: Any) -> str | None:
         kept = ROUTES[name].static and (name != "night" or values[0] in self.nights)
-        return self.other(Address(name, values).file()) if kept else None
+        folder = "" if name in SPANISH_ONLY else prefix(self.language)
+        return self.root + folder + Address(name, values).file() if kept else None
 
     def file(self, name: str, *values: Any) -> str | None:
         if name in REPORTS:

@@ -22,7 +22,7 @@ from reports.documents.single import company_report
 from reports.pages.links import Address, fields_of, fill, prefix
 from reports.pages.rendering import Publisher, asset, render
 from reports.pages.routes import ASSETS, FILES, REPORTS, ROUTES
-from reports.site.links import MOST_PAGES, FileLinks
+from reports.site.links import MOST_PAGES, SPANISH_ONLY, FileLinks
 from storage.lineage import Compare
 from storage.queries.merchants import Document, Profile, merchant_profile
 from storage.queries.nights import night_summaries
@@ -121,10 +121,9 @@ class Parts:
         return self._page(Address("redline", (old, new)), redline(session, old, new, compare=self.compare))
 
     def _page(self, address: Address, data: Any, nights: Collection[date] = ()) -> Files:
-        for language in self.languages:
-            links = FileLinks(
-                address.path, language, here=address, languages=self.languages, pdfs=self.pdfs, nights=nights
-            )
+        languages = self.languages[:1] if address.name in SPANISH_ONLY else self.languages
+        for language in languages:
+            links = FileLinks(address.path, language, here=address, languages=languages, pdfs=self.pdfs, nights=nights)
             page = render(ROUTES[address.name].template, links, self.publisher, data=data)
             yield prefix(language) + address.file(), page.encode()
         if data is not None:

@@ -30,6 +30,7 @@ from storage.queries.topics import find_subject, find_topic, saved_topics, topic
 from storage.queries.versions import Version, versions_named
 
 FINDINGS_PAGE = 25
+CATEGORY_PAGE = 10  # each finding comes with its whole clause
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,7 @@ def category_profile(session: Session, category: str, page: int = 1) -> Category
     years = tuple(range(local_date(last).year, local_date(first).year - 1, -1)) if first else ()
     companies = _merchants_with(session, entry.slug).get(entry.slug, 0)
     return CategoryProfile(
-        entry, companies, _graded(session), years, current_findings(session, category=entry.slug, page=page)
+        entry, companies, _graded(session), years, _findings(session, None, entry.slug, False, page, CATEGORY_PAGE)
     )
 
 
@@ -122,6 +123,12 @@ def current_findings(
     session: Session, company: str | None = None, category: str | None = None, unreviewed: bool = False, page: int = 1
 ) -> Paged[CurrentFinding]:
     """The findings that stand in current texts, those that count first. `unreviewed` keeps the unchecked."""
+    return _findings(session, company, category, unreviewed, page, FINDINGS_PAGE)
+
+
+def _findings(
+    session: Session, company: str | None, category: str | None, unreviewed: bool, page: int, size: int
+) -> Paged[CurrentFinding]:
     query = select(COMPANY, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
     query = query.join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
     whose = FlagRow.merchant_id == find_shown_merchant(session, company).id if company else watched(session)
@@ -131,7 +138,7 @@ def current_findings(
     if unreviewed:
         query = query.where(~FlagRow.reviewed)
     order = (FlagRow.counted.desc(), FlagRow.merchant_id, FlagRow.clause_id, FlagRow.category)
-    found = one_page(session, query.order_by(*order), page, FINDINGS_PAGE)
+    found = one_page(session, query.order_by(*order), page, size)
     clauses = marked_clauses(session, {row.clause_id for row in found.rows})
     return found.of(
         [
