@@ -89,7 +89,7 @@ class Analyzer:
         return [verdicts[each] for each in clauses]
 
     def judge(self, texts: Sequence[str], *, language: str = "es", assume_abusive: bool = False) -> list[Verdict]:
-        """The models' verdicts, without the statute's rules, the reader or the combiner."""
+        """The models' verdicts, without the statute's rules or the combiner."""
         by_language = defaultdict(list)
         for text in dict.fromkeys(texts):
             spoken = self._language(text, language)

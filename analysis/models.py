@@ -7,7 +7,6 @@ from analysis.classifiers import Case, Classifier, Label
 from analysis.rationales import rank_rationales
 from analysis.retrieval import Retriever
 from detector.model import Detection, Detector
-from detector.reader import Reader
 from detector.triggers import find_triggers
 from domain.findings import Finding, SimilarClause, Tier, Verdict, VerdictStatus
 from domain.taxonomy import category
@@ -22,12 +21,11 @@ class Models:
     classifier: Classifier
     retriever: Retriever | None = None
     gated: bool = True  # False lets the classifier judge every clause, and the detector only explain
-    reader: Reader | None = None
 
     @property
     def version(self) -> str:
         retriever = self.retriever.version if self.retriever else ""
-        return f"{self.detector.version} {self.classifier.version} {retriever} {self.gated} {bool(self.reader)}"
+        return f"{self.detector.version} {self.classifier.version} {retriever} {self.gated}"
 
     def similar(self, texts: Sequence[str]) -> list[tuple[SimilarClause, ...]]:
         return self.retriever.similar(texts) if self.retriever and texts else [()] * len(texts)

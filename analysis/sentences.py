@@ -10,8 +10,10 @@ from domain.documents import Clause
 @dataclass(frozen=True, slots=True)
 class Sentence:
     reading: Reading
-    heading: str  # the nearest one
-    context: Context
+
+    @property
+    def context(self) -> Context:
+        return self.reading.passage.context
 
     @property
     def text(self) -> str:
@@ -29,5 +31,4 @@ class Sentence:
 
 
 def read_sentences(clause: Clause, context: Context) -> list[Sentence]:
-    heading = clause.heading[-1] if clause.heading else ""
-    return [Sentence(reading, heading, context) for reading in read_clause(clause, context)]
+    return [Sentence(reading) for reading in read_clause(clause, context)]

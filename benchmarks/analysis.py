@@ -2,8 +2,7 @@
 
     python -m benchmarks.analysis [FILE...]
 
-Times are CPU time, after loading. Without files, the documents are made of built-in examples, which hold more
-faults than real terms and so ask more of the reader.
+Times are CPU time, after loading. Without files, the documents are made of built-in examples.
 """
 
 import argparse
@@ -11,7 +10,6 @@ import random
 import resource
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -66,9 +64,10 @@ def main() -> None:
         analyzer.analyze([Clause(WARM_UP)])
         print(f"loading: {time.process_time() - start:.2f} s")
         whole = speed(analyzer)
-        cheap = speed(Analyzer({"es": replace(analyzer.models["es"], reader=None)}))
+        texts = [clause.text for clauses in documents for clause in clauses]
+        detecting = count / cpu_seconds(lambda: analyzer.models["es"].detector.detect(texts), 1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"the whole analysis: {whole:,.0f} clauses/s (target {TARGET}); without the reader: {cheap:,.0f}")
+    print(f"the whole analysis: {whole:,.0f} clauses/s (target {TARGET}); the detector alone: {detecting:,.0f}")
     print(f"peak memory: {peak:.0f} MB (target {MOST_MB})")
     if whole < TARGET or peak > MOST_MB:
         raise SystemExit("a target was missed")

@@ -18,7 +18,6 @@ from detector.features import Vocabulary
 from detector.heads import Heads
 from detector.lexicon import Lexicon
 from detector.model import Detector, Semantic, probe
-from detector.reader import NETWORK
 from domain.errors import BadInput, DamagedModel
 
 SHIPPED = Path(__file__).parent / "shipped"  # a folder for each language
@@ -74,12 +73,6 @@ def load_detector(folder: Path, *, semantic: bool = False) -> Detector:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile):
         raise DamagedModel(f"the model in {folder} is damaged: {MANIFEST} cannot be understood") from None
     return detector
-
-
-def weights_digest(folder: Path) -> str:
-    """Of the detector and the reader in a folder."""
-    reader = (folder / NETWORK).read_bytes() if (folder / NETWORK).exists() else b""
-    return hashlib.sha256(_checksum(_read_manifest(folder)).encode() + reader).hexdigest()[:12]
 
 
 def attach_encoder(detector: Detector, encoder: Encoder) -> Detector:

@@ -3,7 +3,6 @@
 from math import log
 
 from analysis.decision.candidates import Candidate
-from detector.reader import Opinion
 
 Features = dict[str, float]
 
@@ -14,7 +13,7 @@ USUAL_LENGTH = 150  # characters
 OFFSETS = ("name:", "reason:", "category:", "trade:")
 
 
-def first_features(candidate: Candidate) -> Features:
+def features_of(candidate: Candidate) -> Features:
     """From the rules, the lexical detector, the similar examples and the trade."""
     sentence, slug, hit, case = candidate.sentence, candidate.category, candidate.hit, candidate.case
     total = sum(example.similarity for example in case.similar) or 1.0
@@ -32,7 +31,7 @@ def first_features(candidate: Candidate) -> Features:
         "length": log(len(sentence.text) / USUAL_LENGTH),
         "closest": max((example.similarity for example in case.similar), default=0.0),
     }
-    features = {f"{_source(candidate)}:{name}": value for name, value in shared.items()}
+    features = {f"{'rule' if hit else 'model'}:{name}": value for name, value in shared.items()}
     features |= {f"trade:{trade}:{slug}": 1.0 for trade in sorted(sentence.context.trades)}
     if not hit:
         return features | {f"category:{slug}": 1.0}
@@ -40,17 +39,6 @@ def first_features(candidate: Candidate) -> Features:
     return features | {"rule:grade": grade, f"name:{hit.rule}": 1.0, f"reason:{hit.breach.reason}": 1.0}
 
 
-def second_features(candidate: Candidate, first: float, opinion: Opinion) -> Features:
-    """From the first stage's log-odds and the reader's."""
-    named = opinion.categories.get(candidate.category, 0.0)
-    shared = {"base": 1.0, "first": first, "reader": opinion.abusive, "reader-category": named}
-    return {f"{_source(candidate)}:{name}": value for name, value in shared.items()}
-
-
 def log_odds(chance: float) -> float:
     chance = min(max(chance, LONGEST_ODDS), 1 - LONGEST_ODDS)
     return log(chance / (1 - chance))
-
-
-def _source(candidate: Candidate) -> str:
-    return "rule" if candidate.hit else "model"

@@ -1,20 +1,18 @@
-"""The decision from end to end: rules and detector, retrieval, combiner and reader, and a second opinion."""
+"""The decision from end to end: rules and detector, retrieval, combiner, and a second opinion."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 
 from analysis.classifiers import Case
 from analysis.classifiers.local import LocalClassifier
 from analysis.decision.candidates import Candidate, find_candidates
-from analysis.decision.combiner import Combiner, Read
+from analysis.decision.combiner import Combiner
 from analysis.decision.findings import Weighed, choose, explain
 from analysis.decision.second_opinion import with_second_opinion
 from analysis.models import SURE_OF_CATEGORY, Models, with_triggers
 from analysis.sentences import read_sentences
 from analysis.statute.context import Context
-from detector.reader import Reader, reader_inputs
 from domain.documents import Clause
 from domain.findings import Finding, Tier, Verdict, VerdictStatus
 
@@ -27,10 +25,9 @@ Placed = tuple[Clause, Context]  # all that a verdict depends on
 def decide(models: Models, combiner: Combiner, clauses: Sequence[Placed], language: str) -> list[Verdict]:
     sentences = [read_sentences(clause, context) for clause, context in clauses]
     candidates = iter(find_candidates(models, [sentence for own in sentences for sentence in own], language))
-    read = _reading_once(models.reader) if models.reader else None
     verdicts, cases = [], {}
     for place, own in enumerate(sentences):
-        weighed = [_weigh(models, combiner, each, read) for found in islice(candidates, len(own)) for each in found]
+        weighed = [_weigh(models, combiner, each) for found in islice(candidates, len(own)) for each in found]
         chosen = choose(weighed)
         unreported = max((each.confidence for each in weighed if not each.tier), default=0.0)
         verdicts.append(_verdict(explain(chosen), unreported))
@@ -42,14 +39,9 @@ def decide(models: Models, combiner: Combiner, clauses: Sequence[Placed], langua
     return with_triggers(models.detector, verdicts)
 
 
-def _reading_once(reader: Reader) -> Read:
-    read = cache(reader.read)
-    return lambda sentence: read(reader_inputs(sentence.text, sentence.heading, sentence.lead_in))
-
-
-def _weigh(models: Models, combiner: Combiner, candidate: Candidate, read: Read | None) -> Weighed:
+def _weigh(models: Models, combiner: Combiner, candidate: Candidate) -> Weighed:
     if candidate.hit or (models.detector.combined and models.gated):
-        confidence = combiner.confidence(candidate, read)
+        confidence = combiner.confidence(candidate)
         return Weighed(candidate, confidence, combiner.tier(confidence))
     # The combiner was not fitted to the English model or to a user's, so each keeps its own calibration.
     score, chance = candidate.case.score, candidate.case.chances[candidate.category]

@@ -1,7 +1,7 @@
 """Fit the combiner on scores from models that never saw the business, and choose its cuts by cross-validation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 
@@ -11,16 +11,15 @@ from scipy.special import expit, log_expit
 from sklearn.feature_extraction import DictVectorizer
 
 from analysis.decision.candidates import Candidate, find_candidates
-from analysis.decision.combiner import Combiner, in_doubt
-from analysis.decision.features import OFFSETS, Features, first_features, second_features
+from analysis.decision.combiner import Combiner
+from analysis.decision.features import OFFSETS, features_of
 from analysis.decision.findings import Weighed, choose
 from analysis.evaluation.lines import Found, line_figures
 from analysis.models import Models
 from analysis.training.terms import ABUSIVE, DOUBTFUL, FOLDS, LabelledTerms, Line, Sample
-from detector.reader import Opinion
 
-PULL, OFFSET_PULL = 0.5, 5.0  # towards the prior weights, which are zero but for these:
-PRIORS = {"rule:grade": 1.0, "rule:first": 1.0, "model:first": 1.0}
+PULL, OFFSET_PULL = 0.5, 5.0  # towards the prior weights, which are zero but for this:
+PRIORS = {"rule:grade": 1.0}
 TWIN_WEIGHT = 0.2
 FOREIGN_WEIGHT = 0.7
 UNREAD_WEIGHT = 3.0  # the rules were written against the other businesses, and flatter there
@@ -30,7 +29,6 @@ POSSIBLE, LIKELY = (0.45, 0.92, 0.88), (0.85, 0.98, 0.96)
 HIGHEST_CUT = 95  # hundredths
 
 UNREAD = frozenset(files(__package__).joinpath("unread.txt").read_text("utf-8").partition("\n\n")[2].split())
-ReadHeldOut = Callable[[Sample], Opinion]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,27 +62,19 @@ def held_out_trials(terms: LabelledTerms, without_fold: Sequence[Models]) -> lis
     return trials
 
 
-def fit_combiner(trials: Sequence[Trial], read: ReadHeldOut | None) -> Combiner:
+def fit_combiner(trials: Sequence[Trial]) -> Combiner:
     known = [trial for trial in trials if trial.right is not None]
     cases = Counter(t.candidate.hit.breach.reason for t in known if t.candidate.hit and not t.sample.line.twin)
-    combiner = Combiner(_logistic(known, [first_features(trial.candidate) for trial in known]), {}, dict(cases))
-    if not read:
-        return combiner
-    # Only the Chilean lines have a reader that never saw them.
-    odds = [(trial, combiner.first_odds(trial.candidate)) for trial in known if trial.sample.line.chilean]
-    odds = [(trial, first) for trial, first in odds if in_doubt(first)]
-    rows = [second_features(trial.candidate, first, read(trial.sample)) for trial, first in odds]
-    return replace(combiner, second=_logistic([trial for trial, _ in odds], rows))
+    return Combiner(_logistic(known), dict(cases))
 
 
-def cross_validate(trials: Sequence[Trial], read: ReadHeldOut | None) -> dict[Line, list[Weighed]]:
+def cross_validate(trials: Sequence[Trial]) -> dict[Line, list[Weighed]]:
     """Each line's candidates, weighed by a combiner that never saw its business."""
     weighed = defaultdict(list)
     for fold in range(FOLDS):
-        combiner = fit_combiner([trial for trial in trials if trial.sample.line.fold != fold], read)
+        combiner = fit_combiner([trial for trial in trials if trial.sample.line.fold != fold])
         for trial in (trial for trial in trials if trial.sample.line.fold == fold):
-            confidence = _confidence(combiner, trial, read if trial.sample.line.chilean else None)
-            weighed[trial.sample.line].append(Weighed(trial.candidate, confidence, None))
+            weighed[trial.sample.line].append(Weighed(trial.candidate, combiner.confidence(trial.candidate), None))
     return weighed
 
 
@@ -113,14 +103,10 @@ def with_cuts(combiner: Combiner, lines: Sequence[Line], weighed: Mapping[Line, 
     return replace(combiner, possible_at=possible, likely_at=likely)
 
 
-def _confidence(combiner: Combiner, trial: Trial, read: ReadHeldOut | None) -> float:
-    return combiner.confidence(trial.candidate, (lambda _: read(trial.sample)) if read else None)
-
-
-def _logistic(trials: Sequence[Trial], rows: Sequence[Features]) -> dict[str, float]:
+def _logistic(trials: Sequence[Trial]) -> dict[str, float]:
     """scikit-learn's has one penalty and no prior weights."""
     vectoriser = DictVectorizer()
-    inputs = vectoriser.fit_transform(rows)
+    inputs = vectoriser.fit_transform([features_of(trial.candidate) for trial in trials])
     names = vectoriser.feature_names_
     prior = np.array([PRIORS.get(name, 0.0) for name in names])
     pull = np.array([OFFSET_PULL if name.startswith(OFFSETS) else PULL for name in names])

@@ -140,7 +140,7 @@ def _samples(lines: Sequence[Line], clauses: Sequence[Clause]) -> Iterator[Sampl
 
 
 def _in_place_of(original: Sentence, text: str) -> list[Sentence]:
-    clause = Clause(text.removeprefix("- "), (original.heading,) if original.heading else ())
+    clause = Clause(text.removeprefix("- "), (original.reading.passage.heading.strip(),))
     return read_sentences(clause, replace(original.context, lead_in=original.lead_in))
 
 

@@ -12,7 +12,6 @@ from analysis.models import Models
 from detector.encoder import Encoder
 from detector.files import SHIPPED, attach_encoder, load_detector
 from detector.model import Detector
-from detector.reader import Reader
 from letrachica.models.classifiers import LANGUAGES, load_classifier, load_retriever
 from letrachica.settings import Settings
 
@@ -68,4 +67,4 @@ def _models(settings: Settings, detector: Detector, language: str, encoder: Enco
     classifier: Classifier = (
         LocalClassifier(detector.calibration.name_at) if local else load_classifier(settings, language)
     )
-    return Models(detector, classifier, retriever, reader=Reader(SHIPPED / "es") if detector.combined else None)
+    return Models(detector, classifier, retriever)

@@ -1,12 +1,8 @@
 """Rebuild the shipped models. Each costly step leaves its result in a work folder, and is not done again."""
 
-import hashlib
-import json
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, replace
-from functools import cache
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from analysis.classifiers.local import LocalClassifier
@@ -17,12 +13,10 @@ from analysis.examples import builtin_examples
 from analysis.models import Models
 from analysis.retrieval import Bm25Retriever
 from analysis.training import combiner as combining
-from analysis.training.reader import HALVES, half_of, train_reader
 from analysis.training.shipped import train_english, train_spanish, written_rows
-from analysis.training.terms import FOLDS, LabelledTerms, Sample, read_terms
+from analysis.training.terms import FOLDS, LabelledTerms, read_terms
 from crawler.extraction import extract
-from detector.files import LEXICAL, MANIFEST, SHIPPED, load_detector, save_detector, weights_digest
-from detector.reader import NETWORK, TOKENIZER, Opinion, Reader, reader_inputs
+from detector.files import LEXICAL, MANIFEST, SHIPPED, load_detector, save_detector
 from domain.errors import BadInput
 from domain.files import replacing
 from letrachica.models.corpus import find_corpus
@@ -31,53 +25,43 @@ from letrachica.models.evaluation.datasets import UNFAIR_FILE, read_unfair_tos
 Tell = Callable[[str], object]
 
 
-def rebuild(data: Path, work: Path, *, with_reader: bool = True, progress: Tell = print) -> None:
+def rebuild(data: Path, work: Path, *, progress: Tell = print) -> None:
     """Replace the weights and the combiner of this checkout. Delete a folder of `work` to train that part again."""
     corpus = find_corpus(data)
     if not corpus:
         raise BadInput(f"{data} does not hold the Chilean corpus (detection/ and classification/)")
     terms = read_terms(data, lambda page: extract([page]).clauses)
-    written = cache(lambda: written_rows(read_examples(corpus)))
     work.mkdir(parents=True, exist_ok=True)
     if not (work / "english" / MANIFEST).exists():
         progress("Training the English detector.")
         save_detector(train_english(read_unfair_tos(data / "unfair_tos" / UNFAIR_FILE)), work / "english")
     if not (work / "lexical" / MANIFEST).exists():
         progress("Training the Spanish detector, and one without each fold of businesses.")
-        whole, *without = train_spanish(terms.samples, written())
+        whole, *without = train_spanish(terms.samples, written_rows(read_examples(corpus)))
         for fold, detector in enumerate(without):
             save_detector(detector, work / f"lexical-{fold}")
         save_detector(whole, work / "lexical")
-    if with_reader and not (work / "reader" / TOKENIZER).exists():
-        progress("Training the reader.")
-        train_reader(terms.samples, written(), load_detector(work / "lexical"), work, progress)
     progress("Fitting the combiner.")
-    with _held_out_reader(work) as read:
-        combiner = _fit(terms, work, read if with_reader else None, progress)
-    parts = [
-        ("english", "en", LEXICAL),
-        ("english", "en", MANIFEST),
-        ("lexical", "es", LEXICAL),
-        ("lexical", "es", MANIFEST),
-    ]
-    for source, language, name in parts + with_reader * [("reader", "es", NETWORK), ("reader", "es", TOKENIZER)]:
-        with replacing(SHIPPED / language / name) as draft:
-            shutil.copyfile(work / source / name, draft)
-    replace(combiner, fitted_with=weights_digest(SHIPPED / "es")).save(SHIPPED_COMBINER)
+    combiner = _fit(terms, work, progress)
+    for source, language in ("english", "en"), ("lexical", "es"):
+        for name in LEXICAL, MANIFEST:
+            with replacing(SHIPPED / language / name) as draft:
+                shutil.copyfile(work / source / name, draft)
+    replace(combiner, fitted_with=load_detector(SHIPPED / "es").version).save(SHIPPED_COMBINER)
 
 
-def _fit(terms: LabelledTerms, work: Path, read: combining.ReadHeldOut | None, progress: Tell) -> Combiner:
+def _fit(terms: LabelledTerms, work: Path, progress: Tell) -> Combiner:
     retriever = Bm25Retriever(builtin_examples("es"))
     models = [Models(load_detector(work / f"lexical-{fold}"), LocalClassifier(), retriever) for fold in range(FOLDS)]
     trials = combining.held_out_trials(terms, models)
-    weighed = combining.cross_validate(trials, read)
-    combiner = combining.with_cuts(combining.fit_combiner(trials, read), terms.lines, weighed)
+    weighed = combining.cross_validate(trials)
+    combiner = combining.with_cuts(combining.fit_combiner(trials), terms.lines, weighed)
     progress(f"Cuts: possible from {combiner.possible_at}, likely from {combiner.likely_at}. In cross-validation:")
     chilean = [line for line in terms.lines if line.chilean and not line.twin]
     parts = {
         "Chilean": chilean,
         "Chilean, unread": [line for line in chilean if line.business in combining.UNREAD],
-        "foreign, no reader": [line for line in terms.lines if not line.chilean and not line.twin],
+        "foreign": [line for line in terms.lines if not line.chilean and not line.twin],
         "twins, unread": [line for line in terms.lines if line.twin and line.business in combining.UNREAD],
     }
     for name, lines in parts.items():
@@ -86,23 +70,3 @@ def _fit(terms: LabelledTerms, work: Path, read: combining.ReadHeldOut | None, p
     for low, high, count, stated, right in reliability(combining.findings_by_line(chilean, weighed, combiner)):
         progress(f"Confidence {low} to {high}: {count} findings, {stated:.2f} on average, {right:.2f} right")
     return combiner
-
-
-@contextmanager
-def _held_out_reader(work: Path) -> Iterator[combining.ReadHeldOut]:
-    """The opinions of the reader that never saw a line's business. They are kept, so that a refit takes a minute."""
-    readers = {half: Reader(work / f"reader-{half}") for half in HALVES}
-    kept = work / "reader" / "opinions.json"
-    opinions = {key: Opinion(**saved) for key, saved in json.loads(kept.read_bytes()).items()} if kept.exists() else {}
-
-    def read(sample: Sample) -> Opinion:
-        half, sentence = half_of(sample.line), sample.sentence
-        inputs = reader_inputs(sentence.text, sentence.heading, sentence.lead_in)
-        if (key := hashlib.sha256(repr((half, inputs)).encode()).hexdigest()) not in opinions:
-            opinions[key] = readers[half].read(inputs)
-        return opinions[key]
-
-    yield read
-    if opinions:
-        with replacing(kept) as draft:
-            draft.write_text(json.dumps({key: asdict(opinion) for key, opinion in opinions.items()}), "utf-8")

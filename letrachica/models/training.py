@@ -109,7 +109,7 @@ def _extend(
     # Fine-tuning is too slow to repeat, so the encoder that is kept never sees the held-out rows.
     learnt = extension.split(0)[0]
     tune([*learnt, *extension.anchors], out=folder / FINETUNED)
-    tuned = replace(extension.models(learnt), classifier=FinetunedModel(folder / FINETUNED), gated=False, reader=None)
+    tuned = replace(extension.models(learnt), classifier=FinetunedModel(folder / FINETUNED), gated=False)
     return new.detector, extension.compare(tuned, lambda _: tuned, parts=1)
 
 

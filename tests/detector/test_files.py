@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from analysis.decision.combiner import shipped_combiner
-from detector.files import LEXICAL, MANIFEST, SHIPPED, load_detector, save_detector, weights_digest
+from detector.files import LEXICAL, MANIFEST, SHIPPED, load_detector, save_detector
 from detector.fitting import fit_detector
 from domain.errors import BadInput, DamagedModel
 from domain.taxonomy import categories
@@ -75,6 +75,6 @@ def test_a_missing_folder_is_bad_input(tmp_path):
 
 
 def test_the_shipped_models_are_small_and_complete():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 40_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 10_000_000
     assert set(load_detector(SHIPPED / "es").categories) == set(categories())
-    assert shipped_combiner().fitted_with == weights_digest(SHIPPED / "es")
+    assert shipped_combiner().fitted_with == load_detector(SHIPPED / "es").version

@@ -63,9 +63,8 @@ def rebuild_models(
         Path, typer.Option(metavar="DIR", help="Holds terms/, twins.jsonl, the Chilean corpus and UNFAIR-ToS.")
     ],
     work: Annotated[Path, typer.Option(metavar="DIR", help="Keeps each step's result, so that a run can be resumed.")],
-    reader: Annotated[bool, typer.Option(help="Train and use the reader, which takes half an hour.")] = True,
 ) -> None:
     """Rebuild the shipped models and the combiner, in place in this checkout."""
     from letrachica.models.rebuild_models import rebuild
 
-    rebuild(corpus, work, with_reader=reader, progress=notice)
+    rebuild(corpus, work, progress=notice)

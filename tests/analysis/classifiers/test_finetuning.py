@@ -3,7 +3,6 @@ import pytest
 from analysis.classifiers import Case, finetuning
 from analysis.classifiers.finetuned import FinetunedModel, is_finetuned
 from analysis.classifiers.finetuning import finetune
-from detector.tuning import HEAD_RATE
 from domain.errors import BadInput, DamagedModel, MissingDependency
 from domain.findings import LabelledClause
 from tests.support.labelled import SHOPS, labelled
@@ -18,7 +17,7 @@ def base(tmp_path_factory):
 
 
 def test_it_learns_the_categories_and_what_is_fair(base, tmp_path, monkeypatch):
-    monkeypatch.setattr(finetuning, "RATE", HEAD_RATE)  # this encoder starts from nothing too
+    monkeypatch.setattr(finetuning, "ENCODER_RATE", finetuning.HEAD_RATE)  # this encoder starts from nothing too
     finetune(labelled(SHOPS[:2]), base=base, out=tmp_path / "model", epochs=80)
     assert is_finetuned(tmp_path / "model")
     model, rows = FinetunedModel(tmp_path / "model"), labelled(SHOPS[:1])

@@ -18,7 +18,7 @@ from tests.detector.clauses import FAIR, NEW_FORUM
 
 SHORT = "La garantía por fallas del producto dura 2 meses."
 # Every category that the models suspect is a likely finding, and so is every hit.
-CREDULOUS = Combiner({"model:base": 9.0, "rule:base": 9.0}, {}, {})
+CREDULOUS = Combiner({"model:base": 9.0, "rule:base": 9.0}, {})
 
 
 @pytest.fixture(scope="module")
@@ -65,9 +65,16 @@ def test_tiers_are_cuts_of_the_confidence(analyzer):
 
 
 def test_a_reason_without_real_cases_keeps_its_grade_and_one_with_many_follows_the_fit(analyzer):
-    doubtful = Combiner({"rule:base": -2.0, "model:base": -9.0}, {}, {})
+    doubtful = Combiner({"rule:base": -2.0, "model:base": -9.0}, {})
     assert found(changed(analyzer, doubtful), SHORT)
     assert not found(changed(analyzer, replace(doubtful, cases={"legal-guarantee.short": 100})), SHORT)
+
+
+def test_a_plain_hit_is_likely_unless_the_models_are_against_it(analyzer):
+    combiners = (
+        Combiner({"rule:base": odds, "model:base": -9.0}, {"legal-guarantee.short": 999}) for odds in (1.5, 0.5)
+    )
+    assert [found(changed(analyzer, each), SHORT)[0].tier for each in combiners] == [Tier.LIKELY, Tier.POSSIBLE]
 
 
 def test_the_models_add_nothing_to_a_sentence_that_a_rule_explains(analyzer):

@@ -10,7 +10,6 @@ from analysis.training.countries import as_chilean
 from analysis.training.shipped import train_spanish
 from analysis.training.terms import read_terms
 from crawler.extraction import extract
-from detector.reader import Opinion
 from tests.detector.clauses import FAIR, FORUM, LIABILITY, ROWS
 
 SHOPS = [f"tienda-{number}" for number in range(20)]
@@ -50,23 +49,16 @@ def test_each_sentence_gets_its_line_and_only_the_quoted_one_is_at_fault(terms):
     assert [each.line.number for each in own] == [2, 2, 3, 5, 5, 6, 5]
     assert [each.sentence.text for each in own if each.at_fault] == LIABILITY[:1]
     assert [each.sentence.text for each in own if each.line.twin] == ["Respondemos por todo daño."]
-    assert own[-1].sentence.heading == "Responsabilidad"
+    assert own[-1].sentence.reading.passage.heading.strip() == "responsabilidad"
 
 
 def test_a_rule_that_the_labels_contradict_is_silenced_out_of_fold(terms, trials):
-    weighed = combining.cross_validate(trials, None)
-    combiner = combining.with_cuts(combining.fit_combiner(trials, None), terms.lines, weighed)
+    weighed = combining.cross_validate(trials)
+    combiner = combining.with_cuts(combining.fit_combiner(trials), terms.lines, weighed)
     found = combining.findings_by_line(terms.lines, weighed, combiner)
     figures = line_figures(found)
     assert (figures["precision"], figures["recall"], figures["right category"]) == (1, 1, 1)
     assert sum(count for _, _, count, _, _ in reliability(found)) == len(SHOPS)
-
-
-def test_the_reader_weighs_as_much_as_it_knows(trials, monkeypatch):
-    monkeypatch.setattr(combining, "first_features", lambda candidate: {"rule:base": 1.0})
-    knowing = combining.fit_combiner(trials, lambda sample: Opinion(3.0 if sample.at_fault else -3.0, {}))
-    blind = combining.fit_combiner(trials, lambda sample: Opinion(3.0 if sample.line.fold % 2 else -3.0, {}))
-    assert knowing.second["rule:reader"] > 1 > 10 * abs(blind.second["rule:reader"])
 
 
 def test_a_foreign_business_is_read_as_a_chilean_one():
