@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,7 +10,6 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
@@ -19,6 +17,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
 from crawler.extraction.limits import MAX_BYTES, check_size
+from crawler.wayback.memento import is_capture, replayed_address, sites_own
 from domain.documents import Page
 from domain.errors import BadInput
 from domain.merchants import web_address
@@ -27,9 +26,6 @@ _GZIP = b"\x1f\x8b"
 _SIGNATURES = (b"WARC/", b"filedesc:")  # the second is that of ARC, its forerunner
 _DAMAGED = (ArchiveLoadFailed, StatusAndHeadersParserException, gzip.BadGzipFile, zlib.error, AttributeError)
 _NEVER_TERMS = ("image/", "video/", "audio/", "font/", "text/css", "javascript", "json")
-_REPLAY = re.compile(r"https?://[^?#]*?/\d{4,14}(?:[a-z]{2}_)?/(https?(?::/|%3A).*|www\..*)", re.IGNORECASE)
-_ORIGINAL = re.compile(r"""<([^<>]*)>\s*;\s*rel="?(?:[a-z]+ )*original\b""", re.IGNORECASE)
-_SITES_OWN = "x-archive-orig-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +103,7 @@ def _response(record: Any) -> Response | None:
     status = record.http_headers.get_statuscode() if record.http_headers else "200"
     if status.startswith("3"):
         return None
-    original = _replayed_address(address, headers)
+    original = replayed_address(address, headers)
     try:
         url, archive_url = web_address(original or address), web_address(address) if original else None
     except BadInput:
@@ -115,11 +111,11 @@ def _response(record: Any) -> Response | None:
     revisit = record.rec_type == "revisit"
 
     def read() -> Page:
-        if original and "memento-datetime" not in headers:
+        if original and not is_capture(headers):
             raise BadInput("the web archive answered with a page of its own, not with a capture")
         if status not in ("200", "203"):
             raise BadInput(f"the site answered {status}")
-        served = _sites_own(headers) if original else headers
+        served = sites_own(headers) if original else headers
         if served.get("cf-mitigated") == "challenge":
             raise BadInput("the site answered with a challenge")
         if original:
@@ -129,19 +125,6 @@ def _response(record: Any) -> Response | None:
         return Page(url, b"" if revisit else _body(record, headers), headers.get("content-type", ""), served, when)
 
     return Response(url, archive_url, record.rec_headers.get_header("WARC-Payload-Digest"), revisit, read)
-
-
-def _replayed_address(address: str, headers: dict[str, str]) -> str | None:
-    """Return the site's own address, if the answer is a web archive's (RFC 7089)."""
-    if "memento-datetime" in headers and (named := _ORIGINAL.search(headers.get("link", ""))):
-        return named[1]
-    if replay := _REPLAY.fullmatch(address):
-        return re.sub("^(https?):/+", r"\1://", replay[1] if ":" in replay[1][:6] else unquote(replay[1]))
-    return None
-
-
-def _sites_own(headers: dict[str, str]) -> dict[str, str]:
-    return {name.removeprefix(_SITES_OWN): value for name, value in headers.items() if name.startswith(_SITES_OWN)}
 
 
 def _time(parse: Callable[[str], datetime], text: str) -> datetime:

@@ -69,6 +69,7 @@ class Capture:
     last_outcome: Outcome | None = None  # of this source's capture before it
     streak: int = 0  # how many in a row ended so
     accepted: bool = False  # the operator has said that it is the merchant's
+    needs_a_tie: bool = False  # nobody chose it, and in its day the address may have been someone else's
 
     @property
     def url(self) -> str:

@@ -86,6 +86,15 @@ class Fetcher:
             address = str(url) if settled else address
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, f"{address} redirects more than {self._options.max_redirects} times")
 
+    async def ask_once(self, url: URL) -> Response:
+        """One request under the address rule and the limits of size and time, for an API whose client sets the pace."""
+        await self._web.resolver.addresses(url.raw_host or "")
+        try:
+            return await self._download(url, None, None)
+        except NoRoom:
+            await self._share.wait_for_lane()
+            return await self._download(url, None, None)
+
     async def rules(self, url: URL) -> Rules:
         try:
             return await self._web.robots.rules(url, self._download_robots)

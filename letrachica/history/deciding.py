@@ -10,8 +10,8 @@ from domain.documents import Extraction
 from domain.kinds import TERMS
 from domain.merchants import address_key
 from domain.outcomes import Outcome
-from domain.ownership import Ownership, Verdict, describe
-from domain.ownership.resemblance import has_little_in_common
+from domain.ownership import Ownership, Sign, Verdict, describe
+from domain.ownership.resemblance import has_little_in_common, share_in_common
 from domain.text import wording_hash
 from domain.versions import AsideState, Capture, Cause, Copy, Source, in_force, is_translation
 from domain.visits import FoundBy, KnownDocument, Location
@@ -19,6 +19,7 @@ from domain.visits import FoundBy, KnownDocument, Location
 RECENT_VERSIONS = 6  # enough for three variants to come round twice
 STILL_SWAPPING = timedelta(days=30)
 CHECKS_TO_BELIEVE = 3  # a fault of the site is gone by the third night
+AN_EXCERPT = 0.9  # of a text's runs of words are in another, when it is only a part of that one
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class Neighbour:
     url: str
     text: Extraction
     signs: frozenset[str] = frozenset()  # of its ownership
+    is_later: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +146,10 @@ def _unreadable(capture: Capture, text: Extraction, history: History, policy: So
     if (near := history.neighbour) and not policy.vouched:
         known = replace(known, wording_hash=wording_hash(near.text.clauses), length=near.text.length)
         known = replace(known, last_outcome=capture.last_outcome, streak=capture.streak)
+        # Terms grow over the years, so a shorter, older text is no failed load unless it is a part of the later one.
+        is_whole = near.is_later and is_of_kind(text, history.kind) and not text.truncated
+        if is_whole and share_in_common(near.text.clauses, text.clauses) < AN_EXCERPT:
+            known = replace(known, length=min(known.length, text.length))
     found = refusal(text, known)
     if found is None or (policy.vouched and found[0] is Outcome.INCOMPLETE and text.clauses):
         return None
@@ -158,11 +164,19 @@ def _not_the_merchants(capture: Capture, wording: str, history: History, policy:
         return None
     if history.other_country:
         return Refuse(Outcome.OTHER_COUNTRY, history.other_country)
-    if history.ownership and history.ownership.verdict is Verdict.DOUBTFUL:
-        return Hold("it may be someone else's. " + " ".join(describe(history.ownership.stored(), "en")))
+    ownership = history.ownership
+    if ownership and (ownership.verdict is Verdict.DOUBTFUL or (capture.needs_a_tie and not _is_tied(ownership))):
+        return Hold("it may be someone else's. " + " ".join(describe(ownership.stored(), "en")))
     if address_key(capture.url) in history.barred_addresses and not history.pinned:
         return Hold("another text at this address was turned down")
     return None
+
+
+def _is_tied(ownership: Ownership) -> bool:
+    """Whether more than its address ties a text to the merchant. A domain's former owner had the same address."""
+    signs = {sign for sign, _ in ownership.signs}
+    continues = Sign.CONTINUES in signs and Sign.NO_LONGER_NAMED not in signs
+    return continues or not signs.isdisjoint({Sign.SAME_COMPANY, Sign.TEXT_NAMES_IT, Sign.PAGE_NAMES_IT})
 
 
 def _our_doing(capture: Capture, last: Neighbour, history: History) -> Cause | None:

@@ -40,7 +40,8 @@ def load_history(session: Session, document: DocumentRow, capture: Capture, text
     if near := earlier or later or in_force(copies, capture.seen_at) or next(iter(copies), None):
         version = session.get_one(VersionRow, near.version_id)
         signs = frozenset(each["sign"] for each in version.ownership.get("signs", ()))
-        history = replace(history, neighbour=Neighbour(near.source, version.url, text_of(session, version), signs))
+        neighbour = Neighbour(near.source, version.url, text_of(session, version), signs, near.at > capture.seen_at)
+        history = replace(history, neighbour=neighbour)
     standing = in_force(copies, capture.seen_at)
     is_known = standing and standing.wording_hash == wording_hash(text.clauses)
     if is_known and (not policy.live or (standing and standing.source == capture.source)):

@@ -39,6 +39,7 @@ class Timeline:
     document_id: int
     source: Source
     selector: str | None = None
+    needs_a_tie: bool = False  # as in `Capture`
     _last_outcome: Outcome | None = field(default=None, init=False)
     _streak: int = field(default=0, init=False)
     _last_parse: tuple[tuple[bytes, ...], Extraction] | None = field(default=None, init=False)
@@ -57,7 +58,7 @@ class Timeline:
         """
         capture = Capture(self.document_id, pages, self.source, self.selector, cause=cause, at=at, redirects=redirects)
         capture = replace(capture, last_outcome=self._last_outcome, streak=self._streak)
-        capture = replace(capture, provenance=provenance or Provenance())
+        capture = replace(capture, provenance=provenance or Provenance(), needs_a_tie=self.needs_a_tie)
         check_year(pages[0].fetched_at.year)
         if pages[0].fetched_at > now():
             raise BadInput(f"its date, {pages[0].fetched_at:%Y-%m-%d}, is in the future")

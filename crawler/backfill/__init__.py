@@ -1,0 +1,1 @@
+"""Taking a merchant's past from a web archive."""

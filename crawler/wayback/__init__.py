@@ -1,0 +1,1 @@
+"""Reading a Wayback-compatible web archive: its index, its captures and its limits."""
