@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from domain import taxonomy
@@ -14,6 +14,7 @@ from storage.models import MerchantRow
 from storage.models.summaries import FlagRow, MovementRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, cut, one_page
+from storage.queries.rankings import in_totals
 from storage.queries.scope import (
     COMPANY,
     MerchantRef,
@@ -41,7 +42,7 @@ class Prevalence:
 
 @dataclass(frozen=True, slots=True)
 class Categories:
-    graded: int  # the denominator: merchants whose terms are analysed
+    graded: int  # the denominator: merchants whose terms are analysed, less any that the totals would tell on
     categories: tuple[Prevalence, ...]  # the commonest first
     topics: tuple[Topic, ...]
 
@@ -90,9 +91,9 @@ class TopicProfile:
 
 def prevalence(session: Session) -> Categories:
     """Every category, with the number of companies that have it now."""
-    counts = _merchants_with(session, None)
+    graded, counts = _totals(session, None)
     found = (Prevalence(category, counts.get(slug, 0)) for slug, category in taxonomy.categories().items())
-    return Categories(_graded(session), tuple(sorted(found, key=lambda each: -each.companies)), saved_topics(session))
+    return Categories(graded, tuple(sorted(found, key=lambda each: -each.companies)), saved_topics(session))
 
 
 def category_profile(session: Session, category: str, page: int = 1) -> CategoryProfile:
@@ -102,10 +103,9 @@ def category_profile(session: Session, category: str, page: int = 1) -> Category
     moments = moments.join(MerchantRow, MerchantRow.id == MovementRow.merchant_id).where(published(session))
     first, last = session.execute(moments.where(shown_if(session, MovementRow.confirmed))).one()
     years = tuple(range(local_date(last).year, local_date(first).year - 1, -1)) if first else ()
-    companies = _merchants_with(session, entry.slug).get(entry.slug, 0)
-    return CategoryProfile(
-        entry, companies, _graded(session), years, _findings(session, None, entry.slug, False, page, CATEGORY_PAGE)
-    )
+    graded, counts = _totals(session, entry.slug)
+    findings = _findings(session, None, entry.slug, False, page, CATEGORY_PAGE)
+    return CategoryProfile(entry, counts.get(entry.slug, 0), graded, years, findings)
 
 
 def topic_profile(session: Session, topic: str, page: int = 1) -> TopicProfile:
@@ -209,17 +209,27 @@ def _topic_movements(session: Session, topic: Topic, year: int, sector: str | No
     return Movements(None, year, added, dropped, Paged(moves, page, shown.more, shown.total), topic)
 
 
-def _graded(session: Session) -> int:
+def _totals(session: Session, category: str | None) -> tuple[int, dict[str, int]]:
+    """How many merchants are counted, and how many of them have this category, or each one."""
+    among = watched(session) & SummaryRow.status.in_(GRADABLE) & in_totals(session, category)
+    return _graded(session, among), _merchants_with(session, category, among)
+
+
+def analysed_merchants(session: Session) -> int:
+    return _graded(session, watched(session) & SummaryRow.status.in_(GRADABLE))
+
+
+def _graded(session: Session, among: ColumnElement[bool]) -> int:
     query = select(func.count()).join_from(SummaryRow, MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
-    return session.scalar(query.where(watched(session), SummaryRow.status.in_(GRADABLE))) or 0
+    return session.scalar(query.where(among)) or 0
 
 
-def _merchants_with(session: Session, category: str | None) -> dict[str, int]:
+def _merchants_with(session: Session, category: str | None, among: ColumnElement[bool]) -> dict[str, int]:
     query = (
         select(FlagRow.category, func.count(FlagRow.merchant_id.distinct()))
         .join(MerchantRow, MerchantRow.id == FlagRow.merchant_id)
         .join(SummaryRow, SummaryRow.merchant_id == FlagRow.merchant_id)
-        .where(FlagRow.current, FlagRow.counted, watched(session), SummaryRow.status.in_(GRADABLE))
+        .where(FlagRow.current, FlagRow.counted, among)
         .group_by(FlagRow.category)
     )
     return dict(session.execute(query.where(FlagRow.category == category) if category else query).all())

@@ -13,6 +13,7 @@ from domain.grades import GRADABLE, Fault, Grade, Standing, grade_of, merchant_s
 from domain.kinds import KINDS, TERMS
 from domain.merchants import address_key, web_address
 from domain.outcomes import Outcome
+from storage import merges
 from storage.models import DocumentRow, MerchantAddressRow, MerchantRow
 from storage.models.summaries import SummaryRow
 from storage.queries.marked import MarkedClause, awaits_review, gravity
@@ -64,6 +65,8 @@ class Profile:
     documents: tuple[Document, ...]  # the terms first
     unlisted: bool = False  # no longer watched
     replies: tuple[FollowUp, ...] = ()
+    merged_into: MerchantRef | None = None
+    absorbed: tuple[MerchantRef, ...] = ()  # its other addresses, each with its own history
 
     @property
     def worst(self) -> tuple[Version, MarkedClause] | None:
@@ -91,6 +94,7 @@ def merchant_profile(session: Session, company: str) -> Profile:
     every = (_document(session, row) for row in in_order)
     documents = [document for document in every if document.versions or (document.kind, document.key) == (TERMS, "")]
     status, grade = _graded(session, [document.current for document in documents if document.current])
+    kept = merges.merged_into(session, merchant.id)
     return Profile(
         company=MerchantRef.of(merchant),
         url=merchant.url,
@@ -105,6 +109,8 @@ def merchant_profile(session: Session, company: str) -> Profile:
         unlisted=merchant.unlisted_at is not None,
         # Without the last reading, which would rewrite a static page every night.
         replies=tuple(replace(each, read_at=None) for each in follow_ups(session, merchant.slug)),
+        merged_into=MerchantRef.of(kept) if kept and not kept.withheld else None,
+        absorbed=tuple(MerchantRef.of(each) for each in merges.absorbed_by(session, merchant.id) if not each.withheld),
     )
 
 
@@ -146,6 +152,8 @@ def lookup(session: Session, url: str) -> Lookup:
     # The closest home wins even if it is withheld: its pages are not those of the platform that hosts it.
     closest = known.where(MerchantAddressRow.key.in_(keys)).order_by(func.length(MerchantAddressRow.key).desc())
     merchant = session.scalar(closest.limit(1)) or _with_document_at(session, url)
+    if merchant and not merchant.withheld:
+        merchant = session.get_one(MerchantRow, merges.surviving_ids(session, [merchant.id])[0])
     if merchant is None or merchant.withheld:
         raise NotInArchive("no company in the archive has a page at that address")
     profile = merchant_profile(session, merchant.slug)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 from domain.grades import FLOORS
-from storage.queries.categories import Prevalence, prevalence
+from storage.queries.categories import Prevalence, analysed_merchants, prevalence
 from storage.queries.nights import NightSummary, latest_changes, night_summaries
 from storage.queries.rankings import sectors
 from storage.queries.versions import Version
@@ -21,6 +21,7 @@ class Overview:
     last_night: NightSummary | None
     changes: tuple[Version, ...]
     commonest: tuple[Prevalence, ...]
+    compared: int  # the companies among which the commonest are counted
     analysed: int
     flagged: int  # of the analysed, with a likely or confirmed finding
     in_review: int
@@ -37,7 +38,8 @@ def overview(session: Session) -> Overview:
         last_night=next(iter(night_summaries(session, 1, 1).items), None),
         changes=latest_changes(session, 1, SHOWN).items,
         commonest=tuple(each for each in categories.categories[:SHOWN] if each.companies),
-        analysed=categories.graded,
+        compared=categories.graded,
+        analysed=analysed_merchants(session),
         flagged=sum(sector.graded - sector.grades["A"] + sector.in_review for sector in all_sectors),
         in_review=sum(sector.in_review for sector in all_sectors),
         provisional=sum(sector.provisional for sector in all_sectors),

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, case, false, func, select
+from sqlalchemy import ColumnElement, case, false, func, select, true
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
@@ -13,7 +13,7 @@ from domain.merchants import slugify
 from domain.sectors import sector_key
 from storage.merchants import merchant_at, similar_merchants
 from storage.models import MerchantRow
-from storage.models.summaries import SummaryRow
+from storage.models.summaries import FlagRow, SummaryRow
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
 from storage.queries.scope import COMPANY, MerchantRef, audience_of, in_sector, published, spellings, watched
 from storage.shapes import AnyRow, AnySelect
@@ -120,6 +120,26 @@ def sectors(session: Session) -> tuple[Sector, ...]:
         mean, total = round(points[key] / graded, 1) if comparable else None, graded + in_review + counts[None]
         found.append(Sector(key, names[key], total, graded, letters, mean, in_review, counts["provisional"]))
     return tuple(sorted(found, key=lambda sector: (sector.mean_points is None, -(sector.mean_points or 0), sector.key)))
+
+
+def in_totals(session: Session, category: str | None) -> ColumnElement[bool]:
+    """Leave out the merchants in review whose findings a public total of this category, or of each, would give away."""
+    if audience_of(session).sees_unreviewed:
+        return true()
+    waiting = select(SummaryRow.merchant_id).join(MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
+    waiting = waiting.where(SummaryRow.provisional, watched(session)).correlate(None)
+    having = select(func.count(FlagRow.merchant_id.distinct())).group_by(FlagRow.category)
+    having = having.where(FlagRow.current, FlagRow.counted, FlagRow.merchant_id.in_(waiting))
+    every = sectors(session)
+    counts = session.scalars(having.where(FlagRow.category == category) if category else having).all()
+    if sum(sector.in_review for sector in every) in counts:  # all of them have it
+        return MerchantRow.id.not_in(waiting)
+    # The market's figure less those of the sectors with many in review is that of the rest, who must be many too.
+    few = [sector for sector in every if 0 < sector.in_review < FEWEST_TO_RANK]
+    if sum(sector.in_review for sector in few) >= FEWEST_TO_RANK:
+        return true()
+    names = [name for sector in few for name in spellings(session, sector.key)]
+    return MerchantRow.id.not_in(waiting.where(MerchantRow.sector.in_(names)))
 
 
 def families(session: Session, page: int = 1) -> Paged[Family]:

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
 from storage.bulk import batches
+from storage.merges import merged_names
 from storage.models import DocumentRow, MerchantRow
 from storage.models.summaries import SummaryRow
 from storage.queries.marked import assessment_of, findings_by_clause, shown_findings
@@ -36,6 +37,7 @@ def stamp(*parts: object) -> str:
 def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
     """Each published merchant, with a stamp of all that its own pages say. A quiet night leaves it as it was."""
     shared = set(session.scalars(shared_families(session)))
+    merged = merged_names(session)
     about = (
         *(MerchantRow.id, MerchantRow.slug, MerchantRow.name, MerchantRow.sector, MerchantRow.url, MerchantRow.paused),
         *(MerchantRow.legal_name, MerchantRow.rut, MerchantRow.unlisted_at),
@@ -52,7 +54,8 @@ def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
             for *_, id, kind, revision, outcome, read_at in rows
             if revision or kind == TERMS
         ]
-        yield StampedMerchant(merchant[0], merchant[1], stamp(merchant, merchant[-1] in shared, documents))
+        parts = (merchant, merchant[-1] in shared, documents, merged.get(merchant[0]))
+        yield StampedMerchant(merchant[0], merchant[1], stamp(*parts))
 
 
 def version_stamps(session: Session, document: Document) -> dict[str, str]:

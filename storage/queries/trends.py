@@ -18,7 +18,7 @@ from storage.bulk import batches
 from storage.models import AnalyzerRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import StepRow
 from storage.models.versions import SightingRow
-from storage.queries.rankings import FEWEST_TO_RANK, Sector, sectors
+from storage.queries.rankings import FEWEST_TO_RANK, Sector, in_totals, sectors
 from storage.queries.scope import audience_of, published, spellings
 from storage.queries.topics import Span, find_subject, topic_spans
 from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, month_of, months_between
@@ -78,6 +78,7 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
     columns = (MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta)
     query = select(*columns, func.count()).join_from(StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id)
     query = query.where(StepRow.category.in_([SAMPLE, entry.slug if entry else ANY]), published(session))
+    query = query if topic else query.where(in_totals(session, entry.slug if entry else ANY))
     by_name: dict[str, Steps] = defaultdict(Counter)
     for name, month, counted, cause, delta, number in session.connection().execute(query.group_by(*columns)):
         by_name[name][month, counted == SAMPLE, cause, delta] += number
@@ -102,14 +103,16 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
         everyone.update(steps)
     months = list(months_between(min(key[0] for key in everyone), f"{horizon:%Y-%m}")) if everyone else []
     overall = _series(None, everyone, months)
+    coverage = _coverage(overall.points, reads, horizon)
     series = [_series(name, steps, months) for name, steps in shown.items()]
     if not topic and not audience_of(session).sees_unreviewed:
+        overall = _unnamed(overall)
         by_key = {each.key: each for each in sectors(session)}
         series = [_unnamed(each) for each in series if _names_nobody(each, by_key.get(sector_key(each.sector or "")))]
     series.sort(key=lambda each: (not each.ranked, -(each.points[-1].share or 0) if each.ranked else 0, each.sector))
     analyzer = session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer()))
     named = None if isinstance(entry, Topic) else entry
-    return Trend(named, analyzer, overall, tuple(series), _coverage(overall.points, reads, horizon), topic)
+    return Trend(named, analyzer, overall, tuple(series), coverage, topic)
 
 
 def _names_nobody(series: Series, sector: Sector | None) -> bool:
@@ -121,7 +124,7 @@ def _names_nobody(series: Series, sector: Sector | None) -> bool:
 
 
 def _unnamed(series: Series) -> Series:
-    """Blank the months in which a sector's figure would tell on its merchants: they are few, or all are flagged."""
+    """Blank the months in which a figure would tell on its merchants: they are few, or all are flagged."""
     points = (
         point
         if point.companies >= FEWEST_TO_RANK and point.flagged < point.companies

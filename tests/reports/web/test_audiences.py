@@ -11,7 +11,7 @@ from domain.outcomes import Outcome
 from letrachica.publishing import site
 from letrachica.settings import load_settings
 from storage.models import CaptureRow, CheckRow, DocumentRow
-from storage.queries.categories import movements
+from storage.queries.categories import movements, prevalence
 from storage.queries.nights import night_report
 from storage.queries.trends import trend
 from tests.reports.site.test_site import contents
@@ -78,7 +78,9 @@ def test_nothing_ties_an_unreviewed_finding_to_a_name(archive, database, tmp_pat
     ]
     assert ARBITRATION in answers[f"versiones/{april}/index.html"]
     totals = json.loads(answers["tendencias/access-to-justice/index.json"])
-    assert (totals["overall"]["points"][-1]["flagged"], totals["sectors"]) == (1, [])
+    assert not totals["sectors"]
+    assert not [point for point in totals["overall"]["points"] if point["flagged"] or point["added"]]
+    assert not json.loads(answers["index.json"])["commonest"]
 
 
 def test_a_confirmation_publishes_the_grade_and_corrects_the_feed(archive, database):
@@ -125,6 +127,22 @@ def test_a_sectors_figure_is_public_only_if_it_points_at_nobody(archive):
     assert figures() == [(0, 0), (10, 12)]
     story.night("2026-02-12", shop0=FAIR, shop1=FAIR)
     assert figures() == []  # few are in review
+
+
+def test_the_markets_totals_leave_out_the_merchants_in_review_that_they_would_tell_on(archive):
+    story = Story(archive)
+
+    def figures():
+        now, months = (story.ask(*asked, audience=Audience.PUBLIC) for asked in ((prevalence,), (trend, "arbitraje")))
+        (having,) = (each.companies for each in now.categories if each.category.slug == "access-to-justice")
+        return (having, now.graded), (months.overall.points[-1].flagged, months.overall.points[-1].companies)
+
+    story.night("2026-01-10", **{f"clean{n}": FAIR for n in range(10)}, pudu=(ARBITRATION,))
+    assert figures() == ((0, 10), (0, 10))  # the one in review
+    story.night("2026-01-11", **{f"shop{n}": (ARBITRATION,) for n in range(9)})
+    assert figures() == ((0, 10), (0, 10))  # all that are in review have it
+    story.night("2026-01-12", other=(SHORT_GUARANTEE,))
+    assert figures() == ((10, 21), (10, 21))
 
 
 def test_no_page_has_a_private_capture_or_the_text_of_an_error(archive, database, tmp_path):
