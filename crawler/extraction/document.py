@@ -13,6 +13,7 @@ from crawler.extraction.kinds import page_kind
 from crawler.extraction.limits import MAX_BYTES, MAX_CHARACTERS, check_limit
 from crawler.extraction.mhtml import saved_page
 from crawler.extraction.ocr import read_pictures, unread_scan
+from crawler.extraction.personal import without_emails, without_the_visitor
 from crawler.extraction.plain_text import text_blocks
 from crawler.extraction.trimming import split_title
 from crawler.extraction.web_page import read_html, read_markdown
@@ -38,13 +39,13 @@ def extract(pages: Sequence[Page], *, selector: str | None = None, container: st
 def extraction_of(pages: Sequence[ParsedPage]) -> Extraction:
     """Return the document that these pages make. Equal pages give an equal one, so the crawler may stop at them."""
     check_limit(sum(len(block.text) for page in pages for block in page.blocks), MAX_CHARACTERS, "characters")
-    titled = [split_title(_as_seen(page.blocks)) for page in pages]
+    titled = [split_title(without_the_visitor(_as_seen(page.blocks))) for page in pages]
     clauses = clauses_from([block for _, blocks in titled for block in blocks])
     title, first = titled[0][0], pages[0]
     return Extraction(
         clauses=tuple(clauses),
         kind=page_kind(clauses, title, first.around),
-        title=title or first.around.title,
+        title=without_emails(title or first.around.title),
         language=detect_language(" ".join(clause.text for clause in clauses)),
         container=first.container,
         truncated=any(Gap.CUT_OFF in page.gaps for page in pages),
