@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
@@ -14,7 +14,7 @@ from domain.outcomes import Outcome
 from letrachica.nightly.alerting import destinations_of
 from letrachica.operations.status import Status, status_of
 from letrachica.settings import Settings
-from reports.web.guard import is_loopback
+from reports.web.service import service_of
 from storage.archive import Archive
 
 TOTALS = {
@@ -54,15 +54,16 @@ class ArchiveCollector(Collector):
 
 
 def monitoring_routes(settings: Settings, archive: Archive) -> APIRouter:
-    private = is_loopback(settings.host) and not settings.public_url and not settings.allowed_hosts
-    read_status = partial(status_of, archive, destinations_of(settings), causes=private)
+    read_status = partial(status_of, archive, destinations_of(settings))
     router = APIRouter(tags=["operations"])
 
     @router.get("/health")
-    def health() -> JSONResponse:
+    def health(request: Request) -> JSONResponse:
         """200 while the archive can be read, with the last night's problems; 503 otherwise."""
         try:
-            problems = read_status().problems
+            visitor = service_of(request).visitor_of(request)
+            own = visitor.may_review or (visitor.audience.sees_unreviewed and not settings.publish_provisional)
+            problems = read_status(causes=own).problems
         except ArchiveError:
             return JSONResponse({"status": "down", "problems": ["the database cannot be read"]}, 503)
         return JSONResponse({"status": "degraded" if problems else "ok", "problems": problems})

@@ -60,7 +60,7 @@ def status_of(archive: Archive, destinations: Sequence[Destination] = (), *, cau
         problems += _problems(whole)
         for destination in destinations:
             if error := deliveries.last_attempt(session, destination.key)["error"]:
-                problems.append(f"the digest did not reach {destination.label}: {error}")
+                problems.append(f"the digest did not reach {destination.label}" + f": {error}" * causes)
         news = health.failures_since(session, runs[1].id if len(runs) > 1 else 0)
         return Status(
             problems=problems,

@@ -4,7 +4,6 @@ import socket
 from datetime import timedelta
 
 import pytest
-from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from sqlalchemy import text
 
@@ -15,8 +14,8 @@ from letrachica.nightly.alerting import DeliveryFailed, send_digest
 from letrachica.nightly.steps import Step, watching
 from letrachica.operations import doctor
 from letrachica.operations.doctor import diagnose
-from letrachica.operations.monitoring import monitoring_routes
 from letrachica.operations.status import status_of
+from letrachica.publishing.serving import create_app
 from letrachica.settings import load_settings
 from storage.models import RunRow
 from tests.support.nights import GUARANTEE, PAYMENT, Watch
@@ -69,10 +68,11 @@ def test_a_run_in_progress_shows_what_it_has_read(archive):
     assert [(night.read, night.outcomes) for night in status_of(archive).nights] == [(1, {"new": 1})]
 
 
-def monitor(archive, settings):
-    app = FastAPI()
-    app.include_router(monitoring_routes(settings, archive))
-    return TestClient(app)
+PROXIED = {"X-Forwarded-For": "192.0.2.7"}
+
+
+def monitor(database, settings):
+    return TestClient(create_app(settings.model_copy(update={"db": database})), base_url="http://localhost")
 
 
 def test_an_undelivered_digest_is_a_problem_everywhere(archive, database, cli, monkeypatch):
@@ -81,9 +81,10 @@ def test_an_undelivered_digest_is_a_problem_everywhere(archive, database, cli, m
     settings = load_settings(db=database)
     with pytest.raises(DeliveryFailed):
         send_digest(settings)
-    client = monitor(archive, settings)
+    client = monitor(database, settings)
     (problem,) = client.get("/health").json()["problems"]
     assert problem.startswith("the digest did not reach destination 1") and "hunter2" not in problem
+    assert client.get("/health", headers=PROXIED).json()["problems"] == [problem.partition(": ")[0]]
     assert "letrachica_problems 1.0" in client.get("/metrics").text
     assert problem in cli("status", "--db", database, status=1).stderr
 
@@ -92,14 +93,20 @@ def test_a_failed_step_shows_at_once_and_its_cause_only_to_the_operator(archive,
     add_night(archive, 1, unchanged=7)
     with pytest.raises(OSError), watching(load_settings(db=database), Step.CRAWL):
         raise OSError("cannot read /srv/privado/lista.csv")
-    for flags, told in (({}, True), ({"public_url": "https://vigia.example/"}, False), ({"host": "0.0.0.0"}, False)):
-        health = monitor(archive, load_settings(**flags)).get("/health").json()
+    for flags, headers, told in (
+        ({}, {}, True),
+        ({}, PROXIED, False),
+        ({"publish_provisional": True}, PROXIED, False),
+        ({"public_url": "https://vigia.example/"}, {}, False),
+        ({"host": "0.0.0.0"}, {}, False),
+    ):
+        health = monitor(database, load_settings(**flags)).get("/health", headers=headers).json()
         (problem,) = health["problems"]
         assert (health["status"], "`crawl` failed" in problem, "/srv/privado" in problem) == ("degraded", True, told)
 
 
-def test_health_and_metrics_follow_the_archive(archive):
-    client = monitor(archive, load_settings())
+def test_health_and_metrics_follow_the_archive(archive, database):
+    client = monitor(database, load_settings())
     assert client.get("/health").json()["status"] == "degraded"
     add_night(archive, 1, unchanged=7)
     assert client.get("/health").json() == {"status": "ok", "problems": []}
