@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from sqlalchemy import exists, func, inspect, select, text
 from sqlalchemy.orm import Session
 
-from domain.errors import ArchiveError
+from domain.errors import ArchiveError, NotInArchive
 from storage.models import CaptureRow, ClauseRow, ClauseTextRow, MerchantRow, SnapshotRow, VersionRow
 from storage.snapshots import read_snapshot
 
@@ -22,7 +22,7 @@ def problems(session: Session, on_snapshot: Callable[[int, int], None]) -> Itera
     for done, sha256 in enumerate(hashes, 1):
         try:
             read_snapshot(session, sha256)
-        except ArchiveError as error:
+        except (ArchiveError, NotInArchive) as error:
             citing = select(VersionRow.public_id).join(CaptureRow).where(CaptureRow.sha256 == sha256)
             yield f"{error}; it is the evidence of version {', '.join(session.scalars(citing))}"
         on_snapshot(done, len(hashes))
