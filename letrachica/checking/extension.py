@@ -2,12 +2,12 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from domain.errors import BadInput
 from domain.merchants import web_address
+from letrachica.operations import own_files
 from letrachica.settings import Settings
 
 _IN_WHEEL = Path(__file__).with_name("extension_files")
@@ -16,7 +16,9 @@ _SHIPPED_SERVER = "http://127.0.0.1:8000"  # as the manifest and server.js name 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def install_extension(settings: Settings, out: Path | None = None, server: str | None = None) -> tuple[Path, str]:
+def install_extension(
+    settings: Settings, out: Path | None = None, server: str | None = None, *, force: bool = False
+) -> tuple[Path, str]:
     """Return the folder and the server's address. By default, `extension` in the home, and where `serve` listens."""
     source = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
     folder = (out or settings.home / "extension").expanduser().resolve()
@@ -25,10 +27,11 @@ def install_extension(settings: Settings, out: Path | None = None, server: str |
         raise BadInput(f"{folder} is the extension's own source; choose another folder")
     if folder.exists() and any(folder.iterdir()) and not _is_a_copy(folder, source):
         raise BadInput(f"{folder} holds other files; choose an empty or a new folder")
-    shutil.copytree(source, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    contents = {folder / file.name: file.read_bytes() for file in source.iterdir() if file.is_file()}
     parts = urlsplit(address)
     for name, value in (("manifest.json", f"{parts.scheme}://{parts.netloc}"), ("server.js", address)):
-        (folder / name).write_text((source / name).read_text("utf-8").replace(_SHIPPED_SERVER, value), "utf-8")
+        contents[folder / name] = contents[folder / name].replace(_SHIPPED_SERVER.encode(), value.encode())
+    own_files.write_all(settings.home, contents, force=force)
     return folder, f"{address}/"
 
 

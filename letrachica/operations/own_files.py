@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -34,6 +34,16 @@ def writing(home: Path, path: Path, *, force: bool = False) -> Iterator[Path]:
             record.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (bytes(path), sha256))
     with _record(home) as record:
         record.execute("DELETE FROM files WHERE path = ? AND sha256 <> ?", (bytes(path), sha256))
+
+
+def write_all(home: Path, contents: Mapping[Path, bytes], *, force: bool = False) -> None:
+    """Write the files that differ, or none of them if one may not be replaced."""
+    due = [path for path, content in contents.items() if not path.is_file() or path.read_bytes() != content]
+    for path in due:
+        require_replaceable(home, path, force=force)
+    for path in due:
+        with writing(home, path, force=force) as draft:
+            draft.write_bytes(contents[path])
 
 
 def require_replaceable(home: Path, path: Path, *, force: bool = False) -> None:

@@ -97,12 +97,7 @@ def export_declarations(settings: Settings, out: Path, *, force: bool = False) -
     with _reading(settings, summarised=False) as session:
         contents = {out / declaration.file: declaration.content for declaration in declarations(session)}
     out.mkdir(parents=True, exist_ok=True)
-    due = [path for path, content in contents.items() if not path.is_file() or path.read_bytes() != content]
-    for path in due:  # all before any, so that a refusal leaves the folder as it was
-        own_files.require_replaceable(settings.home, path, force=force)
-    for path in due:
-        with whole_file(settings, path, force=force) as file:
-            file.write(contents[path])
+    own_files.write_all(settings.home, contents, force=force)
     return len(contents)
 
 

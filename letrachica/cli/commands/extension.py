@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from letrachica.cli.options import DOCUMENTS, settings_for
+from letrachica.cli.options import DOCUMENTS, Force, settings_for
 
 app = typer.Typer()
 
@@ -25,12 +25,13 @@ def extension(
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Your server's address. By default, where `serve` listens.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Put the browser extension in a folder, and say how to load it."""
     from letrachica.checking.extension import install_extension
 
     settings = settings_for()
-    folder, address = install_extension(settings, out, server)
+    folder, address = install_extension(settings, out, server, force=force)
     parts = urlsplit(address)
     on_another_port = parts.hostname in ("127.0.0.1", "localhost") and parts.port not in (None, settings.port)
     print(INSTRUCTIONS.format(folder=folder, server=address, flag=f" --port {parts.port}" if on_another_port else ""))

@@ -137,6 +137,16 @@ def test_the_extension_goes_to_a_folder_and_can_be_pointed_elsewhere(cli, home):
     assert policy["extension_pages"].endswith("connect-src https://letra.example")
 
 
+def test_an_edited_copy_of_the_extension_stays_until_forced(cli, home):
+    cli("extension")
+    (home / "extension" / "panel.css").write_text("mine")
+    assert "--force" in cli("extension", "--server", "http://localhost:8123", status=2).stderr
+    assert (home / "extension" / "panel.css").read_text() == "mine"
+    assert "8123" not in (home / "extension" / "server.js").read_text("utf-8")
+    cli("extension", "--force")
+    assert (home / "extension" / "panel.css").read_text("utf-8") != "mine"
+
+
 def test_the_extension_overwrites_nobody_s_files_and_takes_only_an_address(tmp_path, home):
     (tmp_path / "manifest.json").write_text("{}")
     with pytest.raises(BadInput, match="holds other files"):
