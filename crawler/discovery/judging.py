@@ -47,7 +47,7 @@ def judge(page: Page) -> Judged:
     return Judged(
         decision,
         refresh=meta_refresh(page) if is_short else None,
-        chile=None if country_of(page.url) == CHILE else chile_link(page),
+        chile=chile_link(page) if signs.offers_chile and country_of(page.url) != CHILE else None,
         is_shell=is_shell,
     )
 

@@ -13,7 +13,7 @@ from typing import Any
 from lxml import etree
 
 from crawler.discovery.names import merchant_name
-from crawler.extraction.markup import parse_plain
+from crawler.extraction.decoding import decode
 from domain.documents import Page
 
 _HEAD, _FOOT = 40_000, 10_000  # characters of text that are read; the middle of a longer page is more of its catalogue
@@ -48,6 +48,7 @@ class Signs:
     currencies: frozenset[str] = frozenset()  # that its markup declares
     types: frozenset[str] = frozenset()  # of its structured data
     articles: int = 0
+    offers_chile: bool = False  # it may link a version for Chile
     offer: tuple[str, ...] = ()  # this and the next seven are the phrases of signs.toml that it has
     payment: tuple[str, ...] = ()
     business: tuple[str, ...] = ()
@@ -60,7 +61,7 @@ class Signs:
 
 
 def read_signs(page: Page) -> Signs:
-    tree = parse_plain(page)
+    tree = _tree(page)
     meta = {
         (tag.get("property") or tag.get("name") or "").lower(): tag.get("content", "")[:500]
         for tag in tree.iter("meta")
@@ -70,6 +71,7 @@ def read_signs(page: Page) -> Signs:
     links = "\n".join(_strings(tree, "//a/@href | //form/@action")).lower()
     logos = " ".join(_strings(tree, "//img/@alt"))[-_FOOT:]
     item_types = [kind.rpartition("/")[2] for kind in _strings(tree, "//@itemtype")] if b"itemtype" in page.body else []
+    versions = " ".join(_strings(tree, "//link/@hreflang | //a/@hreflang | //option/text()")).lower()
     etree.strip_elements(tree, *_NOT_SHOWN, with_tail=False)
     text = " ".join(" ".join(_strings(tree, "//text()")).split())
     text = text if len(text) <= _HEAD + _FOOT else f"{text[:_HEAD]} {text[-_FOOT:]}"
@@ -92,6 +94,7 @@ def read_signs(page: Page) -> Signs:
         currencies=frozenset(code.decode() for code in _CURRENCY.findall(page.body)),
         types=frozenset([*_TYPE.findall(data), *item_types]),
         articles=page.body.count(b"<article"),
+        offers_chile="chile" in shown.counts or any(word in versions for word in ("chile", "-cl", "_cl")),
         offer=shown.phrases("offer"),
         payment=shown.phrases("payment"),
         business=shown.phrases("business"),
@@ -112,6 +115,18 @@ class _Words:
 
     def phrases(self, kind: str) -> tuple[str, ...]:
         return tuple(phrase for phrase, word in _phrases(kind) if word in self.counts and f" {phrase} " in self._line)
+
+
+def _tree(page: Page) -> etree._Element:
+    """Without extraction's repairs and checks, which cost more than parsing. The parsers' own limits still hold."""
+    try:
+        text = page.body.decode()
+    except UnicodeDecodeError:
+        text = decode(page.body)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
+    markup = text.encode(errors="replace").replace(b"</html>", b"")  # browsers read on past it, and libxml2 does not
+    tree = etree.fromstring(markup or b" ", parser)
+    return parser.makeelement("html") if tree is None else tree
 
 
 def _strings(tree: etree._Element, path: str) -> Iterator[str]:
