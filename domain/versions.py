@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from domain.documents import Clause, Extraction, Page, Presentation
@@ -10,6 +10,8 @@ from domain.merchants import address_key
 from domain.outcomes import Outcome
 from domain.ownership import Ownership
 from domain.ownership.resemblance import has_little_in_common, shares_clauses
+
+SAME_TIME = timedelta(seconds=1)  # copies that give one time are stored microseconds apart
 
 
 class Source(StrEnum):
@@ -34,6 +36,7 @@ class Cause(StrEnum):
     FORMAT = "format"  # only one of the two is a PDF, or was read by OCR
     CUT = "cut"  # the two were cut by different extractors or selectors
     UNRELATED = "unrelated"  # the two are different documents, or in different languages
+    SAME_DAY = "same-day"  # the two are saved files of one day, and nothing says which came first
 
 
 class AsideState(StrEnum):
@@ -156,12 +159,14 @@ def seam_between(earlier: Copy, old: VersionText, later: Copy, new: VersionText)
         return Cause.FORMAT
     if is_translation(old.language, new.language) and has_little_in_common(old.clauses, new.clauses):
         return Cause.UNRELATED
+    if later.source == Source.FILE and later.at - earlier.at < SAME_TIME:
+        return Cause.SAME_DAY
     moved = later.source in (Source.WARC, Source.WEB_ARCHIVE) and address_key(old.url) != address_key(new.url)
     return Cause.UNRELATED if moved and not shares_clauses(old.clauses, new.clauses) else None
 
 
 # `seam_between` finds these anew whenever a version gets another predecessor. The other causes stay with it.
-SEAMS = frozenset({Cause.SOURCE, Cause.FORMAT, Cause.CUT, Cause.UNRELATED})
+SEAMS = frozenset({Cause.SOURCE, Cause.FORMAT, Cause.CUT, Cause.UNRELATED, Cause.SAME_DAY})
 
 
 def is_translation(one: str, other: str) -> bool:

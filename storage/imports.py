@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from domain.kinds import TERMS
 from domain.merchants import address_key, slugify
-from domain.versions import Cause
+from domain.versions import Cause, Source
 from storage.models import CaptureRow, DocumentAddressRow, DocumentRow, MerchantRow, ServiceRow, VersionRow
 from storage.models.versions import SightingRow
 from storage.queries.scope import published
@@ -25,7 +25,19 @@ def stored_copy(
     return version or session.scalar(select(SightingRow).filter_by(public_id=public_id))
 
 
-def across_a_format(session: Session, version_id: int) -> list[datetime]:
+def service_copies(session: Session, service: str) -> list[Row[*tuple[Any, ...]]]:
+    """Return `document_id`, `url`, `fetched_at` and `sha256` of each version imported from that service."""
+    query = (
+        select(VersionRow.document_id, VersionRow.url, CaptureRow.fetched_at, CaptureRow.sha256)
+        .join_from(VersionRow, CaptureRow)
+        .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
+        .join(ServiceRow, ServiceRow.merchant_id == DocumentRow.merchant_id)
+        .where(ServiceRow.id == service, VersionRow.source == Source.OPEN_TERMS_ARCHIVE)
+    )
+    return list(session.execute(query.order_by(VersionRow.id)))
+
+
+def neighbours_in_another_format(session: Session, version_id: int) -> list[datetime]:
     """Return the times of the version's neighbours from which it differs in format."""
     version = session.get_one(VersionRow, version_id)
     later = select(VersionRow.fetched_at).filter_by(document_id=version.document_id, previous_id=version_id)

@@ -11,7 +11,7 @@ from domain.documents import Extraction, Gap
 from domain.errors import UnreadableDocument
 from domain.ownership import Ownership, Verdict
 from domain.text import wording_hash
-from domain.versions import Capture, Copy, NewVersion, Source, in_force
+from domain.versions import SAME_TIME, Capture, Copy, NewVersion, Source, in_force
 from letrachica.history.deciding import POLICIES, History, Hold, Refuse, Result, Store, Unchanged, decide
 from letrachica.history.loading import load_history, neighbours
 from letrachica.history.work import Work, extraction_key
@@ -40,6 +40,8 @@ def record(session: Session, capture: Capture, text: Extraction, work: Work) -> 
     document = session.get_one(DocumentRow, capture.document_id, with_for_update=True)
     if capture.reextracts is None:
         capture = replace(capture, public_id=capture.public_id or public_id_of(session, document, capture.pages))
+        if capture.source is Source.FILE:
+            capture = _ordered_within_its_day(capture, wording_hash(text.clauses), copies_of(session, document.id))
     else:
         stored = {Gap(gap) for gap in session.get_one(VersionRow, capture.reextracts).gaps} - _SEEN_IN_THE_BYTES
         text = replace(text, gaps=tuple(sorted(stored.union(text.gaps))))
@@ -53,10 +55,10 @@ def record(session: Session, capture: Capture, text: Extraction, work: Work) -> 
             retractions.hold(session, capture, text, ownership, reason, now())
         case Unchanged(version_id):
             version = session.get_one(VersionRow, version_id)
-            _note_unchanged(session, document, version, _after_its_equals(capture, history), text, work)
+            _note_unchanged(session, document, version, _at_a_free_instant(capture, history), text, work)
             return Recorded(result, version)
         case Store(cause):
-            capture = replace(_after_its_equals(capture, history), cause=cause)
+            capture = replace(_at_a_free_instant(capture, history), cause=cause)
             return Recorded(result, _store(session, document, capture, text, history, work))
     return Recorded(result)
 
@@ -99,8 +101,16 @@ def _not_comparable(capture: Capture, text: Extraction, history: History, work: 
     return None
 
 
-def _after_its_equals(capture: Capture, history: History) -> Capture:
-    """Copies that give the same time keep the order in which they came."""
+def _ordered_within_its_day(capture: Capture, wording: str, copies: list[Copy]) -> Capture:
+    """Order the files of one day by their wordings' hashes, so that the order of imports decides nothing."""
+    tied = next((c for c in copies if c.source == Source.FILE and abs(c.at - capture.seen_at) < SAME_TIME), None)
+    if tied is None:
+        return capture
+    return replace(capture, at=tied.at + (int(wording[:4], 16) - int(tied.wording_hash[:4], 16)) * INSTANT)
+
+
+def _at_a_free_instant(capture: Capture, history: History) -> Capture:
+    """Put the capture just after any copies that have its very time."""
     at, taken = capture.seen_at, {copy.at for copy in history.copies}
     while at in taken and capture.reextracts is None:
         at += INSTANT

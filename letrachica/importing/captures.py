@@ -50,13 +50,13 @@ def import_warc(
     settings: Settings,
     files: Sequence[Path],
     *,
-    company: str | None = None,
+    merchant: str | None = None,
     url: str | None = None,
     selector: str | None = None,
     progress: Progress = QUIET,
 ) -> ImportReport:
-    """`url` takes only the captures of that address. `company` says whose they are, whatever their site."""
-    if company and not url:
+    """`url` takes only the captures of that address. `merchant` says whose they are, whatever their site."""
+    if merchant and not url:
         raise BadInput("--company needs --url, the address of its terms in the WARC")
     only = address_key(web_address(url)) if url else None
     for file in files:
@@ -64,9 +64,8 @@ def import_warc(
     with importing(settings, progress) as job, tempfile.TemporaryFile() as spool:
         with job.archive.write() as session:
             known = imports.documents_by_address(session)
-            if company and only:
-                merchant = merchants.find_merchant(session, company)
-                known[only] = {documents.document_of(session, merchant.id, TERMS).id}
+            if merchant and only:
+                known[only] = {documents.document_of(session, merchants.find_merchant(session, merchant).id, TERMS).id}
         copies = _gather(job, files, spool, {only} if only else set(known), strictly=bool(only))
         by_document: dict[int, list[Spooled]] = defaultdict(list)
         for key in copies.keys() & known.keys():

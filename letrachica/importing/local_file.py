@@ -86,7 +86,7 @@ class SavedFile:
 def import_file(
     settings: Settings,
     file: Path,
-    company: str,
+    merchant: str,
     day: date | str,
     *,
     url: str | None = None,
@@ -96,7 +96,7 @@ def import_file(
     selector: str | None = None,
 ) -> ImportReport:
     """`url` is where it was published. With one, a merchant that the archive lacks is added."""
-    saved = SavedFile.checked(file, company, day, url, sector, kind, key, selector)
+    saved = SavedFile.checked(file, merchant, day, url, sector, kind, key, selector)
     page = _page(saved)
     with importing(settings, QUIET) as job, job.item(file):
         _import(job, saved, page, saved.url, "give the document's address with --url")
@@ -177,13 +177,25 @@ def _import(job: Job, saved: SavedFile, page: Page, site: str | None, how_to_add
     timeline = Timeline(job.archive, document_id, Source.FILE, saved.selector)
     recorded = timeline.add(page, provenance=Provenance(private=True, file_name=saved.path.name))
     job.count(recorded)
+    if site and not merchant.url:
+        _give_home(job, merchant_id, site_of(site))
     if recorded and recorded.version:
         with job.archive.read() as session:
-            for other in imports.across_a_format(session, recorded.version.id):
+            for other in imports.neighbours_in_another_format(session, recorded.version.id):
                 job.note(
                     f"{saved.path.name} and the copy of {local_date(other)} differ in format (PDF, scan or parts "
                     "not read), so their differences count as technical"
                 )
+
+
+def _give_home(job: Job, merchant_id: int, home: str) -> None:
+    """A merchant from Open Terms Archive has no site, and a WARC or a list would add it a second time."""
+    with job.archive.write() as session:
+        merchant = session.get_one(MerchantRow, merchant_id)
+        if holder := merchants.merchant_at(session, home):
+            job.note(f"{merchant.slug} has no address, and {home} is that of {holder.slug}: they may be one merchant")
+        else:
+            merchants.move(session, merchant, home, now())
 
 
 def _check_readable(saved: SavedFile, page: Page) -> None:

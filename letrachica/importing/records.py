@@ -1,19 +1,26 @@
 """Open Terms Archive's Markdown versions, from a repository or a dataset alike."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import PurePosixPath
+
+from sqlalchemy.orm import Session
 
 from domain.clock import now
 from domain.documents import Clause, Page
 from domain.errors import BadInput
 from domain.ownership.resemblance import shares_clauses
+from domain.text import clean
 from domain.versions import Cause, Source
 from letrachica.history.recording import INSTANT
 from letrachica.history.timeline import Timeline
 from letrachica.importing.job import Job
 from letrachica.importing.services import Services, kind_of_type
+from storage import imports
 
 CARRIED_OVER = 0.5  # of its text, for a new type to be an earlier one under another name
 
@@ -46,8 +53,7 @@ def import_records(job: Job, records: Sequence[Record], terms_type: str | None) 
         with job.item(service):
             histories = _histories(theirs)
             with job.archive.write() as session:
-                places = services.places(session, service, [history.names for history in histories])
-                ids = [services.document(session, service, place).id if place else None for place in places]
+                ids = _document_ids(session, services, service, histories)
             for history, document_id in zip(histories, ids, strict=True):
                 if document_id:
                     _import_history(job, Timeline(job.archive, document_id, Source.OPEN_TERMS_ARCHIVE), history.records)
@@ -57,6 +63,35 @@ def import_records(job: Job, records: Sequence[Record], terms_type: str | None) 
     if others:
         listed = ", ".join(f"{name} ({count})" for name, count in others.most_common())
         job.note(f"left out the versions of other documents, one of which --type can take as the terms: {listed}")
+
+
+def _document_ids(
+    session: Session, services: Services, service: str, histories: Sequence[TypeHistory]
+) -> list[int | None]:
+    """Return the document of each history, or None for one that is of none of our kinds."""
+    places = services.places(session, service, [history.names for history in histories])
+    ids = []
+    for history, place in zip(histories, places, strict=True):
+        id = None if place and place.is_the_terms else _imported_into(session, service, history, histories)
+        id = id or (services.document(session, service, place).id if place else None)
+        if id:
+            services.follow_name(session, service, id, history.names[-1])
+        ids.append(id)
+    return ids
+
+
+def _imported_into(
+    session: Session, service: str, history: TypeHistory, histories: Sequence[TypeHistory]
+) -> int | None:
+    """Return the document that already has one of its records. A new dataset renames a type's past records too."""
+    other_types = {name for each in histories if each is not history for name in each.names}
+    by_time = {record.fetched_at: record for record in history.records}
+    for copy in imports.service_copies(session, clean(service)):
+        if (record := by_time.get(copy.fetched_at)) and PurePosixPath(copy.url).stem not in other_types:
+            with suppress(BadInput):
+                if hashlib.sha256(record.read()).hexdigest() == copy.sha256:
+                    return int(copy.document_id)
+    return None
 
 
 def _histories(records: Sequence[Record]) -> list[TypeHistory]:

@@ -24,6 +24,10 @@ class Place:
     kind: str
     key: str
 
+    @property
+    def is_the_terms(self) -> bool:
+        return (self.kind, self.key) == (TERMS, "")
+
 
 def kind_of_type(name: str) -> str | None:
     return next((slug for slug, kind in KINDS.items() if fold(name) in map(fold, kind.open_terms_archive)), None)
@@ -65,7 +69,7 @@ class Services:
                 self._job.report.merchants += 1
             service = ServiceRow(id=id, merchant_id=found.id, terms_type="")
             session.add(service)
-        if (place.kind, place.key) == (TERMS, ""):
+        if place.is_the_terms:
             service.terms_type = service.terms_type or place.type
         merchant = session.get_one(MerchantRow, service.merchant_id)
         if url and not merchant.url:
@@ -75,6 +79,12 @@ class Services:
             else:
                 self._job.note(f"{id}: another merchant has its address, so it will not be crawled")
         return documents.document_of(session, merchant.id, place.kind, place.key)
+
+    def follow_name(self, session: Session, id: str, document_id: int, name: str) -> None:
+        """If that document is the service's terms, remember its type's latest name, which its declaration has."""
+        document = session.get_one(DocumentRow, document_id)
+        if (document.kind, document.key) == (TERMS, ""):
+            session.get_one(ServiceRow, clean(id)).terms_type = name
 
     def _existing(self, session: Session, id: str, name: str, url: str | None) -> MerchantRow | None:
         """By name, unless the addresses disagree; else by site. Two services are never one merchant."""

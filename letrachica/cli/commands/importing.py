@@ -85,7 +85,7 @@ def warc(
 
     settings = settings_for(db=db)
     with progress_for(settings) as progress:
-        report = import_warc(settings, files, company=company, url=url, selector=selector, progress=progress)
+        report = import_warc(settings, files, merchant=company, url=url, selector=selector, progress=progress)
     _tell(report, as_json)
 
 

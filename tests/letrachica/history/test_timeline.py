@@ -161,3 +161,14 @@ def test_an_endless_comparison_costs_only_its_page_and_never_holds_the_lock(arch
         assert (watch.sees(*B), watch.document.hints) == ("timeout", hints)
         assert add(other, 2, B).result.outcome == "timeout"
     assert free and len(watch.versions) == len(other.versions) == 1
+
+
+def test_files_of_one_day_show_no_change_and_their_order_decides_nothing(archive):
+    stories = set()
+    for order in (WORDINGS[:3], WORDINGS[2::-1], (B, A, WORDINGS[2])):
+        watch = Watch(archive, "Pudú", f"https://{next(NUMBERS)}.example/")
+        for paragraphs in order:
+            add(watch, 1, paragraphs)
+        assert [(v.cause, v.material) for v in watch.versions][1:] == [("same-day", False)] * 2
+        stories.add(tuple(version.wording_hash for version in watch.versions))
+    assert len(stories) == 1

@@ -112,7 +112,7 @@ def test_an_unrelated_text_at_another_address_is_not_a_change(archive, warc):
     import_warc(settings_of(archive), [warc(record(1, terms_page()))])
     elsewhere = "https://docs.example/d/123"
     file = warc(record(2, terms_page(clauses=other), elsewhere), record(3, terms_page(9)))
-    import_warc(settings_of(archive), [file], company="electro-pudu", url=elsewhere)
+    import_warc(settings_of(archive), [file], merchant="electro-pudu", url=elsewhere)
     assert story(archive) == [("2024-01-01", "first"), ("2024-01-02", "technical")]
 
 

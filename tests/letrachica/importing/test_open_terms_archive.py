@@ -9,7 +9,7 @@ import pytest
 
 from crawler.extraction.limits import MAX_BYTES
 from domain.errors import BadInput
-from letrachica.importing import import_dataset, import_declarations, import_repository
+from letrachica.importing import import_dataset, import_declarations, import_file, import_repository
 from letrachica.merchants.editing import list_merchants, pin_document
 from letrachica.publishing.exporting import export_declarations
 from letrachica.settings import load_settings
@@ -297,3 +297,34 @@ def test_exported_declarations_come_back_the_same(archive, tmp_path):
     assert "select" not in (out / "pdf.json").read_text()
     assert import_declarations(load_settings(), [out]).notes == []
     assert pins(load_settings()) == {slug: pins(settings)[slug] for slug in ("electro-pudu", "pdf", "selected")}
+
+
+@pytest.mark.parametrize("newer_first", [False, True])
+@pytest.mark.parametrize("renamed", ["General Conditions of Sale", "Conditions of Use"])
+def test_a_type_renamed_between_two_datasets_is_one_document(archive, tmp_path, renamed, newer_first):
+    def exported(name, months):
+        entries = ((f"Pudú/{name}/2024-0{month}-01T12-00-00Z", markdown(month + 4)) for month in months)
+        return dataset(tmp_path / f"{name}.zip", *entries)
+
+    paths = [exported("Terms of Service", (1, 2)), exported(renamed, (1, 2, 3))]
+    for place, path in enumerate(paths[::-1] if newer_first else paths):
+        import_dataset(settings_of(archive), path, renamed if newer_first and not place else None)
+    assert [nature for _, nature in story(archive)] == ["first", "material", "material"]
+
+
+def test_a_declaration_pins_the_terms_under_their_new_name(archive, tmp_path):
+    repository, settings = Repository(tmp_path / "versions"), settings_of(archive)
+    repository.record("First record of", "2024-01-01", markdown(5))
+    repository.record("First record of", "2024-02-01", markdown(5), "Electro Pudú/General Conditions of Sale")
+    import_repository(settings, repository.folder)
+    folder = declare(tmp_path / "d", "Electro Pudú", General_Conditions_of_Sale={"fetch": "https://pudu.example/t"})
+    import_declarations(settings, [folder])
+    assert [(row["key"], row["document_url"]) for row in list_merchants(settings)] == [("", "https://pudu.example/t")]
+
+
+def test_a_saved_file_gives_a_service_its_site(archive, tmp_path):
+    settings = settings_of(archive)
+    import_dataset(settings, dataset(tmp_path / "d.zip", (f"{TERMS}/2024-01-01T12-00-00Z", markdown())))
+    (tmp_path / "copy.md").write_text(markdown(), "utf-8")
+    import_file(settings, tmp_path / "copy.md", "Electro Pudú", "2024-02-01", url="pudu.example/t")
+    assert [row["url"] for row in rows(archive, "merchants")] == ["https://pudu.example/"]
