@@ -1,9 +1,11 @@
 """The public Python API, reached as `letrachica.NAME`.
 
 Every function with `**settings` takes any setting as a keyword, such as `db=`, `home=` or `network=`. The others come
-from the environment and the settings file, as on the command line. `load_settings` gives them as a `Settings`.
+from the environment and the settings file, as on the command line. `load_settings` gives them as a `Settings`. Only
+`schedule`, `serve` and `worker`, which run until they are stopped, are commands alone.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import date
@@ -14,22 +16,26 @@ from domain.errors import BadInput, LetraChicaError
 from letrachica import importing
 from letrachica.advocacy.dossiers import WrittenDossier, write_dossier
 from letrachica.advocacy.verifying import verify_dossier
-from letrachica.checking import analyzing, files, locating
+from letrachica.archives import open_archive
+from letrachica.checking import analyzing, extension, files, locating
 from letrachica.checking.documents import check_document, is_address, write_report
 from letrachica.demonstration import run_demo
 from letrachica.discovery import discovering
-from letrachica.history import corrections
-from letrachica.merchants import merging
-from letrachica.models import evaluation, training
+from letrachica.merchants import editing, merging
+from letrachica.models import classifiers, corpus, evaluation, training
 from letrachica.models.analyzers import load_analyzer
-from letrachica.nightly import crawling, pipeline
+from letrachica.nightly import alerting, crawling, pipeline
 from letrachica.nightly.assessing import AssessSummary
 from letrachica.nightly.crawling import CrawlSummary
 from letrachica.nightly.pipeline import RunSummary
 from letrachica.nightly.selection import Selection
+from letrachica.operations import backups
+from letrachica.operations.doctor import diagnose
+from letrachica.operations.status import status_of
 from letrachica.publishing import exporting, site
 from letrachica.research import studies
 from letrachica.research.queries import Research, as_plain
+from letrachica.reviewing import corrections
 from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings, load_settings
 
@@ -40,36 +46,63 @@ __all__ = [
     "Reviewing",
     "Settings",
     "accept",
+    "add_merchant",
+    "alerts_status",
     "analyze",
     "analyze_clauses",
     "as_plain",
     "assess",
+    "backup",
     "company_report",
+    "copy",
+    "corpus_status",
     "crawl",
     "demo",
     "diff",
     "discover",
+    "doctor",
     "dossier",
     "evaluate",
+    "evaluate_locator",
     "export",
     "export_file",
     "extract",
     "held",
+    "import_dataset",
+    "import_declarations",
     "import_file",
+    "import_repository",
     "import_table",
+    "import_warc",
+    "install_corpus",
+    "install_extension",
+    "list_merchants",
     "list_studies",
     "load_settings",
     "locate",
+    "locate_links",
+    "merchant_addresses",
     "merge",
+    "move_merchant",
+    "pause_merchant",
+    "pin",
+    "preview_alerts",
     "proposed_merges",
     "reject",
+    "remove_corpus",
     "report",
+    "restore",
     "retract",
     "run",
+    "send_alerts",
+    "status",
     "study",
     "train",
+    "try_alerts",
     "unmerge",
+    "unpin",
     "verify",
+    "withheld",
     "withhold",
 ]
 
@@ -147,14 +180,19 @@ def dossier(
     return write_dossier(chosen, company, _path(out), language, with_saved_files=with_saved_files, force=force)
 
 
-def verify(file: File) -> dict[str, Any]:
-    """Check a dossier against its hashes, as `verify FILE.zip --json` does. See `whole` and `problems`."""
-    return asdict(verify_dossier(_path(file)))
+def verify(file: File | None = None, **settings: Any) -> dict[str, Any]:
+    """Check a dossier, or else the archive, against its hashes, as `verify --json` does. See `problems`."""
+    return asdict(verify_dossier(_path(file)) if file else backups.verify(load_settings(**settings)))
 
 
 def withhold(company: str, hidden: bool = True, **settings: Any) -> str:
     """Keep a merchant out of all that is published, or let it back in. Gives its slug."""
     return site.withhold(company, hidden, load_settings(**settings))
+
+
+def withheld(**settings: Any) -> list[str]:
+    """The slugs of the merchants that are withheld."""
+    return site.withheld(load_settings(**settings))
 
 
 def demo(out: File | None = None, *, force: bool = False) -> Path:
@@ -165,6 +203,16 @@ def demo(out: File | None = None, *, force: bool = False) -> Path:
 def locate(file: File, url: str) -> dict[str, Any]:
     """The documents that a saved page links. `url` is where it was saved from, and is never fetched."""
     return asdict(locating.locate(_path(file), url))
+
+
+def locate_links(links: File) -> list[dict[str, Any]]:
+    """Whether each link of a table leads to terms. It has the columns `url` and, optionally, `text`."""
+    return [asdict(link) for link in locating.judge_links(_path(links))]
+
+
+def install_extension(out: File | None = None, *, server: str | None = None, **settings: Any) -> Path:
+    """Put the browser extension in a folder, and give that folder."""
+    return extension.install_extension(load_settings(**settings), _path(out) if out else None, server)[0]
 
 
 def extract(file: File, *, selector: str | None = None) -> dict[str, Any]:
@@ -273,6 +321,31 @@ def evaluate(
     return [asdict(result) for result in results]
 
 
+def evaluate_locator(data: File, **settings: Any) -> list[dict[str, Any]]:
+    """Measure the ways to find terms pages, as `evaluate locator --json` does."""
+    results = locating.evaluate_locator(_path(data), load_settings(**settings))
+    return [{**asdict(result), "paper": result.paper} for result in results]
+
+
+def install_corpus(source: File | None = None, *, mirror: str | None = None, **settings: Any) -> str:
+    """Copy the experts' corpus from a folder, or download it. Gives its credit and licence note."""
+    if source and mirror:
+        raise BadInput("give a folder or a mirror, not both")
+    folder = _path(source) if source else None
+    corpus.install_corpus(load_settings(**settings).home, folder, address=mirror or corpus.ADDRESS)
+    return corpus.NOTICE
+
+
+def corpus_status(**settings: Any) -> list[dict[str, Any]]:
+    """The counts of the labelled clauses that retrieval uses, by language and source."""
+    return classifiers.count_examples(load_settings(**settings))
+
+
+def remove_corpus(**settings: Any) -> bool:
+    """Delete the installed corpus, and tell whether there was one."""
+    return corpus.remove_corpus(load_settings(**settings).home)
+
+
 def export(
     table: str,
     *,
@@ -362,6 +435,35 @@ def import_table(table: File, **settings: Any) -> importing.ImportReport:
     return importing.import_table(load_settings(**settings), _path(table))
 
 
+def import_warc(
+    files: File | Iterable[File],
+    *,
+    url: str | None = None,
+    company: str | None = None,
+    selector: str | None = None,
+    **settings: Any,
+) -> importing.ImportReport:
+    """Add the terms pages captured in WARC files. `url` takes one address only, and `company` says whose it is."""
+    return importing.import_warc(load_settings(**settings), _paths(files), merchant=company, url=url, selector=selector)
+
+
+def import_declarations(
+    paths: File | Iterable[File], *, type: str | None = None, replace_pins: bool = False, **settings: Any
+) -> importing.ImportReport:
+    """Add Open Terms Archive's declarations as merchants with pins. `type` names the one that stands for the terms."""
+    return importing.import_declarations(load_settings(**settings), _paths(paths), type, replace_pins=replace_pins)
+
+
+def import_repository(folder: File, *, type: str | None = None, **settings: Any) -> importing.ImportReport:
+    """Add the history in a local clone of an Open Terms Archive versions repository."""
+    return importing.import_repository(load_settings(**settings), _path(folder), type)
+
+
+def import_dataset(path: File, *, type: str | None = None, **settings: Any) -> importing.ImportReport:
+    """Add the history in an Open Terms Archive dataset: the ZIP file, or its unpacked folder."""
+    return importing.import_dataset(load_settings(**settings), _path(path), type)
+
+
 def retract(reference: str, reason: str, *, kind: str | None = None, key: str = "", **settings: Any) -> list[str]:
     """Take a version, or with `kind` a merchant's whole document, out of every count and page. Gives the ids."""
     return corrections.retract(load_settings(**settings), reference, reason, kind=kind, key=key)
@@ -382,6 +484,100 @@ def reject(id: str, reason: str, **settings: Any) -> str:
     return corrections.reject(load_settings(**settings), id, reason)
 
 
+def list_merchants(*, doubtful: bool = False, missing: bool = False, **settings: Any) -> list[dict[str, Any]]:
+    """Each document's address, how it was found and how its last check went."""
+    return editing.list_merchants(load_settings(**settings), doubtful=doubtful, missing=missing)
+
+
+def merchant_addresses(merchant: str, **settings: Any) -> list[dict[str, Any]]:
+    """Every address that a merchant's home and documents have had."""
+    return editing.merchant_addresses(load_settings(**settings), merchant)
+
+
+def add_merchant(name: str, url: str, *, sector: str = "", terms_url: str | None = None, **settings: Any) -> str:
+    """Add a merchant, to be checked by every run that names no list. Gives its slug, as the next four do."""
+    return editing.add_merchant(load_settings(**settings), name, url, sector, terms_url)
+
+
+def pause_merchant(merchant: str, paused: bool = True, **settings: Any) -> str:
+    """Stop checking a merchant, or resume."""
+    return editing.pause_merchant(load_settings(**settings), merchant, paused)
+
+
+def move_merchant(merchant: str, url: str, **settings: Any) -> str:
+    """Give a merchant a new home address, keeping its history."""
+    return editing.move_merchant(load_settings(**settings), merchant, url)
+
+
+def pin(
+    merchant: str,
+    url: str | None = None,
+    *,
+    selector: str | None = None,
+    kind: str = "terms",
+    key: str = "",
+    **settings: Any,
+) -> str:
+    """Fix a document's address, or the part of its page to read."""
+    return editing.pin_document(load_settings(**settings), merchant, url, selector, kind, key)
+
+
+def unpin(merchant: str, *, kind: str = "terms", key: str = "", **settings: Any) -> str:
+    """Drop a pinned address and selector."""
+    return editing.unpin_document(load_settings(**settings), merchant, kind, key)
+
+
+def status(**settings: Any) -> dict[str, Any]:
+    """Failing merchants, coverage and the last nights, as `status --json` gives them. See `problems`."""
+    chosen = load_settings(**settings)
+    with open_archive(chosen) as archive:
+        return asdict(status_of(archive, alerting.destinations_of(chosen)))
+
+
+def doctor(**settings: Any) -> list[dict[str, Any]]:
+    """What this installation lacks, and how to get it."""
+    return [asdict(diagnosis) for diagnosis in diagnose(load_settings(**settings))]
+
+
+def backup(out: File, **settings: Any) -> Path:
+    """Write the whole archive to a new SQLite file, or to a dated one in a folder."""
+    if str(out).endswith(("/", os.sep)) and not _path(out).is_dir():
+        raise BadInput(f"there is no folder {out}")
+    return backups.backup(load_settings(**settings), _path(out))
+
+
+def restore(file: File, **settings: Any) -> dict[str, int]:
+    """Check a backup, and load it into an empty database. Gives the count of each table's rows."""
+    return backups.restore(load_settings(**settings), _path(file))
+
+
+def copy(to: File, **settings: Any) -> dict[str, int]:
+    """Copy the archive to an empty PostgreSQL database or a new SQLite file, and compare every row."""
+    return backups.copy(load_settings(**settings), str(to) if "://" in str(to) else str(_path(to)))
+
+
+def send_alerts(**settings: Any) -> list[str]:
+    """Send the last night's digest wherever it is owed, which `run` does not. Gives those destinations."""
+    chosen = load_settings(**settings)
+    alerting.required_destinations(chosen)
+    return alerting.send_digest(chosen)
+
+
+def preview_alerts(**settings: Any) -> str:
+    """The last night's digest, without sending it."""
+    return alerting.preview_digest(load_settings(**settings))
+
+
+def try_alerts(**settings: Any) -> list[str]:
+    """Send a short message to every destination, and give their names."""
+    return alerting.try_destinations(load_settings(**settings))
+
+
+def alerts_status(**settings: Any) -> list[dict[str, Any]]:
+    """The last attempt for each destination."""
+    return alerting.delivery_status(load_settings(**settings))
+
+
 def _selection(merchants: File | None, only: str | Sequence[str], limit: int | None) -> Selection:
     return Selection(_path(merchants) if merchants else None, _names(only), limit)
 
@@ -389,6 +585,10 @@ def _selection(merchants: File | None, only: str | Sequence[str], limit: int | N
 def _path(file: File) -> Path:
     """No shell has expanded a notebook's `~`."""
     return Path(file).expanduser()
+
+
+def _paths(files: File | Iterable[File]) -> list[Path]:
+    return [_path(file) for file in ([files] if isinstance(files, str | Path) else files)]
 
 
 def _names(names: str | Sequence[str]) -> Sequence[str]:

@@ -2,5 +2,5 @@
 
 `loading` gathers what is stored, `deciding` is the pure rule, and `recording` applies it. `work` keeps every parse
 and comparison under a time limit and outside the write transaction. `visits` (a night), `timeline` (an import) and
-`reextraction` feed it captures, and `corrections` is what an operator may undo.
+`reextraction` feed it captures, and `retracting` takes versions out again.
 """

@@ -1,11 +1,14 @@
+import inspect
 import json
 import subprocess
 import sys
 
 import pytest
+import typer
 
 import letrachica
-from letrachica.merchants.editing import add_merchant
+from letrachica.cli.app import app
+from tests.support.history import markdown
 from tests.support.nights import NO_LIABILITY, PAYMENT
 from tests.support.web import Shop, terms_page
 
@@ -46,12 +49,12 @@ def test_paths_and_days_are_taken_as_a_notebook_writes_them(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (tmp_path / "terms.html").write_text(terms_page(), "utf-8")
     db = tmp_path / "notebook.db"
-    add_merchant(letrachica.load_settings(db=db), "Pudú", "pudu.example")
+    letrachica.add_merchant("Pudú", "pudu.example", db=db)
     letrachica.import_file("~/terms.html", "Pudú", "2020-03-01", db=db)
     assert len(list(letrachica.export("versions", db=db))) == 1
     assert letrachica.report("~/site", db=db) == tmp_path / "site" / "index.html"
     with pytest.raises(letrachica.BadInput, match="YYYY-MM-DD"):
-        letrachica.import_file("~/terms.html", "Pudú", "1/3/2020", db=db)
+        letrachica.import_file("~/terms.html", "Pudú", "someday", db=db)
 
 
 def test_a_misspelt_setting_is_an_error():
@@ -112,3 +115,94 @@ def test_in_a_pipe_a_row_is_one_line(cli):
     assert [line.split()[:3] for line in cli("merchant", "list").stdout.splitlines() if url in line] == [
         ["pudu", "terms", url]
     ]
+
+
+def test_a_notebook_can_keep_the_list_and_the_archive(tmp_path):
+    at = {"db": tmp_path / "notebook.db"}
+    slug = letrachica.add_merchant("Pudú", "pudu.example", sector="retail", **at)
+    letrachica.pin(slug, "pudu.example/cambios", kind="returns", key="ropa", selector="main", **at)
+    letrachica.pause_merchant(slug, **at)
+    pinned = letrachica.list_merchants(**at)[-1]
+    assert (pinned["key"], pinned["selector"], pinned["paused"]) == ("ropa", "main", True)
+    version = tmp_path / "dataset" / "Pudú" / "Imprint" / "2024-01-01T12-00-00Z.md"
+    version.parent.mkdir(parents=True)
+    version.write_text(markdown(), "utf-8")
+    assert letrachica.import_dataset(str(tmp_path / "dataset"), type="Imprint", **at).versions == 1
+    assert letrachica.verify(**at) == {"snapshots": 1, "problems": []}
+    assert letrachica.restore(letrachica.backup(tmp_path, **at), db=tmp_path / "restored.db")["versions"] == 1
+    assert letrachica.status(**at)["problems"] == ["no whole night has finished yet"]
+
+
+# Where a command's functions do not have its name. `R` is `Research`, and `V` is `Reviewing`.
+FUNCTIONS = {
+    **{f"merchant {verb}": f"{verb}_merchant" for verb in ("add", "pause", "move")},
+    **{f"review {verb}": "V V.decide" for verb in ("confirm", "dismiss", "relabel")},
+    **{f"review {verb}": f"V V.{verb}" for verb in ("queue", "add", "undo", "note", "sample")},
+    **{name: f"R.{name}" for name in ("redline", "movements", "trend", "ranking", "night")},
+    "merchant list": "list_merchants",
+    "merchant resume": "pause_merchant",
+    "merchant proposals": "proposed_merges",
+    "analyze": "analyze analyze_clauses",
+    "locate": "locate locate_links",
+    "terms": "R.terms_on",
+    "history": "R.clause_history R.clause_with",
+    "who-uses": "R.clause_users",
+    "search": "R.search R.terms_on R.ranking R.findings export",  # its filters are keywords that these have too
+    "topic": "R.topic R.save_topic",
+    "report": "report company_report",
+    "alerts send": "send_alerts",
+    "alerts preview": "preview_alerts",
+    "alerts test": "try_alerts",
+    "corpus install": "install_corpus",
+    "corpus remove": "remove_corpus",
+    "extension": "install_extension",
+    "reply told": "V.told",
+    "reply answer": "V.answered",
+    "reply list": "V.replies",
+    "reply forget": "V.forget_replies",
+    "held list": "held",
+    "held show": "held",
+    "review list": "R.findings",
+    "review import": "V V.import_codes",
+    "review reviewers": "V.reviewers",
+}
+PARAMETERS = {
+    "no_rules": "rules",
+    "system": "systems",
+    "task": "tasks",
+    "finding": "findings",
+    "date": "day",
+    "on": "day",
+    "from": "source",
+    "meaning": "by_meaning",
+    "english": "language",
+    "undo": "hidden",
+}
+# They choose what is printed or where a text is read from, or stand for a function of their own.
+NOT_PARAMETERS = {"json", "whole_tables", "by_sector", "file", "list", "add", "remove"}
+
+
+def commands(group, path=()):
+    for name, command in group.commands.items():
+        if not command.hidden and name not in ("backfill", "schedule", "serve", "worker"):
+            if command.params or not hasattr(command, "commands"):
+                yield " ".join([*path, name]), command
+            if hasattr(command, "commands"):
+                yield from commands(command, (*path, name))
+
+
+def parameters_for(command):
+    own = command.replace(" ", "_") if command.replace(" ", "_") in letrachica.__all__ else command.split()[-1]
+    for name in ("export_file" if command.startswith("export") else FUNCTIONS.get(command, own)).split():
+        first, *method = name.split(".")
+        function = getattr(letrachica, {"R": "Research", "V": "Reviewing"}.get(first, first))
+        yield from inspect.signature(getattr(function, *method) if method else function).parameters
+
+
+def test_python_has_every_command_and_option():
+    missing = []
+    for name, command in commands(typer.main.get_command(app)):
+        known = {*parameters_for(name), *letrachica.Settings.model_fields, *NOT_PARAMETERS}
+        options = [each.opts[0][2:].replace("-", "_") for each in command.params if each.opts[0].startswith("--")]
+        missing += [f"{name} {each}" for each in options if known.isdisjoint({each, PARAMETERS.get(each)})]
+    assert missing == []

@@ -9,8 +9,8 @@ from domain.errors import ArchiveError
 from domain.kinds import TERMS
 from domain.text import normal_hash
 from domain.versions import NewVersion, Source
-from letrachica.history import corrections
 from letrachica.history.timeline import Timeline
+from letrachica.reviewing import corrections
 from storage.documents import document_of
 from storage.models import ReviewRow, SnapshotRow
 from storage.snapshots import pages_of

@@ -24,7 +24,7 @@ def retract(
     db: Db = None,
 ) -> None:
     """Take a version or a whole document out of every count and page. `held accept` undoes it."""
-    from letrachica.history import corrections
+    from letrachica.reviewing import corrections
 
     settings = settings_for(db=db)
     with progress_for(settings) as progress:
@@ -39,7 +39,7 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """Each text that waits, and why."""
-    from letrachica.history import corrections
+    from letrachica.reviewing import corrections
 
     rows = corrections.held(settings_for(db=db), decided=decided)
     print_rows(rows, ["id", "slug", "kind", "state", "fetched_at", "url", "reason"], as_json=as_json)
@@ -48,7 +48,7 @@ def list_(
 @held.command()
 def show(id: Id, db: Db = None, as_json: Json = False) -> None:
     """A text, with the evidence of whose it is."""
-    from letrachica.history import corrections
+    from letrachica.reviewing import corrections
 
     rows = corrections.held(settings_for(db=db), id)
     if as_json:
@@ -62,7 +62,7 @@ def show(id: Id, db: Db = None, as_json: Json = False) -> None:
 @held.command()
 def accept(id: Id, db: Db = None) -> None:
     """Make it the merchant's version. It also undoes a rejection or a retraction."""
-    from letrachica.history import corrections
+    from letrachica.reviewing import corrections
 
     settings = settings_for(db=db)
     with progress_for(settings) as progress:
@@ -74,6 +74,6 @@ def accept(id: Id, db: Db = None) -> None:
 @held.command()
 def reject(id: Id, reason: Reason, db: Db = None) -> None:
     """Say that it is not the merchant's, so that it is not held again."""
-    from letrachica.history import corrections
+    from letrachica.reviewing import corrections
 
     print(f"Rejected for {corrections.reject(settings_for(db=db), id, reason)}.")

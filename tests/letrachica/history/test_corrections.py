@@ -7,8 +7,8 @@ import pytest
 
 from domain.errors import BadInput
 from domain.kinds import TERMS
-from letrachica.history import corrections
 from letrachica.publishing.site import report
+from letrachica.reviewing import corrections
 from storage.documents import document_of, pin
 from tests.support.history import FAIR, assess, rows, settings_of
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, TERMS_URL, Watch

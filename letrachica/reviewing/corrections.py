@@ -1,34 +1,29 @@
 """What an operator decides about a text: retract it, or accept or reject one that is held."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from sqlalchemy.orm import Session
 
 from domain.clock import now
 from domain.errors import BadInput, NotInArchive
-from domain.kinds import TERMS, parse_key, parse_kind
+from domain.kinds import parse_key, parse_kind
 from domain.ownership import describe
 from domain.text import clean
-from domain.versions import SEAMS, AsideState, Cause, Source
-from domain.visits import FoundBy, Location
+from domain.versions import AsideState
+from domain.visits import FoundBy
 from letrachica.archives import open_archive
-from letrachica.history.recording import merge_repeat, record, settle
+from letrachica.history.retracting import restore, retract_versions
 from letrachica.history.work import Work
 from letrachica.progress import QUIET, Progress
+from letrachica.publishing.site import update_sites
 from letrachica.settings import Settings
 from storage import documents, retractions
-from storage.clauses import text_of
 from storage.lineage import history_of
 from storage.locks import run_lock
 from storage.merchants import find_merchant
-from storage.models import DocumentRow, MerchantRow, VersionRow
+from storage.models import DocumentRow, MerchantRow
 from storage.models.versions import SetAsideRow
-from storage.sightings import copies_of
-from storage.snapshots import unpack
-from storage.summaries.refresh import refresh_merchants
-from storage.versions import last_crawled
 
 Result = TypeVar("Result")
 MAX_REASON = 2000  # characters
@@ -61,7 +56,7 @@ def retract(
             documents.pin(session, document, None, now())
             document.selector = None
         ids = [version.public_id for version in versions]
-        _retract(session, document, versions, reason, work)
+        retract_versions(session, document, versions, reason, work)
         return ids
 
     return _correct(settings, step, progress)
@@ -73,12 +68,7 @@ def accept(settings: Settings, public_id: str, progress: Progress = QUIET) -> st
     def step(session: Session, work: Work) -> str:
         aside = _find(session, public_id)
         document = session.get_one(DocumentRow, aside.document_id, with_for_update=True)
-        aside.restored_at = now()
-        for packed in aside.captures:
-            capture = replace(unpack(session, document.id, packed), accepted=True)
-            record(session, capture, work.parse(capture), work)
-        retractions.restore_checks(session, aside)
-        _follow_the_history(session, document, aside.url)
+        restore(session, document, aside, work)
         return session.get_one(MerchantRow, document.merchant_id).slug
 
     return _correct(settings, step, progress)
@@ -108,61 +98,13 @@ def held(settings: Settings, public_id: str | None = None, *, decided: bool = Fa
 
 
 def _correct(settings: Settings, step: Callable[[Session, Work], Result], progress: Progress) -> Result:
-    from letrachica.publishing.site import update_sites  # it loads the pages, which a listing can spare
-
+    """Run the step under the run's lock, then update the static sites."""
     with open_archive(settings) as archive, run_lock(archive):
         work = Work()
         result = work.write(archive, lambda session: step(session, work))
     for folder in update_sites(settings, progress):
         progress.say(f"Updated the site in {folder}. If you upload it elsewhere, do so again.")
     return result
-
-
-def _retract(session: Session, document: DocumentRow, versions: Sequence[VersionRow], reason: str, work: Work) -> None:
-    gone, address = {version.id for version in versions}, versions[-1].url
-    seam = next((version.cause for version in versions if version.cause and version.cause not in SEAMS), None)
-    orphans = [id for version in reversed(versions) for id in retractions.retract(session, version, reason, now())]
-    orphans = [id for id in orphans if id not in gone]
-    for orphan in (session.get_one(VersionRow, id) for id in orphans):
-        _bridge(session, orphan, seam)
-    # The versions on both sides of the gap may be one text.
-    before = [c for c in copies_of(session, document.id) if c.sighting_id is None and c.at <= versions[0].fetched_at]
-    orphans += merge_repeat(session, document, before[-1], crawled_too=True) if before else []
-    settle(session, document, work, orphans)
-    if document.url == address and document.found_by != FoundBy.PINNED and not last_crawled(session, document.id):
-        documents.forget_address(document)
-    _follow_the_history(session, document, None)
-
-
-def _bridge(session: Session, version: VersionRow, seam: str | None) -> None:
-    """The version now follows an earlier one. Whatever of ours came between the two is still no merchant's change."""
-    history = history_of(session, version.document_id)
-    earlier = next((each for each in history[: history.index(version)][::-1] if each.source == version.source), None)
-    cause = version.cause if version.cause and version.cause not in SEAMS else seam
-    if earlier and cause == Cause.PIN and earlier.url == version.url:
-        cause = None  # the wrong pin has left no trace
-    if earlier and version.source == Source.CRAWL and not cause:
-        known = (earlier.extractor, (earlier.confirmed_with or "").partition(" ")[0])
-        cause = None if version.extractor in known else Cause.EXTRACTOR
-    version.cause, version.last_seen_before = cause, None
-
-
-def _follow_the_history(session: Session, document: DocumentRow, accepted_url: str | None) -> None:
-    """Bring all that was taken from the document's last version into line with the one that is last now."""
-    from analysis.formal import identify_seller  # it loads the statute rules
-
-    document.extracted_with, document.hints = None, {}
-    crawled = last_crawled(session, document.id)
-    if crawled and document.found_by != FoundBy.PINNED and accepted_url in (None, crawled.url):
-        found_by = FoundBy(document.found_by or FoundBy.LINK)
-        documents.set_location(session, document, Location(crawled.url, found_by), now())
-    if (document.kind, document.key) == (TERMS, ""):
-        current = session.get(VersionRow, document.current_version_id or 0)
-        seller = identify_seller(text_of(session, current).clauses if current else ())
-        merchant = session.get_one(MerchantRow, document.merchant_id)
-        merchant.legal_name, merchant.rut = seller.legal_name, seller.rut
-    session.flush()
-    refresh_merchants(session, [document.merchant_id])
 
 
 def _find(session: Session, public_id: str) -> SetAsideRow:
