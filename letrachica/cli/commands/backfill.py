@@ -30,7 +30,7 @@ def backfill(
     as_json: Json = False,
 ) -> None:
     """Take the past versions of watched documents from a web archive."""
-    from letrachica.backfill import backfill as fill
+    from letrachica.backfilling import backfill as fill
 
     settings, first = settings_for(db=db, network=network, delay=delay), day_of(since, "--since")
     with progress_for(settings) as progress:

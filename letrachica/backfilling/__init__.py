@@ -17,7 +17,7 @@ from domain.clock import now, start_of_day
 from domain.errors import BadInput, LetraChicaError
 from domain.merchants import web_address
 from letrachica.archives import open_archive
-from letrachica.backfill.store import ArchiveBackfillStore, plan_key
+from letrachica.backfilling.store import ArchiveBackfillStore, plan_key
 from letrachica.nightly.selection import Candidate, Selection, narrow
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
