@@ -21,6 +21,21 @@ _PARKING = re.compile(
     rb"data-adblockkey|adsense/domains/caf\.js|parkingcrew\.net|sedoparking\.com|window\.park ?=|parking-lander"
     rb"""|location\.href ?= ?["']/lander["']"""
 )
+# What a short page says of its own domain, in any order of words.
+_OF_THE_DOMAIN = re.compile(
+    r"\b(?:(?:este|this) (?:nombre de )?(?:dominio|domain)|el dominio \S{1,63}\.\w{2,9})\b(?:[^.?!]|\.\w){0,50}?"
+    r"(?:venta|se vende|subasta|registrad|reservad|expir|venci|caduc|renovad|disponible|tuyo|suyo|for sale|yours"
+    r"|available|registered|auction)"
+    r"|\w\.(?:cl|com|net) (?:esta|podria estar|is|may be) (?:a la venta|en venta|for sale|estacionado|parked)"
+)
+_NOT_OPEN_YET = re.compile(
+    r"proximamente|en construccion|en obras|estamos construyendo|pronto abri|abriremos pronto|abrimos pronto"
+    r"|coming soon|opening soon|under construction"
+)
+_A_SIGN = 400  # characters on a page that only says one thing
+_OWN_LINKS = "count(.//a[@href][not(contains(@href, ':') or contains(@href, 'login') or @href = '/' or @href = '#')])"
+_SETS_A_COOKIE, _RELOADS = re.compile(rb"document\.cookie ?="), re.compile(rb"location\.reload\(")
+_OUTSIDE_SCRIPT = re.compile(rb"<script[^<>]{0,300}\ssrc=", re.I)
 _CLOSED = re.compile(rb"storefront_password|/cgi-sys/(?:suspendedpage|defaultwebpage)")
 
 
@@ -31,6 +46,8 @@ def notice_in_text(title: str, text: str) -> PageKind | None:
     said = fold(f"{title} {text if len(text) <= _A_NOTICE else text[:_OPENING]}")
     if said in ("it works!", "it works") or said.startswith("index of /"):
         return PageKind.CLOSED
+    if len(text) <= _A_NOTICE and _OF_THE_DOMAIN.search(said):
+        return PageKind.PARKED
     return next((PageKind(kind) for kind, phrases in SITE_NOTICES.items() if mentions(said, phrases)), None)
 
 
@@ -44,14 +61,24 @@ def notice_in_page(body: bytes, root: _Element, title: str) -> PageKind | None:
     if len(text) <= _A_NOTICE:
         if _PARKING.search(body):
             return PageKind.PARKED
-        if _CLOSED.search(body) or _asks_only_for_a_password(root):
+        if _CLOSED.search(body) or _asks_only_for_a_password(root) or _is_not_open_yet(root, text):
             return PageKind.CLOSED
     return notice_in_text(title, text)
 
 
 def _is_a_firewalls_stub(body: bytes, text: str) -> bool:
-    """Imperva adds this script to ordinary pages too. Its challenge has nothing else."""
+    """A page that only sets a cookie and reloads, or has nothing but the script that Imperva adds to any page."""
+    if len(text) <= _A_SIGN and _SETS_A_COOKIE.search(body) and _RELOADS.search(body):
+        return not _OUTSIDE_SCRIPT.search(body) and b"<button" not in body and b"<a " not in body
     return not text and b"_Incapsula_Resource" in body and body.lower().count(b"<script") == 1
+
+
+def _is_not_open_yet(root: _Element, text: str) -> bool:
+    return (
+        len(text) <= _A_SIGN
+        and bool(_NOT_OPEN_YET.search(fold(text)))
+        and not root.xpath("count(.//a[@href]) > 6 or " + _OWN_LINKS)
+    )
 
 
 def _asks_only_for_a_password(root: _Element) -> bool:

@@ -12,6 +12,7 @@ from domain.documents import Extraction
 
 CHILE = "cl"
 SIGNS_OF_A_MARKET = 2  # one may be a slip, or an example
+_MANY_SIGNS = 3  # more than a copied template keeps
 _FIRST_FOLDERS = 3  # a deeper one is a destination or a wine's origin
 _LOCALE = re.compile(r"(?:es|en|pt) ([a-z]{2})|([a-z]{2}) (?:es|en|pt)")
 _COUNTRY_PARAMETER = re.compile(r"country|pais|locale|lang|market|region|store|^cc$|^gl$", re.I)
@@ -40,6 +41,8 @@ class _Country:
 class _Data:
     chilean: re.Pattern[str]
     worldwide: re.Pattern[str]
+    listed: re.Pattern[str]  # several countries in a row
+    also_have_a_rut: list[str]
     countries: dict[str, _Country]
 
 
@@ -59,7 +62,7 @@ def country_of(url: str) -> str | None:
         last,
         *(words(label) for label in labels[:-2]),
     ]
-    if (ending := last.rpartition(" ")[2]) not in _ALSO_WORDS:
+    if (ending := last.rpartition(" ")[2]) not in _ALSO_WORDS and not _is_in_the_brand(ending, labels):
         places.append(ending)
     if code := next(filter(None, map(_code, places)), None):
         return code
@@ -68,7 +71,11 @@ def country_of(url: str) -> str | None:
 
 
 def is_chilean(extraction: Extraction) -> bool:
-    return _data().chilean.search(_words_of(extraction)) is not None
+    data, text = _data(), _words_of(extraction)
+    if data.chilean.search(text):
+        return True
+    others = (sign for code in data.also_have_a_rut for sign in data.countries[code].signs)
+    return " rut " in f" {text} " and not any(sign.search(text) for sign in others)
 
 
 def foreign_text(extraction: Extraction, url: str = "") -> ForeignText | None:
@@ -81,19 +88,29 @@ def foreign_text(extraction: Extraction, url: str = "") -> ForeignText | None:
     if addressed and addressed != CHILE:
         code, sure = addressed, bool(signs[addressed] or data.countries[addressed].name.search(text))
     elif len(markets) == 1 and not data.worldwide.search(text):
-        # A seller that shows Chile a foreign template is judged on it, unless it even charges in that currency.
+        # A seller that shows Chile a foreign template is judged on it, unless it charges in that currency,
+        # or the text is that country's through and through and nothing in its address says Chile.
         code, currency = markets[0], data.countries[markets[0]].currency
-        sure = bool(currency and currency.search(text))
+        sure = bool(currency and currency.search(text)) or (signs[code] >= _MANY_SIGNS and not addressed)
     else:
         return None
     chile, other = (len(data.countries[each].name.findall(text)) for each in (CHILE, code))
-    return None if chile and chile >= other else ForeignText(code, sure)
+    if not chile or chile < other:
+        return ForeignText(code, sure)
+    # A group names all its countries in the terms of each.
+    is_only_listed = not data.countries[CHILE].name.search(data.listed.sub("", text))
+    return ForeignText(code, sure=False) if is_only_listed and markets == [code] else None
 
 
 def other_country(extraction: Extraction, url: str = "") -> str | None:
     """Return why a text is surely not for Chile, or None."""
     found = foreign_text(extraction, url)
     return found.reason if found and found.sure else None
+
+
+def _is_in_the_brand(word: str, labels: list[str]) -> bool:
+    """A shop called "Sabor Perú" may end the name of any page so."""
+    return len(word) > len(CHILE) and any(word in label and word != label for label in labels[:-1])
 
 
 @lru_cache(maxsize=4096)
@@ -121,4 +138,6 @@ def _data() -> _Data:
         currency = whole(entry["currency"]) if "currency" in entry else None
         signs = (*map(whole, entry.get("signs", ())), *filter(None, [currency]))
         countries[code] = _Country(entry["english"], whole(entry["name"]), currency, signs)
-    return _Data(whole(*data["chilean"]), whole(*data["worldwide"]), countries)
+    name = "|".join(entry["name"] for entry in data["countries"].values())
+    listed = whole(f"(?:{name})(?: (?:[yeo] |and )?(?:{name}))+")
+    return _Data(whole(*data["chilean"]), whole(*data["worldwide"]), listed, data["also_have_a_rut"], countries)

@@ -12,7 +12,9 @@ from crawler.locating.countries import CHILE, country_of
 from crawler.locating.links import link_target, link_text, page_tree
 from domain.documents import Page
 
-_MAY_OFFER_CHILE = re.compile(rb"Chile|CHILE|[-_](?:CL|cl)[\"'\s>]")
+_MAY_OFFER_CHILE = re.compile(rb"Chile|CHILE|[-_](?:CL|cl)[/\"'\s>]|/cl/?[\"']")
+_ONLY_A_FLAG = ("", "🇨🇱", "CL")
+_CHILES_FOLDER = re.compile(r"/(?:es[-_])?cl/?$", re.I)
 _LANGUAGE = r"(?:espanol|spanish|es|cl|clp)"
 _CHILE = re.compile(
     rf"(?:{_LANGUAGE} |(?:ir a|go to|bandera de|sitio de|terminos y condiciones(?: de| para)?) )?chile(?: {_LANGUAGE})*"
@@ -38,7 +40,8 @@ def chile_link(page: Page) -> str | None:
 def _choices(tree: HtmlElement) -> Iterator[str]:
     for element in tree.iter("a", "area", "button", "option"):
         text = link_text(element)
-        if "chile" not in text.lower() or not _CHILE.fullmatch(words(text)):
+        is_a_flag = text in _ONLY_A_FLAG and _CHILES_FOLDER.search(element.get("href", ""))
+        if not is_a_flag and ("chile" not in text.lower() or not _CHILE.fullmatch(words(text))):
             continue
         target, value = link_target(element), element.get("value", "")
         if target and not target.startswith("#"):

@@ -16,7 +16,16 @@ _SECTIONS = frozenset(
     "app archivos assets ayuda cdn centrodeayuda co docs drive edu es files gob help legal media net org sites "  # noqa: SIM905
     "soporte static storage support web".split()
 )
-_ADDRESS = re.compile(r"(?<![\w@.-])(?:[\w.-]{1,64}@)?(?:[\w-]{1,63}\.){1,5}(?:cl|com|net|org|[a-z]{2,9}(?=/))\b")
+_HOST = r"(?:[\w-]{1,63}\.){1,5}(?:cl|com|net|org|app|co|io|lat|online|shop|site|store|localhost|[a-z]{2,9}(?=/))\b"
+_ADDRESS = re.compile(rf"(?<![\w@.-])(?:[\w.-]{{1,64}}@)?{_HOST}")
+_GOVERNED_SITE = re.compile(
+    rf"\b(?:(?:sitio|pagina|portal|tienda)(?: web| online| de internet)?|compras? en|uso de|acceso a|ventas? en)"
+    rf"\W{{1,3}}(?:https?://)?({_HOST})"
+)
+_TITLE_BREAK = re.compile(r"\|| [-–—·•»] |::")
+_DOCUMENT_WORDS = re.compile(
+    r"termin|terms|condi|politic|polic|legal|bases|cambio|devoluc|garant|despach|envio|pago|priva|ayuda|chile|inicio"
+)
 # The path of a site for a country, or of its front page. Any other path may be a stall on someone else's site.
 _OWN_PATH = re.compile(
     r"(?:/(?:[a-z]{2}(?:[-_][a-z]{2,3})?|chile|home|inicio|index|tienda|shop|store|web)(?:\.\w+)?)*/?"
@@ -63,6 +72,19 @@ def is_in_address(name: str, address: str) -> bool:
 def without_addresses(folded: str) -> str:
     """A domain's next owner names the domain too, so only a name outside any address tells."""
     return _ADDRESS.sub(" ", folded)
+
+
+def governed_site(folded: str) -> str:
+    """Return the host that a text gives as its site: "estos términos rigen el sitio www.pudu.cl"."""
+    found = _GOVERNED_SITE.search(folded)
+    return found[1].removeprefix("www.") if found else ""
+
+
+def site_in_title(title: str) -> str:
+    """Return the site's name in a page's title: "Pudú" in "Términos y condiciones | Pudú"."""
+    parts = [part.strip() for part in _TITLE_BREAK.split(title)]
+    others = [part for part in parts if len(part) >= SHORTEST_NAME and not _DOCUMENT_WORDS.search(fold(part))]
+    return others[-1] if others and len(others) < len(parts) else ""
 
 
 def mentions(name: str, folded: str) -> int:

@@ -28,6 +28,9 @@ class Sign(StrEnum):
     OTHER_HOST = "other-host"
     REDIRECTED = "redirected"
     NAMES_THE_HOST = "names-the-host"
+    NAMES_ANOTHER_BUSINESS = "names-another-business"
+    NAMES_ANOTHER_SITE = "names-another-site"
+    INTERMEDIARY = "intermediary"
     NAMES_A_COMPANY = "names-a-company"
     OTHER_COMPANY = "other-company"
     NOT_NAMED = "not-named"
@@ -50,6 +53,9 @@ _SENTENCES = {
     Sign.OTHER_HOST: ("Está en otro sitio, {}", "It is on another site, {}"),
     Sign.REDIRECTED: ("Se llegó a ella por una redirección desde {}", "It was reached by a redirect from {}"),
     Sign.NAMES_THE_HOST: ("Habla más de {} que de la empresa", "It speaks more of {} than of the company"),
+    Sign.NAMES_ANOTHER_BUSINESS: ("La página y el texto se presentan como {}", "The page and the text go by {}"),
+    Sign.NAMES_ANOTHER_SITE: ("El texto dice regir otro sitio, {}", "The text says that it governs another site, {}"),
+    Sign.INTERMEDIARY: ("Habla como un intermediario de otros comercios", "It speaks as other businesses' go-between"),
     Sign.NAMES_A_COMPANY: ("Indica a {}", "It gives {}"),
     Sign.OTHER_COMPANY: ("Antes se indicaba a {}", "It used to give {}"),
     Sign.NOT_NAMED: ("El texto no nombra a la empresa", "The text does not name the company"),

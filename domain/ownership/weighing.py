@@ -1,5 +1,6 @@
 """Weighing the evidence that a text is a merchant's own. Pure: the caller brings all that is known."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -11,6 +12,12 @@ from domain.ownership.signs import Ownership, Sign, Verdict
 from domain.text import fold
 
 MOSTLY_THE_SAME = 0.5  # two shops' terms often share a third, in stock phrases and quotations of the law
+_OPENING = 1500  # characters, in which a text says whose it is
+_AS_A_GO_BETWEEN = re.compile(
+    r"comercios? (?:afiliad|adherid|asociad)|por cuenta del (?:comercio|vendedor)|(?:compradores|usuarios) y vendedores"
+    r"|vendedores y compradores|(?:es|somos) una? (?:pasarela|red social|marketplace|procesador de pago)"
+    r"|(?:registro|subasta) de (?:nombres de )?dominios?|domain (?:name )?registration"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +42,7 @@ class Claim:
     homes: tuple[str, ...]  # every address at which it has been listed
     text: Specimen
     page: str | None = None  # all the words of the page around the text; None for a file, which has none
+    page_title: str = ""
     stored: Specimen | None = None  # the nearest version of the same document
     stored_page_named_it: bool = False  # around that version's text
     seller: Seller = field(default_factory=Seller)  # whom its terms give
@@ -64,18 +72,21 @@ def _is_doubtful(claim: Claim, signs: Mapping[Sign, str]) -> bool:
     if has(Sign.CONTINUES):
         return False
     if has(Sign.NO_LONGER_NAMED) and not has(Sign.PAGE_NAMES_IT):
-        return has(Sign.NAMES_A_COMPANY) or not has(Sign.TEXT_NAMES_ITS_SITE)
+        return has(Sign.NAMES_A_COMPANY, Sign.UNRELATED) or not has(Sign.TEXT_NAMES_ITS_SITE)
+    if has(Sign.NAMES_ANOTHER_BUSINESS) and not has(Sign.PINNED, Sign.ADDRESS_NAMES_IT):
+        return True
     named = has(Sign.TEXT_NAMES_IT, Sign.TEXT_NAMES_ITS_SITE, Sign.PAGE_NAMES_IT)
     if has(Sign.LISTED_HOST, Sign.PINNED):
-        # A legal name is often unlike the brand, so it takes a RUT too, on a page that never names the merchant.
+        # A legal name is often unlike the brand, so it takes a RUT too, and another site or no word of the merchant.
         could_name_it = claim.page is not None and not names.is_numeric(names.host_of(claim.text.url))
-        return bool(claim.text.seller.legal_name and claim.text.seller.rut) and could_name_it and not named
+        is_anothers = has(Sign.NAMES_ANOTHER_SITE) or (could_name_it and not named)
+        return bool(claim.text.seller.legal_name and claim.text.seller.rut) and is_anothers
     if has(Sign.NAMES_THE_HOST):  # a marketplace, a gateway, a social network or a registrar
         return True
     if named or has(Sign.ADDRESS_NAMES_IT):
         return False
     # A text that names nobody is the merchant's if its own site links it, but not if that site has gone.
-    return has(Sign.NAMES_A_COMPANY, Sign.HOME_REDIRECTS, Sign.UNRELATED)
+    return has(Sign.NAMES_A_COMPANY, Sign.NAMES_ANOTHER_SITE, Sign.INTERMEDIARY, Sign.HOME_REDIRECTS, Sign.UNRELATED)
 
 
 def _signs_in_the_address(claim: Claim) -> Iterator[tuple[Sign, str]]:
@@ -108,6 +119,8 @@ def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
     page = names.without_addresses(fold(claim.page)) if claim.page and not own else ""
     if on_the_page := _mentions(spellings, page):
         yield Sign.PAGE_NAMES_IT, ""
+    if not own and not names.is_numeric(names.host_of(claim.text.url)):
+        yield from _signs_of_a_stranger(claim, folded, named_in_an_address=bool(anywhere), on_page=bool(on_the_page))
     owner = names.owner_of(names.host_of(claim.text.url))
     is_elsewhere = owner and not _is_at_home(claim) and not any(names.is_in_address(each, owner) for each in spellings)
     if is_elsewhere:
@@ -131,6 +144,21 @@ def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
         on_its_page = claim.stored_page_named_it and claim.page is not None
         if not own and (on_its_page or _mentions(spellings, names.without_addresses(stored.folded))):
             yield Sign.NO_LONGER_NAMED, ""
+
+
+def _signs_of_a_stranger(
+    claim: Claim, folded: str, *, named_in_an_address: bool, on_page: bool
+) -> Iterator[tuple[Sign, str]]:
+    """What a text that never gives the merchant's name says of whose it is."""
+    business = names.site_in_title(claim.page_title)
+    body = names.without_addresses(fold(" ".join(clause.text for clause in claim.text.clauses)))
+    if business and not on_page and not named_in_an_address and names.mentions(business, body):
+        yield Sign.NAMES_ANOTHER_BUSINESS, business
+    site = "" if named_in_an_address else names.governed_site(folded[:_OPENING])
+    if site and names.brand_of(site) and not names.is_in_address(names.brand_of(site), claim.page_title):
+        yield Sign.NAMES_ANOTHER_SITE, site
+    if not _is_at_home(claim) and _AS_A_GO_BETWEEN.search(folded[:_OPENING]):
+        yield Sign.INTERMEDIARY, ""
 
 
 def _is_at_home(claim: Claim) -> bool:

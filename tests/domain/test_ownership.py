@@ -44,6 +44,16 @@ OWN_TEXTS = {
     ),
     "bought, and rewritten": claim(text("Electro Pudú es de Lenga.", seller=THEIRS, body=UNRELATED), stored=STORED),
     "a new template": claim(text("Esta tienda.", body=UNRELATED), stored=STORED, page="Electro Pudú"),
+    "a title that only names the document": claim(
+        text("Garantía total."), page="Inicio", page_title="Legal | Garantía"
+    ),
+    "a brand unlike its name in the list": claim(
+        text("Lenga vende en pudu.cl."), page="Lenga", page_title="Términos | Lenga"
+    ),
+    "another site, with no RUT": claim(text("Rigen el sitio www.lenga.cl."), page="Electro Pudú"),
+    "a legal name, and a link to the authority": claim(
+        text("Vende Roble. Reclame en www.sernac.cl.", seller=OURS), page="Electro Pudú"
+    ),
     "pinned": claim(LENGA, pinned=ELSEWHERE, page="Lenga"),
     "imported": claim(replace(LENGA, seller=THEIRS), imported=True),
 }
@@ -65,6 +75,14 @@ DOUBTFUL_TEXTS = {
     ),
     "another business on the first night": claim(text("Vende Lenga.", seller=THEIRS), page="Lenga"),
     "a pin of another business's terms": claim(replace(LENGA, seller=THEIRS), pinned=ELSEWHERE, page="Lenga"),
+    "a registrar on the first night": claim(text("Lenga subasta."), page="Lenga", page_title="Términos | Lenga"),
+    "a template with another's site and RUT": claim(
+        text("Rigen el sitio www.lenga.cl.", seller=THEIRS), page="Electro Pudú", page_title="Electro Pudú"
+    ),
+    "a gateway that names nobody": claim(text("Cobramos por cuenta del comercio.", ELSEWHERE), page="Ingresar"),
+    "a new owner that names only the domain": claim(
+        text("Apuesta en pudu.shop.", body=UNRELATED), stored=STORED, page="Casino"
+    ),
     "a pin that redirects away": claim(LENGA, pinned=OWN, redirects=(OWN,)),
 }
 
