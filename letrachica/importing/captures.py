@@ -17,6 +17,7 @@ from domain.documents import Page
 from domain.errors import BadInput
 from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin, address_key, web_address
+from domain.personal import public_address
 from domain.versions import Capture, Provenance, Source
 from domain.visits import FoundBy, Location
 from letrachica.history.timeline import Timeline
@@ -116,7 +117,8 @@ def _gather(
     for theirs in copies.values():
         for place, copy in enumerate(theirs):
             if copy.page.url in identified and not copy.provenance.archive_url:
-                theirs[place] = replace(copy, provenance=Provenance(private=True))
+                page = replace(copy.page, url=public_address(copy.page.url))
+                theirs[place] = replace(copy, page=page, provenance=Provenance(private=True))
     return copies
 
 

@@ -18,6 +18,7 @@ from domain.errors import BadInput, NotInArchive
 from domain.kinds import TERMS, parse_key, parse_kind
 from domain.merchants import MAX_NAME, Merchant, Origin, web_address
 from domain.outcomes import Outcome
+from domain.personal import public_address
 from domain.text import clean, fold
 from domain.versions import Capture, Provenance, Source
 from domain.visits import FoundBy, KnownDocument, Location
@@ -77,7 +78,7 @@ class SavedFile:
             raise BadInput(f"{seen} is in the future")
         if not 0 < len(clean(merchant)) <= MAX_NAME:
             raise BadInput(f"the company's name must have between 1 and {MAX_NAME} characters")
-        address = web_address(url) if url else None
+        address = public_address(web_address(url)) if url else None
         return cls(
             path, clean(merchant), seen, address, clean(sector).lower(), parse_kind(kind), parse_key(key), selector
         )

@@ -150,9 +150,10 @@ def test_replayed_captures_are_the_sites_own_at_their_own_time(archive, warc):
 
 def test_a_page_recorded_with_a_cookie_is_private(archive, warc):
     block = b"GET /terminos HTTP/1.1\r\nCookie: session=1\r\n\r\n"
-    head = f"WARC/1.0\r\nWARC-Type: request\r\nWARC-Target-URI: {TERMS_URL}\r\nContent-Length: {len(block)}\r\n\r\n"
+    url = f"{TERMS_URL}?auth=4f9a"
+    head = f"WARC/1.0\r\nWARC-Type: request\r\nWARC-Target-URI: {url}\r\nContent-Length: {len(block)}\r\n\r\n"
     other = record(1, terms_page(), "https://otra.example/terminos")
-    import_warc(settings_of(archive), [warc(record(1, terms_page()), head.encode() + block + b"\r\n\r\n", other)])
+    import_warc(settings_of(archive), [warc(record(1, terms_page(), url), head.encode() + block + b"\r\n\r\n", other)])
     with archive.read() as session:
         assert {row.url: row.private for row in session.scalars(select(CaptureRow))} == {
             TERMS_URL: True,

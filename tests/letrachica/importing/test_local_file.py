@@ -54,6 +54,11 @@ def test_a_printed_copy_beside_a_saved_one_is_not_the_merchants_change(archive, 
     assert "2024-01-10 differ in format" in report.notes[0]
 
 
+def test_an_address_copied_while_signed_in_loses_its_session(archive, bring):
+    bring(terms_page(), 1, url="pudu.example/terminos?page_id=3&session=4f9a#rosa@correo.example")
+    assert [row["url"] for row in rows(archive, "versions")] == ["https://pudu.example/terminos?page_id=3"]
+
+
 def test_refusals_leave_nothing_behind(archive, bring):
     with pytest.raises(BadInput, match="--url"):
         bring(terms_page(), 1)
