@@ -213,3 +213,13 @@ def test_only_the_operator_can_download_a_study(story):
     assert (
         download({"Host": "vigia.example", "Authorization": f"Bearer {'t' * 20}"}, **public).content == answer.content
     )
+
+
+def test_a_random_sample_states_its_frame_and_keeps_its_id(story, tmp_path):
+    rows = study(story, tmp_path / "sample.xlsx", sample=5, seed=7)
+    method = dict(sheets(tmp_path / "sample.xlsx")["Método"])
+    assert "Las 7 empresas" in method["Marco muestral"]  # the one that left the list is outside it
+    assert "semilla 7" in method["Sorteo"]
+    assert study(story, sample=5, seed=7) == study(story, id=rows[0]["study"]) == rows
+    with pytest.raises(BadInput, match="give its size"):
+        study(story, seed=7)
