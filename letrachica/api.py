@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from domain.errors import BadInput, LetraChicaError
-from letrachica import importing
+from letrachica import backfilling, importing
 from letrachica.advocacy.dossiers import WrittenDossier, write_dossier
 from letrachica.advocacy.verifying import verify_dossier
 from letrachica.archives import open_archive
@@ -38,6 +38,7 @@ from letrachica.research.queries import Research, as_plain
 from letrachica.reviewing import corrections
 from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings, load_settings
+from letrachica.tables import parse_day
 
 __all__ = [
     "BadInput",
@@ -52,6 +53,7 @@ __all__ = [
     "analyze_clauses",
     "as_plain",
     "assess",
+    "backfill",
     "backup",
     "company_report",
     "copy",
@@ -149,6 +151,20 @@ def merge(merchant: str, into: str, **settings: Any) -> str:
 def unmerge(merchant: str, **settings: Any) -> str:
     """Undo a merge, and give the slug of the merchant that is watched again."""
     return merging.unmerge_merchant(load_settings(**settings), merchant)
+
+
+def backfill(
+    archive: str | None = None,
+    *,
+    only: str | Sequence[str] = (),
+    density: str = backfilling.DENSITY,
+    since: date | str | None = None,
+    **settings: Any,
+) -> list[dict[str, Any]]:
+    """Take the past versions of watched documents from a web archive, as `backfill --json` does."""
+    first = parse_day(since, "since") if since else None
+    done = backfilling.backfill(load_settings(**settings), archive, only=_names(only), density=density, since=first)
+    return [asdict(each) for each in done]
 
 
 def assess(**settings: Any) -> AssessSummary:

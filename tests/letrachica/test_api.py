@@ -184,7 +184,7 @@ NOT_PARAMETERS = {"json", "whole_tables", "by_sector", "file", "list", "add", "r
 
 def commands(group, path=()):
     for name, command in group.commands.items():
-        if not command.hidden and name not in ("backfill", "schedule", "serve", "worker"):
+        if not command.hidden and name not in ("schedule", "serve", "worker"):
             if command.params or not hasattr(command, "commands"):
                 yield " ".join([*path, name]), command
             if hasattr(command, "commands"):
