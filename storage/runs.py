@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -11,7 +12,7 @@ from sqlalchemy.orm import Session
 from domain.clock import local_date
 from domain.kinds import TERMS
 from domain.outcomes import Outcome
-from storage.models import CheckRow, DocumentRow, RunRow, VersionRow
+from storage.models import CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
 
 RESUME_WITHIN = timedelta(hours=20)  # past it, the checks already made are stale and the next night is due
 
@@ -42,6 +43,14 @@ def outcome_counts(session: Session, run_id: int, kind: str = TERMS) -> Counter[
     return Counter({Outcome(outcome): number for outcome, number in rows})
 
 
+def checks_of(session: Session, run_id: int) -> list[dict[str, Any]]:
+    """Return how each of a run's checks ended, and whose document it was."""
+    query = select(MerchantRow.name.label("merchant"), DocumentRow.kind, DocumentRow.key, DocumentRow.url)
+    query = query.add_columns(CheckRow.outcome, CheckRow.detail).join_from(CheckRow, DocumentRow).join(MerchantRow)
+    ordered = query.where(CheckRow.run_id == run_id).order_by(MerchantRow.id, DocumentRow.id)
+    return [dict(row) for row in session.execute(ordered).mappings()]
+
+
 def close_crawl(session: Session, run_id: int, when: datetime) -> dict[str, int]:
     run = session.get_one(RunRow, run_id)
     run.crawled_at = run.crawled_at or when
@@ -54,6 +63,6 @@ def finish_run(session: Session, run_id: int, when: datetime) -> None:
 
 
 def discard_if_empty(session: Session, run_id: int) -> None:
-    """A run that checked nobody was no night at all."""
+    """Delete a run that checked nobody."""
     if not any(session.scalar(select(row.run_id).filter_by(run_id=run_id).limit(1)) for row in (CheckRow, VersionRow)):
         session.delete(session.get_one(RunRow, run_id))

@@ -1,6 +1,6 @@
 """The night's spider.
 
-`scrapy crawl terms -a merchants=FILE` crawls a list into the archive.
+`scrapy crawl terms -a merchants=FILE` crawls a list into the archive, and yields an item for each check.
 `scrapy crawl terms -a url=https://shop.example/` reads one merchant, prints it and stores nothing.
 """
 
@@ -24,8 +24,10 @@ from domain.merchants import web_address
 from domain.outcomes import Outcome
 from domain.visits import FoundBy, KnownDocument, Location, Reading, Target, Visit
 
-# What the ARCHIVE_NIGHT setting names: from a list's path and the flags, to a night that is open.
-OpenNight = Callable[[str, dict[str, Any]], AbstractContextManager[tuple[CrawlStore, CrawlOptions]]]
+# What the ARCHIVE_NIGHT setting names: from a list's path, the flags and the items to fill, to a night that is open.
+OpenNight = Callable[
+    [str, dict[str, Any], list[dict[str, Any]]], AbstractContextManager[tuple[CrawlStore, CrawlOptions]]
+]
 _USAGE = "give a list or one address: scrapy crawl terms -a merchants=FILE, or -a url=https://shop.example/"
 
 
@@ -52,7 +54,7 @@ class TermsSpider(GuardedSpider):
         if not merchants or url or terms_url:
             raise BadInput(_USAGE)
         open_night: OpenNight = load_object(self.settings["ARCHIVE_NIGHT"])
-        return open_night(merchants, checked_flags(flags))
+        return open_night(merchants, checked_flags(flags), self.items)
 
     @contextmanager
     def _one_merchant(

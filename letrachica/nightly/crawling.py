@@ -39,8 +39,10 @@ def crawl(settings: Settings, selection: Selection, progress: Progress = QUIET) 
 
 
 @contextmanager
-def night_for_spider(merchants: str, flags: dict[str, Any]) -> Iterator[tuple[ArchiveCrawlStore, CrawlOptions]]:
-    """The same night as `crawl`, for `scrapy crawl terms -a merchants=FILE`, whose spider is already running."""
+def night_for_spider(
+    merchants: str, flags: dict[str, Any], items: list[dict[str, Any]]
+) -> Iterator[tuple[ArchiveCrawlStore, CrawlOptions]]:
+    """Open the night of `scrapy crawl terms -a merchants=FILE`. At its end, add each check to `items`."""
     settings = load_settings(**flags)
     with open_night(settings, Selection(Path(merchants)), QUIET, resume_crawled=False) as (archive, job):
         reextract(archive, QUIET)
@@ -49,6 +51,8 @@ def night_for_spider(merchants: str, flags: dict[str, Any]) -> Iterator[tuple[Ar
         if tally.done < len(job.merchant_ids):
             raise LetraChicaError("the crawl was stopped; the next run resumes it")
         _close(archive, job, QUIET)
+        with archive.read() as session:
+            items += runs.checks_of(session, job.run_id)
 
 
 def check_merchants(settings: Settings, archive: Archive, job: CrawlJob, progress: Progress) -> CrawlSummary:

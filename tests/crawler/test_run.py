@@ -98,6 +98,8 @@ def test_scrapy_crawls_a_list_into_the_archive(cli, tmp_path):
     assert (failed.returncode, "list.csv" in failed.stderr, "Traceback" in failed.stderr) == (2, True, False)
     with Shop({"/": home_page(TERMS_LINK), "/terminos": terms_page()}) as own:
         listed.write_text(f"name,url\nTienda Quillay,{own.url}\n")
-        done = scrapy("crawl", "terms", "-a", f"merchants={listed}", *LOOPBACK)
+        done = scrapy("crawl", "terms", "-a", f"merchants={listed}", "-O", tmp_path / "items.json", *LOOPBACK)
     assert (done.stderr, done.returncode) == ("", 0)
+    item = json.loads((tmp_path / "items.json").read_bytes())[0]
+    assert (item["merchant"], item["url"], item["outcome"]) == ("Tienda Quillay", f"{own.url}/terminos", "new")
     assert json.loads(cli("export", "versions", "--format", "jsonl").stdout)["merchant"] == "Tienda Quillay"
