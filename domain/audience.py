@@ -14,7 +14,7 @@ class Audience(StrEnum):
 
     @property
     def sees_private(self) -> bool:
-        """The text of errors, and the bytes of pages that a person saved. No page has them."""
+        """Whether it may see the text of errors, and the bytes of pages that a person saved."""
         return self is Audience.OPERATOR
 
 

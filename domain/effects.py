@@ -23,7 +23,7 @@ class Effect(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """The little of a finding that comparisons need."""
+    """The fields of a finding that comparisons need."""
 
     position: int
     category: str

@@ -33,7 +33,7 @@ class Outcome(StrEnum):
 
     @property
     def was_read(self) -> bool:
-        """False means "we could not look", which must never be shown as "nothing changed"."""
+        """Whether the document was read. "We could not look" must never be shown as "nothing changed"."""
         return self in READ
 
 

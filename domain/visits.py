@@ -71,7 +71,7 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One document, one night.
+    """The result of checking one document on one night.
 
     A text that the archive may not have comes with its confirmed pages and extraction, and no outcome: the archive
     decides whether it is new, changed or neither.

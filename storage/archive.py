@@ -57,14 +57,14 @@ class Archive:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        """One consistent view, which never waits for a writer."""
+        """Open a session with one consistent view, which never waits for a writer."""
         engine = self.engine if self.path else self.engine.execution_options(isolation_level="REPEATABLE READ")
         with self.named_errors("read"), Session(engine) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """Committed whole on leaving, or not at all."""
+        """Open a session that is committed whole on leaving, or not at all."""
         engine = self.engine.execution_options(writing=True)
         with self.named_errors("write to"), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session

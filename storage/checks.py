@@ -40,7 +40,7 @@ def watched(session: Session, merchant_ids: Collection[int], *, lock: bool = Fal
 
 
 def known_documents(session: Session, documents: Sequence[DocumentRow]) -> dict[int, list[KnownDocument]]:
-    """By merchant. An imported version is not offered as known, so that the first crawl stores evidence of its own."""
+    """Return each merchant's documents. Imported versions are left out, so the first crawl stores its own."""
     query = select(VersionRow.id, VersionRow.wording_hash, VersionRow.length).where(
         VersionRow.id.in_([document.current_version_id for document in documents]), VersionRow.source == Source.CRAWL
     )

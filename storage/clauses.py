@@ -18,7 +18,7 @@ class StoredClause:
 
 
 def clauses_of(session: Session, version_id: int) -> list[StoredClause]:
-    """In order, so that a position is an index into the list."""
+    """Return a version's clauses in order, so that a position is an index into the list."""
     rows = session.execute(
         select(
             ClauseRow.id,

@@ -52,7 +52,7 @@ def copy_archive(source: Archive, target: Archive, on_table: Callable[[int, int]
 
 
 def _stored_tables(session: Session) -> dict[str, Table]:
-    """As the database has them, each after those that it points to."""
+    """Return the tables as the database has them, each after those that it points to."""
     derived = {name for name, table in Base.metadata.tables.items() if table.info.get("derived")}
     names = inspect(session.connection()).get_table_names()
     found = MetaData()
@@ -75,7 +75,7 @@ def _copy_links(reading: Session, source: Table, writing: Session, link: Column[
 
 
 def _digest(rows: Rows) -> int:
-    """A sum, so that it does not depend on the order, in which the databases differ."""
+    """Sum the rows' hashes, so that the result does not depend on their order, which differs by database."""
     encoded = (json.dumps(row, sort_keys=True, default=_plain).encode() for row in rows)
     return sum(int.from_bytes(hashlib.sha256(row).digest()) for row in encoded)
 

@@ -64,13 +64,13 @@ def claim(session: Session, destination: str, scope: DigestScope, when: datetime
 
 
 def settle(session: Session, destination: str, run_id: int, error: str, when: datetime) -> None:
-    """No error means delivered."""
+    """Record how an attempt ended. No error means that it was delivered."""
     row = session.get_one(DeliveryRow, (destination, run_id))
     row.sending, row.error, row.delivered_at = False, error, None if error else when
 
 
 def last_attempt(session: Session, destination: str) -> dict[str, Any]:
-    """With None in every field if there was none."""
+    """Return a destination's last attempt, with None in every field if there was none."""
     columns = (RunRow.night, DeliveryRow.attempts, DeliveryRow.attempted_at, DeliveryRow.delivered_at)
     query = select(*columns, DeliveryRow.error).join_from(DeliveryRow, RunRow)
     query = query.where(DeliveryRow.destination == destination).order_by(DeliveryRow.attempted_at.desc())

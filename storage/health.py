@@ -38,7 +38,7 @@ class FailureNews:
 
 
 def last_runs(session: Session, limit: int, *, whole_nights: bool = False) -> Sequence[RunRow]:
-    """Newest first. A whole night was finished, and was not narrowed by hand."""
+    """Return the last runs, newest first. A whole night was finished, and was not narrowed by hand."""
     query = select(RunRow).order_by(RunRow.started_at.desc()).limit(limit)
     return session.scalars(
         query.where(~RunRow.partial, RunRow.finished_at.is_not(None)) if whole_nights else query
@@ -94,7 +94,7 @@ def failures_since(session: Session, run_id: int) -> FailureNews:
 
 
 def night_finished_between(session: Session, start: datetime, end: datetime) -> datetime | None:
-    """When the last whole night that did so finished."""
+    """Return when the last whole night that ended between those times did so."""
     return session.scalar(
         select(func.max(RunRow.finished_at)).where(~RunRow.partial, RunRow.finished_at.between(start, end))
     )

@@ -24,5 +24,5 @@ def leave_mark(session: Session) -> str:
 
 
 def has_mark(session: Session, token: str) -> bool:
-    """False for another archive, and for a copy taken before the mark was left."""
+    """Whether the archive has the mark. Another archive does not, nor a copy taken before it was left."""
     return session.get(MarkRow, token) is not None

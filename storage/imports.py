@@ -48,7 +48,7 @@ def neighbours_in_another_format(session: Session, version_id: int) -> list[date
 
 
 def merchants_by_name(session: Session) -> dict[str, set[int]]:
-    """Under the slug of their name, and under their own."""
+    """Return the merchants' ids by their slug, and by the slug of their name."""
     named = defaultdict(set)
     for id, slug, name in session.execute(select(MerchantRow.id, MerchantRow.slug, MerchantRow.name)):
         named[slug].add(id)

@@ -15,12 +15,12 @@ def create_queue(session: Session, schema: str) -> None:
 
 
 def drop_idle_jobs(session: Session) -> None:
-    """All that no worker holds. Jobs are planned anew from the archive, so none is worth keeping."""
+    """Delete the jobs that no worker holds. They are planned anew from the archive."""
     session.execute(text("DELETE FROM procrastinate_jobs WHERE status <> 'doing'"))
 
 
 def count_jobs(session: Session) -> tuple[int, int]:
-    """Those that wait, and those that a worker holds."""
+    """Count the jobs that wait, and those that a worker holds."""
     counts = "count(*) FILTER (WHERE status = 'todo'), count(*) FILTER (WHERE status = 'doing')"
     waiting, held = session.execute(text(f"SELECT {counts} FROM procrastinate_jobs")).one()
     return waiting, held

@@ -21,7 +21,7 @@ CompareVersions = Callable[[tuple[Clause, ...], tuple[Clause, ...], bool], Compa
 
 
 def history_of(session: Session, document_id: int) -> Sequence[VersionRow]:
-    """Oldest first. A re-extraction has the time of the version that it replaces, and follows it."""
+    """Return a document's versions, oldest first. A re-extraction follows the version that it replaces."""
     query = select(VersionRow).where(VersionRow.document_id == document_id)
     return session.scalars(query.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)).all()
 
@@ -160,7 +160,7 @@ def _renumber(
 def _follow_parts(
     session: Session, version_id: int, old: int, by_position: Mapping[int, int], descendants: Sequence[VersionRow]
 ) -> Iterator[dict[str, int]]:
-    """The parts of a split clause shared a lineage and no longer do, so each is followed on its own."""
+    """Yield new lineages for the parts of a split clause, following each through the later versions."""
     columns = select(ClauseRow.id, ClauseRow.position, ClauseRow.text_id)
     first = session.execute(columns.filter_by(version_id=version_id).where(ClauseRow.position.in_(by_position)))
     known = {version_id: [(position, text_id, by_position[position]) for _, position, text_id in first]}
@@ -177,7 +177,7 @@ def _follow_parts(
 def _carry_reviews(
     session: Session, document: DocumentRow, before: Sequence[StoredClause], after: Sequence[StoredClause]
 ) -> None:
-    """A review binds a wording. When we, not the merchant, cut that wording differently, it follows its evidence."""
+    """Copy reviews to the clauses that hold their evidence, after a change that was not the merchant's."""
     query = select(ReviewRow).where(ReviewRow.merchant_id == document.merchant_id).order_by(ReviewRow.id)
     for review in session.scalars(query.where(ReviewRow.normal_hash.in_([old.normal_hash for old in before]))).all():
         evidence = normal_form(review.evidence)

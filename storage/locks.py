@@ -120,7 +120,7 @@ def _server_lock(archive: Archive) -> Iterator[None]:
 
 
 def _keep_run_lock(locks: _AdvisoryLocks, over: threading.Event) -> None:
-    """The lock dies with its connection, while the run goes on with a new one."""
+    """Take the run's lock again whenever its connection drops."""
     held = True
     while not over.wait(RENEW_SECONDS):
         with suppress(ArchiveError):

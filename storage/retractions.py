@@ -124,7 +124,7 @@ def restore_checks(session: Session, aside: SetAsideRow) -> None:
 
 
 def _void_checks(session: Session, version: VersionRow) -> None:
-    """The nights that read it would otherwise pass for readings of the version before."""
+    """Void the checks that read a retracted version, which would pass for readings of the one before."""
     crawled = select(func.min(VersionRow.fetched_at)).filter_by(document_id=version.document_id, source=Source.CRAWL)
     until = session.scalar(crawled.where(VersionRow.fetched_at > version.fetched_at))
     read = update(CheckRow).filter_by(document_id=version.document_id).where(CheckRow.outcome.in_(READ))

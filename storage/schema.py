@@ -19,7 +19,7 @@ MIGRATION_LOCK = 19496_01  # any number that no other PostgreSQL advisory lock u
 
 
 def revisions() -> list[str]:
-    """Oldest first. Read from the file names, since importing Alembic would slow every command."""
+    """Return the migrations' ids, oldest first, from the file names: importing Alembic would slow every command."""
     return sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
@@ -27,7 +27,7 @@ LATEST = revisions()[-1]
 
 
 def revision_of(engine: Engine, name: str) -> str | None:
-    """None for an empty database. One that is not an archive, or is from a newer release, is refused."""
+    """Return the schema's revision, or None if it is empty. Refuse a foreign database, or a newer release's."""
     with engine.connect() as connection:
         # The job queue keeps its own tables beside ours.
         tables = {table for table in inspect(connection).get_table_names() if not table.startswith("procrastinate_")}
@@ -86,6 +86,6 @@ def _sqlite_prepared(engine: Engine, name: str, revision: str, keep_copy: bool) 
 
 
 def _require_utf8(connection: Connection, name: str) -> None:
-    """Another encoding would work until the first clause with a letter that it lacks."""
+    """Refuse a database in another encoding, which would fail on the first letter that it lacks."""
     if (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
         raise ArchiveError(f"the database {name} is {encoding}; make one with `createdb -E UTF8 -T template0`")

@@ -13,7 +13,7 @@ from storage.snapshots import pack, unpack
 
 
 def dated_copies() -> Subquery:
-    """Columns `document_id`, `version_id`, `source` and `seen_at`. A night's unchanged reading is a check instead."""
+    """Select `document_id`, `version_id`, `source` and `seen_at` of every version and sighting."""
     versions = select(
         VersionRow.document_id,
         VersionRow.id.label("version_id"),

@@ -13,7 +13,7 @@ SIDE_FILES = ("-wal", "-shm", ".run.lock", ".setup.lock")
 
 
 def make_private(path: Path) -> None:
-    """SQLite gives the side files that it makes later the permissions of the archive."""
+    """Let only its owner read the archive. SQLite gives later side files the same permissions."""
     for suffix in ("", *SIDE_FILES):
         with suppress(FileNotFoundError, PermissionError):  # another user's file is theirs to protect
             Path(f"{path}{suffix}").chmod(PRIVATE)

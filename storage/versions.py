@@ -135,7 +135,7 @@ def _new_public_id(session: Session, document: DocumentRow, new: NewVersion) -> 
 
 
 def _unused_id(session: Session) -> int | None:
-    """SQLite would give a retracted version's id to the next one, which the digests would take for already told."""
+    """Return an id that no version has had. The digests would take a reused one for already sent."""
     retracted = session.scalar(select(func.max(SetAsideRow.highest_version_id)))
     if retracted is None or session.get_bind().dialect.name != "sqlite":
         return None

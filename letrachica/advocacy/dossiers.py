@@ -29,7 +29,7 @@ class WrittenDossier:
 
 def write_dossier(
     settings: Settings,
-    company: str,
+    merchant: str,
     out: Path,
     language: str = "es",
     *,
@@ -44,7 +44,7 @@ def write_dossier(
         refresh(archive)
         with archive.read() as session:
             include_withheld(session)
-            case = case_against(session, company)
+            case = case_against(session, merchant)
             if not case.claims:
                 raise BadInput(f"there is no case against {case.profile.company.name}: {_why_none(case)}")
             with writing(settings.home, out, force=force) as draft, draft.open("wb") as file:

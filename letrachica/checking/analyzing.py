@@ -63,7 +63,7 @@ def judge_clauses(
     sector: str | None = None,
     assume_abusive: bool = False,
 ) -> list[Verdict]:
-    """Loose clauses may come from many documents, so each is judged alone, by its own language, date and sector."""
+    """Judge each clause alone, by its own language, date and sector, since they may come from many documents."""
     texts = [loose.clause.text for loose in clauses]
     languages = [language] * len(texts) if language else loose_languages(texts, analyzer.models)
     groups = defaultdict(list)
@@ -87,7 +87,7 @@ def analyze_clauses(
     sector: str | None = None,
     assume_abusive: bool = False,
 ) -> list[dict[str, Any]]:
-    """As `analyze --clauses --json` gives them."""
+    """Return a verdict for each clause, as `analyze --clauses --json` prints them."""
     verdicts = judge_clauses(analyzer, clauses, language=language, sector=sector, assume_abusive=assume_abusive)
     return [describe_verdict(verdict) for verdict in verdicts]
 

@@ -78,7 +78,7 @@ def check_document(
 def write_report(
     settings: Settings, document: CheckedDocument, out: Path, language: str = "es", *, force: bool = False
 ) -> None:
-    """As one HTML file, or as a PDF if `out` is named so."""
+    """Write a document's report as one HTML file, or as a PDF if `out` is named so."""
     from letrachica.publishing.site import publisher, save_report
     from reports.documents.single import loose_text, text_report
 

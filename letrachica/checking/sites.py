@@ -13,7 +13,7 @@ from letrachica.subprocesses import Tell, call_in_subprocess
 
 
 class SiteNotRead(UnreadableDocument):
-    """The address was fine, and the job failed."""
+    """The address is valid, but no terms could be read from it."""
 
     exit_status = 1
 

@@ -34,7 +34,7 @@ def check_router(settings: Settings) -> APIRouter:
 
 
 class ProcessChecker:
-    """It starts no process until a text arrives."""
+    """Checks pasted texts in other processes, which start only when a text arrives."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.model_copy(update={"cache_texts": False})

@@ -141,7 +141,7 @@ def _decide_reextraction(capture: Capture, text: Extraction, wording: str, histo
 
 
 def _unreadable(capture: Capture, text: Extraction, history: History, policy: SourcePolicy) -> Refuse | None:
-    """The crawler's own test of a page, for an address that is not in doubt."""
+    """Refuse a page that fails the crawler's validation, such as a challenge or an error page."""
     known = KnownDocument(history.kind, Location(capture.url, FoundBy.PINNED), capture.selector)
     if (near := history.neighbour) and not policy.vouched:
         known = replace(known, wording_hash=wording_hash(near.text.clauses), length=near.text.length)
@@ -186,7 +186,7 @@ def _our_doing(capture: Capture, last: Neighbour, history: History) -> Cause | N
 
 
 def _swapped_with(capture: Capture, wording: str, history: History) -> Copy | None:
-    """The first return to an earlier text is a change like any other. Further swaps raise no alert."""
+    """Return the recent version that the page has swapped back to. A first return counts as a plain change."""
     recent = [copy for copy in history.copies if copy.source == Source.CRAWL][-RECENT_VERSIONS:]
     wordings = [each for each, _ in groupby(copy.wording_hash for copy in recent)]
     has_returned = len(set(wordings)) < len(wordings)
@@ -198,7 +198,7 @@ def _swapped_with(capture: Capture, wording: str, history: History) -> Copy | No
 
 
 def _replacement_confirmed(capture: Capture, text: Extraction, history: History, policy: SourcePolicy) -> bool:
-    """Only an operator's pin can make a text of another kind the document."""
+    """Whether a different document may take the last one's place. One of another kind needs a pin."""
     if not (is_of_kind(text, history.kind) or (policy.live and history.pinned)):
         return False
     if text.language == "es" and not policy.live:

@@ -87,7 +87,7 @@ def _claim(session: Session, document: DocumentRow, capture: Capture, text: Extr
 
 
 def _weigh_page(claim: Claim, body: bytes, content_type: str) -> Ownership:
-    """Runs in the parser pool."""
+    """Weigh the evidence of whose page it is. Runs in the parser pool."""
     from analysis.formal import identify_seller  # it loads the statute rules, which a quiet night can spare
 
     def with_seller(specimen: Specimen) -> Specimen:

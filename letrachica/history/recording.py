@@ -90,7 +90,7 @@ def merge_repeat(session: Session, document: DocumentRow, copy: Copy, *, crawled
 
 
 def _not_comparable(capture: Capture, text: Extraction, history: History, work: Work) -> Refuse | None:
-    """Ask for the comparison before anything is written, so that one that fails costs only this document."""
+    """Refuse a capture that cannot be compared with the last version, before anything is written."""
     earlier, _ = neighbours(history.copies, capture)
     if earlier and history.neighbour:
         old = history.neighbour.text
@@ -191,7 +191,7 @@ def _first_stray(copies: list[Copy]) -> Copy | None:
 
 
 def _promote(session: Session, document: DocumentRow, stray: Copy, standing: Copy | None, work: Work) -> int:
-    """Another text has turned up before this sighting, so it is the merchant's return to its own."""
+    """Make a sighting a version, since another text has turned up before it. Return the version's id."""
     sighting = session.get_one(SightingRow, stray.sighting_id)
     capture = sighted_capture(session, sighting)
     text = work.parse(capture)
@@ -205,7 +205,7 @@ def _promote(session: Session, document: DocumentRow, stray: Copy, standing: Cop
 
 
 def _resume_crawled(session: Session, document: DocumentRow, imported: VersionRow) -> None:
-    """Nights after an imported copy may have gone on reading the crawled text. From the first, it stands again."""
+    """Store the crawled text again after an imported copy, if later nights went on reading it."""
     if imported.source == Source.CRAWL or not document.last_read_at or document.last_read_at <= imported.fetched_at:
         return
     versions = [copy for copy in copies_of(session, document.id) if copy.sighting_id is None]

@@ -80,7 +80,7 @@ class Timeline:
         return self._last_parse[1]
 
     def _reextract_neighbours(self, capture: Capture) -> None:
-        """A better extractor must never look like a merchant's change. One that fails here leaves a technical seam."""
+        """Re-extract the versions beside the capture, so that a newer extractor shows no change."""
         key = extraction_key(self.selector)
         with self.archive.read() as session:
             copies = copies_of(session, self.document_id)

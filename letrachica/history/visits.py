@@ -27,7 +27,7 @@ CHECKS_TO_WITHDRAW = 3  # in a row on which the document is unlinked and answers
 def record_visit(
     session: Session, run_id: int, site: Watched, visit: Visit, when: datetime, shift: timedelta, work: Work
 ) -> None:
-    """Call it inside `work.write`. `shift` moves the pages' times, for simulated nights."""
+    """Store a visit's checks and versions, inside `work.write`. `shift` moves its times, for simulated nights."""
     if visit.home_read:
         site.merchant.home_read_at = when
     if visit.retry_after:

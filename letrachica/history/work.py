@@ -75,5 +75,5 @@ def parse(capture: Capture, container: str | None = None) -> Future[Extraction]:
 
 
 def extraction_key(selector: str | None) -> str:
-    """Return the extractor's version plus the selector: all of ours that decides how a page is cut."""
+    """Return the extractor's version plus the selector."""
     return EXTRACTOR_VERSION if selector is None else f"{EXTRACTOR_VERSION} {selector}"

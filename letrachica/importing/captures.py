@@ -56,7 +56,7 @@ def import_warc(
     selector: str | None = None,
     progress: Progress = QUIET,
 ) -> ImportReport:
-    """`url` takes only the captures of that address. `merchant` says whose they are, whatever their site."""
+    """Import the terms pages in WARC files. `url` takes one address only, and `merchant` says whose it is."""
     if merchant and not url:
         raise BadInput("--company needs --url, the address of its terms in the WARC")
     only = address_key(web_address(url)) if url else None
@@ -89,7 +89,7 @@ def import_warc(
 def _gather(
     job: Job, files: Sequence[Path], spool: IO[bytes], wanted: set[str], strictly: bool
 ) -> dict[str, list[Spooled]]:
-    """By address: the wanted ones and, unless `strictly`, those that call themselves terms."""
+    """Collect captures by address: the wanted ones and, unless `strictly`, those that look like terms."""
     copies: dict[str, list[Spooled]] = defaultdict(list)
     by_digest, revisits, identified, count = {}, [], set[str](), 0
     for response in _all_responses(job, files, identified):

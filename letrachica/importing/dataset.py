@@ -55,7 +55,7 @@ def _entries(path: Path) -> Iterator[list[Entry]]:
 
 
 def _name(entry: zipfile.ZipInfo) -> str:
-    """Many programs write UTF-8 without saying so, and some on Windows write backslashes."""
+    """Return an entry's path. Many programs write UTF-8 without saying so, and some write backslashes."""
     name = entry.filename.replace("\\", "/")
     try:
         return name if entry.flag_bits & _UTF8_NAMES else name.encode("cp437").decode()

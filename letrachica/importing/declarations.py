@@ -42,7 +42,7 @@ def import_declarations(
     replace_pins: bool = False,
     progress: Progress = QUIET,
 ) -> ImportReport:
-    """From files, or folders of them. A different pin or selector that the archive has stays, unless `replace_pins`."""
+    """Import declaration files, or folders of them. The archive's own pins stay, unless `replace_pins`."""
     files = [file for path in paths for file in _files(path)]
     check_count(len(files), "the folder")
     with importing(settings, progress) as job:
@@ -127,7 +127,7 @@ def _pin(entry: object, name: str) -> Pin:
 
 
 def _selector(select: object) -> str | None:
-    """All of it or none: a part would quietly leave out some of the terms."""
+    """Return the CSS selector, or None unless all of it can be used: a part would leave out some of the terms."""
     parts = select if isinstance(select, list) else [select]
     if not all(isinstance(part, str) for part in parts) or _is_whole_page(select):
         return None

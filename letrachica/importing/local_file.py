@@ -96,7 +96,7 @@ def import_file(
     key: str = "",
     selector: str | None = None,
 ) -> ImportReport:
-    """`url` is where it was published. With one, a merchant that the archive lacks is added."""
+    """Import one saved copy. `url` is where it was published, and lets an unknown merchant be added."""
     saved = SavedFile.checked(file, merchant, day, url, sector, kind, key, selector)
     page = _page(saved)
     with importing(settings, QUIET) as job, job.item(file):
@@ -138,7 +138,7 @@ def _saved_file(folder: Path, row: Row) -> SavedFile:
 
 
 def _as_spelled_on_disk(path: Path) -> Path:
-    """A table made on another system may differ from the disk in letter case, spacing or the form of accents."""
+    """Return the file whose path differs from this one only in letter case, spacing or accents."""
     with suppress(OSError):
         if not path.exists() and path.parent != path:
             alike = [each for each in _as_spelled_on_disk(path.parent).iterdir() if fold(each.name) == fold(path.name)]
@@ -190,7 +190,7 @@ def _import(job: Job, saved: SavedFile, page: Page, site: str | None, how_to_add
 
 
 def _give_home(job: Job, merchant_id: int, home: str) -> None:
-    """A merchant from Open Terms Archive has no site, and a WARC or a list would add it a second time."""
+    """Give an address to a merchant that was imported without one, so that a WARC does not add it again."""
     with job.archive.write() as session:
         merchant = session.get_one(MerchantRow, merchant_id)
         if holder := merchants.merchant_at(session, home):
@@ -200,7 +200,7 @@ def _give_home(job: Job, merchant_id: int, home: str) -> None:
 
 
 def _check_readable(saved: SavedFile, page: Page) -> None:
-    """A file that will be refused must leave no merchant behind."""
+    """Raise `BadInput` if the file would be refused, before a merchant is added for it."""
     text = parse(Capture(0, (page,), Source.FILE, saved.selector)).result()
     why = refusal(text, KnownDocument(saved.kind, Location(page.url, FoundBy.PINNED), saved.selector))
     if why and (why[0] is not Outcome.INCOMPLETE or not text.clauses):

@@ -54,7 +54,7 @@ def import_repository(
 
 
 class Git:
-    """Nothing from the repository reaches a command line but object ids."""
+    """Runs git on a repository. Nothing from the repository reaches a command line but object ids."""
 
     def __init__(self, folder: Path) -> None:
         if not (program := shutil.which("git")):
@@ -97,7 +97,7 @@ def _records(job: Job, git: Git, log: str) -> Iterator[Record]:
 
 
 def _commits(log: str) -> list[Commit]:
-    """The log has a field for each commit's time and subject, then two for each file: its objects and its path."""
+    """Parse the log: a field for each commit's time and subject, then each file's objects and its path."""
     fields, commits = iter(log.split("\0")), list[Commit]()
     for entry in filter(None, fields):
         if not entry.lstrip("\n").startswith(":"):

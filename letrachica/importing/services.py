@@ -55,7 +55,7 @@ class Services:
         return [Place(terms, TERMS, "") if terms and terms in names else _other_place(names) for names in offered]
 
     def document(self, session: Session, id: str, place: Place, name: str = "", url: str | None = None) -> DocumentRow:
-        """Return it, of a merchant found or added. Only a declaration gives its address and the service's name."""
+        """Return the service's document, adding it and its merchant if need be."""
         id, name = clean(id), clean(name or id)
         if not (0 < len(name) <= MAX_NAME and 0 < len(id) <= MAX_NAME):
             raise BadInput(f"its id and its name must have between 1 and {MAX_NAME} characters")
@@ -87,7 +87,7 @@ class Services:
             session.get_one(ServiceRow, clean(id)).terms_type = name
 
     def _existing(self, session: Session, id: str, name: str, url: str | None) -> MerchantRow | None:
-        """By name, unless the addresses disagree; else by site. Two services are never one merchant."""
+        """Find the service's merchant by name, unless the addresses disagree, or else by site. Services share none."""
         slugs = {slugify(id), slugify(name)}
         named = [
             session.get_one(MerchantRow, key) for key in {key for slug in slugs for key in self._named.get(slug, ())}
@@ -105,7 +105,7 @@ class Services:
 
 
 def _other_place(names: Sequence[str]) -> Place | None:
-    """The closest type of a kind is its first document. Any other has its type for a key, in every import alike."""
+    """Return the kind and key of a type other than the terms. A kind's closest type has the empty key."""
     for name in names:
         if kind := kind_of_type(name):
             is_first = kind != TERMS and fold(name) == fold(KINDS[kind].open_terms_archive[0])
@@ -119,6 +119,6 @@ def site_of(url: str) -> str:
 
 
 def _same_site(home: str, url: str) -> bool:
-    """A help centre's subdomain counts."""
+    """Whether both addresses have one host, or one is a subdomain of the other."""
     site, host = ((urlsplit(each).hostname or "").removeprefix("www.") for each in (home, url))
     return f".{host}".endswith(f".{site}") or f".{site}".endswith(f".{host}")

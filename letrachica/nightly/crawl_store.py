@@ -36,7 +36,7 @@ class CrawlJob:
 
 
 class ArchiveCrawlStore:
-    """Recording a visit twice changes nothing, so a job that was cut short can simply be given again."""
+    """Gives the crawler its targets, and stores its visits. Storing one twice changes nothing."""
 
     def __init__(self, archive: Archive, job: CrawlJob, on_recorded: Callable[[int], None]) -> None:
         self._archive, self._job, self._on_recorded = archive, job, on_recorded
@@ -78,7 +78,7 @@ class ArchiveCrawlStore:
         self._on_recorded(len(visits))
 
     def _store_alone(self, visit: Visit, work: Work) -> None:
-        """A visit that cannot be stored costs only itself. If not even that can be noted, the crawl stops."""
+        """Store one visit, or else note that it failed. If that fails too, the crawl stops."""
         for pause in (*RETRY_PAUSES, 0):
             try:
                 return self._store([visit], work)
@@ -113,7 +113,7 @@ class ArchiveCrawlStore:
             raise NotReady
 
     def _unless_outdated(self, visit: Visit, site: Watched) -> Visit:
-        """A page read under the earlier pin or selector would pass for one read under the new, and alarm later."""
+        """Discard a visit made under a pin or selector that has since changed, or it would alarm later."""
         current = _instructions(site)
         if self._instructions.get(visit.merchant_id, current) == current:
             return visit
@@ -126,7 +126,7 @@ def _is_quiet(visit: Visit) -> bool:
 
 
 def _instructions(site: Watched) -> object:
-    """All that an operator can say about where and how a merchant is read."""
+    """Return the operator's settings for where and how a merchant is read."""
     return site.merchant.url, [
         (document.kind, document.key, document.selector, document.found_by == FoundBy.PINNED and document.url)
         for document in site.documents.values()

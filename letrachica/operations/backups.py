@@ -38,7 +38,7 @@ def verify(settings: Settings, progress: Progress = QUIET) -> Verification:
 
 
 def backup(settings: Settings, out: Path, progress: Progress = QUIET) -> Path:
-    """A consistent copy, even during a crawl. In a folder, it gets a dated name. It appears only once whole."""
+    """Write a consistent copy, even during a crawl. In a folder it gets a dated name. It appears only once whole."""
     file = out / f"letrachica-{now():{STAMP}}.db" if out.is_dir() else out
     if file.exists():
         raise BadInput(f"{file} exists, and is never overwritten")
@@ -76,7 +76,7 @@ def nightly_backup(settings: Settings, night_ended: datetime) -> Path | None:
 
 
 def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[str, int]:
-    """Into an empty database, after checking the backup. Returns the rows of each table."""
+    """Check a backup and load it into an empty database. Return the count of each table's rows."""
     if file.is_dir():
         raise BadInput(f"{file} is a folder; name the backup in it")
     settings.home.mkdir(parents=True, exist_ok=True)
@@ -101,7 +101,7 @@ def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[
 
 
 def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, int]:
-    """Into an empty database of either kind, comparing every row. Returns the rows of each table."""
+    """Copy the archive into an empty database, comparing every row. Return the count of each table's rows."""
     # The source's lock too: what a run stored meanwhile would be left behind.
     with _open_source(settings.database, LATEST) as source, run_lock(source), Archive(to) as target:
         if source.url == target.url:
@@ -112,7 +112,7 @@ def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, i
 
 @contextmanager
 def _open_source(database: str, upgrade_to: str | None = None) -> Iterator[Archive]:
-    """An empty database is most likely the wrong one, and must not pass for sound or backed up."""
+    """Open the archive to read from, refusing an empty database, which is most likely the wrong one."""
     with Archive(database, create=False, upgrade_to=upgrade_to) as archive:
         with archive.read() as session:
             if not archive.revision or integrity.is_empty(session):

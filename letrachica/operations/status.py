@@ -47,7 +47,7 @@ class Status:
 
 
 def status_of(archive: Archive, destinations: Sequence[Destination] = (), *, causes: bool = True) -> Status:
-    """Without `causes`, the problems hold no error's own words, which may name local paths."""
+    """Return the archive's health. Without `causes` it quotes no error message, which may name local paths."""
     with archive.read() as session:
         include_withheld(session)
         runs = health.last_runs(session, 2, whole_nights=True)

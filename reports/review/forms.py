@@ -34,17 +34,17 @@ def add_missed(session: Session, request: Request, form: Form, reviewer: str) ->
 
 
 def record_reply(session: Session, request: Request, form: Form, reviewer: str) -> str:
-    company, today = request.path_params["company"], local_date(now())
+    reference, today = request.path_params["company"], local_date(now())
     findings = [form["finding"]] if "finding" in form else []
     if form.get("record") == "forget":
-        review_replies.forget_replies(session, company, findings)
+        review_replies.forget_replies(session, reference, findings)
         return _same_page(request)
     try:
         day = date.fromisoformat(form.get("day", ""))
     except ValueError:
         raise BadReview("Falta la fecha, o está mal escrita.", "the day is missing or mistyped") from None
     answer = form.get("answer", "") if form.get("record") == "answer" else None
-    review_replies.record_reply(session, company, day, today, answer, findings)
+    review_replies.record_reply(session, reference, day, today, answer, findings)
     return _same_page(request)
 
 

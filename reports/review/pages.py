@@ -25,13 +25,13 @@ Show = Callable[[Request, Form, Problem | None], Response]
 
 def queue(request: Request, typed: Form, problem: Problem | None) -> Response:
     asked, reviewer = request.query_params, access.reviewer_of(request)
-    company, sector, category = (asked.get(name, "").strip() or None for name in ("company", "sector", "category"))
+    reference, sector, category = (asked.get(name, "").strip() or None for name in ("company", "sector", "category"))
     page = min(max(int(number), 1), LAST_PAGE) if (number := asked.get("page", "")[:9]).isdecimal() else 1
     with service_of(request).archive.read() as session:
         last = reviewing.last_action(session, reviewer=reviewer.name if reviewer else "")
         values: dict[str, Any] = {"sectors": sector_names(session), "last": last, "data": None, "unknown": None}
         try:
-            values["data"] = review_queue(session, company, sector, category, page, size=1)
+            values["data"] = review_queue(session, reference, sector, category, page, size=1)
         except BadInput as error:  # the filter stays, to be mended
             values["unknown"] = str(error)
     return _page(request, "queue", values, typed, problem)

@@ -54,8 +54,8 @@ class Case:
     follow_ups: tuple[FollowUp, ...]
 
 
-def case_against(session: Session, company: str) -> Case:
-    profile, claims, possible = merchant_profile(session, company), [], 0
+def case_against(session: Session, reference: str) -> Case:
+    profile, claims, possible = merchant_profile(session, reference), [], 0
     failed: list[FormalCheck] = []
     for document in profile.documents:
         if not (terms := document.current):

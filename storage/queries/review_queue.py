@@ -56,14 +56,14 @@ class Queue:
 
 def review_queue(
     session: Session,
-    company: str | None = None,
+    reference: str | None = None,
     sector: str | None = None,
     category: str | None = None,
     page: int = 1,
     size: int = QUEUE_PAGE,
 ) -> Queue:
     """Each wording once. First those that alone hold back a grade, then those that bring most grades nearest."""
-    named = MerchantRow.id == find_shown_merchant(session, company).id if company else watched(session)
+    named = MerchantRow.id == find_shown_merchant(session, reference).id if reference else watched(session)
     merchants = select(MerchantRow.id).where(in_sector(session, sector), named)
     decisions = _decisions(merchants)
     query = select(decisions).order_by(

@@ -48,13 +48,13 @@ class FollowUp:
 
 
 def record_reply(
-    session: Session, company: str, day: date, today: date, answer: str | None = None, findings: Sequence[str] = ()
+    session: Session, reference: str, day: date, today: date, answer: str | None = None, findings: Sequence[str] = ()
 ) -> list[FollowUp]:
     """Record that the merchant was told of findings on a day or, with `answer`, what it answered.
 
     By default it was told of every finding that counts now, and answers all that it was told of.
     """
-    merchant = find_shown_merchant(session, company)
+    merchant = find_shown_merchant(session, reference)
     if plausible(day) > today:
         raise BadReview("La fecha no puede ser futura.", f"{day} has not come yet")
     if answer is not None and not 0 < len(answer := _paragraphs(answer)) <= LONGEST_ANSWER:
@@ -79,9 +79,9 @@ def record_reply(
     return follow_ups(session, merchant.slug)
 
 
-def forget_replies(session: Session, company: str, findings: Sequence[str] = ()) -> None:
+def forget_replies(session: Session, reference: str, findings: Sequence[str] = ()) -> None:
     """Delete what was recorded by mistake, on some findings or on all."""
-    merchant = find_shown_merchant(session, company)
+    merchant = find_shown_merchant(session, reference)
     query = delete(ReplyRow).filter_by(merchant_id=merchant.id)
     for normal_hash, category in _targets(session, merchant, findings):
         session.execute(query.filter_by(normal_hash=normal_hash, category=category))
@@ -90,11 +90,11 @@ def forget_replies(session: Session, company: str, findings: Sequence[str] = ())
     _mark_changed(session, merchant)
 
 
-def follow_ups(session: Session, company: str | None = None) -> list[FollowUp]:
+def follow_ups(session: Session, reference: str | None = None) -> list[FollowUp]:
     """Each finding that a company was told of or answered, and whether the clause changed afterwards."""
     query = select(ReplyRow).join(MerchantRow).where(published(session)).order_by(MerchantRow.slug, ReplyRow.id)
-    if company:
-        query = query.where(MerchantRow.id == find_shown_merchant(session, company).id)
+    if reference:
+        query = query.where(MerchantRow.id == find_shown_merchant(session, reference).id)
     grouped: dict[tuple[int, str, str], list[ReplyRow]] = defaultdict(list)
     for row in session.scalars(query):
         grouped[row.merchant_id, row.normal_hash, row.category].append(row)
@@ -114,9 +114,9 @@ def _follow_up(session: Session, rows: Sequence[ReplyRow]) -> FollowUp | None:
     document = session.get_one(DocumentRow, version.document_id)
     sequel, changed_in = _sequel(session, first, document, version.fetched_at)
     quote = finding.evidence or place.clause.text
-    company = MerchantRef.of(place.merchant)
+    merchant = MerchantRef.of(place.merchant)
     return FollowUp(
-        company, finding.id, first.category, quote, reply_of(rows), sequel, changed_in, document.last_read_at
+        merchant, finding.id, first.category, quote, reply_of(rows), sequel, changed_in, document.last_read_at
     )
 
 

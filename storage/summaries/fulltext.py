@@ -59,7 +59,7 @@ def _on_postgres(session: Session) -> bool:
 
 
 def _matching_on_postgres(session: Session, search: Search) -> Select[Any]:
-    """Its planner takes any prefix for a common one, and would read every text in order to find a rare word."""
+    """`matching` for PostgreSQL, whose planner would read every text in order to find a rare prefix."""
     ids = select(_INDEX.c.rowid).where(_answers(_INDEX.c.words, _tsquery(search)))
     # The index knows words and not their order, so it is their rarity that makes it the quicker way.
     in_any_order = _tsquery(Search(search.wanted)).replace("<->", "&")

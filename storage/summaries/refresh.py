@@ -161,7 +161,7 @@ def _end_of_month(moment: datetime | None) -> datetime | None:
 
 
 def _update_statistics(session: Session) -> None:
-    """PostgreSQL plans badly until it has looked at tables that have just been filled."""
+    """Refresh the planner's statistics: PostgreSQL plans badly on tables that have just been filled."""
     if session.get_bind().dialect.name == "postgresql":
         derived = [table.name for table in Base.metadata.sorted_tables if table.info.get("derived")]
         session.execute(text(f"ANALYZE clause_search, {', '.join(derived)}"))

@@ -31,7 +31,7 @@ class Search:
     unwanted: tuple["Phrase | Search", ...] = ()
 
     def phrases(self) -> Iterator[Phrase]:
-        """Those that are asked for."""
+        """Return the phrases that are wanted."""
         for alternatives in self.wanted:
             for each in alternatives:
                 yield from [each] if isinstance(each, Phrase) else each.phrases()

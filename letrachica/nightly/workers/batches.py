@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 
 def batches_by_host(addresses: Mapping[int, Iterable[str]], size: int) -> list[list[int]]:
-    """`addresses` has every known address of each merchant. Merchants joined by a host stay together, however many."""
+    """Split merchants into batches, keeping together those that share a host in any of their `addresses`."""
     leader = {id: id for id in addresses}
 
     def leader_of(id: int) -> int:

@@ -20,7 +20,7 @@ RECONNECT_SECONDS = 5
 
 
 def work(settings: Settings, queues: Sequence[str] = ()) -> None:
-    """Until SIGTERM or Ctrl-C, which hand the job in progress back to the queue."""
+    """Take jobs until SIGTERM or Ctrl-C, which hand the job in progress back to the queue."""
     with open_archive(settings) as archive, suppress(asyncio.CancelledError):
         asyncio.run(_work(settings, archive, queues))
 
