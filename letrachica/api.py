@@ -226,9 +226,12 @@ def locate_links(links: File) -> list[dict[str, Any]]:
     return [asdict(link) for link in locating.judge_links(_path(links))]
 
 
-def install_extension(out: File | None = None, *, server: str | None = None, **settings: Any) -> Path:
+def install_extension(
+    out: File | None = None, *, server: str | None = None, force: bool = False, **settings: Any
+) -> Path:
     """Put the browser extension in a folder, and give that folder."""
-    return extension.install_extension(load_settings(**settings), _path(out) if out else None, server)[0]
+    folder = _path(out) if out else None
+    return extension.install_extension(load_settings(**settings), folder, server, force=force)[0]
 
 
 def extract(file: File, *, selector: str | None = None) -> dict[str, Any]:
