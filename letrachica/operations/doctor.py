@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from crawler.chromium import diagnose_chromium, find_chromium
+from domain.audience import audience_of_pages
 from domain.errors import LetraChicaError
 from letrachica.logs import redact
 from letrachica.merchants.lists import SHIPPED_LIST, read_merchant_list
@@ -87,6 +88,8 @@ def _database(settings: Settings) -> Answer:
 def _site_folder(settings: Settings) -> Answer:
     folder = settings.report_dir or settings.home / "report"
     _writable(folder, "`report_dir`")
+    if audience_of_pages(public_url=settings.public_url, publish_provisional=False).sees_unreviewed:
+        return "ok", f"{folder}, a working copy with unreviewed findings; set `public_url` before you upload it"
     return "ok", str(folder)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from analysis.diff import compare
 from domain.audience import Audience, audience_of_pages
-from domain.errors import BadInput
+from domain.errors import BadInput, LetraChicaError
 from letrachica.archives import open_archive
 from letrachica.operations.own_files import writing
 from letrachica.progress import QUIET, Progress
@@ -49,18 +49,22 @@ def report(
 
 def update_sites(settings: Settings, progress: Progress = QUIET) -> list[Path]:
     """Bring up to date each site that this archive has written here, with that site's own options."""
-    updated = []
+    updated, failures = [], []
     with open_archive(settings) as archive:
         with archive.read() as session:
             folders = dict.fromkeys([*site_folders(session), _default_folder(settings).resolve()])
         for folder in (folder for folder in folders if (folder / RECORD).exists()):
             refresh(archive)
-            with open_folder(folder) as opened:
-                parts = as_last_written(opened, _parts(settings))
             try:
+                with open_folder(folder) as opened:
+                    parts = as_last_written(opened, _parts(settings))
                 updated.append(_build(settings, archive, folder, parts, progress).parent)
             except OtherArchive as error:
                 progress.warn(f"not updated: {error}")
+            except (LetraChicaError, OSError) as error:  # the other sites must not wait for this one
+                failures.append(f"{folder} ({error})")
+    if failures:
+        raise LetraChicaError(f"the archive has the change, but these sites were not updated: {'; '.join(failures)}")
     return updated
 
 

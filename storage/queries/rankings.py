@@ -4,19 +4,21 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, case, false, func, select, true
+from sqlalchemy import ColumnElement, Select, case, false, func, select, true
 from sqlalchemy.orm import Session
 
+from domain.clock import start_of_day
 from domain.errors import NotInArchive
 from domain.grades import FLOORS, Grade, Standing
 from domain.merchants import slugify
 from domain.sectors import sector_key
 from storage.merchants import merchant_at, similar_merchants
 from storage.models import MerchantRow
-from storage.models.summaries import FlagRow, SummaryRow
+from storage.models.summaries import EffectRow, FlagRow, MovementRow, SummaryRow
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
 from storage.queries.scope import COMPANY, MerchantRef, audience_of, in_sector, published, spellings, watched
 from storage.shapes import AnyRow, AnySelect
+from storage.summaries.steps import first_day, month_of, next_month
 
 FEWEST_TO_RANK = 10  # merchants in a sector; with fewer, one shop moves its share by over ten points
 DIRECTORY_PAGE = 100
@@ -126,20 +128,38 @@ def in_totals(session: Session, category: str | None) -> ColumnElement[bool]:
     """Leave out the merchants in review whose findings a public total of this category, or of each, would give away."""
     if audience_of(session).sees_unreviewed:
         return true()
-    waiting = select(SummaryRow.merchant_id).join(MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
-    waiting = waiting.where(SummaryRow.provisional, watched(session)).correlate(None)
+    in_review = select(MerchantRow.id).join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
+    in_review = in_review.where(SummaryRow.provisional, watched(session)).correlate(None)
+    kept = MerchantRow.id.not_in(_added_among_few(session, in_review))
+    waiting = in_review.where(kept)
+    by_name = waiting.with_only_columns(MerchantRow.sector, func.count()).group_by(MerchantRow.sector)
+    names, by_sector = dict(session.execute(by_name).all()), Counter[str]()
+    for name, number in names.items():
+        by_sector[sector_key(name)] += number
     having = select(func.count(FlagRow.merchant_id.distinct())).group_by(FlagRow.category)
     having = having.where(FlagRow.current, FlagRow.counted, FlagRow.merchant_id.in_(waiting))
-    every = sectors(session)
-    counts = session.scalars(having.where(FlagRow.category == category) if category else having).all()
-    if sum(sector.in_review for sector in every) in counts:  # all of them have it
-        return MerchantRow.id.not_in(waiting)
+    if by_sector.total() in session.scalars(having.where(FlagRow.category == category) if category else having).all():
+        return MerchantRow.id.not_in(in_review)  # all of them have it
     # The market's figure less those of the sectors with many in review is that of the rest, who must be many too.
-    few = [sector for sector in every if 0 < sector.in_review < FEWEST_TO_RANK]
-    if sum(sector.in_review for sector in few) >= FEWEST_TO_RANK:
-        return true()
-    names = [name for sector in few for name in spellings(session, sector.key)]
-    return MerchantRow.id.not_in(waiting.where(MerchantRow.sector.in_(names)))
+    few = [name for name in names if by_sector[sector_key(name)] < FEWEST_TO_RANK]
+    if sum(names[name] for name in few) >= FEWEST_TO_RANK:
+        return kept
+    return kept & MerchantRow.id.not_in(waiting.where(MerchantRow.sector.in_(few)))
+
+
+def _added_among_few(session: Session, merchants: Select[int]) -> list[int]:
+    """Those with an unreviewed addition in a month of few changes: these are public, so "1 added it" names them."""
+    added = select(MovementRow.merchant_id, MovementRow.at).where(MovementRow.added, ~MovementRow.confirmed)
+    by_month: dict[str, list[int]] = defaultdict(list)
+    for merchant_id, at in session.execute(added.where(MovementRow.merchant_id.in_(merchants))):
+        by_month[month_of(at)].append(merchant_id)
+    exposed = []
+    for month, ids in by_month.items():
+        start, end = (start_of_day(first_day(each)) for each in (month, next_month(month)))
+        changed = select(EffectRow.merchant_id).where(EffectRow.at >= start, EffectRow.at < end).distinct()
+        if len(session.scalars(changed.limit(FEWEST_TO_RANK)).all()) < FEWEST_TO_RANK:
+            exposed += ids
+    return exposed
 
 
 def families(session: Session, page: int = 1) -> Paged[Family]:

@@ -7,9 +7,11 @@ from lxml import etree
 from sqlalchemy import update
 
 from domain.audience import Audience
+from domain.errors import LetraChicaError
 from domain.outcomes import Outcome
 from letrachica.publishing import site
 from letrachica.settings import load_settings
+from reports.site.folder import RECORD
 from storage.models import CaptureRow, CheckRow, DocumentRow
 from storage.queries.categories import movements, prevalence
 from storage.queries.nights import night_report
@@ -143,6 +145,10 @@ def test_the_markets_totals_leave_out_the_merchants_in_review_that_they_would_te
     assert figures() == ((0, 10), (0, 10))  # all that are in review have it
     story.night("2026-01-12", other=(SHORT_GUARANTEE,))
     assert figures() == ((10, 21), (10, 21))
+    version = story.night("2026-01-13", clean0=(*FAIR, ARBITRATION))["clean0"]
+    assert figures() == ((10, 20), (10, 20))  # the month's only change
+    story.review(f"{version}-3-access-to-justice", "confirm")
+    assert figures() == ((11, 21), (11, 21))
 
 
 def test_no_page_has_a_private_capture_or_the_text_of_an_error(archive, database, tmp_path):
@@ -171,3 +177,15 @@ def test_withholding_clears_each_site_at_once_and_keeps_its_audience(archive, da
     left = contents(tmp_path / "a")
     assert not [path for path, body in left.items() if b"huemul" in body.lower() or path.startswith("en/")]
     assert "En revisión" in left["empresas/pudu/index.html"].decode()
+
+
+def test_a_site_that_cannot_be_updated_keeps_the_merchant_in_no_other(archive, database, tmp_path):
+    Story(archive).night("2026-01-10", pudu=FAIR, huemul=FAIR)
+    settings = load_settings(db=database, site_english=False, site_pdfs=False)
+    for name in "ab":
+        site.report(settings, tmp_path / name)
+    (tmp_path / "a" / RECORD).write_text("damaged" * 100)
+
+    with pytest.raises(LetraChicaError, match="not updated"):
+        site.withhold("huemul", settings=settings)
+    assert not [path for path, body in contents(tmp_path / "b").items() if b"huemul" in body.lower()]
