@@ -34,7 +34,7 @@ class Models:
 def judge(models: Models, texts: Sequence[str], language: str, assume_abusive: bool = False) -> list[Verdict]:
     """The papers' pipeline: detect, retrieve, classify and explain."""
     everything = assume_abusive or not models.gated
-    detections = models.detector.detect(texts, name_all=everything)
+    detections = models.detector.detect(texts, name_all=everything, embed_all=everything)
     passed = [place for place, detection in enumerate(detections) if everything or detection.flagged]
     similar = models.similar([_suspect_part(detections[place]) for place in passed])
     cases = [

@@ -2,7 +2,8 @@
 
     python -m benchmarks.analysis [FILE...]
 
-Times are CPU time, after loading. Without files, the documents are made of built-in examples.
+Times are CPU time, once the models are loaded and the rules' patterns compiled.
+Without files, the documents are made of built-in examples.
 """
 
 import argparse
@@ -55,7 +56,7 @@ def main() -> None:
             for clauses in documents:
                 analyzer.analyze(clauses, language="es")
 
-        return count / cpu_seconds(work, 1, before=clause_language.cache_clear)
+        return count / cpu_seconds(work, 2, before=clause_language.cache_clear)
 
     with TemporaryDirectory() as home, threadpool_limits(1):
         load_analyzer(Settings(home=Path(home)))  # builds the retrieval index, once for each home

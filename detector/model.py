@@ -58,15 +58,15 @@ class Detector:
     def calibration(self) -> Calibration:
         return (self.semantic.heads if self.semantic and self.encoder else self.heads).calibration
 
-    def detect(self, texts: Sequence[str], *, name_all: bool = False) -> list[Detection]:
-        """`name_all` asks for the categories of unflagged clauses too, and spends the encoder on every clause."""
+    def detect(self, texts: Sequence[str], *, name_all: bool = False, embed_all: bool = False) -> list[Detection]:
+        """`name_all` asks for the categories of unflagged clauses too; `embed_all` spends the encoder on every one."""
         found: list[Detection] = []
         for start in range(0, len(texts), BATCH):
             batch = texts[start : start + BATCH]
             detections = self._detect(batch, self.heads, None, name_all)
             if self.semantic and self.encoder:
                 low, high = expit(logit(self.heads.calibration.flag_at) + np.array([-self.doubt, self.doubt]))
-                places = [place for place, seen in enumerate(detections) if name_all or low <= seen.score <= high]
+                places = [place for place, seen in enumerate(detections) if embed_all or low <= seen.score <= high]
                 again = self._detect([batch[place] for place in places], self.semantic.heads, self.encoder, name_all)
                 for place, detection in zip(places, again, strict=True):
                     detections[place] = detection

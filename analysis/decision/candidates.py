@@ -8,6 +8,7 @@ from analysis.classifiers.local import LocalClassifier
 from analysis.models import Models
 from analysis.sentences import Sentence
 from analysis.statute.reading import Hit
+from detector.model import Detection
 
 GATE = 0.06  # the lexical score below which a sentence that no rule flags is not looked at again
 
@@ -23,21 +24,22 @@ class Candidate:
 def find_candidates(models: Models, sentences: Sequence[Sentence], language: str) -> list[list[Candidate]]:
     """For each sentence, one candidate for each hit of a rule, and one for the category that the models prefer."""
     texts = [sentence.with_lead_in for sentence in sentences]
+    detections = models.detector.detect(texts, name_all=True)
     passed = [
         place
-        for place, detection in enumerate(models.detector.detect(texts))
+        for place, detection in enumerate(detections)
         if not sentences[place].reading.excuse
         if sentences[place].reading.hits or detection.score >= GATE or not models.gated
     ]
     found: list[list[Candidate]] = [[] for _ in sentences]
-    cases = _cases(models, [texts[place] for place in passed], language)
+    cases = _cases(models, [texts[place] for place in passed], [detections[place] for place in passed], language)
     for place, case, labels in zip(passed, cases, LocalClassifier().classify(cases), strict=True):
         found[place] = list(_candidates(sentences[place], case, labels[0].category if labels else None))
     return found
 
 
-def _cases(models: Models, texts: Sequence[str], language: str) -> list[Case]:
-    seen = zip(texts, models.detector.detect(texts, name_all=True), models.similar(texts), strict=True)
+def _cases(models: Models, texts: Sequence[str], detections: Sequence[Detection], language: str) -> list[Case]:
+    seen = zip(texts, detections, models.similar(texts), strict=True)
     cases = [Case(text, detection.score, detection.chances, similar, language) for text, detection, similar in seen]
     if models.gated:
         return cases

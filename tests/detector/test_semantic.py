@@ -71,7 +71,7 @@ def test_a_semantic_model_survives_saving_and_works_without_its_encoder(encoder,
     save_detector(trained, tmp_path)
     texts = [NEW_LIABILITY, NEW_FORUM, FAIR[0]]
     loaded = attach_encoder(load_detector(tmp_path, semantic=True), encoder)
-    assert loaded.detect(texts, name_all=True) == trained.detect(texts, name_all=True)
+    assert loaded.detect(texts, name_all=True, embed_all=True) == trained.detect(texts, name_all=True, embed_all=True)
     for detector in (loaded, load_detector(tmp_path)):
         assert [seen.flagged for seen in detector.detect(texts)] == [True, True, False]
 
