@@ -62,7 +62,7 @@ def web_address(typed: str) -> str:
 
 
 def address_key(url: str) -> str:
-    """Host plus path, not the registrable domain: many shops share one platform's domain."""
+    """Return the host and path. The registrable domain would not do: many shops share one platform's."""
     parts = urlsplit(url)
     host = (parts.hostname or "").rstrip(".").encode("idna").decode().removeprefix("www.")
     port = f":{parts.port}" if parts.port not in (None, 80, 443) else ""
@@ -71,6 +71,6 @@ def address_key(url: str) -> str:
 
 
 def slugify(name: str) -> str:
-    """A name with no Latin letter or digit gets its hash, so that it matches no other."""
+    """Return the name's slug. One with no Latin letter or digit gets its hash, so that it matches no other."""
     slug = re.sub("[^a-z0-9]+", "-", fold(name).replace("'", ""))[:MAX_SLUG].strip("-")
     return slug or f"empresa-{normal_hash(name)[:8]}"

@@ -51,7 +51,7 @@ def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: dat
 
 
 def find_merchant(session: Session, reference: str, *among: ColumnElement[bool]) -> MerchantRow:
-    """By slug, name or home address. A merchant that fails the conditions is not even suggested.
+    """Find a merchant by slug, name or home address. One that fails the conditions is not even suggested.
 
     Case, accents, spaces and punctuation do not matter. A misspelt name is only suggested: it may be another's.
     """
@@ -158,7 +158,7 @@ def _letters(slug: str) -> str:
 
 
 def _adopt(session: Session, new: Mapping[str, Merchant], origin: Origin, when: datetime) -> dict[str, MerchantRow]:
-    """History is often imported first, under a name alone. The first site listed by that name continues it."""
+    """Give a listed site to the merchant that was imported under that name with no address."""
     slugs = {key: slugify(merchant.name) for key, merchant in new.items()}
     query = select(MerchantRow).where(MerchantRow.slug.in_(slugs.values()), MerchantRow.url == "")
     homeless, adopted = {row.slug: row for row in session.scalars(query)}, {}

@@ -122,5 +122,5 @@ def _unnamed(value: Any) -> Any:
 
 
 def _publishable(row: Row) -> Row:
-    """Without the examples from the corpus that has no licence."""
+    """Leave out the examples from the corpus that has no licence."""
     return row | {"similar": [each for each in row["similar"] if SimilarClause(**each).publishable]}

@@ -35,7 +35,7 @@ def merchant_addresses(settings: Settings, reference: str) -> list[dict[str, Any
 
 
 def add_merchant(settings: Settings, name: str, url: str, sector: str = "", terms_url: str | None = None) -> str:
-    """Returns its slug."""
+    """Add a merchant, and return its slug."""
     merchant = Merchant(clean(name), web_address(url), clean(sector).lower(), terms_url and web_address(terms_url))
     if not 0 < len(merchant.name) <= MAX_NAME:
         raise BadInput(f"the name must have between 1 and {MAX_NAME} characters")

@@ -87,7 +87,7 @@ def default_merchants(archive: Archive, progress: Progress) -> Roster:
 
 
 def with_discovered(archive: Archive, roster: Roster) -> Roster:
-    """The usual list does not name the merchants that `discover` found, and they are watched all the same."""
+    """Add the merchants that `discover` found, which the usual list does not name."""
     if roster.list_name != listings.USUAL_LIST:
         return roster
     listed = {address_key(each.merchant.url) for each in roster.candidates}
@@ -134,7 +134,7 @@ def enrol(
 
 
 def _unlist_the_absent(session: Session, roster: Roster, present: Collection[int], progress: Progress) -> None:
-    """A list takes off only its own merchants, so a one-off run on another file drops nobody."""
+    """Stop watching the merchants that have left this list. Those of other lists stay."""
 
     def absent(names: dict[int, str]) -> dict[int, str]:
         return {id: name for id, name in names.items() if id not in present and name not in roster.skipped_names}
@@ -158,7 +158,7 @@ def _shipped() -> list[Candidate]:
 
 
 def _matching(candidates: Sequence[Candidate], text: str) -> list[Candidate]:
-    """By whole name, slug or address; failing that, by part of one."""
+    """Return the merchants with that whole name, slug or address; failing that, with part of one."""
     wanted = slugify(text.rpartition("://")[2].removeprefix("www."))
     names = [
         (each, (each.slug, slugify(each.merchant.name), slugify(address_key(each.merchant.url)))) for each in candidates

@@ -38,7 +38,7 @@ OUTPUT_SHOWN = 300  # bytes
 
 
 def schedule(settings: Settings) -> NoReturn:
-    """Until interrupted. The timer only wakes this thread, so nights never overlap and Ctrl-C reaches them."""
+    """Run the nights until interrupted. All work is in this thread, so nights never overlap and Ctrl-C works."""
     with watching(settings, Step.CRAWL, completes=False):  # a bad list, model or database should fail now
         listed_merchants(settings, Selection(), QUIET)
         with open_archive(settings, create=True) as archive:
@@ -127,7 +127,7 @@ def _discover_if_owed(settings: Settings) -> None:
 
 
 def _run_command(command: str, folder: Path) -> None:
-    """The command is the operator's own, and nothing of a merchant's is put in it."""
+    """Run the operator's own command. Nothing of a merchant's is put in it."""
     with (
         tempfile.TemporaryFile() as output,
         subprocess.Popen(

@@ -86,7 +86,7 @@ def _build(
 
 
 def company_report(
-    company: str, out: Path | str, language: str = "es", settings: Settings | None = None, *, force: bool = False
+    reference: str, out: Path | str, language: str = "es", settings: Settings | None = None, *, force: bool = False
 ) -> Path:
     """Write a merchant's report as one file, HTML or PDF by its name. The operator may report on a withheld one."""
     settings, out = settings or load_settings(), Path(out)
@@ -97,7 +97,7 @@ def company_report(
         with archive.read() as session:
             include_withheld(session)
             address(session, Audience.WORKING_COPY)
-            profile = merchant_profile(session, company)
+            profile = merchant_profile(session, reference)
     return save_report(single.company_report(profile, publisher(settings), language), out, settings, force=force)
 
 
@@ -110,11 +110,11 @@ def save_report(html: str, out: Path, settings: Settings | None = None, *, force
     return out
 
 
-def withhold(company: str, hidden: bool = True, settings: Settings | None = None, progress: Progress = QUIET) -> str:
+def withhold(reference: str, hidden: bool = True, settings: Settings | None = None, progress: Progress = QUIET) -> str:
     """Keep a merchant out of all that is published, the static sites included, or let it back in. Gives its slug."""
     settings = settings or load_settings()
     with open_archive(settings) as archive, archive.write() as session:
-        merchant = find_merchant(session, company)
+        merchant = find_merchant(session, reference)
         merchant.withheld = hidden
     for folder in update_sites(settings, progress):
         progress.say(f"Updated the site in {folder}. If you upload it elsewhere, do so again.")

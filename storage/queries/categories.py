@@ -16,7 +16,7 @@ from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, cut, one_page
 from storage.queries.rankings import in_totals
 from storage.queries.scope import (
-    COMPANY,
+    MERCHANT_COLUMNS,
     MerchantRef,
     check_year,
     find_category,
@@ -129,7 +129,7 @@ def current_findings(
 def _findings(
     session: Session, company: str | None, category: str | None, unreviewed: bool, page: int, size: int
 ) -> Paged[CurrentFinding]:
-    query = select(COMPANY, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
+    query = select(MERCHANT_COLUMNS, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
     query = query.join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
     whose = FlagRow.merchant_id == find_shown_merchant(session, company).id if company else watched(session)
     query = query.where(whose, shown_if(session, FlagRow.reviewed))

@@ -16,7 +16,7 @@ from domain.outcomes import READ, Outcome
 from storage.models import CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import EffectRow
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
-from storage.queries.scope import COMPANY, MerchantRef, audience_of, effects_for, published
+from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, effects_for, published
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnySelect
 
@@ -83,7 +83,7 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
 
     # Not finding a returns policy that a shop never had is no failure.
     failed = _last_checks(
-        session, ids, COMPANY, DocumentRow.kind, CheckRow.outcome, CheckRow.detail, CheckRow.checked_at
+        session, ids, MERCHANT_COLUMNS, DocumentRow.kind, CheckRow.outcome, CheckRow.detail, CheckRow.checked_at
     )
     failed = failed.where(CheckRow.outcome.not_in(READ), or_(_MAIN_TERMS, DocumentRow.current_version_id.is_not(None)))
     failures = one_page(session, failed.order_by(MerchantRow.slug, DocumentRow.id), page, NIGHT_PAGE)

@@ -16,7 +16,7 @@ from storage.merchants import merchant_at, similar_merchants
 from storage.models import MerchantRow
 from storage.models.summaries import EffectRow, FlagRow, MovementRow, SummaryRow
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
-from storage.queries.scope import COMPANY, MerchantRef, audience_of, in_sector, published, spellings, watched
+from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, in_sector, published, spellings, watched
 from storage.shapes import AnyRow, AnySelect
 from storage.summaries.steps import first_day, month_of, next_month
 
@@ -190,7 +190,7 @@ def family_members(session: Session, family: str, page: int = 1) -> Members:
 
 
 def _entries() -> AnySelect:
-    query = select(COMPANY, SummaryRow.__table__, MerchantRow.unlisted_at)
+    query = select(MERCHANT_COLUMNS, SummaryRow.__table__, MerchantRow.unlisted_at)
     return query.join_from(MerchantRow, SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
 
 

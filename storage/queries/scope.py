@@ -17,7 +17,7 @@ from storage.models import MerchantRow
 from storage.models.summaries import AnyEffectRow, EffectRow, PublicEffectRow
 
 YEARS = range(1990, 2200)  # wider than any archive, and clear of the ends of the calendar
-COMPANY: Bundle[Any] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
+MERCHANT_COLUMNS: Bundle[Any] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from domain.topics import Topic
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow, VersionRow
 from storage.models.summaries import FlagRow, UseRow
 from storage.queries.paging import Paged, cut
-from storage.queries.scope import COMPANY, MerchantRef, find_shown_merchant, in_sector, plausible, shown_if
+from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, find_shown_merchant, in_sector, plausible, shown_if
 from storage.queries.topics import find_subject
 from storage.summaries import fulltext
 from storage.summaries.search_terms import Search, parse_search
@@ -154,7 +154,7 @@ def _hits(session: Session, text_ids: Sequence[int], used: Sequence[SQLColumnExp
             uses.c.text_id,
             uses.c.since,
             uses.c.until,
-            COMPANY,
+            MERCHANT_COLUMNS,
             VersionRow.public_id,
             ClauseRow.position,
             ClauseRow.heading,

@@ -16,7 +16,7 @@ from domain.errors import NotInArchive
 from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
 from storage.models.summaries import AnyEffectRow
 from storage.queries.cache import remembered
-from storage.queries.scope import COMPANY, MerchantRef, audience_of, effects_for, published
+from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, effects_for, published
 from storage.shapes import AnyRow, AnySelect
 from storage.sightings import cited_version
 from storage.snapshots import read_snapshot
@@ -101,7 +101,7 @@ def _versions(model: type[AnyEffectRow]) -> AnySelect:
     effects = aliased(model, name="effect")
     previous = (_PREVIOUS.public_id.label("previous"), _PREVIOUS.fetched_at.label("previous_at"))
     return (
-        select(VersionRow, effects, DocumentRow.kind, COMPANY, *previous)
+        select(VersionRow, effects, DocumentRow.kind, MERCHANT_COLUMNS, *previous)
         .select_from(VersionRow)
         .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
         .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)

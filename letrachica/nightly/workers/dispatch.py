@@ -91,7 +91,7 @@ def _dispatch(
 
 
 def _wait(queue: "procrastinate.App", settings: Settings, archive: Archive, on_poll: Callable[[], None]) -> bool:
-    """Until no job is open, giving dead workers' jobs to others. False if no worker takes those that are left."""
+    """Wait until no job is open, giving dead workers' jobs to others. False if no worker takes those left."""
     attended_at = time.monotonic()
     while True:
         with archive.read() as session:
