@@ -36,7 +36,7 @@ from domain.findings import Tier
 from domain.taxonomy import categories
 from storage.assessments import active_analyzer
 from storage.bulk import batches
-from storage.models import ClauseRow, ClauseTextRow, DocumentRow, FindingRow, ReviewRow, VersionRow
+from storage.models import AssessmentRow, ClauseRow, ClauseTextRow, DocumentRow, FindingRow, ReviewRow, VersionRow
 from storage.models.base import BIG_INTEGER
 
 
@@ -55,13 +55,25 @@ def reviewed_findings(
     there even if the analyzer misses them, with `source` "review" and no `confidence` or `explanation_id`.
     `decision` is null until someone has looked; `counted` says whether the finding counts in grades and trends.
     """
-    found, missed = _found(), _missed()
+    found, missed = _found().where(FindingRow.analyzer_id == active_analyzer()), _missed()
     if versions is not None:
         found = found.where(FindingRow.version_id.in_(versions))
         missed = missed.where(ClauseRow.version_id.in_(versions))
     if not set_aside:
         found = found.where(func.coalesce(found.selected_columns.decision, Decision.CONFIRM) == Decision.CONFIRM)
     return union_all(found, missed).subquery("reviewed_findings")
+
+
+def judged_findings(versions: Select[Any]) -> Subquery:
+    """The findings that a person decided on, each with its `analyzer_id`, which is null if only a person saw it.
+
+    A replaced analyzer's are among them, so one clause and category may come several times.
+    """
+    replaced = ~exists().where(AssessmentRow.analyzer_id == FindingRow.analyzer_id)
+    found = _found().add_columns(FindingRow.analyzer_id).where(FindingRow.version_id.in_(versions))
+    found = found.where(ReviewRow.id.is_not(None), or_(FindingRow.analyzer_id == active_analyzer(), replaced))
+    missed = _missed().add_columns(cast(null(), BIG_INTEGER)).where(ClauseRow.version_id.in_(versions))
+    return union_all(found, missed).subquery("judged_findings")
 
 
 def add_reviews(session: Session, reviews: Sequence[ReviewRow]) -> None:
@@ -99,7 +111,6 @@ def _found() -> Select[Any]:
         .join(VersionRow, VersionRow.id == FindingRow.version_id)
         .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
         .outerjoin(ReviewRow, ReviewRow.id == _standing_review(FindingRow.category))
-        .where(FindingRow.analyzer_id == active_analyzer())
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import openpyxl
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from domain.errors import BadInput
 from domain.findings import UNLICENSED_SOURCE
@@ -19,10 +19,11 @@ from letrachica.publishing.exporting import ExportFilter, export_dataset, export
 from letrachica.settings import load_settings
 from reports.exports import formats
 from reports.exports.dictionary import tables
+from storage.assessments import active_analyzer, prune_replaced
 from storage.models import CheckRow, DocumentRow, ExplanationRow, MerchantRow
 from tests.support.history import FAIR, assess, review, rows, settings_of, withhold
 from tests.support.nights import NO_LIABILITY, Watch
-from tests.support.stories import SHARING, Story
+from tests.support.stories import PHRASES, SHARING, Story
 
 ARBITRATION = "Toda controversia será resuelta obligatoriamente por un árbitro que designará la empresa."
 
@@ -116,6 +117,21 @@ def test_every_decision_is_exported_with_its_finding(archive):
         ("pudu", "foreign-law", "confirm", None, True, NO_LIABILITY),
         ("pudu", "liability-limit", "relabel", "likely", True, NO_LIABILITY),
     ]
+
+
+def test_a_decision_outlives_the_analyzer_that_made_its_finding(archive):
+    story = Story(archive)
+    version = story.night("2026-01-10", pudu=(*FAIR, SHARING, NO_LIABILITY))["pudu"]
+    story.review(f"{version}-3-data-sharing", "dismiss")
+    story.review(f"{version}-4-liability-limit", "confirm")
+    for analyzer, phrases, maker in [("blind", {}, "first"), ("third", PHRASES, "third"), ("last", {}, "third")]:
+        story.assess(analyzer, phrases)
+        with archive.write() as session:
+            prune_replaced(session, session.scalar(select(active_analyzer())))
+        assert [(row["decision"], row["tier"], row["analyzer"]) for row in rows(archive, "decisions")] == [
+            ("dismiss", "possible", maker),
+            ("confirm", "likely", maker),
+        ]
 
 
 def test_reviews_shape_findings_and_can_be_trained_on(watch, archive, tmp_path):
