@@ -30,7 +30,8 @@ def _download(
     service = service_of(request)
     if not service.visitor_of(request).may_review:
         raise HTTPException(403, "a study holds unreviewed findings and the list's own columns; sign in to get it")
-    id, study = obtain_study(service.archive, StudyRequest(id, date, sectors=sector, topics=topic, by=by))
+    sectors, topics, columns = ([each for each in asked if each] for asked in (sector, topic, by))  # a form's blanks
+    id, study = obtain_study(service.archive, StudyRequest(id, date, sectors=sectors, topics=topics, by=columns))
     file = io.BytesIO()
     write_study(study, id, file, links_of(request).language)
     headers = {"Content-Disposition": f'attachment; filename="estudio-{id}.xlsx"', "Cache-Control": "no-store"}

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from domain.clock import local_date, now
 from reports.web.service import links_of
-from storage.queries import review_replies, reviewing
+from storage.queries import review_replies, reviewing, topics
 from storage.queries.reviewing import BadReview
 
 Form = dict[str, str]
@@ -46,6 +46,14 @@ def record_reply(session: Session, request: Request, form: Form, reviewer: str) 
     answer = form.get("answer", "") if form.get("record") == "answer" else None
     review_replies.record_reply(session, reference, day, today, answer, findings)
     return _same_page(request)
+
+
+def on_topic(session: Session, request: Request, form: Form, reviewer: str) -> str:
+    if "remove" in form:
+        topics.remove_topic(session, form["remove"])
+    else:
+        topics.save_topic(session, form.get("name", ""), form.get("q", ""), force="replace" in form)
+    return "./#temas"
 
 
 def _act(session: Session, finding: str, form: Form, reviewer: str) -> None:

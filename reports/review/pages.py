@@ -12,12 +12,15 @@ from domain.errors import BadInput
 from reports.dossier.packing import pack
 from reports.review.forms import Form
 from reports.web import access
-from reports.web.service import links_of, page_response, service_of
+from reports.web.service import links_of, page_response, search_choices, service_of
+from storage.exports.history import list_headings
+from storage.exports.scope import Scope
 from storage.queries import reviewing
 from storage.queries.paging import LAST_PAGE
 from storage.queries.review_cases import case_against
 from storage.queries.review_queue import context_of, review_queue
 from storage.queries.scope import sector_names
+from storage.studies.frozen import frozen_studies
 
 Problem = tuple[str, str]  # in Spanish and in English
 Show = Callable[[Request, Form, Problem | None], Response]
@@ -73,6 +76,16 @@ def dossier(request: Request, typed: Form, problem: Problem | None) -> Response:
     name = f'attachment; filename="expediente-{found.profile.company.slug}.zip"'
     headers = {"Content-Disposition": name, "Cache-Control": "private, no-store"}
     return Response(file.getvalue(), media_type="application/zip", headers=headers)
+
+
+def study(request: Request, typed: Form, problem: Problem | None) -> Response:
+    with service_of(request).archive.read() as session:
+        values = search_choices(session) | {
+            "columns": list_headings(session, Scope()),
+            "studies": frozen_studies(session)[::-1],
+            "today": local_date(now()),
+        }
+    return _page(request, "study", values, typed or dict(request.query_params), problem)
 
 
 def sign_in(request: Request, problem: Problem | None = None, typed: Form | None = None) -> Response:

@@ -15,6 +15,7 @@ from reports.review import forms, pages
 from reports.review.forms import Form, Submit
 from reports.review.pages import Show
 from reports.web import access
+from reports.web.errors import in_spanish
 from reports.web.service import links_of, service_of
 from storage.queries.reviewing import BadReview
 from storage.reviewers import LONGEST_NAME, sign_out
@@ -27,6 +28,7 @@ PAGES: dict[str, tuple[Show, Submit | None]] = {
     "revision/clausula/{clause}/": (pages.clause, forms.add_missed),
     "revision/empresa/{company}/": (pages.case, forms.record_reply),
     "revision/empresa/{company}/expediente.zip": (pages.dossier, None),
+    "revision/estudio/": (pages.study, forms.on_topic),
     decisions.PATH: (decisions.show, decisions.submit),
     "revision/{finding}/": (pages.finding, forms.on_finding),
 }
@@ -78,7 +80,8 @@ def _submitting(submit: Submit, show: Show) -> Callable[[Request, Body], Respons
             with archive.write() as session:
                 onward = submit(session, request, form, reviewer.name)
         except BadInput as error:  # the page again, with the cause and what was typed
-            return show(request, form, (error.spanish if isinstance(error, BadReview) else str(error), str(error)))
+            spanish = error.spanish if isinstance(error, BadReview) else in_spanish(str(error))
+            return show(request, form, (spanish or str(error), str(error)))
         refresh(archive)
         return RedirectResponse(onward, 303)
 

@@ -20,7 +20,7 @@ log = logging.getLogger("letrachica")
 def answer_failure(request: Request, error: Exception) -> Response:
     status, problem = _explained(error)
     problem, path = problem[:LONGEST_MESSAGE].encode(errors="replace").decode(), links_of(request).path
-    cause: dict[str, object] = {"problem": problem, "cause": _in_spanish(problem)}
+    cause: dict[str, object] = {"problem": problem, "cause": in_spanish(problem)}
     if path.startswith("api/"):
         response = json_response({"error": problem}, status)
     elif path == "buscar/" and status in (400, 404):  # the form stays, with what was typed
@@ -32,7 +32,8 @@ def answer_failure(request: Request, error: Exception) -> Response:
     return response
 
 
-def _in_spanish(problem: str) -> str | None:
+def in_spanish(problem: str) -> str | None:
+    """The Spanish for an error's message, if `labels.toml` has a pattern for it."""
     for pattern, spanish in labels()["problems"].items():
         if found := re.match(pattern, problem):
             return str(spanish.format(*found.groups()))

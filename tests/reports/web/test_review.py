@@ -113,6 +113,21 @@ def test_a_note_is_for_reviewers_and_a_missed_finding_for_everyone(desk, client,
     assert ("Faltaba." in public, "Preguntar." in public) == (True, False)
 
 
+def test_a_topic_is_saved_and_studied_from_the_browser(client):
+    def save(**form):
+        return client.post("/revision/estudio/", data=client.key | form)
+
+    assert "revision/estudio/?q=arbitro" in client.get("/buscar/?q=arbitro").text
+    assert "<b>Árbitros</b>" in words(save(name="<b>Árbitros</b>", q="arbitro OR arbitraje").text)
+    for name, query, cause in [("Otro", "-no", "al menos una palabra"), ("<b>Árbitros</b>", "juez", "Ya hay un tema")]:
+        status, said = alert(refused := save(name=name, q=query))
+        assert status == 400 and cause in said and f'value="{query}"' in refused.text
+    assert "arbitro OR" not in save(name="<b>Árbitros</b>", q="juez", replace="1").text
+    study = client.get("/estudio.xlsx?sector=&by=&date=").headers["Content-Disposition"]
+    left = save(remove="b-arbitros-b").text
+    assert "Árbitros" not in left and study.split("estudio-")[1].split(".")[0] in left
+
+
 def test_a_dossier_and_a_reply_from_the_browser(desk, client):
     assert "informe.pdf" in ZipFile(BytesIO(client.get("/revision/empresa/pudu/expediente.zip").content)).namelist()
     for form in (
