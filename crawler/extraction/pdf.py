@@ -21,7 +21,8 @@ _PDFIUM = threading.Lock()  # the library is not thread-safe
 _LEAST_TEXT = 40  # letters
 _SCALE = 300 / 72  # pixels a point, which suits Tesseract
 _LONGEST_SIDE = 5000  # pixels
-_STREAM = re.compile(rb">>\s{0,99}stream\r?\n?")
+_STREAM = re.compile(rb"(?<!end)stream(?:\r\n?|\n)|>>\s{0,99}stream\r?\n?")
+_HEXADECIMAL = re.compile(rb"[0-9a-fA-F\s]++(?=>|\Z)")
 _PICTURE = re.compile(rb"/Subtype\s{0,9}/Image")
 _MOST_FILTERS = 4  # one inside another
 
@@ -90,5 +91,7 @@ def _check_unpacked_size(body: bytes) -> None:
             for _ in range(_MOST_FILTERS):
                 if data.rstrip().endswith(b"~>"):
                     data = base64.a85decode(data.strip(), adobe=True)
+                elif digits := _HEXADECIMAL.match(data):
+                    data = bytes.fromhex(b"".join(digits[0].split()).decode())
                 data = zlib.decompressobj().decompress(data, MAX_UNPACKED + 1)
                 check_limit(total := total + len(data), MAX_UNPACKED, "bytes once unpacked")

@@ -125,6 +125,16 @@ REFUSED = {
         Outcome.TOO_LARGE,
         "unpack",
     ),
+    "PDF bomb in hexadecimal": (
+        lambda: pdf([["a"]]) + BOMB % zlib.compress(bytes(5 * 10**7)).hex("\n", 39).encode(),
+        Outcome.TOO_LARGE,
+        "unpack",
+    ),
+    "PDF bomb after a comment": (
+        lambda: pdf([["a"]]) + BOMB.replace(b">> ", b">> %%\n") % zlib.compress(bytes(5 * 10**7)),
+        Outcome.TOO_LARGE,
+        "unpack",
+    ),
     "pages": (lambda: pdf([["a"]] * (limits.MAX_PDF_PAGES + 1)), Outcome.TOO_LARGE, "pages"),
     "bytes": (lambda: b"a" * (limits.MAX_BYTES + 1), Outcome.TOO_LARGE, "bytes"),
     "text": (lambda: b"a " * limits.MAX_CHARACTERS, Outcome.TOO_LARGE, "characters"),
