@@ -88,7 +88,7 @@ def test_files_imported_by_an_earlier_release_become_private_and_nameless(databa
     name, pdf = "reclamo de Ana.HTML", b"%PDF-1.7"
     printed = hashlib.sha256(pdf).hexdigest()
     saved, technical = list(version(3, None, None)), list(version(4, 3, None))
-    saved[4:6], technical[4:6] = ("file", name), ("file", URL)
+    saved[4:6], technical[4:6] = ("file", name), ("file", f"{URL}?session=4f9a")
     technical[9], technical[16], technical[17] = True, True, False
     captures = [(3, 0, PAGE_HASH, name, "text/html", "{}", WHEN, False), (4, 0, printed, URL, "", "{}", WHEN, False)]
     more = {"versions": [tuple(saved), tuple(technical)], "captures": captures}

@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 import sqlalchemy as sa
 from alembic import op
 
+from domain.personal import public_address
+
 revision = "0005"
 down_revision = "0004"
 
@@ -78,6 +80,11 @@ def _make_saved_files_private() -> None:
         suffix = PurePosixPath(name).suffix.lower()
         values = {"id": id, "url": "archivo" + (suffix if suffix in FORMATS else "")}
         connection.execute(sa.text("UPDATE captures SET file_name = url, url = :url WHERE version_id = :id"), values)
+        connection.execute(sa.text("UPDATE versions SET url = :url WHERE id = :id"), values)
+    addressed = sa.text("SELECT id, url FROM versions WHERE source = 'file' AND url LIKE 'http%://%'")
+    for id, url in connection.execute(addressed).all():  # one copied while signed in may hold the session
+        values = {"id": id, "url": public_address(url)}
+        connection.execute(sa.text("UPDATE captures SET url = :url WHERE version_id = :id"), values)
         connection.execute(sa.text("UPDATE versions SET url = :url WHERE id = :id"), values)
     imported = "SELECT document_id FROM versions WHERE source = 'file'"
     op.execute(f"UPDATE documents SET revision = revision + 1 WHERE id IN ({imported})")  # their pages are rewritten
