@@ -14,6 +14,7 @@ from domain.errors import BadInput, NotInArchive
 from domain.findings import Tier
 from letrachica.archives import open_archive
 from letrachica.operations.own_files import writing
+from letrachica.publishing.exporting import require_unused
 from letrachica.reviewing.codes import read_codes
 from letrachica.settings import Settings, load_settings
 from letrachica.tables import parse_day
@@ -128,6 +129,7 @@ class Reviewing:
             raise BadInput(f"{path}: a sheet's name must end in .xlsx or .csv")
         if tier and tier not in tuple(Tier):
             raise BadInput(f"unknown tier {tier!r}; the tiers are {', '.join(Tier)}")
+        require_unused(self._settings, path, force=force)
         with self._reading() as session:
             drawn = draw_sample(session, size, seed, sector, category, Tier(tier) if tier else None)
         if not drawn.wordings:

@@ -81,6 +81,13 @@ def test_a_workbook_comes_back_through_the_command_line(desk, database, tmp_path
 
 
 @ON_SQLITE
+def test_a_sample_never_replaces_the_list_in_use(desk, database, cli, tmp_path, monkeypatch):
+    cli("export", "merchants", "--out", tmp_path / "lista.csv", "--db", database)
+    monkeypatch.setenv("LETRACHICA_MERCHANTS", str(tmp_path / "lista.csv"))
+    assert "list in use" in cli("review", "sample", "--out", tmp_path / "lista.csv", "--db", database, status=2).stderr
+
+
+@ON_SQLITE
 def test_a_sheet_with_a_mistake_stores_nothing(desk, tmp_path):
     rows, before = drawn(desk, tmp_path / "a.csv"), desk.queue()
     for some, codes, more, cause in [
