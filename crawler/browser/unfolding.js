@@ -4,6 +4,7 @@
     "[id*=cookie-banner i], [class*=cookie-banner i], [id*=consent i], [class*=minicart i], [class*=newsletter i]";
   const PANEL = "[aria-expanded=false], details:not([open]) > summary, [role=tab]:not([aria-selected=true])," +
     "[data-toggle=collapse], [data-bs-toggle=collapse]," +
+    "[onclick]:not(a, [onclick*=location], [onclick*='open(']):has(+ :is([class*=body i], [class*=conten i], [class*=panel i]):empty)," +
     ":is([class*=accordion i], [class*=acordeon i], [class*=collaps i], [class*=disclosure i])" +
     ":is(button, [class*=header i], [class*=title i], [class*=trigger i], [class*=toggle i])";
   const MORE = /^\W*((ver|leer|mostrar|cargar) (m[aá]s|todo|(el )?texto completo)|(seguir|continuar) leyendo|(read|show|see|load) (more|all))\W*$/i;

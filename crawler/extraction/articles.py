@@ -10,6 +10,12 @@ _SAMPLE = 40  # clauses; an article has shown what it is by then
 _REPORTS = re.compile(rf"\b(?:{'|'.join(map(re.escape, REPORTING))})\b")
 _BYLINE = re.compile(r"(?:Por|By|Escrito por):? [A-ZÁÉÍÓÚ][a-záéíóúñ]++ [A-ZÁÉÍÓÚ]")
 _QUOTED = re.compile('[«“"][^«»“”"]{1,600}+[»”"]')
+# A shop quotes the law or names its terms. It never quotes a shop's disclaimer.
+_QUOTES_A_CLAUSE = re.compile(
+    r'[«“"][^«»“”"]{0,80}?(?:no (?:se hace|nos hacemos|ser[aá]|somos) responsab|reserva\w{0,3} el derecho'
+    r"|sin previo aviso|no se aceptan)",
+    re.I,
+)
 _MUCH, _SOME = 0.3, 0.15  # of the text, in paragraphs that report
 
 
@@ -18,6 +24,9 @@ def is_an_article(clauses: Sequence[Clause], filed_as_news: bool) -> bool:
     texts = [clause.text for clause in clauses[:_SAMPLE]]
     # Accents count: "explicó" reports, and "explico" does not.
     found = [set(_REPORTS.findall(text.lower())) for text in texts]
+    for words, text in zip(found, texts, strict=True):
+        if _QUOTES_A_CLAUSE.search(text):
+            words.add("a quoted clause")
     signs = len(set().union(*found)) + filed_as_news + any(_BYLINE.match(text) for text in texts[:3])
     if signs < 2:
         return False

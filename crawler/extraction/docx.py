@@ -26,6 +26,8 @@ _UNSEEN = ("vanish", "strike", "dstrike")
 _ON = ("1", "true", "on")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, etree.LxmlError, KeyError, EOFError, RuntimeError, ValueError, OSError)
 _PICTURE = re.compile(r"word/media/[^/]+\.(?:png|jpe?g|gif|webp)", re.I)
+_EXTENT = re.compile(rb'<wp:extent cx="(\d{1,12})" cy="(\d{1,12})"')
+_A_SCAN = 100 * 360_000**2  # 100 cm², in Word's units
 _A_PICTURE = 20_000  # bytes; a logo has fewer, and a page of text more
 
 
@@ -42,6 +44,13 @@ def docx_blocks(body: bytes) -> list[Block]:
         raise UnreadableDocument(Outcome.UNREADABLE, "the file is not a Word document, or is damaged") from None
     reader = _Reader(_Lists(numbering), styles)
     return [block for part in (document, *notes) for block in reader.blocks(part) if block.text]
+
+
+def shows_a_scan(body: bytes) -> bool:
+    """Whether a document that `docx_blocks` has read shows a picture as large as a good part of a page."""
+    with zipfile.ZipFile(io.BytesIO(body)) as archive:
+        sizes = _EXTENT.findall(_read(archive, "word/document.xml"))
+    return any(int(width) * int(height) >= _A_SCAN for width, height in sizes)
 
 
 def docx_pictures(body: bytes) -> list[bytes]:

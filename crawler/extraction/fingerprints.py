@@ -5,7 +5,7 @@ import re
 
 from crawler.extraction.emails import from_cloudflare, reveal_joomla
 from crawler.extraction.formats import Format, sniff
-from crawler.extraction.visibility import STRUCK, struck_classes
+from crawler.extraction.visibility import STRUCK, struck_names
 from domain.documents import Page
 
 # What follows the "<" of a script, a style, a comment or a tag. Whatever this fails to match is hashed, so a mistake
@@ -34,7 +34,7 @@ def fingerprint(page: Page) -> str:
             body = reveal_joomla(body.decode("latin-1")).encode("latin-1", "replace")
         hidden = " ".join(from_cloudflare(code.decode()) for code in _CLOUDFLARE.findall(body))
         icons = b"".join(_ICON.findall(body))
-        for sign in (*struck_classes(body), *_HIDES):
+        for sign in (*struck_names(body), *_HIDES):
             body = body.replace(sign, b">" + sign)  # which ends the tag there, so that the rest of it is hashed
         body = _MARKUP.sub(b"<", body) + hidden.encode() + icons
     return hashlib.sha256(body).hexdigest()

@@ -28,7 +28,19 @@ _FRAMED_TEXT = re.compile(
 _LOADING = re.compile(r"(?:cargando|loading)(?: [a-z]{1,12}){0,4}[ .]*")
 _FETCHES = re.compile(rb"fetch\(|\.load\(|XMLHttpRequest|\.ajax\(|\$\.get\(|innerHTML|attachShadow")
 _A_SCRIPT = 400  # bytes to either side of an element's name, in which a script shows that it fills it
-_FILE = re.compile(r"\.(?:pdf|docx)(?:[?#]|$)|download|descarga", re.I)
+_FILE = re.compile(r"\.(?:pdf|docx)(?:[?#]|$)|download|descarga|(?:docs|drive)\.google", re.I)
+_FULL_TERMS = re.compile(r"(?:terminos|condiciones|texto|version|contrato) (?:complet|integr)[oa]s?\b|full terms")
+_IS_A_SUMMARY = re.compile(r"\b(?:es|son) (?:solo )?un (?:resumen|extracto)")
+_ANOTHER_TEXT = re.compile(
+    r"\b(?:ley|decreto|catalogo|lista|listado|manual|guia|ficha|carta|menu|privacidad|cookies)\b"
+)
+# What a frame or a script's box may hold that is no part of a document.
+_A_WIDGET = re.compile(
+    r"(?<![a-z])(?:mapa?s?|videos?|chat|reviews?|newsletter|msg|mensaje|toast|cart|year|anio|ano|fecha|date)(?![a-z])",
+    re.I,
+)
+_A_PANELS_NAME = re.compile(r"body|conten|panel|answer|respuesta|detalle", re.I)
+_A_PAGE = 700  # pixels; an upright picture this tall is no illustration
 _FULL_TEXT = re.compile(r"resumen|extracto|complet[oa]s?\b|integr[oa]s?\b|summary|\bfull\b")
 _CHAPTER = re.compile(r"(?:capitulo|chapter|parte?|seccion|section|anexo) \w")
 _NAMES = [re.compile(start + rb"""([\w-]{1,60}+)["']""") for start in (rb"ById\(.", rb"\.define\(.", rb"""\(["']#""")]
@@ -36,6 +48,7 @@ _INCLUDE = re.compile(
     r"aria-busy=true|(?:data-include|w3-include-html)=|name=termly-embed|hx-trigger=load|class=otnotice"
 )
 _IS_HIDDEN = XPath("boolean(ancestor-or-self::*[@hidden or contains(@style, 'none')])")
+_DECORATION = re.compile(r"banner|icon|logo|header|sello|badge|\.svg", re.I)
 _PLACEHOLDERS = frozenset(("div", "p", "span", "section"))
 
 
@@ -46,19 +59,21 @@ def mark_frames(root: _Element) -> None:
         is_own = source and ":" not in source[:11] and not source.startswith("//") and frame.tag == "iframe"
         is_shown = frame.get("width") not in ("0", "1") and "none" not in frame.get("style", "").partition("display")[2]
         is_named = _FRAMED_TEXT.search(f"{source.partition('?')[0]} {frame.get('title', '')}") or ".pdf" in source
+        is_own = is_own and not _A_WIDGET.search(f"{source} {frame.get('title', '')}")
         if is_shown and (is_own or is_named or frame.get("srcdoc")):
             frame.clear(keep_tail=True)
             frame.tag, frame.attrib["named"] = FRAME, "yes" if is_named else ""
 
 
-def gaps_in(page: Page, body: _Element, text: str) -> tuple[Gap, ...]:
+def gaps_in(page: Page, body: _Element, text: str, *, is_terms: bool) -> tuple[Gap, ...]:
     """Return the gaps in and beside `body`, the element from which `text` was read."""
     area = _Area(body)
     found = {
-        Gap.SCANNED_PAGES: len(text) < _A_CAPTION and _shows_terms_as_an_image(area),
-        Gap.CLOSED_PANELS: _has_empty_panels(area) or _is_folded(area, page, text),
+        Gap.SCANNED_PAGES: (len(text) < _A_CAPTION and _shows_terms_as_an_image(area)) or _has_a_pictured_section(area),
+        Gap.CLOSED_PANELS: _has_empty_panels(area) or _has_unmarked_panels(area, page) or _is_folded(area, page, text),
         Gap.SCRIPT_CONTENT: not page.rendered and _awaits_content(area, page, text),
-        Gap.LINKED_PARTS: len(text) < _AN_OPENING and (_links_chapters(area, page) or _links_full_text(area, text)),
+        Gap.LINKED_PARTS: len(text) < _AN_OPENING
+        and (_links_chapters(area, page) or _links_full_text(area, page, text, is_terms)),
     }
     return tuple(gap for gap, is_there in found.items() if is_there)
 
@@ -67,6 +82,7 @@ class _Area:
     """The part of a page that belongs to the document: its body, and wrappers that add little."""
 
     def __init__(self, body: _Element) -> None:
+        self.body = body
         self.element, most = body, _length(body) + _NEIGHBOURS
         for parent in body.iterancestors():
             if self.element.tag in ("main", "article") or parent.tag == "html" or _length(parent) > most:
@@ -120,6 +136,15 @@ def _has_empty_panels(area: _Area) -> bool:
     return missing > 1 or any(_is_a_title(details) and details.find(".//img") is None for details in empty)
 
 
+def _has_unmarked_panels(area: _Area, page: Page) -> bool:
+    """Several titles, each before an empty box that is named as its content, in a home-made accordion."""
+    if page.rendered:
+        return False
+    boxes = area.own([box for box in area.empty if _A_PANELS_NAME.search(box.get("class", "")) and _is_empty(box)])
+    titles = [title for box in boxes if (title := box.getprevious()) is not None and _is_a_title(title)]
+    return sum("onclick" in title.attrib or role_of(title, "div") is Role.TOGGLE for title in titles) > 1
+
+
 def _is_a_title(control: _Element) -> bool:
     label = _label(control)
     return 3 < len(label) < _A_LABEL and not names_an_index(label) and not is_interface_label(label)
@@ -156,9 +181,20 @@ def _awaits_content(area: _Area, page: Page, text: str) -> bool:
             box for box in area.empty if _LOADING.fullmatch(plain(box.text or "").strip()) and not _IS_HIDDEN(box)
         )
         boxes = [box for box in area.empty if not (box.text or "").strip() and (box.get("id") or "-" in str(box.tag))]
+        boxes = [box for box in boxes if not _A_WIDGET.search(str(box.get("id") or box.tag))]
         filled = _filled_by_scripts(page.body) if boxes else ()
         marked += (box for box in boxes if str(box.get("id") or box.tag).encode() in filled)
+        marked += _unwritten_sections(area)
     return any(True for _ in area.own(marked))
+
+
+def _unwritten_sections(area: _Area) -> list[_Element]:
+    """Return the last two headings, if they are numbered sections and neither has any text."""
+    last = [heading for heading in area.element.iter("h2", "h3") if split_number(_label(heading))[0]][-2:]
+    if len(last) < 2 or last[0].tag != last[1].tag or last[0].find(".//a") is not None:
+        return []
+    ending = "".join(map(_label, last)).replace(" ", "")
+    return last if any(_label(box).replace(" ", "").endswith(ending) for box in (area.body, area.element)) else []
 
 
 def _is_an_include(element: _Element) -> bool:
@@ -177,6 +213,8 @@ def _filled_by_scripts(body: bytes) -> set[bytes]:
 def _links_chapters(area: _Area, page: Page) -> bool:
     here, chapters = urlsplit(page.url).path.rstrip("/"), set()
     for address, label in area.links():
+        if _ANOTHER_TEXT.search(plain(label)) and f"{here}/" not in address:
+            continue
         if label and not address.startswith(("#", "mailto:", "tel:", "javascript:")):
             is_below = bool(here) and f"{here}/" in address and not address.partition("#")[0].endswith(f"{here}/")
             is_numbered = split_number(label)[0][:1].isalnum() or _CHAPTER.match(plain(label))
@@ -185,10 +223,17 @@ def _links_chapters(area: _Area, page: Page) -> bool:
     return len(chapters) > 1
 
 
-def _links_full_text(area: _Area, text: str) -> bool:
-    says_so = _FULL_TEXT.search(plain(text))
+def _links_full_text(area: _Area, page: Page, text: str, is_terms: bool) -> bool:
+    says_so, here = _FULL_TEXT.search(plain(text)), urlsplit(page.url).path.rstrip("/")
     for address, label in area.links():
+        if _ANOTHER_TEXT.search(plain(label)):
+            continue
+        leads_away = "#" not in address and not (here and address.rstrip("/").endswith(here))
+        if is_terms and leads_away and _FULL_TERMS.search(plain(label)):
+            return True
         if _FILE.search(address):
+            if _IS_A_SUMMARY.search(plain(text)):
+                return True
             names_terms = "terms" in named_kinds(f"{label} {address}") or "tyc" in address.lower()
             if _FULL_TEXT.search(plain(label)) or (names_terms and (says_so or len(text) < _A_SUMMARY)):
                 return True
@@ -199,7 +244,25 @@ def _shows_terms_as_an_image(area: _Area) -> bool:
     names = (
         f"{image.get('alt', '')} {image.get('src', '')[:300]}" for image in area.own(area.element.findall(".//img"))
     )
-    return any("terms" in named_kinds(name) and not re.search("banner|icon|logo|header", name, re.I) for name in names)
+    return any("terms" in named_kinds(name) and not _DECORATION.search(name) for name in names)
+
+
+def _has_a_pictured_section(area: _Area) -> bool:
+    """A section that holds nothing but a picture, which is named as a policy or shaped as a page."""
+    for image in area.own(area.element.findall(".//img")):
+        name = f"{image.get('alt', '')} {image.get('src', '')[:300]}"
+        width, height = (
+            int(side) if re.fullmatch(r"\d{1,6}", side := image.get(each, "")) else 0 for each in ("width", "height")
+        )
+        is_named = not {"terms", "returns"}.isdisjoint(named_kinds(name)) and not 0 < width < _A_PAGE / 2
+        if (is_named or height >= max(_A_PAGE, 1.2 * width)) and not _DECORATION.search(name):
+            before = image.xpath(
+                "preceding::text()[normalize-space()][1]/ancestor::*[self::h2 or self::h3 or self::h4]"
+            )
+            after = image.xpath("following::text()[normalize-space()][1]/ancestor::*")
+            if before and (area.body not in after or any(box.tag == before[-1].tag for box in after)):
+                return area.body in before[-1].iterancestors()
+    return False
 
 
 def _is_bare(element: _Element) -> bool:

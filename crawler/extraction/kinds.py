@@ -22,7 +22,8 @@ from crawler.extraction.vocabulary import (
 from domain.documents import Clause, PageKind
 
 _A_NOTICE = 1200  # characters; an error or a challenge says less
-_A_DOCUMENT = 250  # characters; the shortest policy of a small shop says more
+_A_DOCUMENT = 250  # characters; the shortest terms of a small shop say more
+_A_POLICY = 150  # two rules on one matter, under its title
 _SAMPLED_CLAUSES = 30  # spread over the document; enough to measure a share
 _SAMPLED_CHARACTERS = 15_000
 _DOMINANT = 0.6  # share of the text on one topic; general terms give it a section or two
@@ -38,6 +39,7 @@ _A_DUMP = re.compile(r"Stack [tT]race|Traceback \(most|Fatal error|Uncaught \w|S
 @dataclass(frozen=True, slots=True)
 class _Content:
     length: int
+    clauses: int
     subjects: frozenset[str]
     topics: dict[str, float]  # share of the text
     legal: float  # share of the text in paragraphs with legal words
@@ -72,12 +74,15 @@ def is_policy_on(kind: str, clauses: Sequence[Clause], title: str) -> bool:
 def _by_weaker_signs(content: _Content, title: str, around: Surroundings) -> PageKind | None:
     """Return the kind of a text that has few legal words, as a small shop's has, or no title, as a paste has."""
     heading = plain(title or around.heading).strip(" .:")
+    on_one_matter = [kind for kind in POLICIES if content.topics[kind] > _DOMINANT]
+    is_titled_so = len(heading) < _A_HEADING and any(mentions(heading, POLICIES[kind]) for kind in on_one_matter)
+    if is_titled_so and content.clauses > 1 and _A_POLICY <= content.length < _A_DOCUMENT:
+        return PageKind.OTHER_LEGAL
     if content.length < _A_DOCUMENT:
         return None
     if heading in PLAIN_TITLES and content.length >= _A_NOTICE:
         return PageKind.TERMS
-    on_one_matter = [kind for kind in POLICIES if content.topics[kind] > _DOMINANT]
-    if len(heading) < _A_HEADING and any(mentions(heading, POLICIES[kind]) for kind in on_one_matter):
+    if is_titled_so:
         return PageKind.OTHER_LEGAL if content.subjects and (content.legal or content.length > _A_NOTICE) else None
     if content.questions > _DOMINANT or content.legal < _DOMINANT / 3:
         return None
@@ -191,6 +196,7 @@ def _measure(clauses: Sequence[Clause]) -> _Content:
     sized = list(zip(sample, map(len, texts), strict=True))
     return _Content(
         length,
+        len(clauses),
         frozenset(name for name, phrases in SUBJECTS.items() if mentions(whole, phrases)),
         {name: sum(len(t) for t in texts if mentions(t, phrases)) / total for name, phrases in TOPICS.items()},
         sum(size for clause, size in sized if legal_words(clause.text)) / total,

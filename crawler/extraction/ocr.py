@@ -71,6 +71,13 @@ def recognise(picture: "Image") -> list[Word] | None:
     if ocr_problem():
         return None
     restart_clock()
+    if (words := _words_in(picture)) is not None:
+        return words
+    # A sheet is often scanned upside down or on its side.
+    return next(filter(None, (_words_in(picture.rotate(angle, expand=True)) for angle in (180, 270))), None)
+
+
+def _words_in(picture: "Image") -> list[Word] | None:
     picture.convert("L").save(file := io.BytesIO(), "PPM")
     command = ["tesseract", "stdin", "stdout", "-l", _LANGUAGE, "-c", "tessedit_create_tsv=1"]
     environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}

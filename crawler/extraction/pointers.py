@@ -15,7 +15,7 @@ _REFRESH = re.compile(r"\A\s*+(\d{1,6}+)[\d.]*+\s*+[;,]\s*+(?:url\s*+=\s*+)?[\"'
 _LONGEST_REDIRECT_WAIT = 15  # seconds; a longer one is a session timeout
 _WIDGET = re.compile(
     r"googletagmanager|doubleclick|youtube|youtu\.be|vimeo|facebook\.com|instagram\.com|twitter\.com|spotify"
-    r"|/maps\b|maps\.google|captcha|challenges\.cloudflare|web-pixels|\.(?:svg|swf|mp4|png|jpe?g|gif)(?:\?|$)"
+    r"|/map[as]?\b|maps\.google|captcha|challenges\.cloudflare|web-pixels|\.(?:svg|swf|mp4|png|jpe?g|gif)(?:\?|$)"
 )
 _DRIVE_FILE = re.compile(r"https://drive\.google\.com/file/d/([\w-]+)")
 _NEXT = re.compile(r"(?:pagina )?siguiente(?: pagina)?|next(?: page)?|weiter|nachste seite")

@@ -24,7 +24,7 @@ SUSPECT_SHRINK = 0.5  # an edit seldom removes half of a document; a failed load
 CHECKS_TO_BELIEVE_A_SHRINK = 3  # a loading fault is gone by the third night
 _SAME_SIZE = 0.8  # within this ratio of the known length, a borderline page is still the known document
 _LEGAL_SHARE = 0.3  # of the text, in clauses with legal words; home pages and articles have less
-_A_POLICY = 300  # characters, at least
+_A_POLICY = 150  # characters, at least
 _A_PARAGRAPH = 120  # bytes, which weigh all scripts about alike; longer than a caption
 _LONG_TEXT = 2000  # bytes in paragraphs; more than a notice has, or most home pages
 

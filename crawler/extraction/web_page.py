@@ -16,7 +16,7 @@ from crawler.extraction.markup import parse_html, parse_plain, stops_short
 from crawler.extraction.notices import notice_in_page
 from crawler.extraction.plain_text import text_blocks
 from crawler.extraction.trimming import without_page_parts
-from crawler.extraction.visibility import keep_what_is_seen, mark_icons, open_shadow_roots
+from crawler.extraction.visibility import keep_what_is_seen, mark_icons, open_shadow_roots, style_sheet
 from crawler.extraction.vocabulary import legal_words, named_kinds
 from crawler.extraction.walk import UNREAD_TAGS, Walk
 from domain.documents import Gap, Page
@@ -45,11 +45,12 @@ def read_html(page: Page, selector: str | None, container: str | None) -> Parsed
     unscripted = sum(len(element.xpath("string()")) for element in root.iter("noscript"))
     mark_frames(root)
     mark_icons(root)
+    sheet = style_sheet(root)
     etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
     # An unclosed head swallows the elements after it that libxml2 does not know.
     for stray in root.xpath("head/*[*]"):
         root.append(stray)
-    keep_what_is_seen(root, page.body)
+    keep_what_is_seen(root, page.body, sheet)
     if selector is not None:
         blocks, body = _selected(root, selector)
         container = None
@@ -64,7 +65,8 @@ def read_html(page: Page, selector: str | None, container: str | None) -> Parsed
     text = " ".join(block.text for block in blocks)
     if len(text) < _A_SHORT_BODY:
         around = replace(around, notice=notice_in_page(page.body, root, around.title))
-    return ParsedPage(blocks, around, container, (Gap.CUT_OFF,) * stops_short(page.body) + gaps_in(page, body, text))
+    gaps = gaps_in(page, body, text, is_terms="terms" in named_kinds(around.heading or around.title)[:1])
+    return ParsedPage(blocks, around, container, (Gap.CUT_OFF,) * stops_short(page.body) + gaps)
 
 
 def _by_trafilatura(page: Page) -> list[Block] | None:
@@ -72,9 +74,10 @@ def _by_trafilatura(page: Page) -> list[Block] | None:
     import trafilatura  # slow to import, and seldom needed
 
     tree = parse_html(page)
+    sheet = style_sheet(tree)
     etree.strip_tags(tree, "noscript")
     etree.strip_elements(tree, *UNREAD_TAGS, with_tail=False)  # the fingerprint would miss a change in a script
-    keep_what_is_seen(tree, page.body)
+    keep_what_is_seen(tree, page.body, sheet)
     blocks = text_blocks(repair(trafilatura.extract(tree, favor_recall=True, include_comments=False) or ""))
     legal = sum(block.prose for block in blocks if legal_words(block.text) and "cookie" not in block.text.lower())
     return without_page_parts(blocks) if legal > max(_A_TEXT, sum(len(block.text) for block in blocks)) / 2 else None

@@ -10,7 +10,7 @@ from domain.kinds import RETURNS, TERMS
 READ_AS_SUCH = 0.5  # a page that reads as the document earns this; its link and its title earn the rest
 LINK_SHARE, TITLE_SHARE = 0.35, 0.15  # titles are often only the shop's name
 NAMED_ONLY = 0.4  # link and title both name it, but the text does not read like it: for an operator to look at
-SHORTEST_POLICY = 300  # characters; under this a page is a pointer or a form
+SHORTEST_POLICY = 150  # characters; under this a page is a pointer or a form
 
 
 def confirm(candidate: Candidate, extraction: Extraction, kind: str = TERMS) -> float:

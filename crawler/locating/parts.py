@@ -21,7 +21,7 @@ _LEAST_IMAGE_SIDE = 500  # pixels
 _MOST_LINKS = 5000
 _CHROME = "ancestor::header or ancestor::footer"
 _BESIDE = f"{_CHROME} or ancestor::nav or ancestor::aside"
-_NUMBER = re.compile(r"(?:(?:cap[ií]tulo|cap\.|t[ií]tulo|parte|secci[oó]n|chapter|part|section) ([\dIVX]{1,5})\b"
+_NUMBER = re.compile(r"(?:(?:cap[ií]tulo|cap\.|t[ií]tulo|parte|anexo|secci[oó]n|chapter|part|section) ([\dIVX]{1,5})\b"
                      r"|(\d{1,2}|[IVX]{1,5}) ?[.):–-](?!\d)(?=.*[^\W\d]{3}))", re.I)  # fmt: skip
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()  # noqa: SIM905
 _NEXT = re.compile(r"\W*(?:(?:cap[ií]tulo|secci[oó]n) )?(?:siguiente|next)\b", re.I)
@@ -72,7 +72,9 @@ def find_parts(page: Page, extraction: Extraction, kind: str) -> Parts:
         chapters = (following,)
     if chapters:
         return Parts(chapters, following=following)
-    if (is_short or is_summary) and (file := _file(links, kind, must_name_it=not is_short)):
+    if (is_short or is_summary) and (
+        file := _file(links, kind, must_name_it=not is_short) or _full_page(links, page, extraction)
+    ):
         return Parts(file=file, following=following, announced=is_summary or Gap.LINKED_PARTS in extraction.gaps)
     may_be_images = shows_scans or extraction.length < ONLY_A_CAPTION
     return replace(_images(page, tree, kind, shows_scans) if may_be_images else Parts(), following=following)
@@ -197,6 +199,14 @@ def _file(links: list[_Link], kind: str, *, must_name_it: bool) -> str | None:
         if score >= ANSWER or (_OFFERS_A_FILE.search(text) and not names_another and not must_name_it):
             offers.append((country_of(link.url) == CHILE, score, -len(offers), link.url))
     return max(offers)[-1] if offers else None
+
+
+def _full_page(links: list[_Link], page: Page, extraction: Extraction) -> str | None:
+    """Return the web page that a summary links as its full text."""
+    if Gap.LINKED_PARTS not in extraction.gaps:
+        return None
+    others = (link for link in links if host(link.url) == host(page.url) and _folder(link.url) != _folder(page.url))
+    return next((link.url for link in others if link.in_body and _says_summary(link.text)), None)
 
 
 def _images(page: Page, tree: HtmlElement, kind: str, announced: bool) -> Parts:

@@ -24,6 +24,7 @@ from domain.visits import Hints, KnownDocument
 
 MOST_FRAMES = 2  # tried on one page
 _A_CLAUSE = 100  # characters; scripts that add less add a label
+_A_BLURB = 300  # characters; a policy this short may only introduce the one that a script brings
 _MODAL = "#modal="
 _SCRIPTS_MAY_HELP = {Outcome.NOT_TERMS, Outcome.INCOMPLETE}
 _BROWSER_GAPS = {Gap.CLOSED_PANELS, Gap.SCRIPT_CONTENT}
@@ -145,7 +146,7 @@ class Reader:
     def _may_be_an_opening(self, document: Document) -> bool:
         """Short terms get one look in the browser when they are new to us: a script need leave no sign."""
         is_new = document.wording_hash != self._known.wording_hash or not self._known.hints.method
-        is_short = self._known.kind == TERMS and document.extraction.length < SHORT_PAGE
+        is_short = document.extraction.length < (SHORT_PAGE if self._known.kind == TERMS else _A_BLURB)
         return is_new and is_short and has_scripts(document.pages[0]) and self._tools.renderer is not None
 
     async def _longer_in_browser(self, plain: Document, detours: int) -> Document | None:

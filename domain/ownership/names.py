@@ -16,8 +16,8 @@ _SECTIONS = frozenset(
     "app archivos assets ayuda cdn centrodeayuda co docs drive edu es files gob help legal media net org sites "  # noqa: SIM905
     "soporte static storage support web".split()
 )
-_HOST = r"(?:[\w-]{1,63}\.){1,5}(?:cl|com|net|org|app|co|io|lat|online|shop|site|store|localhost|[a-z]{2,9}(?=/))\b"
-_ADDRESS = re.compile(rf"(?<![\w@.-])(?:[\w.-]{{1,64}}@)?{_HOST}")
+_HOST = r"(?:[\w-]{1,63}\.){1,5}(?:cl|com|net|org|app|biz|co|info|io|lat|online|shop|site|store|localhost|[a-z]{2,9}(?=/))\b"
+_ADDRESS = re.compile(rf"(?<![\w@.-])(?:(?:[\w.-]{{1,64}}@|www\.)[\w.-]{{1,200}}|{_HOST})")
 _GOVERNED_SITE = re.compile(
     rf"\b(?:(?:sitio|pagina|portal|tienda)(?: web| online| de internet)?|compras? en|uso de|acceso a|ventas? en)"
     rf"\W{{1,3}}(?:https?://)?({_HOST})"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from domain.documents import Extraction
+from domain.documents import Extraction, PageKind
 from domain.findings import FormalCheck, Verdict, VerdictStatus
 from domain.grades import GRADABLE, Grade, Standing, grade_text, standing_of
 from reports.check.notices import Notice, notice
@@ -18,7 +18,8 @@ class Analysed:
     @property
     def standing(self) -> Standing:
         text = self.extraction
-        return standing_of(text.clauses, self.verdicts, is_terms=text.is_terms, whole=not text.gaps)
+        is_graded = text.kind in (PageKind.TERMS, PageKind.RETURNS)
+        return standing_of(text.clauses, self.verdicts, is_terms=is_graded, whole=not text.gaps)
 
     @property
     def grade(self) -> Grade | None:

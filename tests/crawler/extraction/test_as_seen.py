@@ -11,7 +11,11 @@ from tests.crawler.extraction.samples import INTRO, TERMS, TEXTS, docx, page, re
 RULE = "El plazo para pedir un cambio es de {} días."
 SEEN = [RULE.format(15)]
 TABLE = "<table><tr><th>Producto<th>Con cambio<th>Sin cambio<tr><td>Ropa<td>{}<td>{}</table>"
-STYLE = "<style>p{margin:0}.c7{color:red;text-decoration:line-through}</style>"
+STYLE = (
+    "<style>p{margin:0}.c7{color:red;text-decoration:line-through} .c8, #c9 { text-decoration: line-through }"
+    ".up{vertical-align:super}.old{display:none}.far{position:absolute;left:-9999px}"
+    ".fold{display:none}.open .fold{display:block}@media (max-width:9px){a{top:0}.wide{display:none}}</style>"
+)
 
 
 def added(markup):
@@ -30,6 +34,11 @@ def added(markup):
         "<span style='font-size:0px'>60</span>15",
         "15<sup>2</sup>",
         "15<sup><a href='#n'>[2]</a></sup>",
+        "<span class=c8>60</span><b id=c9>30</b> 15",
+        "<span class=old>60</span>15",
+        "<span hidden>60</span>15",
+        "15<span class=up>2</span>",
+        "15<a href='#n'>[2]</a>",
         "15²",
         "<input value='15' readonly>",
     ],
@@ -47,6 +56,14 @@ def test_a_figure_reads_as_it_shows(figure):
             [],
         ),
         (f"<p style='display:none'>{SEEN[0]}</p>", []),
+        (f"<p class=old>{SEEN[0]}</p>", []),
+        (f"<p class=d-none>{SEEN[0]}</p>", []),
+        (f"<div class=far><p>{SEEN[0]}</p></div>", []),
+        (f"<h3>Cambios</h3><p class=old>{SEEN[0]}</p>", SEEN),
+        (f"<div><p class=old>{SEEN[0]}</p></div><button>Leer más</button>", SEEN),
+        (f"<p class=fold>{SEEN[0]}</p>", SEEN),
+        (f"<p class=wide>{SEEN[0]}</p>", SEEN),
+        (f"<p class='hidden md:block'>{SEEN[0]}</p>", SEEN),
         (f"<div><button>Ver más</button><p style='display:none'>{SEEN[0]}</p></div>", SEEN),
         (f"<div id='panel' style='display:none'><p>{SEEN[0]}</p></div>", SEEN),
         (f"<p><span style='font-family:Wingdings'>§</span>{SEEN[0]}</p>", SEEN),
@@ -72,6 +89,7 @@ def test_what_shows_is_read_and_what_does_not_is_not(markup, expected):
         ("<p><b>30</b> días</p>", "<p><s>30</s> días</p>"),
         ("<p style='color:red'>30 días</p>", "<p style='text-decoration:line-through'>30 días</p>"),
         ("<p class='c6'>30 días</p>", "<p class='c7'>30 días</p>"),
+        ("<p class='c6'>30 días</p>", "<p class='c8'>30 días</p>"),
         (TABLE.format("X", ""), TABLE.format("", "X")),
         (TABLE.format("<i class='check'></i>", "a"), TABLE.format("<i class='times'></i>", "a")),
     ],
@@ -141,6 +159,21 @@ CHAPTERS = '<a href="/terminos/pago">Pago</a> <a href="/terminos/cambios">Cambio
         ("<div id=a></div>", None),
         ('<iframe src="https://files.example/anexo.pdf"></iframe>', Gap.SCRIPT_CONTENT),
         ('<iframe src="https://www.youtube.com/embed/a"></iframe>', None),
+        ('<iframe src="/mapa"></iframe>', None),
+        (
+            "<p>Año <b>de</b> <span id=year></span></p><script>document.getElementById('year').innerHTML=1</script>",
+            None,
+        ),
+        ("<div onclick='a()'>Retracto</div><div class=a-body></div>" * 2, Gap.CLOSED_PANELS),
+        ("<h2>6. Retracto</h2><h2>7. Reclamos</h2>", Gap.SCRIPT_CONTENT),
+        ('<h2>Retracto</h2><img src="/a.png" width=900 height=1400>', Gap.SCANNED_PAGES),
+        (f'<h2>Retracto</h2><img src="/garantia.png"><p>{SEEN[0]}</p>', None),
+        ('<p>Puedes <a href="/legal">leer los términos completos</a>.</p>', Gap.LINKED_PARTS),
+        (
+            '<p>Lee el <a href="/a.pdf">texto completo de la ley</a> o el <a href="/b.pdf">catálogo completo</a>.</p>',
+            None,
+        ),
+        ('<a href="/a">1. Política de privacidad</a> <a href="/b">2. Cookies</a>', None),
         (CHAPTERS, Gap.LINKED_PARTS),
         ('<p>Lee el <a href="/a.pdf">texto completo</a> antes de comprar.</p>', Gap.LINKED_PARTS),
         ('<p>Mira la <a href="/tallas.pdf">guía de tallas</a> y la <a href="/privacidad">privacidad</a>.</p>', None),

@@ -63,6 +63,22 @@ PAGES = {
         "<p>Si nadie recibe la entrega, el cliente deberá pagar un segundo despacho al mismo valor.</p>",
         PageKind.OTHER_LEGAL,
     ),
+    "advice": (
+        "<h1>Términos y condiciones: una guía</h1><p>Si tienes una tienda, la ley te obliga a dar precios.</p>"
+        "<p>No escribas “la empresa no será responsable por nada”, que los tribunales anulan.</p>"
+        "<p>El consumidor tiene diez días de retracto, y seis meses de garantía legal.</p>",
+        PageKind.ARTICLE,
+    ),
+    "a policy of two rules": (
+        "<h1>Garantía</h1><p>Todos nuestros relojes tienen una garantía de 30 días por sus fallas de fabricación.</p>"
+        "<p>La garantía se pide en nuestro servicio técnico, y el traslado lo paga el cliente.</p>",
+        PageKind.RETURNS,
+    ),
+    "another of two rules": (
+        "<h1>Formas de pago</h1><p>Recibimos tarjetas de crédito y de débito, y también transferencias bancarias.</p>"
+        "<p>Podemos cargar a tu tarjeta otros montos, y anular el pedido si el pago no llega en un día.</p>",
+        PageKind.OTHER_LEGAL,
+    ),
     "shell": ('<div id="root"></div>', PageKind.SHELL),
     "title and blurb": (
         "<h1>Términos y condiciones</h1><p>Lee estos términos con calma: al comprar los aceptas.</p><p>Cargando…</p>",

@@ -22,7 +22,7 @@ def analysed(*verdicts, kind=PageKind.TERMS, **more):
         (analysed(*[FAIR] * 99, PENDING), "pending"),
         (analysed(FAIR, FOREIGN, FOREIGN), "unsupported-language"),
         (analysed(FOREIGN, kind=PageKind.OTHER), "unsupported-language"),
-        (analysed(FAIR, kind=PageKind.RETURNS), "not-terms"),
+        (analysed(FAIR, kind=PageKind.ARTICLE), "not-terms"),
         (analysed(FAIR, gaps=(Gap.CUT_OFF,)), "incomplete"),
     ],
 )
@@ -48,3 +48,7 @@ def test_a_grade_says_what_it_leaves_out():
     assert (analysed(FAIR).grade.letter, analysed(FAIR).caveat) == ("A", None)
     mixed = analysed(*[FAIR] * 20, FOREIGN)
     assert (mixed.grade.letter, mixed.caveat.english[-3:]) == ("A", " 1.")
+
+
+def test_a_returns_policy_is_graded():
+    assert analysed(Verdict(1.0, findings_in(ARBITRATION)), kind=PageKind.RETURNS).grade.points > 0
