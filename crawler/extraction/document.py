@@ -6,7 +6,7 @@ from dataclasses import replace
 from crawler.extraction.blocks import Block, ParsedPage
 from crawler.extraction.chunking import clauses_from
 from crawler.extraction.decoding import decode, repair
-from crawler.extraction.docx import docx_blocks, docx_pictures
+from crawler.extraction.docx import docx_blocks, docx_pictures, shows_a_scan
 from crawler.extraction.formats import Format, sniff
 from crawler.extraction.glyphs import as_seen
 from crawler.extraction.kinds import page_kind
@@ -83,7 +83,7 @@ def parse_page(page: Page, selector: str | None, container: str | None) -> Parse
 
 def _read_docx(body: bytes) -> ParsedPage:
     blocks = docx_blocks(body)
-    if sum(len(block.text) for block in blocks) >= _A_COVER:
+    if sum(len(block.text) for block in blocks) >= _A_COVER and not shows_a_scan(body):
         return ParsedPage(blocks)
     scans = read_pictures(docx_pictures(body))
     return replace(scans, blocks=blocks + scans.blocks)

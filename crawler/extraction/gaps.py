@@ -40,6 +40,8 @@ _A_WIDGET = re.compile(
     re.I,
 )
 _A_PANELS_NAME = re.compile(r"body|conten|panel|answer|respuesta|detalle", re.I)
+_A_PARTS_NAME = re.compile(r"termin|terms|condici|legal|claus|tyc|resto|continua|seccion|capitulo|anexo", re.I)
+_A_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|svg)\b", re.I)
 _A_PAGE = 700  # pixels; an upright picture this tall is no illustration
 _FULL_TEXT = re.compile(r"resumen|extracto|complet[oa]s?\b|integr[oa]s?\b|summary|\bfull\b")
 _CHAPTER = re.compile(r"(?:capitulo|chapter|parte?|seccion|section|anexo) \w")
@@ -185,7 +187,18 @@ def _awaits_content(area: _Area, page: Page, text: str) -> bool:
         filled = _filled_by_scripts(page.body) if boxes else ()
         marked += (box for box in boxes if str(box.get("id") or box.tag).encode() in filled)
         marked += _unwritten_sections(area)
+        marked += (box for box in area.empty[:_MOST_LOOKED_AT] if _awaits_the_rest(box, area))
     return any(True for _ in area.own(marked))
+
+
+def _awaits_the_rest(box: _Element, area: _Area) -> bool:
+    """Whether an empty box says where its text comes from, or ends the document and is named as a part of it."""
+    if box.tag not in ("div", "section") or len(box) or (box.text or "").strip():
+        return False
+    source = box.get("data-src") or box.get("data-url") or box.get("data-endpoint") or ""
+    if not _A_PARTS_NAME.search(f"{source} {box.get('id', '')}") or _A_PICTURE.search(source):
+        return False
+    return bool(source) or area.body not in box.xpath("following::text()[normalize-space()][1]/ancestor::*")
 
 
 def _unwritten_sections(area: _Area) -> list[_Element]:

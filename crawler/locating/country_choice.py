@@ -12,7 +12,7 @@ from crawler.locating.countries import CHILE, country_of
 from crawler.locating.links import link_target, link_text, page_tree
 from domain.documents import Page
 
-_MAY_OFFER_CHILE = re.compile(rb"Chile|CHILE|[-_](?:CL|cl)[/\"'\s>]|/cl/?[\"']")
+_MAY_OFFER_CHILE = re.compile(rb"Chile|CHILE|[-_](?:CL|cl)[/\"'\s>]|/cl/?[\"'\s>]")
 _ONLY_A_FLAG = ("", "🇨🇱", "CL")
 _CHILES_FOLDER = re.compile(r"/(?:es[-_])?cl/?$", re.I)
 _LANGUAGE = r"(?:espanol|spanish|es|cl|clp)"

@@ -16,7 +16,9 @@ _SECTIONS = frozenset(
     "app archivos assets ayuda cdn centrodeayuda co docs drive edu es files gob help legal media net org sites "  # noqa: SIM905
     "soporte static storage support web".split()
 )
-_HOST = r"(?:[\w-]{1,63}\.){1,5}(?:cl|com|net|org|app|biz|co|info|io|lat|online|shop|site|store|localhost|[a-z]{2,9}(?=/))\b"
+_ENDINGS = "cl|com|net|org|app|biz|co|info|io|lat|online|shop|site|store|localhost"
+_HOST = rf"(?:[\w-]{{1,63}}\.){{1,5}}(?:{_ENDINGS}|[a-z]{{2,9}}(?=/))\b"
+_UPLOAD = re.compile(r"/d/\w|[/-](?=[a-zA-Z]{0,19}\d)[a-zA-Z0-9]{20}")  # the id that a service gives to a user's document
 _ADDRESS = re.compile(rf"(?<![\w@.-])(?:(?:[\w.-]{{1,64}}@|www\.)[\w.-]{{1,200}}|{_HOST})")
 _GOVERNED_SITE = re.compile(
     rf"\b(?:(?:sitio|pagina|portal|tienda)(?: web| online| de internet)?|compras? en|uso de|acceso a|ventas? en)"
@@ -62,6 +64,10 @@ def is_within(url: str, home: str, name: str) -> bool:
     if is_whole_site(home, name):
         return f".{host}".endswith(f".{listed}")
     return host == listed and urlsplit(url).path.lower().startswith(urlsplit(home).path.lower().rstrip("/"))
+
+
+def is_an_upload(url: str) -> bool:
+    return _UPLOAD.search(urlsplit(url).path) is not None
 
 
 def is_in_address(name: str, address: str) -> bool:

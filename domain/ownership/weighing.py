@@ -127,7 +127,8 @@ def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
         named = names.mentions(owner, folded)
         # A shop's own terms may say once which platform hosts it, but then something else names the shop.
         is_tied = anywhere or on_the_page or _is_named_in_the_address(claim)
-        if named > max(anywhere, 1) or (not is_tied and (named or names.mentions(owner, page))):
+        frames_it = names.mentions(owner, page) and not names.is_an_upload(claim.text.url)
+        if named > max(anywhere, 1) or (not is_tied and (named or frames_it)):
             yield Sign.NAMES_THE_HOST, owner
 
     seller, stored = claim.text.seller, claim.stored

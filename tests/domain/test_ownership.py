@@ -54,6 +54,7 @@ OWN_TEXTS = {
     "a legal name, and a link to the authority": claim(
         text("Vende Roble. Reclame en www.sernac.cl.", seller=OURS), page="Electro Pudú"
     ),
+    "a shared document": claim(text("Esta tienda.", "https://docs.lenga.com/document/d/1aB/pub"), page="Lenga Docs"),
     "pinned": claim(LENGA, pinned=ELSEWHERE, page="Lenga"),
     "imported": claim(replace(LENGA, seller=THEIRS), imported=True),
 }
