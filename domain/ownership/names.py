@@ -18,7 +18,9 @@ _SECTIONS = frozenset(
 )
 _ENDINGS = "cl|com|net|org|app|biz|co|info|io|lat|online|shop|site|store|localhost"
 _HOST = rf"(?:[\w-]{{1,63}}\.){{1,5}}(?:{_ENDINGS}|[a-z]{{2,9}}(?=/))\b"
-_UPLOAD = re.compile(r"/d/\w|[/-](?=[a-zA-Z]{0,19}\d)[a-zA-Z0-9]{20}")  # the id that a service gives to a user's document
+_UPLOAD = re.compile(
+    r"/d/\w|[/-](?=[a-zA-Z]{0,19}\d)[a-zA-Z0-9]{20}"
+)  # the id that a service gives to a user's document
 _ADDRESS = re.compile(rf"(?<![\w@.-])(?:(?:[\w.-]{{1,64}}@|www\.)[\w.-]{{1,200}}|{_HOST})")
 _GOVERNED_SITE = re.compile(
     rf"\b(?:(?:sitio|pagina|portal|tienda)(?: web| online| de internet)?|compras? en|uso de|acceso a|ventas? en)"
