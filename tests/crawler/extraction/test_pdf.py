@@ -5,6 +5,8 @@ import textwrap
 
 import pypdfium2
 import pytest
+from docx import Document
+from docx.shared import Cm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -137,3 +139,16 @@ def test_without_tesseract_a_scan_is_a_gap_or_says_how_to_get_it(picture, partly
     picture.save(file := io.BytesIO(), "PNG")
     with pytest.raises(UnreadableDocument, match="apt install"):
         read(file.getvalue())
+
+
+def test_a_scan_is_read_upside_down_and_after_a_word_files_own_text(picture):
+    need(ocr.ocr_problem() is None, ocr.ocr_problem())
+    picture.rotate(180).save(scan := io.BytesIO(), "PNG", compress_level=0)
+    word = Document()
+    for text in TEXTS[:3] * 6:
+        word.add_paragraph(text)
+    word.add_picture(scan, width=Cm(16), height=Cm(20))
+    word.save(file := io.BytesIO())
+    found = read(file.getvalue())
+    assert found.ocr
+    assert "6 meses" in " ".join(texts(found))
