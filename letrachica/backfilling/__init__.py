@@ -33,7 +33,7 @@ from storage.summaries.refresh import refresh
 WAYBACK_MACHINE = "https://web.archive.org"
 DENSITY = "quarter"
 INDEX_SECONDS = 90.0  # the public index often takes a minute to answer
-SECONDS_BETWEEN_ESTIMATES = 60
+SECONDS_BETWEEN_ESTIMATES = 30
 
 
 def backfill(
@@ -103,7 +103,8 @@ class _Tally:
     def __init__(self, ids: Sequence[int], progress: Progress) -> None:
         self.done: dict[str, Backfilled] = {}
         self._total, self._progress = len(ids), progress
-        self._began = self._next_estimate = time.monotonic()
+        self._began = time.monotonic()
+        self._next_estimate = self._began + SECONDS_BETWEEN_ESTIMATES
 
     def add(self, done: Backfilled) -> None:
         self.done[done.slug] = done

@@ -7,12 +7,15 @@ from pathlib import Path
 from domain.clock import SANTIAGO, now
 from domain.errors import LetraChicaError
 from domain.outcomes import Outcome
+from letrachica.backfilling import backfill
 from letrachica.demonstration.folder import MERCHANTS, demo_folder
-from letrachica.demonstration.server import serving
+from letrachica.demonstration.server import serve, serving
 from letrachica.demonstration.shops import Street
+from letrachica.demonstration.web_archive import WebArchive
 from letrachica.nightly import pipeline
 from letrachica.nightly.selection import Selection
 from letrachica.progress import QUIET, Progress
+from letrachica.research.queries import Research
 from letrachica.settings import Settings
 
 
@@ -25,7 +28,10 @@ def run_demo(out: Path | None = None, progress: Progress = QUIET, *, force: bool
         with merchants.open("w", newline="", encoding="utf-8") as file:
             rows = [(name, url, street.shops[name].sector) for name, url in homes.items()]
             csv.writer(file).writerows([("name", "url", "sector"), *rows])
+        past = WebArchive(list(street.captures(homes)))
         for night in street.nights:
+            if night is street.nights[-1]:  # whose run then analyses and publishes the past too
+                _fill_the_past(settings, past, street.topic, progress)
             street.begin(night)
             shift = datetime.combine(night.date, time(3), SANTIAGO) - now()
             summary = pipeline.run(settings, Selection(merchants), shift=shift)
@@ -34,3 +40,11 @@ def run_demo(out: Path | None = None, progress: Progress = QUIET, *, force: bool
             if not any(Outcome(outcome).was_read for outcome in summary.crawl.terms):
                 raise LetraChicaError("the demo could read none of its own shops; run `letrachica doctor`")
     return summary.report
+
+
+def _fill_the_past(settings: Settings, past: WebArchive, topic: dict[str, str], progress: Progress) -> None:
+    with serve(past.answer) as address:
+        versions = sum(each.versions for each in backfill(settings, address))
+    with Research(settings) as archive:
+        archive.save_topic(topic["name"], topic["query"])
+    progress.say(f"A web archive gives the years around the six-month guarantee: {versions} past versions")

@@ -1,13 +1,15 @@
 """The fictional shops, and the pages that each serves."""
 
 import tomllib
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
 from html import escape
 from pathlib import Path
 
 from domain.merchants import slugify
 
+TERMS_PATH = "/terminos-y-condiciones"
 CHALLENGE = "<title>Un momento…</title><h1>Verificando que usted es humano</h1><p>Complete el captcha para seguir.</p>"
 SECTIONS = {
     "headings": "<h2>{heading}</h2>{body}",
@@ -46,6 +48,16 @@ class Street:
         self._clauses: dict[str, list[str]] = data["clauses"]
         self.shops = {entry["name"]: Shop(**entry) for entry in data["shops"]}
         self.nights = [Night(**entry) for entry in data["nights"]]
+        self.topic: dict[str, str] = data["topic"]
+        self._past: dict[str, dict[str, str]] = data["past"]
+
+    def captures(self, homes: Mapping[str, str]) -> Iterator[tuple[datetime, str, str]]:
+        """The time, address and page of what a web archive holds. Call it before the first night's edits."""
+        for name, days in self._past.items():
+            for day, guarantee in days.items():
+                terms = [guarantee if key.startswith("guarantee") else key for key in self.shops[name].terms]
+                _, page = self.page(replace(self.shops[name], terms=terms), TERMS_PATH)
+                yield datetime.fromisoformat(f"{day}T15:00Z"), homes[name].rstrip("/") + TERMS_PATH, page
 
     def begin(self, night: Night) -> None:
         for shop in self.shops.values():
@@ -61,7 +73,7 @@ class Street:
             return 503, "<h1>Servicio no disponible</h1>"
         if path == "/":
             return 200, _framed(shop, "Inicio", f"<p>Bienvenido a {escape(shop.name)}, una tienda ficticia.</p>")
-        if path == "/terminos-y-condiciones":
+        if path == TERMS_PATH:
             body = self._sections(shop, shop.terms)
             return 200, CHALLENGE if shop.challenged else _framed(shop, "Términos y condiciones", body)
         if path == "/cambios-y-devoluciones" and shop.returns:

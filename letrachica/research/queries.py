@@ -18,6 +18,7 @@ from letrachica.progress import QUIET, Progress
 from letrachica.research.semantic_search import MeaningIndex, meaning_index
 from letrachica.settings import Settings, load_settings
 from storage.queries import (
+    before_after,
     categories,
     merchants,
     nights,
@@ -67,6 +68,7 @@ class Research:
     movements = _question(categories.movements)
     clause_users = _question(wordings.clause_users)
     trend = _question(trends.trend)
+    before_after = _question(before_after.before_after)
     ranking = _question(rankings.ranking)
     night = _question(nights.night_report)
 

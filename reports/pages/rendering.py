@@ -23,6 +23,7 @@ from reports.pages.links import Links
 from reports.pages.routes import API, ROUTES
 from reports.pages.wording import Wording
 from storage.queries.rankings import FEWEST_TO_RANK
+from storage.queries.unseen import LONG_UNSEEN
 
 _EMAIL = re.compile(r"[^\s@:/?]+@[^\s@:/?]+")
 
@@ -120,6 +121,7 @@ def environment(language: str) -> Environment:
         signs_of_ownership=partial(ownership.describe, language=language),
         law_url=taxonomy.law_url,
         fewest_to_rank=FEWEST_TO_RANK,
+        long_unseen=LONG_UNSEEN,
         routes=ROUTES,
         api_root=API,
         stylesheet=Markup(asset("style.css")),

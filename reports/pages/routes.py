@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from storage.queries import (
+    before_after,
     categories,
     merchants,
     nights,
@@ -51,6 +52,12 @@ ROUTES = {
     "ranking": Route("ranking/", "ranking", "ranking", rankings.ranking),
     "trends": Route("tendencias/", "trends", "trend", trends.trend),
     "trend": Route("tendencias/{category}/", "trends/{category}", "trend", trends.trend),
+    "before_after": Route(
+        "tendencias/{category}/antes-y-despues/",
+        "trends/{category}/before-after",
+        "before_after",
+        before_after.before_after,
+    ),
     "families": Route("plantillas/", "families", "families", rankings.families),
     "family": Route("plantillas/{family}/", "families/{family}", "family", rankings.family_members),
     "health": Route("noches/", "nights", "health", nights.crawl_health),

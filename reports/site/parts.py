@@ -34,6 +34,7 @@ from storage.queries.stamps import stamp, version_stamps
 from storage.queries.terms import version_terms
 from storage.queries.topics import saved_topics
 from storage.queries.versions import snapshot
+from storage.summaries.steps import ANY
 
 NIGHTS_KEPT = 30  # days with a page of their own
 _LISTS = ("home", "method", "api", "companies", "ranking", "sectors", "categories", "changes", "families")
@@ -74,6 +75,7 @@ class Parts:
             ("category", list(categories())),
             ("topic", topics),
             ("trend", [*categories(), *topics]),
+            ("before_after", [ANY, *categories(), *topics]),
             ("night", nights),
         ):
             waiting += [Address(name, (value,)) for value in values]

@@ -13,6 +13,7 @@ from domain.grades import GRADABLE, Fault, Grade, Standing, grade_of, merchant_s
 from domain.kinds import KINDS, TERMS
 from domain.merchants import address_key, web_address
 from domain.outcomes import Outcome
+from domain.versions import Source
 from storage import merges
 from storage.models import DocumentRow, MerchantAddressRow, MerchantRow
 from storage.models.summaries import SummaryRow
@@ -20,6 +21,7 @@ from storage.queries.marked import MarkedClause, awaits_review, gravity
 from storage.queries.review_replies import FollowUp, follow_ups
 from storage.queries.scope import MerchantRef, audience_of, find_shown_merchant, published
 from storage.queries.terms import Terms, terms_of
+from storage.queries.unseen import Unseen, unseen_stretches
 from storage.queries.versions import Nature, Version, as_version, document_versions, find_version
 from storage.summaries.search_terms import words_of
 
@@ -49,6 +51,7 @@ class Document:
     current: Terms | None  # None too once it is withdrawn
     versions: tuple[Version, ...]  # newest first
     key: str = ""  # among the merchant's documents of its kind
+    unseen: tuple[Unseen, ...] = ()  # long gaps between its past copies, oldest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +123,9 @@ def _document(session: Session, row: DocumentRow) -> Document:
     detail = row.last_detail if audience_of(session).sees_private else ""
     current = terms_of(session, history[-1]) if history and history[-1].VersionRow.valid_until is None else None
     watch = Watch(outcome, detail, row.last_checked_at, row.last_read_at)
-    return Document(row.kind, watch, current, tuple(map(as_version, reversed(history))), row.key)
+    crawled = all(each.VersionRow.source == Source.CRAWL for each in history)
+    unseen = () if crawled else unseen_stretches(session, row.id)
+    return Document(row.kind, watch, current, tuple(map(as_version, reversed(history))), row.key, unseen)
 
 
 def _graded(session: Session, texts: Sequence[Terms]) -> tuple[Standing, Grade | None]:

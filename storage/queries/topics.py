@@ -84,7 +84,7 @@ def find_subject(session: Session, reference: str) -> Topic | taxonomy.Category:
 def merchants_with_topic(session: Session, topic: Topic, day: date) -> dict[int, list[str]]:
     """By merchant id: its clauses on the topic at the end of a day, in any of its documents."""
     end, found = end_of_day(day), defaultdict[int, list[str]](list)
-    query = _uses(session, topic).where(UseRow.since < end, UseRow.until.is_(None) | (UseRow.until >= end))
+    query = topic_uses(session, topic).where(UseRow.since < end, UseRow.until.is_(None) | (UseRow.until >= end))
     query = query.join(ClauseTextRow, ClauseTextRow.id == UseRow.text_id).add_columns(ClauseTextRow.text)
     for use in session.connection().execute(query):
         if use.text not in found[use.merchant_id]:
@@ -96,7 +96,7 @@ def merchants_with_topic(session: Session, topic: Topic, day: date) -> dict[int,
 def topic_spans(session: Session, topic: Topic) -> dict[int, list[Span]]:
     """By merchant id, oldest first. A clause that is reworded or moved, and stays on the topic, ends no span."""
     spans: dict[int, list[Span]] = defaultdict(list)
-    for use in session.connection().execute(_uses(session, topic)):
+    for use in session.connection().execute(topic_uses(session, topic)):
         own = spans[use.merchant_id]
         if not own or (own[-1].until and own[-1].until < use.since):
             own.append(Span(use.since, use.until, use.added_in, use.removed_in, use.text_id, use.text_id))
@@ -105,7 +105,8 @@ def topic_spans(session: Session, topic: Topic) -> dict[int, list[Span]]:
     return dict(spans)
 
 
-def _uses(session: Session, topic: Topic) -> AnySelect:
+def topic_uses(session: Session, topic: Topic) -> AnySelect:
+    """Rows of `UseRow`, oldest first."""
     matches = fulltext.matching(session, parse_search(topic.query)).subquery()
     held = (UseRow.text_id == fulltext.text_of(matches.c.rowid)) & (UseRow.passage == matches.c.rowid)
     query = select(UseRow.__table__).select_from(matches).join(UseRow, held)

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from domain import taxonomy
 from domain.clock import local_date
+from domain.law_dates import LAW_DATES, LawDate
 from domain.outcomes import READ
 from domain.sectors import sector_key
 from domain.topics import Topic
@@ -66,6 +67,7 @@ class Trend:
     sectors: tuple[Series, ...]  # the ranked ones first, by their latest share
     coverage: tuple[Coverage, ...]
     topic: Topic | None = None
+    law_dates: tuple[LawDate, ...] = ()  # those within its months
 
 
 def trend(session: Session, category: str = ANY, sector: str | None = None) -> Trend:
@@ -112,7 +114,8 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
     series.sort(key=lambda each: (not each.ranked, -(each.points[-1].share or 0) if each.ranked else 0, each.sector))
     analyzer = session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer()))
     named = None if isinstance(entry, Topic) else entry
-    return Trend(named, analyzer, overall, tuple(series), coverage, topic)
+    law_dates = tuple(law for law in LAW_DATES if f"{law.day:%Y-%m}" in months)
+    return Trend(named, analyzer, overall, tuple(series), coverage, topic, law_dates)
 
 
 def _names_nobody(series: Series, sector: Sector | None) -> bool:

@@ -31,12 +31,12 @@ def command(line, *more):
     return result.stdout
 
 
-def test_the_seven_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
+def test_the_eight_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
     cli("demo", "--out", tmp_path / "demo")
     monkeypatch.setenv("LETRACHICA_DB", str(tmp_path / "demo" / "archive.db"))
     start, *questions, reviewing = TUTORIAL.read_text("utf-8").split("\n## ")
     names = run_python(start, {})
-    assert len(questions) == 7
+    assert len(questions) == 8
 
     with names["archive"], TestClient(create_app(load_settings()), base_url="http://localhost") as client:
         for question in questions:
@@ -53,6 +53,10 @@ def test_the_seven_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
         assert re.search(r"2026-05 +3/5 +60%", command("letrachica trend garantía --sector electronics"))
         assert "liability-limit (not reviewed)" in command("letrachica night")
         assert "arts. 20 y 21. The clause" in command("letrachica review list --company electro-pudu")
+
+        assert "entre el 14 feb 2022 y el 6 jun 2022" in client.get("/empresas/foto-chincol-azul/").text
+        assert "pudo haber cambiado y vuelto" in client.get("/empresas/foto-chincol-azul/fecha/?day=2022-01-01").text
+        assert 'class="law"' in client.get("/tendencias/legal-guarantee/").text
 
         listing, confirming = re.findall("^letrachica .*", reviewing, re.MULTILINE)
         command(confirming.replace("FINDING", command(listing).split()[0]))

@@ -21,8 +21,10 @@ class Wayback(Shop):
         self.held.captures += [(at(day), url, page) for day, page in pages.items()]
 
     def get(self, path, _):
+        if answer := self.meddle(path):
+            return answer
         status, headers, body = self.held.answer(path)
-        return self.meddle(path) or Answer(body, status, headers)
+        return Answer(body, status, headers)
 
     @property
     def replays(self):

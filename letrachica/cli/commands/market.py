@@ -1,4 +1,4 @@
-"""Questions about the market: `movements`, `trend`, `topic`, `ranking` and `night`."""
+"""Questions about the market: `movements`, `trend`, `before-after`, `topic`, `ranking` and `night`."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -79,6 +79,42 @@ def trend(
         print_table(name + ("" if series.ranked else " (too few companies to rank)"), map(_month, series.points))
     missed, nights = (sum(getattr(month, name) for month in answer.coverage) for name in ("not_covered", "nights"))
     say(f"Nights not covered: {missed} of {nights}")
+    for law in answer.law_dates:
+        say(f"The law changed on {law.day}. {law.name_en}")
+
+
+@app.command(rich_help_panel=RESEARCH)
+def before_after(
+    category: Annotated[str, typer.Argument(help="A category, such as legal-guarantee; a topic; or `any`.")] = "any",
+    day: Annotated[str, typer.Option(metavar="DATE", help="The default began the six-month guarantee.")] = "2022-03-24",
+    within: Annotated[int, typer.Option(metavar="DAYS", help="How old the copy before the day may be.")] = 365,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Leave out readings after this day.")] = None,
+    sector: Sector = None,
+    page: Page = 1,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """The same companies before and after a day: who dropped a category or a topic, and who still has it."""
+    from letrachica.tables import parse_day
+
+    with research(db) as archive:
+        answer = archive.before_after(category, parse_day(day, "--day"), sector, within, day_of(until, "--until"), page)
+    if as_json:
+        print_answer(answer)
+        return
+    say(f"Companies seen before and after {answer.day}: {answer.companies}")
+    if counts := answer.counts:
+        say(f"Had it before: {counts.before}. Have it after: {counts.after}.")
+        say(", ".join(f"{course}: {number}" for course, number in counts.courses.items()))
+    entries = (
+        (
+            f"{each.company.name}: {each.course}, seen on {each.seen_before} and in {each.seen_after}"
+            + ("" if answer.topic else f"; potentially abusive ({_state(each.confirmed)})"),
+            each.quote,
+        )
+        for each in answer.named.items
+    )
+    print_entries("\nWho has it, and who had it", entries, answer.named)
 
 
 @app.command(rich_help_panel=RESEARCH)
