@@ -54,7 +54,7 @@ class Past:
         days = {(note.at.date(), note.digest) for note in notes}
         for row in daily(rows):  # the index alone shows that these had a text that we hold
             if row.digest in texts and row.at not in taken and (row.at.date(), row.digest) not in days:
-                note = await self._in_store(self._store.record, self._document, row, texts[row.digest], self._done)
+                note = await self._record(row, texts[row.digest])
                 await self._in_store(self._store.note, self._document, False, note)
 
     async def _captures_in_use(self) -> list[Row]:
@@ -109,10 +109,8 @@ class Past:
     async def _read(self, row: Row, twin: Note | None, months: int, of_home: bool) -> Note:
         if twin and (of_home or twin.refusal):
             return replace(twin, at=row.at, url=row.url)
-        note: Note
         if twin:
-            note = await self._in_store(self._store.record, self._document, row, twin, self._done)
-            return note
+            return await self._record(row, twin)
         try:
             self._done.fetched += 1
             copy = await self._wayback.replay(row)
@@ -123,7 +121,10 @@ class Past:
             row = replace(row, digest="")  # these bytes are another capture's
         if of_home:
             return await self._survey(row, copy)
-        note = await self._in_store(self._store.record, self._document, row, copy, self._done)
+        return await self._record(row, copy)
+
+    async def _record(self, row: Row, copy: Replayed | Note) -> Note:
+        note: Note = await self._in_store(self._store.record, self._document, row, copy, self._done)
         return note
 
     def _check(self, copy: Replayed, row: Row, months: int) -> None:

@@ -25,6 +25,11 @@ def run_python(section, names):
     return test.globs
 
 
+def for_pages(answer):
+    """No page has the text of an error."""
+    return json.loads(json.dumps(as_plain(answer)), object_hook=lambda o: o | {"detail": ""} if "outcome" in o else o)
+
+
 def command(line, *more):
     result = CliRunner().invoke(app, [*shlex.split(line)[1:], *more], catch_exceptions=False)
     assert result.exit_code == 0, result.output
@@ -45,7 +50,7 @@ def test_the_eight_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
             line, page = re.search("```sh\n(.*)", filled)[1], client.get(re.search("`(/.*)`", filled)[1])
             (link,) = html.fromstring(page.text).xpath("//a[contains(., 'JSON')]/@href")
 
-            assert client.get(urljoin(str(page.url), link)).json() == as_plain(names["answer"]), question
+            assert client.get(urljoin(str(page.url), link)).json() == for_pages(names["answer"]), question
             assert json.loads(command(line, "--json")) == as_plain(names["answer"]), question
             assert len(command(line).splitlines()) > 3
 

@@ -27,8 +27,14 @@ def test_only_merchants_read_on_both_sides_are_compared(archive):
     story.night("2022-05-10", moved=SHORT, worse=SHORT)
     last = story.night(
         "2023-01-10",
-        kept=SHORT, moved=FAIR, fair=EDITED, quiet=FAIR, cut=FAIR,
-        stale=SHORT, new=SHORT, gone=Outcome.BLOCKED,
+        kept=SHORT,
+        moved=FAIR,
+        fair=EDITED,
+        quiet=FAIR,
+        cut=FAIR,
+        stale=SHORT,
+        new=SHORT,
+        gone=Outcome.BLOCKED,
     )
     story.change_version(last["cut"], gaps=["cut-off"])
     with archive.write() as session:
