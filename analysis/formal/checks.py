@@ -10,9 +10,9 @@ from typing import Any
 from analysis.formal import notices
 from analysis.formal.seller import identify_seller
 from analysis.statute.blanks import find_blank
-from analysis.statute.dates import E_COMMERCE_DECREE, PRO_CONSUMER_ACT, SIX_MONTH_GUARANTEE
 from domain.documents import Clause, Presentation
 from domain.findings import CheckResult, FormalCheck
+from domain.law_dates import E_COMMERCE_DECREE, PRO_CONSUMER_ACT, SIX_MONTH_GUARANTEE
 
 # CSS fixes 96 px to the inch.
 MM_PER_PX = 25.4 / 96

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from analysis.statute.dates import CHOICE_OF_COURT, PRO_CONSUMER_ACT
 from analysis.statute.phrases import Phrase, spaced
 from domain.findings import Finding
+from domain.law_dates import CHOICE_OF_COURT, PRO_CONSUMER_ACT
 
 ARBITRATION = Phrase("arbitra[jlt]*|arbitros?|mediacion|mediation")
 

@@ -6,9 +6,9 @@ import inspect
 from analysis.formal.checks import check_wording
 from analysis.rationales import reasons
 from analysis.statute import context, deadlines, lawful, parties, passage, quantities, scope, trades
-from analysis.statute.dates import REFORMS
 from analysis.statute.phrases import Phrase, vocabulary
 from analysis.statute.rules import RULES
+from domain.law_dates import REFORMS
 from domain.taxonomy import categories
 
 # Raise it when the same data would give other findings or formal checks; a test of expected findings says when.

@@ -1,10 +1,10 @@
 """Articles 3 and 16 h: arbitration or mediation only by agreement, once the dispute has arisen."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.trades import Trade
+from domain.law_dates import PRO_CONSUMER_ACT
 
 _ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
 IMPOSED = Phrase(

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from analysis.statute.context import Assurance
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW
+from domain.law_dates import PRO_CONSUMER_ACT
 
 _RETURN = "(?:devoluci*|devolver*|<refund>)"
 _DISLIKE = (

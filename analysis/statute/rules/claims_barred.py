@@ -1,6 +1,5 @@
 """Article 16 h: the contract may not narrow the means of claiming."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
@@ -8,6 +7,7 @@ from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 from analysis.statute.rules.guarantee_period import DAYS_FOR_A_SERVICE, DAYS_NEARLY_ENOUGH
 from analysis.statute.scope import consumers_fault
+from domain.law_dates import PRO_CONSUMER_ACT
 
 MUST_REPORT = Phrase(
     "(?:reclam*|quejas?) ~10 <must>|(?:plazo|tiempo) ~5 reclam*",

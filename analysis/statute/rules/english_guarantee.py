@@ -1,11 +1,11 @@
 """Articles 20 and 21, in English terms: six months, on every new product, and the consumer chooses the remedy."""
 
-from analysis.statute.dates import SIX_MONTH_GUARANTEE
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.rules.guarantee_period import SIX_MONTHS, THREE_MONTHS
+from domain.law_dates import SIX_MONTH_GUARANTEE
 
 _COVER = "(?<!back )(?<!satisfaction )(?<!price )(?:warranty|guarantee)"
 _FAULT = "(?:fault|faults|faulty|defects?|defective|damaged|broken)"

@@ -1,11 +1,11 @@
 """Article 3 bis, in English terms: ten days to withdraw from a purchase of goods, with nothing deducted."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.rules.withdrawal_terms import DAYS_TO_WITHDRAW
+from domain.law_dates import PRO_CONSUMER_ACT
 
 _RIGHT = (
     "(?:right (?:of|to) (?:withdraw*|retract*|cancel*|return)|withdrawal right|cooling off|retracto|change (?:of|your) "

@@ -1,11 +1,11 @@
 """Articles 16 e, 16 g, 25 and 42: the provider keeps the money, or the goods, for nothing in return."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 from analysis.statute.trades import Trade
+from domain.law_dates import PRO_CONSUMER_ACT
 
 # Article 42: goods left for repair count as abandoned after a year.
 DAYS_TO_ABANDON = 360

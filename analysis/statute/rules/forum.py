@@ -2,10 +2,10 @@
 
 import re
 
-from analysis.statute.dates import CHOICE_OF_COURT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from domain.law_dates import CHOICE_OF_COURT
 
 _CITY = (
     "santiago|valparaiso|vina del mar|concepcion|antofagasta|temuco|la serena|coquimbo|rancagua|talca|chillan|iquique"

@@ -1,7 +1,6 @@
 """Articles 20, 21 and 41: six months to claim for goods (three, before Ley 21.398), 30 working days for a service."""
 
 from analysis.statute.context import Assurance
-from analysis.statute.dates import SIX_MONTH_GUARANTEE
 from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
@@ -9,6 +8,7 @@ from analysis.statute.quantities import DAYS_PER_WORKING_DAY, Period, periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 from analysis.statute.scope import consumers_fault
 from analysis.statute.trades import WORDS, Trade
+from domain.law_dates import SIX_MONTH_GUARANTEE
 
 # In days, with the words for it.
 SIX_MONTHS = 180, ("6 meses", "6 months")

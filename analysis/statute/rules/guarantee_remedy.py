@@ -1,12 +1,12 @@
 """Article 20: the consumer, not the seller, chooses between repair, replacement and a refund."""
 
 from analysis.statute.context import Assurance
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.scope import consumers_fault
+from domain.law_dates import PRO_CONSUMER_ACT
 
 FAULTY = Phrase("<fault>|<guarantee>|servicio tecnico")
 FAULT = Phrase("<fault>")

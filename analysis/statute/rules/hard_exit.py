@@ -1,11 +1,11 @@
 """Article 17 A: leaving is no harder than joining, and never depends on paying debts or returning goods."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
 from analysis.statute.trades import Trade
+from domain.law_dates import PRO_CONSUMER_ACT
 
 _CONTRACT = (
     "(?:contrato|plan|suscripcion|membresia|servicios?|cuenta|tarjeta|credito|seguro|poliza|inscripcion|afiliacion)"

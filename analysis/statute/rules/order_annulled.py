@@ -1,10 +1,10 @@
 """Articles 12 and 18, and Decreto 6, article 12: the advertised price and a concluded sale bind."""
 
-from analysis.statute.dates import E_COMMERCE_DECREE
 from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
+from domain.law_dates import E_COMMERCE_DECREE
 
 ANNULS = Phrase(
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",

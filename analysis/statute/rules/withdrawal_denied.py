@@ -1,10 +1,10 @@
 """Article 3 bis: the retracto can be excluded for services and a few kinds of goods, never for all goods."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.trades import Trade
+from domain.law_dates import PRO_CONSUMER_ACT
 
 DENIED = Phrase(
     "(?<!si )(?<!que )(?:no|ni|ningun caso|tampoco) (?:se |le |les |te )?(?:aplic|proced|oper|rig|regi|exist|hay"

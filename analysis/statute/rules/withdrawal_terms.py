@@ -1,12 +1,12 @@
 """Article 3 bis: ten days from receipt, and the money back within 45, with nothing deducted."""
 
-from analysis.statute.dates import PRO_CONSUMER_ACT
 from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import Period, periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 from analysis.statute.trades import Trade
+from domain.law_dates import PRO_CONSUMER_ACT
 
 DAYS_TO_WITHDRAW = 10
 DAYS_TO_REFUND = 45

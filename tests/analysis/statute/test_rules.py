@@ -9,10 +9,10 @@ import pytest
 from analysis.rationales import reasons
 from analysis.statute import rules
 from analysis.statute.context import contexts
-from analysis.statute.dates import law_in_force
 from analysis.statute.reading import read_clause
 from analysis.statute.rule import SUGGESTIVE
 from domain.documents import Clause
+from domain.law_dates import law_in_force
 from domain.taxonomy import categories
 
 TODAY = date(2025, 6, 1)
