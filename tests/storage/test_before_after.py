@@ -76,3 +76,16 @@ def test_gaps_between_copies_are_told_and_quiet_nights_are_none(archive):
 
 def test_every_reform_is_marked():
     assert {law.day for law in LAW_DATES} == set(REFORMS)
+
+
+@ON_SQLITE
+def test_the_public_gets_counts_that_tell_on_nobody(archive):
+    story, shops = Story(archive), [f"shop{number}" for number in range(10)]
+    story.night("2022-01-10", **dict.fromkeys(shops, FAIR))
+    story.night("2023-01-10", **dict.fromkeys(shops, EDITED) | dict.fromkeys(shops[:3], SHORT))
+
+    usual = story.ask(before_after, CATEGORY, audience=Audience.PUBLIC)
+
+    assert (usual.counts.after, courses(usual)) == (3, {})
+    for narrowed in ({"day": date(2022, 3, 25)}, {"sector": "electronics"}, {"within": 100}):
+        assert story.ask(before_after, CATEGORY, audience=Audience.PUBLIC, **narrowed).counts is None

@@ -3,15 +3,17 @@
 import json
 from dataclasses import replace
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
-from crawler.backfill.store import Plan
+from crawler.backfill.store import Backfilled, Plan
 from crawler.options import CrawlOptions
 from crawler.run import run_spider
 from crawler.spiders.backfill import BackfillSpider
 from crawler.wayback.index import FIRST_CAPTURE
 from crawler.wayback.limits import ArchiveUnavailable, Pace
+from letrachica import backfilling
 from letrachica.backfilling.store import ArchiveBackfillStore
 from letrachica.reviewing.corrections import held
 from storage.news import latest_news
@@ -175,3 +177,14 @@ def test_the_command_resumes_and_refuses_an_archive_outside_its_network(watch, w
 
     assert (first["resumed"], second["resumed"], second["excluded"]) == (True, False, ["https://otra.example/"])
     assert len(wayback.seen) == 1
+
+
+def test_the_time_left_is_told_from_the_pace_so_far(monkeypatch):
+    said, clock = [], iter([0, 10, 600])
+    monkeypatch.setattr(backfilling, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    tally = backfilling._Tally(range(62), SimpleNamespace(say=said.append, advance=lambda *_: None))
+
+    for slug in ("pudu", "huemul"):
+        tally.add(Backfilled(slug, slug))
+
+    assert said == ["About 5 hours left."]
