@@ -16,7 +16,7 @@ from storage.assessments import active_analyzer
 from storage.bulk import batches
 from storage.models import AssessmentRow, CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.queries.cache import remembered
-from storage.queries.scope import COMPANY, MerchantRef, watched
+from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, watched
 from storage.shapes import AnyRow
 from storage.sightings import dated_copies
 from storage.summaries.histories import CHRONOLOGICAL
@@ -57,7 +57,7 @@ def seen_on_both_sides(session: Session, window: Window) -> dict[MerchantRef, li
     assessed = (AssessmentRow.version_id == VersionRow.id) & (AssessmentRow.analyzer_id == active_analyzer())
     query = (
         select(VersionRow.id, VersionRow.public_id, VersionRow.document_id, VersionRow.fetched_at, VersionRow.gaps)
-        .add_columns(VersionRow.withdrawn_at, AssessmentRow.status, DocumentRow.kind, COMPANY)
+        .add_columns(VersionRow.withdrawn_at, AssessmentRow.status, DocumentRow.kind, MERCHANT_COLUMNS)
         .join_from(VersionRow, DocumentRow, DocumentRow.id == VersionRow.document_id)
         .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
         .outerjoin(AssessmentRow, assessed)
