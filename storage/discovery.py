@@ -111,7 +111,7 @@ def described(session: Session, ids: Collection[int]) -> dict[int, dict[str, Any
         func.coalesce(MerchantRow.sector, site.sector).label("sector"),
         *(site.reason, site.verdict, site.platform, MerchantRow.slug, site.source, site.band, site.decided_at),
     )
-    found = {}
+    found: dict[Any, dict[str, Any]] = {}
     for row in session.execute(query.outerjoin_from(site, MerchantRow).where(site.id.in_(ids))).mappings():
         values = dict(row) | {"reason": row["reason"] or "not visited yet"}
         found[values.pop("id")] = values

@@ -130,7 +130,7 @@ def _tree(page: Page) -> etree._Element:
 
 
 def _strings(tree: etree._Element, path: str) -> Iterator[str]:
-    found: Any = tree.xpath(path, smart_strings=False)
+    found: list[str] = tree.xpath(path, smart_strings=False)
     return iter(found)
 
 

@@ -30,7 +30,9 @@ Run = tuple[str, Face]  # words with single spaces; a newline ends the line
 Line = list[tuple[str, Face, float]]  # with each stretch's width
 
 
-class Paragraph(Flowable):
+class Paragraph(Flowable):  # type: ignore[misc]  # reportlab has no types
+    width: float
+
     def __init__(self, runs: Iterable[Run], style: ParagraphStyle) -> None:
         super().__init__()
         self.runs, self.style = list(runs), style

@@ -121,7 +121,7 @@ def _paragraph(element: html.HtmlElement) -> Paragraph:
 
 
 def _runs(element: html.HtmlElement, face: Face) -> Iterator[Run]:
-    yield element.text, face
+    yield element.text or "", face
     for child in element:
         classes = child.get("class", "").split()
         if "tag" in classes:
@@ -130,7 +130,7 @@ def _runs(element: html.HtmlElement, face: Face) -> Iterator[Run]:
             yield " ", face
         elif "screen" not in classes:
             yield from _runs(child, _face_of(child, face))
-        yield child.tail, face
+        yield child.tail or "", face
 
 
 def _face_of(element: html.HtmlElement, face: Face) -> Face:
@@ -144,7 +144,7 @@ def _face_of(element: html.HtmlElement, face: Face) -> Face:
         case "small":
             return face._replace(size=_STYLES["meta"].fontSize, colour=SOFT)
         case "a" if element.get("href", "").startswith(("https://", "http://", "mailto:")):
-            return face._replace(colour=LINK, link=element.get("href"))
+            return face._replace(colour=LINK, link=element.get("href", ""))
     return face
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
@@ -121,7 +122,7 @@ def _load_marks(session: Session, ids: Select[int], versions: Mapping[int, Loade
     marks = select(*found.c["version_id", "position", "category", "counted", "decision", "source"], evidence)
     marks = marks.select_from(found).outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
     for row in session.connection().execute(marks):
-        version_id, position, category, counted, decision, source, quote = row
+        version_id, position, category, counted, decision, source, quote = tuple[Any, ...](row)
         if (version := versions.get(version_id)) and version.status is not Standing.HISTORY_ONLY:
             stands = decision in (None, Decision.CONFIRM)
             version.marks.append(Mark(position, category, quote, counted, stands, bool(decision), source == "review"))
