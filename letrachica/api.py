@@ -1,8 +1,8 @@
 """The public Python API, reached as `letrachica.NAME`.
 
-Every function with `**settings` takes any setting as a keyword, such as `db=`, `home=` or `network=`. The others come
-from the environment and the settings file, as on the command line. `load_settings` gives them as a `Settings`. Only
-`schedule`, `serve` and `worker`, which run until they are stopped, are commands alone.
+Every function with `**settings` takes any setting as a keyword, such as `db=`, `home=` or `network=`, and so do
+`Research` and `Reviewing`. The others come from the environment and the settings file, as on the command line.
+`load_settings` gives them as a `Settings`. Only `schedule`, `serve` and `worker` have no function.
 """
 
 import os
@@ -179,7 +179,7 @@ def report(out: File | None = None, *, force: bool = False, **settings: Any) -> 
 
 def company_report(company: str, out: File, *, language: str = "es", force: bool = False, **settings: Any) -> Path:
     """Write one company's report, as HTML or PDF by the file's name."""
-    return site.company_report(company, _path(out), language, load_settings(**settings), force=force)
+    return site.merchant_report(company, _path(out), language, load_settings(**settings), force=force)
 
 
 def dossier(

@@ -6,11 +6,11 @@ from pathlib import Path
 from domain.clock import now
 from domain.errors import BadInput
 from letrachica.archives import open_archive
-from letrachica.operations.own_files import writing
 from letrachica.publishing.site import publisher
 from letrachica.settings import Settings
 from reports.dossier.packing import pack
 from reports.pages.links import LANGUAGES
+from storage.own_files import writing
 from storage.queries.review_cases import Case, case_against
 from storage.queries.scope import include_withheld
 from storage.summaries.refresh import refresh

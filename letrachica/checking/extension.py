@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from domain.errors import BadInput
 from domain.merchants import web_address
-from letrachica.operations import own_files
 from letrachica.settings import Settings
+from storage import own_files
 
 _IN_WHEEL = Path(__file__).with_name("extension_files")
 _IN_CHECKOUT = Path(__file__).parents[2] / "extension"
@@ -42,7 +42,7 @@ def _own_address(settings: Settings) -> str:
 
 
 def _server_address(typed: str) -> str:
-    """It goes inside a script and a policy, so it may hold only what an address needs."""
+    """Validate the server's address, which goes inside a script and a content security policy."""
     if not re.fullmatch(r"https?://[\w.-]+(:[1-9]\d*)?(/[\w./~%-]*)?", typed, re.ASCII):
         raise BadInput(f"{typed!r} is not a server's address; give --server as in {_SHIPPED_SERVER}")
     return web_address(typed).rstrip("/")

@@ -13,7 +13,6 @@ from sqlalchemy.orm import Session
 from domain.clock import local_date, now
 from domain.errors import BadInput
 from letrachica.archives import open_archive
-from letrachica.operations import own_files
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 from letrachica.tables import parse_day
@@ -22,6 +21,7 @@ from reports.exports.dataset import dataset_name, write_dataset
 from reports.exports.declarations import declarations
 from reports.exports.dictionary import Table, tables
 from reports.exports.formats import WRITERS, write_table
+from storage import own_files
 from storage.archive import Archive
 from storage.exports.scope import Scope
 from storage.queries.scope import find_shown_merchant, include_withheld, plausible

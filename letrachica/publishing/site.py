@@ -8,7 +8,6 @@ from analysis.diff import compare
 from domain.audience import Audience, audience_of_pages
 from domain.errors import BadInput, LetraChicaError
 from letrachica.archives import open_archive
-from letrachica.operations.own_files import writing
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing.site_workers import render_on_every_core
 from letrachica.settings import Settings, load_settings
@@ -22,12 +21,13 @@ from reports.site.origin import OtherArchive, as_last_written
 from reports.site.parts import Parts
 from storage.archive import Archive
 from storage.merchants import find_merchant
+from storage.own_files import writing
 from storage.queries.merchants import merchant_profile
 from storage.queries.scope import address, include_withheld, withheld_slugs
 from storage.queries.sites import site_folders
 from storage.summaries.refresh import refresh
 
-__all__ = ["company_report", "publisher", "refresh", "report", "save_report", "update_sites", "withheld", "withhold"]
+__all__ = ["merchant_report", "publisher", "refresh", "report", "save_report", "update_sites", "withheld", "withhold"]
 
 
 def publisher(settings: Settings) -> Publisher:
@@ -85,7 +85,7 @@ def _build(
     return build_site(archive, folder, parts, advance, force=force, spread=spread).index
 
 
-def company_report(
+def merchant_report(
     reference: str, out: Path | str, language: str = "es", settings: Settings | None = None, *, force: bool = False
 ) -> Path:
     """Write a merchant's report as one file, HTML or PDF by its name. The operator may report on a withheld one."""
@@ -98,7 +98,7 @@ def company_report(
             include_withheld(session)
             address(session, Audience.WORKING_COPY)
             profile = merchant_profile(session, reference)
-    return save_report(single.company_report(profile, publisher(settings), language), out, settings, force=force)
+    return save_report(single.merchant_report(profile, publisher(settings), language), out, settings, force=force)
 
 
 def save_report(html: str, out: Path, settings: Settings | None = None, *, force: bool = False) -> Path:

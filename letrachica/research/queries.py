@@ -16,7 +16,7 @@ from domain.topics import Topic
 from letrachica.archives import open_archive
 from letrachica.progress import QUIET, Progress
 from letrachica.research.semantic_search import MeaningIndex, meaning_index
-from letrachica.settings import Settings, load_settings
+from letrachica.settings import Settings, with_flags
 from storage.queries import (
     before_after,
     categories,
@@ -56,10 +56,14 @@ class Research:
     """An archive, open for questions. A long answer comes a page at a time: ask for the next while `.more` is true."""
 
     def __init__(
-        self, settings: Settings | None = None, *, db: str | Path | None = None, progress: Progress = QUIET
+        self,
+        settings: Settings | None = None,
+        *,
+        db: str | Path | None = None,
+        progress: Progress = QUIET,
+        **flags: Any,
     ) -> None:
-        settings = settings or load_settings()
-        self._settings = settings.model_copy(update={"db": str(db)}) if db else settings
+        self._settings = with_flags(settings, db=db, **flags)
         self._archive, self._progress = open_archive(self._settings), progress
         self._meaning: MeaningIndex | None = None
 

@@ -13,7 +13,6 @@ from domain.errors import BadInput, NotInArchive
 from domain.merchants import Merchant
 from letrachica.archives import open_archive
 from letrachica.merchants.lists import read_merchant_list
-from letrachica.operations.own_files import require_replaceable
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing.exporting import whole_file
 from letrachica.settings import Settings
@@ -23,6 +22,7 @@ from reports.studies.shares import shares
 from reports.studies.workbook import frame_lines, write_study
 from storage.archive import Archive
 from storage.merchants import merchant_at
+from storage.own_files import require_replaceable
 from storage.studies import frozen
 from storage.studies.drawing import WITHIN_DAYS, Design, draw_study
 from storage.studies.records import Study

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sqlalchemy.orm import Session
 
@@ -13,14 +13,14 @@ from domain.clock import local_date, now
 from domain.errors import BadInput, NotInArchive
 from domain.findings import Tier
 from letrachica.archives import open_archive
-from letrachica.operations.own_files import writing
 from letrachica.publishing.exporting import require_unused
 from letrachica.reviewing.codes import read_codes
-from letrachica.settings import Settings, load_settings
+from letrachica.settings import Settings, with_flags
 from letrachica.tables import parse_day
 from reports.review import sheet
 from reports.review.measures import Agreement, Precision, agreements, precisions
 from storage import reviewers
+from storage.own_files import writing
 from storage.queries import review_replies, reviewing
 from storage.queries.categories import CurrentFinding
 from storage.queries.review_queue import Queue, review_queue
@@ -52,9 +52,10 @@ class CodingReport:
 class Reviewing:
     """An archive, open for review. `reviewer` is the name that signs each decision, and is published."""
 
-    def __init__(self, settings: Settings | None = None, *, db: File | None = None, reviewer: str = "") -> None:
-        settings = settings or load_settings()
-        self._settings = settings.model_copy(update={"db": str(db)}) if db else settings
+    def __init__(
+        self, settings: Settings | None = None, *, db: File | None = None, reviewer: str = "", **flags: Any
+    ) -> None:
+        self._settings = with_flags(settings, db=db, **flags)
         self._archive, self._reviewer = open_archive(self._settings), reviewer
 
     def queue(

@@ -82,6 +82,14 @@ def load_settings(**flags: Any) -> Settings:
         raise BadInput(f"setting {'.'.join(map(str, problem['loc']))}: {cause}") from None
 
 
+def with_flags(settings: Settings | None, **flags: Any) -> Settings:
+    """Return these settings, or else those in force, with the flags that are not None on top."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    if settings and not given:
+        return settings
+    return load_settings(**(settings.model_dump(exclude_unset=True) if settings else {}) | given)
+
+
 def _read_file(home: Path) -> dict[str, Any]:
     named = os.environ.get(CONFIG_VARIABLE)
     path = Path(named).expanduser() if named else home / CONFIG_FILE

@@ -40,7 +40,7 @@ def loose_text(analysed: Analysed, name: str = "") -> LooseText:
     return LooseText(extraction.title or name, text, standing, analysed.grade, analysed.caveat, extraction.language)
 
 
-def company_report(profile: Profile, publisher: Publisher, language: str = "es", *, exact: bool = True) -> str:
+def merchant_report(profile: Profile, publisher: Publisher, language: str = "es", *, exact: bool = True) -> str:
     """Without `exact` it gives only the month of the last reading, for a copy that quiet nights do not rewrite."""
     return render("company_report", _links(publisher, language), publisher, data=profile, exact=exact)
 

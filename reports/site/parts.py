@@ -18,7 +18,7 @@ from domain.outcomes import Outcome
 from domain.taxonomy import categories
 from reports.alerts.feeds import atom_feed
 from reports.documents.pdf import as_pdf
-from reports.documents.single import company_report
+from reports.documents.single import merchant_report
 from reports.pages.links import Address, fields_of, fill, prefix
 from reports.pages.rendering import Publisher, asset, render
 from reports.pages.routes import ASSETS, FILES, REPORTS, ROUTES
@@ -106,7 +106,7 @@ class Parts:
         slug = (profile.company.slug,)
         yield from self._page(Address("company", slug), profile)
         if any(document.versions for document in profile.documents):  # in Spanish alone, as a complaint is
-            report = company_report(profile, self.publisher, exact=False)
+            report = merchant_report(profile, self.publisher, exact=False)
             yield fill(REPORTS["report_html"], slug), report.encode()
             if self.pdfs:
                 yield fill(REPORTS["report_pdf"], slug), as_pdf(report)

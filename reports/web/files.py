@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from domain import taxonomy
 from reports.alerts.feeds import atom_feed
 from reports.documents.pdf import as_pdf
-from reports.documents.single import company_report
+from reports.documents.single import merchant_report
 from reports.pages.links import LANGUAGES, prefix
 from reports.pages.rendering import asset
 from reports.pages.routes import FILES, REPORTS
@@ -72,4 +72,4 @@ def _report_pdf(request: Request, company: str) -> Response:
 def _report(request: Request, company: str) -> tuple[str, str]:
     with read_for(request) as session:
         profile = merchant_profile(session, company)
-    return profile.company.slug, company_report(profile, publisher_for(request), links_of(request).language)
+    return profile.company.slug, merchant_report(profile, publisher_for(request), links_of(request).language)

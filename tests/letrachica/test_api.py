@@ -57,6 +57,12 @@ def test_paths_and_days_are_taken_as_a_notebook_writes_them(tmp_path, monkeypatc
         letrachica.import_file("~/terms.html", "Pudú", "someday", db=db)
 
 
+@pytest.mark.parametrize("opened", ["Research", "Reviewing"])
+def test_an_open_archive_takes_any_setting(tmp_path, opened):
+    getattr(letrachica, opened)(home=tmp_path / "other").close()
+    assert (tmp_path / "other" / "archive.db").exists()
+
+
 def test_a_misspelt_setting_is_an_error():
     with pytest.raises(letrachica.BadInput, match="did you mean 'network'"):
         letrachica.assess(netwrok="loopback")
@@ -147,6 +153,7 @@ FUNCTIONS = {
     "terms": "R.terms_on",
     "history": "R.clause_history R.clause_with",
     "who-uses": "R.clause_users",
+    "before-after": "R.before_after",
     "search": "R.search R.terms_on R.ranking R.findings export",  # its filters are keywords that these have too
     "topic": "R.topic R.save_topic",
     "report": "report company_report",

@@ -56,7 +56,7 @@ def analyze(
     from letrachica.cli.analyze_summary import Summary
     from letrachica.cli.files import each_source
     from letrachica.models.analyzers import load_analyzer
-    from letrachica.operations.own_files import require_replaceable
+    from storage.own_files import require_replaceable
 
     sources, spoken = sources or [], "en" if english else "es"
     _check_usage(sources, clauses, out, language)

@@ -40,7 +40,7 @@ def report(
     settings = settings_for(db=db)
     if company:
         print(
-            site.company_report(
+            site.merchant_report(
                 company, out or f"{slugify(company)}.pdf", language or Language.ES, settings, force=force
             )
         )

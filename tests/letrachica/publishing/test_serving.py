@@ -10,7 +10,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from domain.errors import BadInput
-from letrachica.publishing.site import company_report
+from letrachica.publishing.site import merchant_report
 from letrachica.research.queries import Research
 from letrachica.settings import load_settings
 from tests.support.models import ENCODER, cached_model, need_semantic
@@ -85,13 +85,13 @@ def test_the_operator_can_review_and_report_on_a_withheld_merchant(archive, data
         with pytest.raises(BadInput, match="day"):
             research.terms_on("huemul", "ayer")
     settings = load_settings(db=database)
-    assert "Dismissed by a person" in company_report("pudu", tmp_path / "a.HTML", "en", settings).read_text()
-    assert company_report("pudu", tmp_path / "new/a.pdf", settings=settings).read_bytes().startswith(b"%PDF")
+    assert "Dismissed by a person" in merchant_report("pudu", tmp_path / "a.HTML", "en", settings).read_text()
+    assert merchant_report("pudu", tmp_path / "new/a.pdf", settings=settings).read_bytes().startswith(b"%PDF")
     (tmp_path / "mine.pdf").write_text("my own")
     with pytest.raises(BadInput, match="not written by Letra Chica"):
-        company_report("pudu", tmp_path / "mine.pdf", settings=settings)
+        merchant_report("pudu", tmp_path / "mine.pdf", settings=settings)
     with pytest.raises(BadInput, match=r"\.html or \.pdf"):
-        company_report("pudu", tmp_path / "a.docx", settings=settings)
+        merchant_report("pudu", tmp_path / "a.docx", settings=settings)
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from domain.findings import Verdict, VerdictStatus
 from domain.versions import Source
 from reports.check.analysed import Analysed
 from reports.documents.pdf import MARGIN, as_pdf
-from reports.documents.single import company_report, loose_text, text_report
+from reports.documents.single import loose_text, merchant_report, text_report
 from reports.pages.rendering import Publisher
 from storage.queries.merchants import merchant_profile
 from tests.support.pages import ON_SQLITE, words
@@ -35,7 +35,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
     story = market(archive)
     story.review(f"{story.april['pudu']}-3-access-to-justice", "confirm", note="Revisado contra la ley.")
     profile = story.ask(merchant_profile, "pudu")
-    report = company_report(profile, PUBLISHER)
+    report = merchant_report(profile, PUBLISHER)
 
     for text in (words(report), pdf_words(report)):
         for wanted in (
@@ -62,7 +62,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
     assert all(link.startswith(("https://", "mailto:")) for link in html.fromstring(report).xpath("//@href | //@src"))
     assert as_pdf(report) == as_pdf(report)
     assert "financial and insurance contracts" in pdf_words(
-        company_report(story.ask(merchant_profile, "loica"), PUBLISHER, "en")
+        merchant_report(story.ask(merchant_profile, "loica"), PUBLISHER, "en")
     )
 
 
@@ -70,7 +70,7 @@ def test_the_html_and_the_pdf_hold_all_that_a_complaint_needs(archive):
 def test_a_dated_file_is_given_no_hour_that_nobody_saw(archive):
     story = market(archive)
     story.slot_in("pudu", "2026-05-01", (ARBITRATION,), source=Source.FILE)
-    text = words(company_report(story.ask(merchant_profile, "pudu"), PUBLISHER))
+    text = words(merchant_report(story.ask(merchant_profile, "pudu"), PUBLISHER))
     assert "1 de mayo de 2026, según quien la importó" in text
     assert "UTC" not in text
 

@@ -181,7 +181,7 @@ def test_an_interrupted_or_damaged_site_is_mended(archive, tmp_path, monkeypatch
     Story(archive).night("2026-01-10", pudu=FAIR)
     out = tmp_path / "site"
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
-        broken.setattr(parts, "company_report", lambda *_, **__: 1 / 0)
+        broken.setattr(parts, "merchant_report", lambda *_, **__: 1 / 0)
         build(archive, out)
     build(archive, out)
     (out / "estilo.css").unlink()
