@@ -3,20 +3,19 @@ from pathlib import Path
 
 import pytest
 
-from docs.generate import references
+from docs.generate import FOLDER, references
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), ROOT / "benchmarks" / "README.md"]
 
 
-@pytest.mark.parametrize("name", ["cli.md", "settings.md", "python.md"])
-def test_the_references_match_the_code_and_explain_everything(name):
-    text = references()[name]
-    assert (ROOT / "docs" / name).read_text("utf-8") == text, "run `python -m docs.generate`"
-    assert [line for line in text.splitlines() if line.startswith("| `") and line.endswith("|  |")] == []
+def test_the_references_match_the_code_and_explain_everything():
+    for name, text in references().items():
+        assert (FOLDER / name).read_text("utf-8") == text, "run `python -m docs.generate`"
+        assert [line for line in text.splitlines() if line.startswith("| `") and line.endswith("|  |")] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         file = page.parent / target if target else page
@@ -28,4 +27,4 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES if page != ROOT / "README.md" and f"({page.relative_to(ROOT)}" not in readme] == []

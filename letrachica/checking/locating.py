@@ -70,7 +70,7 @@ def judge_links(file: Path) -> Iterator[JudgedLink]:
 
 
 def evaluate_locator(data: Path, settings: "Settings") -> "list[Result]":
-    """Measure the paper's four approaches and the default on a data folder (docs/locating.md has its layout)."""
+    """Measure the paper's four approaches and the default on a data folder (see docs/how-it-works.md)."""
     from crawler.locating.evaluation import evaluate
     from detector.encoder import Encoder
 

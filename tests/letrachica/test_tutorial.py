@@ -16,7 +16,7 @@ from letrachica.publishing.serving import create_app
 from letrachica.research.queries import as_plain
 from letrachica.settings import load_settings
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+TUTORIAL = Path(__file__).parents[2] / "docs" / "guide.md"
 
 
 def run_python(section, names):
@@ -39,7 +39,8 @@ def command(line, *more):
 def test_the_eight_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
     cli("demo", "--out", tmp_path / "demo")
     monkeypatch.setenv("LETRACHICA_DB", str(tmp_path / "demo" / "archive.db"))
-    start, *questions, reviewing = TUTORIAL.read_text("utf-8").split("\n## ")
+    sections = {each.partition("\n")[0]: each for each in TUTORIAL.read_text("utf-8").split("\n## ")}
+    start, *questions = sections["Eight questions for the archive"].split("\n### ")
     names = run_python(start, {})
     assert len(questions) == 8
 
@@ -63,6 +64,6 @@ def test_the_eight_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
         assert "pudo haber cambiado y vuelto" in client.get("/empresas/foto-chincol-azul/fecha/?day=2022-01-01").text
         assert 'class="law"' in client.get("/tendencias/legal-guarantee/").text
 
-        listing, confirming = re.findall("^letrachica .*", reviewing, re.MULTILINE)
+        _, listing, confirming = re.findall("^letrachica .*", sections["Review"], re.MULTILINE)
         command(confirming.replace("FINDING", command(listing).split()[0]))
         assert "El plazo legal es de 6 meses." in client.get("/empresas/electro-pudu/").text

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 from datetime import UTC, date, datetime
-from pathlib import Path
 
 import duckdb
 import openpyxl
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 
 from domain.errors import ArchiveError
 from reports.exports import parquet, workbook
-from reports.exports.dictionary import as_markdown, tables
+from reports.exports.dictionary import tables
 from reports.exports.formats import WRITERS
 from reports.exports.spreadsheet import MAX_CELL, as_text
 
@@ -123,7 +122,3 @@ def test_an_empty_table_has_its_columns(table, tmp_path):
     assert duckdb.read_parquet(str(tmp_path / "empty.parquet")).columns == names
     assert written(table, "csv").decode("utf-8-sig").startswith(f'"{names[0]}";')
     assert openpyxl.load_workbook(io.BytesIO(written(table, "xlsx"))).active["A1"].value == names[0]
-
-
-def test_the_docs_hold_the_dictionary():
-    assert as_markdown() in (Path(__file__).parents[3] / "docs" / "exports.md").read_text("utf-8")

@@ -1,5 +1,4 @@
 import hashlib
-from pathlib import Path
 from urllib.parse import urldefrag, urljoin
 
 from fastapi import APIRouter, Request
@@ -175,10 +174,8 @@ def test_bad_input_is_explained_and_never_breaks_the_search_page(archive, databa
 @ON_SQLITE
 def test_the_api_is_documented(archive, database):
     described = client_for(database).get("/api/v1/openapi.json").json()["paths"]
-    manual = (Path(__file__).parents[3] / "docs" / "api.md").read_text("utf-8")
     for path in ["lookup", *(route.api for route in ROUTES.values() if route.api)]:
         assert described[f"/api/v1/{path}"]["get"]["description"]
-        assert f"`{path}`" in manual
 
 
 @ON_SQLITE
