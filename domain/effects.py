@@ -10,6 +10,7 @@ from domain.text import normal_form
 
 # The share of words in common, in order, from which a sentence in another document is the same one, reworded.
 LIGHTLY_REWORDED = 0.5
+SAME_STEMS = 0.7  # or of stems, in any order: "no responde por daños o pérdidas", "no respondemos por pérdidas o daños"
 
 
 class Effect(StrEnum):
@@ -138,10 +139,17 @@ def _reworded(side: Side, mark: Mark, others: Iterable[Side]) -> bool:
     for other in others:
         alike = [other.quote(each) for each in other.marks if each.stands and each.category == mark.category]
         for words in alike if other.analysed else other.texts:
+            if other.analysed and _share_of_stems(side.quote(mark), words) >= SAME_STEMS:
+                return True
             matcher.set_seq1(normal_form(words).split())
             if matcher.quick_ratio() >= LIGHTLY_REWORDED and matcher.ratio() >= LIGHTLY_REWORDED:
                 return True
     return False
+
+
+def _share_of_stems(one: str, other: str) -> float:
+    first, second = ({word[:4] for word in normal_form(text).split() if len(word) > 3} for text in (one, other))
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
 def _kept(after: Side, new: set[int], before: Side, old: set[int]) -> tuple[Mark, ...]:

@@ -1,25 +1,22 @@
 """Gathering what the archive knows that bears on a capture, for `decide`."""
 
-import html
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from crawler.extraction.decoding import decode
-from crawler.extraction.formats import Format, sniff
 from crawler.locating.countries import other_country
-from domain.documents import Extraction, Page
+from domain.documents import Extraction
 from domain.findings import Seller
 from domain.merchants import address_key
 from domain.outcomes import Outcome
-from domain.ownership import Claim, Ownership, Sign, Specimen, weigh
+from domain.ownership import Claim, Sign, Specimen
 from domain.text import wording_hash
 from domain.versions import AsideState, Capture, Copy, in_force
 from domain.visits import FoundBy
 from letrachica.history.deciding import POLICIES, STILL_SWAPPING, History, Neighbour
+from letrachica.history.ownership import weigh_page
 from letrachica.history.work import Work, extraction_key
 from storage.checks import had_outcome_since
 from storage.clauses import text_of
@@ -30,7 +27,6 @@ from storage.retractions import set_aside_of
 from storage.sightings import copies_of
 
 SHOWS_THE_TEXT_OF = "shows the text of version "  # the detail of an alternating check, followed by the id
-_MARKUP = re.compile(r"""<(?:[^<>]*?\balt=["']([^"'<>]*))?[^<>]*>""")
 
 
 def load_history(session: Session, document: DocumentRow, capture: Capture, text: Extraction, work: Work) -> History:
@@ -55,10 +51,10 @@ def load_history(session: Session, document: DocumentRow, capture: Capture, text
         return history
     claim = _claim(session, document, capture, text, history)
     first = capture.pages[0]
-    work.start(_weigh_page, claim, first.body, first.content_type)
+    work.start(weigh_page, claim, first.body, first.content_type)
     if not (policy.live or policy.vouched):
         history = replace(history, other_country=work.result(other_country, text, capture.url))
-    history = replace(history, ownership=work.result(_weigh_page, claim, first.body, first.content_type))
+    history = replace(history, ownership=work.result(weigh_page, claim, first.body, first.content_type))
     history = _with_set_aside(session, document, history)
     return _with_last_nights(session, document, capture, history) if policy.live and not capture.accepted else history
 
@@ -84,20 +80,6 @@ def _claim(session: Session, document: DocumentRow, capture: Capture, text: Extr
         redirects=capture.redirects,
         home_ended_at=capture.home_ended_at,
     )
-
-
-def _weigh_page(claim: Claim, body: bytes, content_type: str) -> Ownership:
-    """Weigh the evidence of whose page it is. Runs in the parser pool."""
-    from analysis.formal import identify_seller  # it loads the statute rules, which a quiet night can spare
-
-    def with_seller(specimen: Specimen) -> Specimen:
-        return replace(specimen, seller=identify_seller(specimen.clauses))
-
-    is_page = sniff(Page(claim.text.url, body, content_type)) is Format.HTML
-    # A logo's `alt` is often the only place where a page names its shop.
-    words = html.unescape(_MARKUP.sub(r" \1 ", decode(body))) if is_page and not claim.imported else None
-    stored = with_seller(claim.stored) if claim.stored else None
-    return weigh(replace(claim, text=with_seller(claim.text), stored=stored, page=words))
 
 
 def _with_set_aside(session: Session, document: DocumentRow, history: History) -> History:
