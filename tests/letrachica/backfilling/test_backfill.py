@@ -120,10 +120,11 @@ def test_a_429_pauses_every_request_and_the_index_keeps_its_pace(watch, wayback)
     refusals = [Answer(status=429)]
     wayback.meddle = lambda path: refusals.pop() if refusals and path.startswith("/web/") else None
 
-    assert fill(watch, wayback, pace=replace(QUICK, index=0.3, after_429=1)).versions == 1
+    assert fill(watch, wayback, pace=replace(QUICK, index=0.8, after_429=1)).versions == 1
     index, (refused, retried) = ([r.at for r in wayback.seen if r.path.startswith(p)] for p in ("/cdx", "/web"))
     assert retried - refused >= 1
     assert len(index) == 3
+    assert index[-1] - index[0] >= 1  # two spacings, less the first connection's delay
 
 
 @ON_SQLITE
