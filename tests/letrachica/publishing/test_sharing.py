@@ -18,7 +18,17 @@ from storage.models.reviews import ReviewerRow
 from tests.support.history import rows, settings_of
 from tests.support.stories import ARBITRATION, FAIR, SHARING, Story, at
 
-NEVER_SHARED = {"deliveries", "failures", "identity", "marks", "set_aside", "sites", "verdicts"}
+NEVER_SHARED = {
+    "archived_captures",
+    "backfilled",
+    "deliveries",
+    "failures",
+    "identity",
+    "marks",
+    "set_aside",
+    "sites",
+    "verdicts",
+}
 
 
 def everything_in(file):
