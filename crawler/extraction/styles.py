@@ -19,7 +19,8 @@ _TELLING = re.compile(
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _SIMPLE = re.compile(r"(?:(?:body|main|article) )?([a-z][a-z1-6]{0,9})?([.#][\w-]{1,60})")
-_MOST_RULES = 200  # that apply to something on the page
+_ATTRIBUTES = {".": "class", "#": "id"}
+_MOST_RULES = 60  # that apply to something on the page
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +32,16 @@ class Styled:
 
 def styled_elements(root: _Element, sheet: str) -> Iterator[Styled]:
     """Yield the elements that a telling rule selects by one class or id, outside any media query."""
-    named: dict[str, list[_Element]] = {}
-    for value in root.xpath("//@class | //@id"):
-        for name in value.split():
-            named.setdefault(("." if value.attrname == "class" else "#") + name, []).append(value.getparent())
+    present = {
+        mark: set(" ".join(root.xpath(f"//@{name}", smart_strings=False)).split()) for mark, name in _ATTRIBUTES.items()
+    }
     utilities = [("", f".{name}", rules) for name, rules in _UTILITIES.items()]
-    used = (rule for rule in (*utilities, *_telling_rules(sheet)) if rule[1] in named)
+    used = (rule for rule in (*utilities, *_telling_rules(sheet)) if rule[1][1:] in present[rule[1][0]])
     for tag, selector, rules in islice(dict.fromkeys(used), _MOST_RULES):
-        yield from (Styled(element, selector[1:], rules) for element in named[selector] if tag in ("", element.tag))
+        attribute, name = _ATTRIBUTES[selector[0]], selector[1:]
+        for element in root.xpath(f"//{tag or '*'}[contains(@{attribute}, $name)]", name=name):
+            if name in element.get(attribute).split():
+                yield Styled(element, name, rules)
 
 
 @lru_cache(maxsize=16)
