@@ -98,7 +98,7 @@ def _python() -> Iterator[str]:
             yield _callable(name, member)
     for group in (api.Research, api.Reviewing):
         yield f"\n## {group.__name__}\n\n{inspect.getdoc(group)}\n"
-        yield f"| Method of `letrachica.{group.__name__}{_signature(group)}` | |\n|---|---|"
+        yield f"| Method of `letrachica.{group.__name__}(**settings)` | |\n|---|---|"
         for name, method in vars(group).items():
             if inspect.isfunction(method) and not name.startswith("_") and method.__doc__:
                 yield _callable(name, method)
