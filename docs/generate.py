@@ -96,22 +96,19 @@ def _python() -> Iterator[str]:
     for name in api.__all__:
         if inspect.isfunction(member := getattr(api, name)):
             yield _callable(name, member)
-    for group in (api.Research, api.Reviewing):
+    for group, arguments in ((api.Research, "**settings"), (api.Reviewing, "*, reviewer='', **settings")):
         yield f"\n## {group.__name__}\n\n{inspect.getdoc(group)}\n"
-        yield f"| Method of `letrachica.{group.__name__}(**settings)` | |\n|---|---|"
+        yield f"| Method of `letrachica.{group.__name__}({arguments})` | |\n|---|---|"
         for name, method in vars(group).items():
             if inspect.isfunction(method) and not name.startswith("_") and method.__doc__:
                 yield _callable(name, method)
 
 
 def _callable(name: str, function: Any) -> str:
-    return f"| `{name}{_signature(function)}` | {_line(function.__doc__)} |"
-
-
-def _signature(function: Any) -> str:
     given = inspect.signature(function).parameters.values()
     bare = [each.replace(annotation=each.empty) for each in given if each.name not in ("self", "session")]
-    return re.sub(r"<[\w.]+: ('[^']*')>", r"\1", str(inspect.Signature(bare)))
+    signature = re.sub(r"<[\w.]+: ('[^']*')>", r"\1", str(inspect.Signature(bare)))
+    return f"| `{name}{signature}` | {_line(function.__doc__)} |"
 
 
 def _api() -> Iterator[str]:
