@@ -45,6 +45,7 @@ class Decision:
     ended_at: str = ""  # the page that was judged, after redirects
     # A site that was not judged is asked again in time for the next monthly run; one that was, after half a year.
     rest: timedelta = timedelta(days=180)
+    reason_es: str = ""  # of a doubtful site, for the operator's page
 
 
 def band_of(rank: int) -> int | None:

@@ -82,7 +82,7 @@ def record_decisions(session: Session, decided: Sequence[tuple[int, Decision]], 
     merchant_ids = _watch(session, sellers, when)
     rows = [
         {name: getattr(decision, name) for name in ("verdict", "reason", "name", "sector", "platform", "ended_at")}
-        | {"id": id, "decided_at": when, "merchant_id": merchant_ids.get(id)}
+        | {"id": id, "reason_es": decision.reason_es, "decided_at": when, "merchant_id": merchant_ids.get(id)}
         | {"due_at": None if id in sellers else when + decision.rest}
         for id, decision in decisions.items()
     ]

@@ -14,11 +14,13 @@ from domain.documents import Page
 from domain.outcomes import Outcome
 
 NEXT_MONTH, NEXT_SEASON = timedelta(days=25), timedelta(days=85)  # each in time for a monthly run
-_LONGEST_NOTICE = 6000  # characters of text; a server's default page has about half
-_MOST_LINKS_OF_A_NOTICE = 100  # a parking page has some dozens; reading a page for one costs five times the rest
-_A_FEW_LINES, _SHELL = 1000, 200  # likewise
+_A_FEW_LINES, _SHELL = 1000, 200  # characters of text
 _GONE = {Outcome.PARKED, Outcome.CLOSED, Outcome.NOT_FOUND}
-_KEPT_OUT = {Outcome.BLOCKED, Outcome.ROBOTS, Outcome.NEEDS_BROWSER}
+_KEPT_OUT = {
+    Outcome.BLOCKED: "el sitio nos bloqueó",
+    Outcome.ROBOTS: "su robots.txt no nos deja entrar",
+    Outcome.NEEDS_BROWSER: "la página necesita un navegador",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +35,10 @@ class Judged:
 def judge(page: Page) -> Judged:
     signs = read_signs(page)
     decision = decide(signs)
-    if (decision.verdict is Verdict.SELLER and signs.cart and signs.prices >= CATALOGUE) or decide_by_address(page.url):
+    is_a_shop = signs.cart and signs.prices >= CATALOGUE
+    if (is_a_shop and decision.verdict is Verdict.SELLER) or decide_by_address(page.url):
         return Judged(decision)
-    is_short = signs.length < _LONGEST_NOTICE and signs.links < _MOST_LINKS_OF_A_NOTICE
+    is_short = signs.may_be_notice and not is_a_shop
     if is_short and (shut := closure(page)):
         return Judged(decision_without_page(page.url, *shut), shut)
     if signs.pause and signs.length < _A_FEW_LINES and not signs.prices:
@@ -59,7 +62,8 @@ def decision_without_page(url: str, outcome: Outcome, detail: str) -> Decision:
         return Decision(Verdict.DEAD, reason, rest=NEXT_SEASON)
     if outcome in _KEPT_OUT:
         verdict = Verdict.DOUBTFUL if country_of(url) == CHILE else Verdict.UNREAD
-        return Decision(verdict, f"could not look; {reason}", ended_at=url, rest=NEXT_SEASON)
+        spanish = f"no pudimos mirar: {_KEPT_OUT[outcome]}"
+        return Decision(verdict, f"could not look; {reason}", ended_at=url, rest=NEXT_SEASON, reason_es=spanish)
     # A refused address costs nobody a request, and may only mean the wrong `network`.
     rest = timedelta() if outcome is Outcome.REFUSED_ADDRESS else NEXT_MONTH
     return Decision(Verdict.UNREAD, f"could not look; {reason}", rest=rest)

@@ -20,6 +20,7 @@ class ListedSiteRow(Base):
     ranked_by: Mapped[str | None]  # the source of the band: CrUX ranks Chile's sites, and Tranco the world's
     verdict: Mapped[str | None]  # None until it is visited
     reason: Mapped[str] = mapped_column(default="")
+    reason_es: Mapped[str | None]  # of a doubtful site
     name: Mapped[str] = mapped_column(default="")
     sector: Mapped[str] = mapped_column(default="")
     platform: Mapped[str] = mapped_column(default="")

@@ -56,7 +56,8 @@ class Waiting:
 def doubtful_sellers(session: Session, limit: int, offset: int = 0) -> Waiting:
     """The most visited first."""
     site = ListedSiteRow
-    query = select(site.id, site.url, site.name, site.reason, site.band).where(site.verdict == Verdict.DOUBTFUL)
+    query = select(site.id, site.url, site.name, site.reason, site.reason_es, site.band)
+    query = query.where(site.verdict == Verdict.DOUBTFUL)
     return _waiting(session, query.order_by(site.band.nulls_last(), site.id), limit, offset)
 
 

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("ranked_by", sa.Text(), nullable=True),
         sa.Column("verdict", sa.Text(), nullable=True),
         *(sa.Column(name, sa.Text(), nullable=False) for name in ("reason", "name", "sector", "platform", "ended_at")),
+        sa.Column("reason_es", sa.Text(), nullable=True),
         sa.Column("decided_at", sa.DateTime(), nullable=True),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("merchant_id", ID, nullable=True),

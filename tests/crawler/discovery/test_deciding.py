@@ -14,6 +14,7 @@ SHOPIFY = '<script src="//cdn.shopify.com/t.js">Shopify.currency = {{"active":"{
 PLANS = "<p>Planes de fibra y telefonía con portabilidad: $14.990, $19.990 y $24.990. Contrata aquí.</p>"
 COUNTRIES = "<select><option>Chile (CLP $) +56 9</option></select>"
 STORY = "<p>Somos un taller familiar que hila y tiñe a mano desde hace tres generaciones, junto al río.</p>" * 4
+HEADLINES = "".join(f"<article>La bencina sube a $1.{300 + n}</article>" for n in range(9))
 
 
 def decided(markup, url=CL):
@@ -25,12 +26,24 @@ def decided(markup, url=CL):
     [
         (CL, page(goods()), "seller", "a Chilean address"),
         (COM, seller(), "seller", "webpay"),
-        (COM, page(goods() + "RUT 76.543.210-3"), "seller", "a RUT"),
+        (COM, page(goods() + "RUT 76.543.210-3"), "seller", "RUT"),
         (COM, page(goods(), head=SHOPIFY.format("CLP")), "seller", "CLP"),
         (COM + "es-cl/", page(goods()), "seller", "a Chilean address"),
         (CL, page(goods(), language="es-MX", head=SHOPIFY.format("USD")), "seller", "shopify"),
         (CL, page(PLANS), "seller", "contrata"),
         (CL, page(goods() + stories(), "Radio Pidén: equipos de radio"), "seller", "a cart"),
+        (CL, page(STORY + "Cotiza tu seguro: UF 0,85, UF 0,30 o 0,45 UF al mes."), "seller", "prices"),
+        (COM, page(goods("{}.990 CLP")), "seller", "prices"),
+        (COM, page(STORY + "Infórmese sobre la garantía estatal de los depósitos", language="es-CL"), "seller", "gar"),
+        (CL, page(goods() + "Dona una manta. Crónica, Opinión, Entrevistas"), "seller", "a cart"),
+        (CL, page(HEADLINES + "Suscríbete con Webpay"), "doubtful", "news site"),
+        (CL, page(STORY + "Inscríbete y dona $5.000, $10.000 o $20.000 con Webpay"), "doubtful", "donations"),
+        (CL, page(HEADLINES + "<a href=/checkout>Suscríbete</a>", "El Pregón: noticias"), "news", "noticias"),
+        (CL, page(HEADLINES + PLANS + "Opinión | Policial | Lo más leído"), "news", "sections"),
+        (CL, page(STORY + "Qué comprar con $9.990, $19.990 o $29.990", "El blog de Pidén"), "news", "blog"),
+        (CL, page(HEADLINES + "Inscríbete. Paga con Webpay. Ley del Lobby", "Pidén"), "government", "lobby"),
+        (COM, page(goods() + "Llámanos al +54 11 4444-5555"), "foreign", "+54"),
+        (COM, page(goods() + "+50 marcas, +500 productos. Starken"), "seller", "starken"),
         (COM, page(goods()), "doubtful", "names no country"),
         (COM, page(goods("${}.00") + "Envíos a todo Chile"), "doubtful", "perhaps"),
         (CL, page(STORY + "Cotiza y revisa nuestros planes"), "doubtful", "only"),
@@ -55,6 +68,9 @@ def decided(markup, url=CL):
 def test_verdicts(url, markup, verdict, said):
     decision = decided(markup, url)
     assert (decision.verdict, said in decision.reason) == (verdict, True), decision.reason
+    if verdict == "doubtful":
+        assert decision.reason_es
+        assert not {"only", "prices", "cart", "but", "it", "in", "address", "not"} & set(decision.reason_es.split())
 
 
 @pytest.mark.parametrize(

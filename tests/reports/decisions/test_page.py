@@ -24,7 +24,7 @@ def story(tmp_path):
         story.night("2026-01-10", pudu=(ARBITRATION,), pudu2=(ARBITRATION,), muda=Outcome.NOT_FOUND)
         with archive.write() as session:
             (site,) = discovery.list_sites(session, [Site("https://dudosa.example/", "crux", 5000)], now())
-            decision = Decision(Verdict.DOUBTFUL, "only prices", "<b>Dudosa</b>")
+            decision = Decision(Verdict.DOUBTFUL, "only prices", "<b>Dudosa</b>", reason_es="solo precios")
             discovery.record_decisions(session, [(site.id, decision)], now())
         yield story
 
@@ -48,6 +48,7 @@ def test_each_decision_takes_one_click_or_one_address(story):
     client = browser(story, TOKEN)
     shown = client.get(PAGE)
     assert (waiting(shown), "<b>Dudosa" in shown.text) == ([1, 1, 1], False)
+    assert ("solo precios" in shown.text, "only prices" in shown.text) == (True, False)
     assert waiting(post(client, action="watch", site="1")) == [0, 1, 1]
     assert post(client, action="leave-out", site="1").status_code == 400
     refused = post(client, action="pin", merchant="muda", url="javascript:alert(1)")
