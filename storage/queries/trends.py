@@ -19,6 +19,7 @@ from storage.bulk import batches
 from storage.models import AnalyzerRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import StepRow
 from storage.models.versions import SightingRow
+from storage.queries.merged_steps import Step, counted_once, merged_businesses
 from storage.queries.rankings import FEWEST_TO_RANK, Sector, in_totals, sectors
 from storage.queries.scope import audience_of, published, spellings
 from storage.queries.topics import Span, find_subject, topic_spans
@@ -26,7 +27,6 @@ from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, month_of, mon
 
 COVERED = 0.5  # a night counts when it read this share of the month's sample; a trial of ten shops does not
 
-Step = tuple[str, bool, str, int]  # its month, whether it is the denominator's, its cause and its direction
 Steps = Counter[Step]
 
 
@@ -77,15 +77,7 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
     """
     entry = None if category == ANY else find_subject(session, category)
     topic = entry if isinstance(entry, Topic) else None
-    columns = (MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta)
-    query = select(*columns, func.count()).join_from(StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id)
-    query = query.where(StepRow.category.in_([SAMPLE, entry.slug if entry else ANY]), published(session))
-    query = query if topic else query.where(in_totals(session, entry.slug if entry else ANY))
-    by_name: dict[str, Steps] = defaultdict(Counter)
-    for name, month, counted, cause, delta, number in session.connection().execute(query.group_by(*columns)):
-        by_name[name][month, counted == SAMPLE, cause, delta] += number
-    for name, step in _topic_steps(session, topic) if topic else ():
-        by_name[name][step] += 1
+    by_name = _steps_by_sector(session, entry.slug if entry else ANY, topic)
     by_sector: dict[str, Steps] = defaultdict(Counter)
     names: dict[str, str] = {}
     for name in sorted(by_name):
@@ -118,6 +110,36 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
     return Trend(named, analyzer, overall, tuple(series), coverage, topic, law_dates)
 
 
+def _steps_by_sector(session: Session, slug: str, topic: Topic | None) -> dict[str, Steps]:
+    columns = (MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta)
+    query = select(*columns).join_from(StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id)
+    query = query.where(StepRow.category.in_([SAMPLE, slug]), published(session))
+    query = query if topic else query.where(in_totals(session, slug))
+    found: dict[str, Steps] = defaultdict(Counter)
+    totals = query.add_columns(func.count()).group_by(*columns)
+    for name, month, counted, cause, delta, number in session.connection().execute(totals):
+        found[name][month, counted == SAMPLE, cause, delta] += number
+    businesses = merged_businesses(session)
+    merged: dict[int, list[Step]] = {id: [] for business in businesses for id in business}
+    sector_of: dict[int, str] = {}
+    for id, name, step in _topic_steps(session, topic) if topic else ():
+        found[name][step] += 1
+        if id in merged:
+            merged[id].append(step)
+            sector_of[id] = name
+    for ids in batches(merged):
+        theirs = query.add_columns(StepRow.merchant_id).where(StepRow.merchant_id.in_(ids))
+        for name, month, counted, cause, delta, id in session.connection().execute(theirs):
+            merged[id].append((month, counted == SAMPLE, cause, delta))
+            sector_of[id] = name
+    for id, name in sector_of.items():
+        found[name].subtract(merged[id])
+    for business in businesses:
+        for id, step in counted_once(business, merged):
+            found[sector_of[id]][step] += 1
+    return {name: +steps for name, steps in found.items()}
+
+
 def _names_nobody(series: Series, sector: Sector | None) -> bool:
     """Its unreviewed findings can only be those of the merchants in review: they must be many, and not all flagged."""
     if not (series.ranked and sector and sector.in_review):
@@ -137,8 +159,8 @@ def _unnamed(series: Series) -> Series:
     return replace(series, points=tuple(points))
 
 
-def _topic_steps(session: Session, topic: Topic) -> Iterator[tuple[str, Step]]:
-    """Each step of a merchant into or out of the topic's count, with its sector."""
+def _topic_steps(session: Session, topic: Topic) -> Iterator[tuple[int, str, Step]]:
+    """Each step of a merchant into or out of the topic's count, with its id and sector."""
     spans = topic_spans(session, topic)
     query = select(StepRow.merchant_id, MerchantRow.sector, StepRow.month, StepRow.delta)
     query = query.join(MerchantRow, MerchantRow.id == StepRow.merchant_id).where(StepRow.category == SAMPLE)
@@ -147,7 +169,7 @@ def _topic_steps(session: Session, topic: Topic) -> Iterator[tuple[str, Step]]:
         for id, sector, month, delta in session.connection().execute(query.where(StepRow.merchant_id.in_(ids))):
             samples[id, sector][month] = delta
         for (id, sector), sample in samples.items():
-            yield from ((sector, step) for step in _steps_of(spans[id], sample))
+            yield from ((id, sector, step) for step in _steps_of(spans[id], sample))
 
 
 def _steps_of(spans: Sequence[Span], sample: Mapping[str, int]) -> Iterator[Step]:

@@ -9,6 +9,7 @@ from letrachica.research.studies import StudyRequest, obtain_study
 from storage.documents import document_of
 from storage.queries.merchants import lookup, merchant_profile
 from storage.queries.stamps import merchant_stamps
+from storage.queries.trends import trend
 from storage.summaries.refresh import refresh
 from tests.support.history import settings_of
 from tests.support.stories import ARBITRATION, FAIR, SHARING, SHORT_GUARANTEE, Story
@@ -62,3 +63,19 @@ def test_a_merge_keeps_both_histories_counts_one_and_can_be_undone(story):
     with archive.read() as session:
         again = merchant_profile(session, "pudu2")
     assert (again.unlisted, again.merged_into, proposed(story)) == (False, None, [])
+
+
+def test_a_trend_counts_a_merged_business_once_and_keeps_its_earlier_months(archive):
+    story = Story(archive)
+    story.night("2026-01-10", vieja=(ARBITRATION,), otra=FAIR)
+    story.night("2026-02-10", vieja=(ARBITRATION,), nueva=(ARBITRATION,), otra=FAIR)
+    story.night("2026-03-10", vieja=(ARBITRATION,), nueva=FAIR, otra=FAIR)
+    refresh(archive)
+
+    def months():
+        with archive.read() as session:
+            return [(point.companies, point.flagged, point.dropped) for point in trend(session).overall.points]
+
+    assert months() == [(2, 1, 0), (3, 2, 0), (3, 1, 1)]
+    merge_merchants(settings_of(archive), "vieja", "nueva")
+    assert months() == [(2, 1, 0), (2, 1, 0), (2, 0, 1)]
