@@ -14,6 +14,8 @@ MAX_ADDRESS = 2000  # characters; servers commonly refuse longer ones
 MAX_NAME = 200
 MAX_SLUG = 60  # it becomes a folder name
 _HOST = re.compile(r"(?:[a-z0-9_](?:[a-z0-9_-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+|localhost")
+# Nearly every row of a long list is a bare host, which needs no parsing.
+_BARE_HOST = re.compile(r"(https?://)?((?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,63})/?")
 _TRACKING = re.compile("utm_.*|[fg]clid|fbclid|srsltid")
 # A separator and then another address. A file's name may hold spaces too, so its extension is no domain.
 _SECOND_ADDRESS = re.compile(
@@ -47,6 +49,8 @@ def web_address(typed: str) -> str:
     typed = typed.strip().strip("<>")
     if len(typed) > MAX_ADDRESS:
         raise BadInput(f"the address is longer than {MAX_ADDRESS} characters")
+    if bare := _BARE_HOST.fullmatch(typed):
+        return f"{bare[1] or 'https://'}{bare[2]}/"
     if _SECOND_ADDRESS.search(typed):
         raise BadInput(f"{typed.rpartition('@')[2]!r} holds more than one address")
     try:
@@ -63,6 +67,8 @@ def web_address(typed: str) -> str:
 
 def address_key(url: str) -> str:
     """Return the host and path. The registrable domain would not do: many shops share one platform's."""
+    if (bare := _BARE_HOST.fullmatch(url)) and bare[1]:
+        return bare[2].removeprefix("www.")
     parts = urlsplit(url)
     host = (parts.hostname or "").rstrip(".").encode("idna").decode().removeprefix("www.")
     port = f":{parts.port}" if parts.port not in (None, 80, 443) else ""
