@@ -14,11 +14,13 @@ from typing import Any
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
 from docx.oxml.ns import qn
+from docx.oxml.parser import OxmlElement
 from docx.shared import Cm, Pt, RGBColor
 
 from domain.clock import local_date
 from reports.pages.wording import Wording
 from storage.queries.review_cases import Case, Claim
+from storage.queries.timelines import Event
 
 FONT = "Times New Roman"
 _WORDS = Wording("es")
@@ -35,6 +37,8 @@ def write_letter(name: str, case: Case, when: datetime) -> bytes:
     draft = _Draft(wording["title"].format(**values), when)
     if any(claim.unreviewed for claim in case.claims):
         draft.add("body", f"[{_phrase('draft')}]")
+    if profile.legal_name or profile.rut:
+        draft.add("body", f"[{_phrase('check_identity')}]")
     for style, text in wording["paragraphs"]:
         if style == "claims":
             for number, claim in enumerate(case.claims, 1):
@@ -56,6 +60,9 @@ class _Draft:
         about.created = about.modified = when
         section = document.sections[0]
         section.left_margin = section.right_margin = Cm(3)
+        footer = section.footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
         for name in ("Normal", "Quote", *_STYLES.values()):
             style = document.styles[name]
             fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
@@ -111,10 +118,12 @@ def _add_claim(draft: _Draft, number: int, claim: Claim) -> None:
 
     since, has_address = claim.since.version, claim.version.url.startswith(("http://", "https://"))
     after = since.changed_after if claim.was_changed else None
-    when = "changed_on" if after and local_date(after) == local_date(since.fetched_at) else "changed_between"
+    when = "on" if after and local_date(after) == local_date(since.fetched_at) else "between"
+    days = {"after": after and _WORDS.day(after), "day": _WORDS.day(since.fetched_at)}
+    change = "retitled" if claim.since.event is Event.RETITLED else "changed"
     before = claim.since.before if after and claim.since.before != (claim.clause.text,) else ()
     place = " ".join(filter(None, (claim.clause.number, *claim.clause.heading[-1:])))
-    sentences = ["source" if has_address else "source_without_address", when if after else "first_seen"]
+    sentences = ["source" if has_address else "source_without_address", change if after else "first_seen", "last_seen"]
     draft.add(
         "lead-in" if before else "body",
         " ".join(map(_phrase, [*sentences, "before"] if before else sentences)),
@@ -122,8 +131,8 @@ def _add_claim(draft: _Draft, number: int, claim: Claim) -> None:
         place=f", sección «{place}»" if place else "",
         url=claim.version.url,
         seen=_WORDS.day(claim.last_seen),
-        after=after and _WORDS.day(after),
-        day=_WORDS.day(since.fetched_at),
+        when=_phrase(when).format(**days),
+        **days,
     )
     for text in before:
         draft.quote(text)

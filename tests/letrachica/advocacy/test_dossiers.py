@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from io import BytesIO
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -11,14 +12,18 @@ import pypdfium2
 import pytest
 from sqlalchemy import update
 
+from domain.clock import now
 from domain.errors import BadInput
 from letrachica.advocacy.dossiers import write_dossier
 from letrachica.advocacy.verifying import verify_dossier
 from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings
+from reports.dossier.letters import write_letter
 from reports.dossier.members import COMPLAINT, DATA, LETTER, REPORT, SUMS
 from storage.archive import Archive
 from storage.models import CaptureRow
+from storage.queries.review_cases import case_against
+from storage.queries.timelines import Event
 from tests.support.nights import DELIVERY, GUARANTEE, PAYMENT
 from tests.support.pages import ON_SQLITE
 from tests.support.stories import ARBITRATION, SHARING, SHORT_GUARANTEE, Story
@@ -79,6 +84,16 @@ def test_the_report_and_the_letters_quote_each_clause_since_when_it_stands_and_w
         assert "reservad" not in text.lower()
         assert ("Lo <u>estudiaremos</u>." in text) == (name != LETTER)
     assert b"reservad" not in made.members[DATA].lower()
+
+
+def test_a_letter_says_when_only_the_heading_changed_and_asks_to_check_a_name_that_we_read(made):
+    with Archive(made.settings.database) as archive, archive.read() as session:
+        case = case_against(session, "pudu")
+    claim = replace(case.claims[0], since=replace(case.claims[0].since, event=Event.RETITLED))
+    retitled = replace(case, claims=(claim,), profile=replace(case.profile, legal_name="Pudú SpA"))
+    plain, text = (text_of(COMPLAINT, write_letter("complaint", each, now())) for each in (case, retitled))
+    assert "se incorporó" in plain and "Cotéjelos" not in plain
+    assert "se incorporó" not in text and "sección cambió entre el 10 de enero" in text and "Cotéjelos" in text
 
 
 def test_only_what_nobody_reviewed_is_marked_so(made):
