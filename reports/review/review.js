@@ -1,6 +1,9 @@
 // One key for each action, named by `data-key`. The pages work without this.
 document.body.classList.add("keys");
 
+// Nobody should decide on words that are off the screen.
+if (!document.querySelector("[role=alert]")) document.querySelector(".in-context mark")?.scrollIntoView({ block: "nearest" });
+
 // A second press before the next page arrives must not decide twice, nor undo two decisions.
 let sent = false;
 addEventListener("pageshow", () => (sent = false));

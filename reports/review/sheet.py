@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from domain.taxonomy import categories
-from reports.exports.spreadsheet import as_text
+from reports.exports.spreadsheet import as_cell, as_text
 from storage.queries.review_samples import Sample, Sampled
 
 # Each column and its width in characters.
@@ -23,8 +23,9 @@ INSTRUCTIONS = (
 
 
 def write_csv(sample: Sample, path: Path) -> None:
+    rows = [list(map(as_text, _row(sampled))) for sampled in sample.wordings]
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file, delimiter=";", quoting=csv.QUOTE_ALL).writerows([COLUMNS, *map(_row, sample.wordings)])
+        csv.writer(file, delimiter=";", quoting=csv.QUOTE_ALL).writerows([list(COLUMNS), *rows])
 
 
 def write_workbook(sample: Sample, path: Path) -> None:
@@ -38,7 +39,7 @@ def write_workbook(sample: Sample, path: Path) -> None:
     sheet.title, sheet.freeze_panes = "Muestra", "A2"
     sheet.append(list(COLUMNS))
     for sampled in sample.wordings:
-        sheet.append(_row(sampled))
+        sheet.append(list(map(as_cell, _row(sampled))))
     letters = {name: get_column_letter(place) for place, name in enumerate(COLUMNS, 1)}
     wrapped, shaded = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FDF3DC")
     ruled = Border(bottom=Side("thin", color="CFC8B9"))
@@ -47,6 +48,8 @@ def write_workbook(sample: Sample, path: Path) -> None:
         sheet[f"{letter}1"].font = Font(bold=True)
         for cell in sheet[letter]:
             cell.alignment, cell.border = wrapped, ruled
+            if cell.value:
+                cell.data_type, cell.quotePrefix = "s", True  # text, even if it starts with "=" and is edited
             if name in TO_FILL:
                 cell.fill = shaded
 
@@ -81,4 +84,4 @@ def _row(sampled: Sampled) -> list[str]:
         "definition": f"{category.definition_es} {findings[0].article}",
         "finding": findings[0].id,
     }
-    return [as_text(cells.get(name, "")) for name in COLUMNS]
+    return [cells.get(name, "") for name in COLUMNS]

@@ -89,10 +89,12 @@ def review_queue(
 
 
 def context_of(session: Session, clause_id: int) -> Context:
+    """The neighbours in a clause's own section. Others would be read as part of it."""
     clause = session.get_one(ClauseRow, clause_id)
-    near = select(ClauseRow.position, ClauseTextRow.text).join(ClauseTextRow).order_by(ClauseRow.position)
+    near = select(ClauseRow.position, ClauseRow.heading, ClauseTextRow.text).join(ClauseTextRow)
     close = ClauseRow.position.between(clause.position - NEIGHBOURS, clause.position + NEIGHBOURS)
-    rows = session.execute(near.where(ClauseRow.version_id == clause.version_id, close)).all()
+    found = session.execute(near.where(ClauseRow.version_id == clause.version_id, close).order_by(ClauseRow.position))
+    rows = [(position, text) for position, heading, text in found if heading == clause.heading]
     return Context(
         versions_named(session, [clause.version_id])[clause.version_id],
         tuple(text for position, text in rows if position < clause.position),

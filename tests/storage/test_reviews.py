@@ -1,9 +1,10 @@
 import pytest
+from sqlalchemy import update
 
 from domain.clock import now
 from domain.errors import BadInput, NotInArchive
 from domain.findings import Tier
-from storage.models import ReviewRow
+from storage.models import ClauseRow, ReviewRow
 from storage.queries.categories import current_findings, movements
 from storage.queries.merchants import merchant_profile
 from storage.queries.rankings import ranking
@@ -147,6 +148,14 @@ def test_a_missed_finding_counts_until_it_is_undone(story):
         assert last_action(session, reviewer="Otro") is None
         undo(session, last_action(session, finding=added.id).id)
     assert THIRD not in counted(story)
+
+
+def test_a_clause_is_not_shown_among_those_of_another_section(story):
+    story.night("2026-01-11", loica=(PAYMENT, ARBITRATION, SHORT_GUARANTEE))
+    with story.archive.write() as session:
+        session.execute(update(ClauseRow).filter_by(position=0).values(heading=["Pagos"]))
+    (asked,) = story.ask(review_queue, "loica", category=FIRST).pending.items
+    assert (asked.context.before, asked.context.after) == ((), (SHORT_GUARANTEE,))
 
 
 def test_the_queue_leads_with_what_releases_grades_and_asks_once_for_a_shared_wording(story):

@@ -67,6 +67,7 @@ def test_a_workbook_comes_back_through_the_command_line(desk, database, tmp_path
     book = openpyxl.load_workbook(path)
     sheet = book.worksheets[0]
     assert {cell.data_type for row in sheet for cell in row if cell.value} == {"s"}
+    assert sheet["C2"].value in WORDINGS
     sheet["F2"], sheet["G3"], sheet["F4"], sheet["I2"] = True, "Ley extranjera", "duda", "Uno"
     sheet["M1"], sheet["M2"] = "code Dos", "sí"
     book.save(path)
