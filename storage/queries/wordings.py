@@ -64,6 +64,9 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
     by_merchant: dict[int, list[AnyRow]] = {}
     for use in session.connection().execute(query):
         by_merchant.setdefault(use.merchant_id, []).append(use)
+    same = (use.text_id for own in by_merchant.values() for use in own if similarity[use.text_id] == 1)
+    if text == clause.strip() and (spelled := next(same, None)):  # or missing accents would be marked as differences
+        text = session.get_one(ClauseTextRow, spelled).text
     shown = cut(list(by_merchant.values()), page)
     places = select(ClauseRow.id, ClauseRow.version_id, ClauseRow.position)
     firsts = [own[0].clause_id for own in shown.items]

@@ -6,6 +6,7 @@ from analysis.diff import compare
 from domain.errors import BadInput, NotInArchive
 from domain.findings import VerdictStatus
 from domain.outcomes import Outcome
+from domain.text import fold
 from domain.versions import Source
 from storage.queries.merchants import is_financial, lookup, merchant_profile
 from storage.queries.redlines import redline
@@ -92,6 +93,7 @@ def test_the_users_of_a_clause_include_near_copies_the_earliest_first(archive):
     found = [(use.company.slug, use.similarity == 1, use.already_there, use.until) for use in users.uses.items]
     assert found == [("huemul", True, True, at("2026-03-10")), ("pudu", True, False, None), ("degu", False, True, None)]
     assert story.ask(clause_users, ARBITRATION.upper()).uses.total == 3
+    assert story.ask(clause_users, fold(ARBITRATION).rstrip(".")) == users
     assert story.ask(clause_users, "Un texto que nadie ha usado nunca.").uses.total == 0
 
 
