@@ -78,7 +78,7 @@ def test_tables_and_filters(watch, archive):
 
 
 def test_the_documented_duckdb_recipe_gives_the_text_in_force(watch, archive, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs" / "exports.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "guide.md").read_text("utf-8")
     recipe = page.split("```sql\n")[1].split("```")[0]
     dataset = export_dataset(settings_of(archive), tmp_path)
     shutil.unpack_archive(dataset, tmp_path)
