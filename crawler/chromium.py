@@ -23,7 +23,7 @@ _PLAYWRIGHT_PROGRAMS = ("chrome-linux*/chrome", "chrome-mac*/*.app/Contents/MacO
 
 
 def find_chromium(setting: str | None) -> str | None:
-    """The program that the setting names; without one, the first on PATH, else the one that Playwright installed."""
+    """Return the path of the Chromium that the setting names, else the first on PATH, else Playwright's."""
     if setting:
         return shutil.which(str(Path(setting).expanduser()))
     return next(filter(None, map(shutil.which, _COMMANDS)), None) or _installed_by_playwright()

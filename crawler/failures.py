@@ -5,7 +5,7 @@ from domain.outcomes import Outcome
 
 
 class NotRead(Exception):
-    """The named outcome of an attempt that failed. It costs one document, never the night."""
+    """A page could not be read, with the outcome to record. Only that document fails, and the crawl goes on."""
 
     def __init__(self, outcome: Outcome, detail: str) -> None:
         super().__init__(outcome, detail)
@@ -17,7 +17,7 @@ class NotRead(Exception):
 
 
 class BadStatus(NotRead):
-    """The server answered, with a status that is no page. Its body may still say why."""
+    """The server answered with an error status. The body may still say why."""
 
     def __init__(self, outcome: Outcome, detail: str, status: int = 0, page: Page | None = None) -> None:
         super().__init__(outcome, detail)

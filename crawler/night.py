@@ -21,7 +21,10 @@ _GATHER_SECONDS = 0.1  # long enough to fill a batch on a fast night, short enou
 
 
 class Rounds(Generic[Target, Visit]):
-    """`visit` returns what to record, and whether the site was read."""
+    """Visits a store's targets concurrently and records the results.
+
+    `visit` returns what to record, and whether the site was read.
+    """
 
     def __init__(
         self,
@@ -104,7 +107,7 @@ class Rounds(Generic[Target, Visit]):
         return list(islice(self._source, TARGETS_PER_READ))
 
     def _close_source(self) -> None:
-        """A generator that holds a connection must let go of it on the thread that opened it."""
+        """Close the generator of targets, which must release its connection on the thread that opened it."""
         getattr(self._source, "close", lambda: None)()
 
     async def _record_all(self) -> None:

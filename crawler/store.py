@@ -10,7 +10,10 @@ V_contra = TypeVar("V_contra", contravariant=True)
 
 
 class Store(Protocol[T_co, V_contra]):
-    """Both methods may block. They are only called from one thread, and an error in either ends the crawl."""
+    """Supplies a crawl's targets and records its visits.
+
+    Both methods may block. They are only called from one thread, and an error in either ends the crawl.
+    """
 
     def targets(self) -> Iterator[T_co]:
         """What to visit. It is read a little at a time, between calls to `record`."""
@@ -22,7 +25,7 @@ CrawlStore = Store[Target, Visit]
 
 
 class MemoryCrawlStore:
-    """For crawls that keep no archive."""
+    """A store in memory, for crawls that keep no archive."""
 
     def __init__(self, targets: Iterable[Target]) -> None:
         self._targets = targets

@@ -65,7 +65,7 @@ def responses(path: Path, identified: set[str]) -> Iterator[Response]:
 
 
 class _Whole:
-    """warcio takes a file that stops short for one that has ended."""
+    """Wraps a file to detect that it is truncated, which warcio would take for its normal end."""
 
     def __init__(self, file: io.BufferedIOBase) -> None:
         self._file, self._last = file, b""
@@ -82,7 +82,7 @@ class _Whole:
 
 
 def _open(path: Path) -> io.BufferedIOBase:
-    """warcio refuses a file that was compressed whole rather than record by record."""
+    """Open the file, unpacking gzip here: warcio refuses a file that was compressed whole."""
     with path.open("rb") as file:
         packed = file.read(len(_GZIP)) == _GZIP
     return gzip.open(path) if packed else path.open("rb")

@@ -28,7 +28,10 @@ InStore = Callable[..., Awaitable[Any]]  # runs one of the store's methods on it
 
 
 class Past:
-    """It goes backwards so that each text is weighed against a later one, which is known to be the merchant's."""
+    """Back-fills one document, newest capture first.
+
+    Each text is then compared with a later one that is known to be the merchant's.
+    """
 
     def __init__(
         self,

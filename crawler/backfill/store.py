@@ -59,7 +59,7 @@ class Backfilled:
 
 
 class BackfillStore(Protocol):
-    """Its methods block, and are called from one thread."""
+    """The storage that a back-fill needs. Its methods block, and are called from one thread."""
 
     def merchants(self) -> Iterator[tuple[Backfilled, list[PastDocument]]]: ...
 

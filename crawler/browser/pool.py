@@ -33,7 +33,7 @@ class BrowserPool:
 
     @asynccontextmanager
     async def browser(self) -> AsyncIterator[Browser]:
-        """A browser for the caller alone. It is replaced unless the caller closes its context."""
+        """Lend a browser to the caller alone. It is replaced unless the caller closes its context."""
         instance = await self._idle.get()
         try:
             yield await instance.ready()
@@ -77,7 +77,7 @@ class _Instance:
 
 
 async def quietly(closing: Awaitable[None]) -> None:
-    """What is being closed may be dead or hung already."""
+    """Await a closing call with a time limit, ignoring errors: the browser may be dead or hung already."""
     with suppress(Exception):
         await asyncio.wait_for(closing, _CLOSE_SECONDS)
 

@@ -50,7 +50,7 @@ class RequestFilter:
         await context.route("**/*", self._route)
 
     def stay(self) -> None:
-        """From now on, only note where a click would lead."""
+        """Block further navigation, and only record where a click would lead."""
         self._may_leave = False
 
     async def _route(self, route: Route) -> None:

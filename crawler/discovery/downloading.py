@@ -16,14 +16,17 @@ from domain.outcomes import Outcome
 
 
 class _ServiceFetcher(Fetcher):
-    """These services document their addresses for programs. Their robots.txt is for search engines."""
+    """A fetcher that skips robots.txt, for list services that document their addresses for programs."""
 
     async def rules(self, url: URL) -> Rules:
         return Rules()
 
 
 def download_options(options: CrawlOptions) -> CrawlOptions:
-    """Tranco's file has about 10 MB, and Overpass may think for three minutes."""
+    """Return the options with higher size and time limits.
+
+    Tranco's file has about 10 MB, and Overpass may think for three minutes.
+    """
     return replace(options, max_body_mb=60, request_timeout=300, site_timeout=900)
 
 

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 async def visit_site(tools: Tools, fetcher: Fetcher, url: str) -> Decision:
-    """Whatever goes wrong, it ends in a decision."""
+    """Visit a site and return the decision on it. A failure gives a decision too, never an exception."""
     if settled := decide_by_address(url):
         return settled
     try:

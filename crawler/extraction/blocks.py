@@ -48,7 +48,7 @@ class Surroundings:
 
 @dataclass(frozen=True, slots=True)
 class ParsedPage:
-    """One page or file of any format, read."""
+    """The blocks of text read from one page or file, of any format."""
 
     blocks: list[Block]
     around: Surroundings = Surroundings()

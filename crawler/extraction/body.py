@@ -60,7 +60,7 @@ def find_body(root: etree._Element, container: str | None) -> tuple[list[Block],
 
 @dataclass(frozen=True)
 class _Level:
-    """One step of the climb: `child` holds what has been `found`, and its siblings are judged."""
+    """One level of the walk up the tree: `child` holds the text `found` so far, and its siblings may join it."""
 
     page: Layout
     parent: Box

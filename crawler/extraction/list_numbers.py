@@ -22,7 +22,7 @@ def markers(ordered_list: _Element) -> Iterator[tuple[_Element, str]]:
 
 
 def marker(position: int, style: str) -> str:
-    """`style` is as in HTML: "1", "a", "A", "i" or "I"."""
+    """Return the printed number of a list item. `style` is as in HTML: "1", "a", "A", "i" or "I"."""
     if style in ("a", "A") and 1 <= position <= 26:
         return f"{chr(ord(style) + position - 1)})"
     if style in ("i", "I") and 1 <= position < 40:

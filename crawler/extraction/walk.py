@@ -65,7 +65,7 @@ class Box:
 
 class Walk:
     def __init__(self, root: _Element, spare: Callable[[_Element], bool] = lambda element: False) -> None:
-        """`spare` exempts elements from being left out as boilerplate."""
+        """Walk the tree. `spare` exempts elements from being left out as boilerplate."""
         self.blocks: list[Block] = []
         self.left_out: list[tuple[_Element, Role]] = []
         self.fences: list[int] = []  # positions among the blocks at which the site's menus were left out

@@ -34,7 +34,7 @@ class AddressModel:
     weights: Mapping[int, float]
 
     def chance(self, url: str) -> float:
-        """That the address is a terms page's."""
+        """Return the probability that the address is a terms page."""
         margin = self.bias + sum(self.weights.get(key, 0.0) * value for key, value in features(url).items())
         return 0.5 + math.tanh(margin / 2) / 2
 
@@ -57,7 +57,7 @@ def shipped_model() -> AddressModel:
 
 
 def features(url: str) -> dict[int, float]:
-    """The n-grams of the path and query, scaled to unit length, and what the keyword rules said."""
+    """Return the model's inputs: the n-grams of the path and query at unit length, and the keyword rules' result."""
     parts = split(url)
     path = _IDENTIFIER.sub("0", unquote(f"{parts.path}?{parts.query}").lower().strip("/?")[:LONGEST_PATH])
     marked = f"/{path}/".encode(errors="replace")

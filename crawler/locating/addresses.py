@@ -24,7 +24,7 @@ _GOOGLE_FILE = re.compile(r"/(file|document)/(?:u/\d+/)?d/([\w-]{10,})")
 
 
 def words(text: str) -> str:
-    """Lower case, no accents, no punctuation; "&" is spelled out."""
+    """Return the words in lower case, without accents or punctuation, and with "&" as "and"."""
     folded = text.lower() if text.isascii() else fold(text).replace("ß", "ss")
     return " ".join(_WORD.findall(folded.replace("&", " and ")))
 
@@ -43,7 +43,7 @@ def host(url: str) -> str:
 
 
 def site(url: str) -> str:
-    """The name that a business registered, near enough to tell its hosts from other people's."""
+    """Return the approximate registered domain, to tell a business's own hosts from other people's."""
     name = host(url)
     return found[1] if not name.replace(".", "").isdigit() and (found := _SHARED_SUFFIX.search(name)) else name
 
@@ -72,7 +72,7 @@ def query_labels(url: str) -> list[str]:
 
 
 def absolute(base: str, href: str) -> str | None:
-    """The HTTP address that a link leads to, without a fragment other than a script's route; else None."""
+    """Return the absolute HTTP address of a link, or None. A fragment is kept only if it is a script's route."""
     try:
         url = urljoin(base, with_forward_slashes(re.sub(r"[\t\r\n]", "", href.strip())))
         parts = urlsplit(url)
@@ -84,12 +84,12 @@ def absolute(base: str, href: str) -> str | None:
 
 
 def with_forward_slashes(address: str) -> str:
-    """Browsers read a backslash before the query as a slash."""
+    """Replace backslashes before the query with slashes, as browsers do."""
     return re.sub(r"^[^?#]*", lambda path: path[0].replace("\\", "/"), address) if "\\" in address else address
 
 
 def download_address(url: str) -> str:
-    """Where the file itself is, for a link to the viewer of Google Drive, Google Docs or Dropbox."""
+    """Return the direct address of a file shown in Google Drive, Google Docs or Dropbox."""
     parts = split(url)
     if parts.hostname in ("drive.google.com", "docs.google.com"):
         found = _GOOGLE_FILE.match(parts.path)

@@ -31,7 +31,10 @@ def bag_of_words_regression(texts: Sequence[str], truth: Sequence[bool], unseen:
 
 
 def neural_network(vectors: Vectors, truth: Sequence[bool], unseen: Vectors) -> list[bool]:
-    """One hidden ReLU layer and a sigmoid. scikit-learn's weight decay stands in for the paper's dropout."""
+    """Train on `vectors`, and say of each unseen page whether it is terms.
+
+    One hidden ReLU layer and a sigmoid. scikit-learn's weight decay stands in for the paper's dropout.
+    """
     model = MLPClassifier((HIDDEN_UNITS,), batch_size=min(BATCH, len(truth)), max_iter=EPOCHS, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the epochs are fixed on purpose
         model.fit(vectors, truth)

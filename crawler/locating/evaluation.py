@@ -51,14 +51,17 @@ class Result:
 
 
 def evaluate(dataset: Dataset, encode: Encode | None) -> list[Result]:
-    """Without an encoder, the neural network's row says that it was not run."""
+    """Measure each approach on the dataset. Without an encoder, the neural network is reported as not run."""
     results = [*_on_links(dataset.links), *_on_landings(dataset.landings), *_on_pages(dataset.pages, encode)]
     order = [URL_RULES, TEXT_RULES, REGRESSION, NETWORK, DEFAULT]
     return sorted(results, key=lambda result: order.index(result.approach))
 
 
 def held_out(urls: Sequence[str], predict: Callable[[list[int], list[int]], Sequence[bool]]) -> list[bool]:
-    """One answer a row, each from `predict(known rows, unseen rows)`, with no site on both sides."""
+    """Return a cross-validated answer for each row, from `predict(known rows, unseen rows)`.
+
+    No site is on both sides.
+    """
     sites = [site(url) for url in urls]
     if len(set(sites)) < FOLDS:
         raise BadInput(f"holding sites out needs {FOLDS} sites or more, and the data has {len(set(sites))}")

@@ -68,7 +68,10 @@ def keywords() -> Keywords:
 
 
 def with_a_stem(lines: Sequence[str]) -> list[int]:
-    """The positions of the lines worth scoring. One search a stem over them all is far cheaper than one a line."""
+    """Return the positions of the lines that contain a keyword stem.
+
+    Searching the joined lines is far cheaper than searching each.
+    """
     lowered = [line.lower() for line in lines]
     ends, text = list(accumulate(len(line) + 1 for line in lowered)), "\n".join(lowered)
     found = set()

@@ -35,7 +35,7 @@ class Link:
 
 
 def page_links(page: Page) -> tuple[Link, ...]:
-    """In document order. A page that cannot be parsed has none."""
+    """Return the page's links in document order. A page that cannot be parsed has none."""
     return _read(page.url, page.body, page.content_type, page.rendered)
 
 

@@ -33,6 +33,9 @@ def policy_links(page: Page) -> PolicyLinks:
 
 
 def _may_be_own(url: str, page: Page) -> bool:
-    """Outside the footer, another site's policy is a carrier's or a bank's. A file may be hosted anywhere."""
+    """Whether the link is to the same site or to a file.
+
+    Outside the footer, another site's policy is a carrier's or a bank's.
+    """
     is_a_file = split(url).path.lower().endswith((".pdf", ".docx")) or download_address(url) != url
     return is_a_file or site(url) == site(page.url)

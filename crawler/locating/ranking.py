@@ -99,7 +99,10 @@ def hubs(page: Page) -> list[Candidate]:
 
 
 def best_first(found: Iterable[Candidate], page_url: str) -> list[Candidate]:
-    """Each address once, with its best score, and Chile's before other countries'. Among equals, the shortest."""
+    """Return the candidates sorted by score, each address once.
+
+    Chile's come before other countries', and then the shortest.
+    """
     own_country = country_of(page_url)
 
     def rank(candidate: Candidate) -> tuple[float, int]:
@@ -114,7 +117,11 @@ def best_first(found: Iterable[Candidate], page_url: str) -> list[Candidate]:
 
 
 def _is_open_to_a_guess(url: str) -> bool:
-    """Not a home or contact page. Nor a doubtful Spanish name: the model saw too few to tell a promotion's terms."""
+    """Whether the address model may judge this address.
+
+    It may not judge a home or contact page, nor a doubtful Spanish name, of which it saw too few to tell a promotion's
+    terms.
+    """
     labels = " ".join([*path_labels(url), *query_labels(url)])
     if _is_a_provider(url):
         return False
@@ -122,7 +129,7 @@ def _is_open_to_a_guess(url: str) -> bool:
 
 
 def score_on_page(page: Page, link: Link, kind: str) -> float:
-    """As `link_score`, counting where the link stands and where it leads."""
+    """Return `link_score`, adjusted for where the link stands and where it leads."""
     url = link.url or ""
     score = link_score(f"{url}#{link.fragment}" if "#" not in url else url, link.text, kind)
     if not score or _is_dead_end(page, url):
@@ -142,7 +149,7 @@ def _other_site_cost(page: Page, url: str) -> float:
 
 
 def _is_dead_end(page: Page, url: str) -> bool:
-    """A provider's own terms, or a theme's placeholder that leads back to the home page."""
+    """Whether the link leads to a provider's own terms, or back to the home page as a theme's placeholder does."""
     name, parts = host(url), split(url)
     if name.removeprefix("www.") == host(page.url).removeprefix("www."):
         return parts.path in ("", "/") and not parts.query and not parts.fragment
@@ -155,7 +162,7 @@ def _is_a_provider(url: str) -> bool:
 
 
 def _addresses_in_scripts(page: Page) -> list[Candidate]:
-    """A footer that a script builds has its addresses in the page's data, and a fetch is cheaper than a browser."""
+    """Return candidates from the addresses in the page's scripts, which is cheaper than rendering its footer."""
     paths: dict[bytes, None] = {}
     for stem in _SCRIPT_STEMS:
         at = -1

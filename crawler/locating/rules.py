@@ -29,7 +29,7 @@ _OWN_POLICY = re.compile(r"\b(?:politicas?|aviso) de $")
 
 
 def text_score(text: str, kind: str = TERMS, brand: str = "") -> float:
-    """`brand` is the site's host name, whose words are no news in a link."""
+    """Score how surely a link's text names the document. The words of `brand`, the site's host name, are ignored."""
     if len(text) > LONGEST_TEXT:
         return 0.0
     if text != "ToS" and keywords().false_friends.fullmatch(text.lower()):
@@ -51,7 +51,7 @@ def url_score(url: str, kind: str = TERMS) -> float:
 
 
 def _path_score(path: list[str], kind: str, brand: str) -> float:
-    """The innermost step that names a document decides; the folders around it can only cast doubt."""
+    """Score a path by its innermost step that names a document. The other steps can only lower the score."""
     known = keywords()
     for depth in reversed(range(len(path))):
         score = _label_score(path[depth], kind, brand)
@@ -101,7 +101,10 @@ def _is_narrowed(label: str, kind: str, brand: str) -> bool:
 
 
 def _belongs_to_other_policy(label: str, name: re.Match[str]) -> bool:
-    """True for "condiciones de despacho", and false for "condiciones y política de despacho"."""
+    """Whether the name is part of another policy's name.
+
+    True for "condiciones de despacho", and false for "condiciones y política de despacho".
+    """
     known = keywords()
     for pattern in (known.companions, known.privacy):
         for other in pattern.finditer(label):

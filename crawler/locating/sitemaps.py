@@ -55,7 +55,7 @@ def _on_own_host(url: str, home_url: str) -> str:
 
 
 def _is_for_the_whole_site(url: str) -> bool:
-    """Not in the folder of another shop or country."""
+    """Whether the address is outside the folder of any other shop or country."""
     return country_of(url) == CHILE or all(_PAGES.search(folder) for folder in path_labels(url)[:-1][:1])
 
 

@@ -32,5 +32,8 @@ def is_allowed(host: str, network: Network) -> bool:
 
 
 def is_localhost(host: str) -> bool:
-    """RFC 6761 keeps these names for loopback, so they need no look-up."""
+    """Whether the host is `localhost` or a name under it.
+
+    RFC 6761 keeps these names for loopback, so they need no look-up.
+    """
     return host.rstrip(".").rpartition(".")[2].lower() == "localhost"

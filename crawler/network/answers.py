@@ -17,7 +17,7 @@ _CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 
 def parse_address(address: str, base: URL | None = None) -> URL:
-    """An HTTP address without credentials, or NotRead."""
+    """Return the address as an HTTP URL without credentials, or raise NotRead."""
     try:
         url = URL(with_forward_slashes(address.strip()))
         url = base.join(url) if base else url
@@ -29,7 +29,7 @@ def parse_address(address: str, base: URL | None = None) -> URL:
 
 
 def same_address(one: str, other: str) -> bool:
-    """Whatever the scheme, a leading www, a final slash, and any fragment but a script's route."""
+    """Whether two addresses match, ignoring scheme, www, a final slash and any fragment but a script's route."""
     try:
         return _identity(parse_address(one)) == _identity(parse_address(other))
     except NotRead:
@@ -71,7 +71,10 @@ def header(response: Response, name: str) -> str | None:
 
 
 def location(response: Response) -> str:
-    """Raw bytes are escaped as they came: a server that names a file in Latin-1 does not know it in UTF-8."""
+    """Return the Location header.
+
+    Raw bytes are escaped as they came: a server that names a file in Latin-1 does not know it in UTF-8.
+    """
     return quote((response.headers.get("Location") or b"").strip(), safe=string.punctuation)
 
 

@@ -33,7 +33,7 @@ async def completed_context(
 
 
 async def _server_certificate(resolver: Resolver, host: str, port: int) -> x509.Certificate:
-    """From a handshake alone: no request travels over this unverified connection."""
+    """Fetch the server's certificate with a handshake alone. No request is sent over this unverified connection."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     _, connection = await resolver.connect(host, port)

@@ -6,7 +6,10 @@ from typing import Protocol
 
 
 class Claims(Protocol):
-    """A host is a name with any unusual port, or an address. Calls for one never overlap; an error ends the crawl."""
+    """Locks on hosts, shared between crawls.
+
+    A host is a name with any unusual port, or an address. Calls for one never overlap; an error ends the crawl.
+    """
 
     async def claim(self, host: str) -> None:
         """Wait until this process holds the host. It may be cancelled when the crawl stops."""

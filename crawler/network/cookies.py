@@ -8,7 +8,7 @@ from scrapy.http.cookies import CookieJar
 
 
 class Cookies:
-    """Parses them only when there is another request to make, which on a quiet night there seldom is."""
+    """One visit's cookies. They are parsed only if another request follows, which is rare on a quiet night."""
 
     def __init__(self) -> None:
         self._jar: CookieJar | None = None

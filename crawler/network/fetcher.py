@@ -49,7 +49,7 @@ class Fetched:
 
 
 class Fetcher:
-    """Use it in a `with` block, whose end gives back its share of the download budget."""
+    """Fetches the pages of one visit. Use it in a `with` block, which frees its share of the download budget."""
 
     def __init__(self, web: Web) -> None:
         self._web, self._options = web, web.options
@@ -87,7 +87,7 @@ class Fetcher:
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, f"{address} redirects more than {self._options.max_redirects} times")
 
     async def ask_once(self, url: URL) -> Response:
-        """One request under the address rule and the limits of size and time, for an API whose client sets the pace."""
+        """Send one request under the address rule and the size and time limits, for an API client that paces itself."""
         await self._web.resolver.addresses(url.raw_host or "")
         try:
             return await self._download(url, None, None)
@@ -132,7 +132,7 @@ class Fetcher:
         raise NotRead(Outcome.TOO_MANY_REDIRECTS, "robots.txt redirects without end")
 
     async def _send(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
-        """Only robots.txt itself is asked for without rules."""
+        """Send one request and note any failure. `rules` is None only for the request for robots.txt itself."""
         try:
             try:
                 return await self._ask_patiently(url, headers, rules)

@@ -132,7 +132,10 @@ class GuardedHandler(BaseDownloadHandler):
 
     @staticmethod
     async def _body(response: aiohttp.ClientResponse, limit: int, enough: int | None, share: Share | None) -> bytes:
-        """With `enough`, a longer body is cut soon after that many bytes, and not refused."""
+        """Read the response's body, up to the limit.
+
+        With `enough`, a longer body is cut soon after that many bytes, and not refused.
+        """
         chunks: list[bytes] = []
         size = 0 if enough else response.content_length or 0
         try:

@@ -34,7 +34,7 @@ class OutageWatch:
             self._witnesses.append((host, port))
 
     async def clear(self, visit: Any, silent_host: str) -> list[Any]:
-        """The visits that may now be recorded: this one with those held before, or none."""
+        """Add a visit, and return the held visits that may now be recorded: all of them, or none."""
         online = await self._is_online()
         self._held.append((silent_host, visit))
         if online:

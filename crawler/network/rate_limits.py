@@ -27,7 +27,7 @@ class _Limit:
 
 
 class RateLimits:
-    """Remembers only the addresses that refused a request lately."""
+    """Pauses requests to the addresses that recently answered with a rate limit."""
 
     def __init__(self) -> None:
         self._limits: dict[str, _Limit] = {}

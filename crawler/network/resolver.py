@@ -21,7 +21,7 @@ _CACHE_SIZE = 4096  # above the hosts in use at once
 
 
 def look_up(host: str, resolve: Resolve) -> Future[list[str]]:
-    """On a daemon thread, because a look-up cannot be cancelled and must not keep the process from ending."""
+    """Resolve a host on a daemon thread, since a look-up cannot be cancelled and must not block the process's exit."""
     answer: Future[list[str]] = Future()
     answer.set_running_or_notify_cancel()
 
@@ -42,7 +42,7 @@ class Resolver:
         self._cache: dict[str, tuple[float, list[str]]] = {}
 
     async def addresses(self, host: str, *, fresh: bool = False) -> list[str]:
-        """The host's allowed addresses: at least one, or NotRead."""
+        """Return the host's allowed addresses, or raise NotRead if there is none."""
         expires, allowed = self._cache.get(host, (0.0, []))
         if fresh or expires < time.monotonic():
             allowed = [address for address in await self._all_addresses(host) if is_allowed(address, self.network)]

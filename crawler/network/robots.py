@@ -41,7 +41,7 @@ class _Entry:
 
 
 class Robots:
-    """The rules of the origins used last, each fetched once however many visits ask."""
+    """A cache of robots.txt rules for the origins used last. Each is fetched once however many visits ask."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -62,7 +62,10 @@ class Robots:
 
 
 def _whole_token(line: re.Match[str]) -> str:
-    """Protego would take "Letra" for our name, and not "LetraChica/1.0", which a site copies from its logs."""
+    """Rewrite a User-agent line so that only our exact name matches.
+
+    Protego would take "Letra" for our name, and not "LetraChica/1.0", which a site copies from its logs.
+    """
     return f"User-agent: {ROBOTS_TOKEN if line[1].lower() == ROBOTS_TOKEN.lower() else 'another'}"
 
 

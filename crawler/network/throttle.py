@@ -24,7 +24,7 @@ class _Gate:
 
 
 class _Gates:
-    """A gate for each key in use. Idle ones are forgotten, so a long night holds no more than a short one."""
+    """A concurrency limit for each key in use. Idle ones are dropped, so memory does not grow during a night."""
 
     def __init__(self, places: int, memory: float, held: HeldHosts | None = None) -> None:
         self._places, self._memory, self._held = places, memory, held
@@ -59,7 +59,7 @@ class _Gates:
 
 
 class Throttle:
-    """A request takes its host's turn, and then its address's. With claims, one process at a time has each."""
+    """Limits requests for each host, and then for each IP address. With claims, the limits hold across processes."""
 
     def __init__(self, delay: float, held: HeldHosts | None = None) -> None:
         self._delay = delay
@@ -74,7 +74,7 @@ class Throttle:
 
     @asynccontextmanager
     async def host_turn(self, host: str, crawl_delay: float = 0.0) -> AsyncIterator[None]:
-        """The host's pause runs from the end of its last request."""
+        """Wait for the host's turn and hold it. The delay counts from the end of its last request."""
         async with self._hosts.enter(host, max(self._delay, crawl_delay)) as gate:
             try:
                 yield

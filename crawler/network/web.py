@@ -25,7 +25,10 @@ async def _unknown(_: Page) -> None:
 
 
 class Web:
-    """A spider makes one, with its engine's `download_async`, and then a `Fetcher` for each site that it visits."""
+    """The network state of one crawl.
+
+    A spider makes one from its engine's `download_async`, and then a `Fetcher` for each site.
+    """
 
     def __init__(
         self,

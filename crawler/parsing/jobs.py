@@ -60,7 +60,10 @@ class Survey:
 
 
 def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough: bool) -> Examined | str:
-    """The page's fingerprint alone, if the stored one shows that it would read the same. `thorough` always parses."""
+    """Examine the page, or return only its fingerprint if `stored` shows that it is unchanged.
+
+    `thorough` always parses.
+    """
     old_text, old_blocks = marks.parted(stored or "")
     text = fingerprint(page)
     if stored and text == old_text and not thorough:
@@ -72,7 +75,7 @@ def examine_again(page: Page, known: KnownDocument, stored: str | None, thorough
 
 
 def examine(pages: Sequence[Page], known: KnownDocument) -> Examined:
-    """The pages read as one document, with where the last one points."""
+    """Extract the pages as one document, and note where the last one points."""
     return _examined(pages, [parse_page(page, known.selector, known.hints.container) for page in pages], known)
 
 
@@ -137,12 +140,15 @@ def is_copy(file: Extraction, page: Extraction) -> bool:
 
 
 def _closure(extraction: Extraction) -> tuple[Outcome, str] | None:
-    """A shop for members may still link its terms from its login page."""
+    """Return the outcome and reason if the site shuts us out.
+
+    A login page does not count, since it may still link the terms.
+    """
     refused = refusal(extraction, KnownDocument(TERMS))
     return refused if refused and refused[0] in _SHUT_OUT and extraction.kind is not PageKind.LOGIN else None
 
 
 def _refresh(page: Page) -> str | None:
-    """The Refresh header means the same as the meta element."""
+    """Return the address that a meta refresh or a Refresh header leads to."""
     element = f'<html><meta http-equiv="refresh" content="{escape(page.headers.get("refresh", ""))}">'
     return meta_refresh(page) or meta_refresh(Page(page.url, element.encode(), "text/html"))

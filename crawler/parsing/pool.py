@@ -27,7 +27,10 @@ _CALLS_PER_PROCESS = 20_000  # C parsers never hand their memory back
 
 
 class ParserPool:
-    """Runs module-level functions on strangers' bytes. One that raises, hangs or crashes costs only itself."""
+    """Runs module-level functions on untrusted input in child processes.
+
+    If one raises, hangs or crashes, only that call fails.
+    """
 
     def __init__(self, most: int | None = None, seconds: float = PARSE_SECONDS) -> None:
         self._most, self._seconds = most or _cores(), seconds

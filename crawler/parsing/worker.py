@@ -83,7 +83,7 @@ class Worker:
                 on_message(value)
 
     def terminate(self) -> None:
-        """Ask it to stop. Any thread may."""
+        """Ask the process to stop. Safe to call from any thread."""
         self._process.terminate()
 
     def kill(self) -> None:

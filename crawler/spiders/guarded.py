@@ -16,7 +16,10 @@ from domain.errors import BadInput, LetraChicaError
 
 
 class GuardedSpider(Spider):
-    """Keywords with text are the `-a` arguments of Scrapy's command. Any other keyword sets an attribute."""
+    """The base of our spiders.
+
+    Keywords with text are the `-a` arguments of Scrapy's command. Any other keyword sets an attribute.
+    """
 
     def __init__(
         self,
@@ -39,7 +42,7 @@ class GuardedSpider(Spider):
         raise NotImplementedError
 
     def open_web(self) -> Web:
-        """Call it once, when the options are final."""
+        """Create the crawl's `Web`. Call it once, when the options are final."""
         assert self.crawler.engine
         self.resolver = Resolver(self.options.network, self._resolve)
         return Web(self.options, self.resolver, self.crawler.engine.download_async, self._claims)
@@ -56,7 +59,7 @@ class GuardedSpider(Spider):
 
     @property
     def exit_status(self) -> int:
-        """As the `letrachica` command would have it."""
+        """Return the exit status that the `letrachica` command would give."""
         if isinstance(self.error, LetraChicaError):
             return self.error.exit_status
         return 0 if self.finished and not self.error else 1

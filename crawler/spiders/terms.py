@@ -32,7 +32,7 @@ _USAGE = "give a list or one address: scrapy crawl terms -a merchants=FILE, or -
 
 
 class TermsSpider(GuardedSpider):
-    """Takes a store and options, or the `-a` arguments of Scrapy's command."""
+    """Checks merchants' documents. It takes a store and options, or the `-a` arguments of Scrapy's command."""
 
     name = "terms"
     store: CrawlStore | None = None

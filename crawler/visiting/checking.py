@@ -132,7 +132,10 @@ class Checker:
         )
 
     def _is_linked_from_home(self, kind: str, location: Location) -> bool | None:
-        """False is an accusation, so it takes a page seen whole, with nothing that even looks like such a link."""
+        """Whether the home page links the document, or None if unsure.
+
+        False is published as a fault, so it needs a fully read page with nothing that resembles such a link.
+        """
         views = self.home.views
         links = [link for view in views for link in view.survey.links[kind]]
         if any(same_address(link.url, location.url) for link in links) or any(view.survey.modals for view in views):
@@ -150,12 +153,12 @@ def failed(known: KnownDocument, failure: NotRead) -> Reading:
 
 
 def at_a_new_address(known: KnownDocument) -> KnownDocument:
-    """A shorter text there is a new document, not a half-loaded one."""
+    """Return the document without its old length and hints, so that a shorter text at a new address is accepted."""
     return replace(known, hints=Hints(country=known.hints.country), length=0)
 
 
 def _wait_for_missing_part(known: KnownDocument, read: Document) -> None:
-    """A part that fails tonight must not read as clauses that the merchant removed."""
+    """Raise NotRead if a part failed to load tonight, so that its clauses do not seem to have been removed."""
     is_missing = read.unread != known.hints.unread and not FETCHABLE_GAPS.isdisjoint(read.extraction.gaps)
     given_up = known.last_outcome is Outcome.INCOMPLETE and known.streak + 1 >= CHECKS_TO_GIVE_UP_A_PART
     if is_missing and read.extraction.length < known.length and known.hints.method and not given_up:

@@ -35,7 +35,7 @@ class Document:
 
     @property
     def unread(self) -> str:
-        """Which part was not read, in words that stay the same while it does."""
+        """Describe the parts that were not read. The same gaps always give the same text."""
         return "; ".join(_GAP_WORDS.get(gap, gap.value) for gap in self.extraction.gaps)
 
     def with_gap(self, gap: Gap, cause: str) -> Self:
@@ -49,7 +49,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Same:
-    """A shortcut showed that the page is the one that the hints describe."""
+    """The result when a shortcut shows that the page has not changed since the last reading."""
 
     address: str
     hints: Hints

@@ -49,7 +49,7 @@ class Home:
 
     @property
     def views(self) -> list[Surveyed]:
-        """What has been seen of the page so far."""
+        """Return the plain and the rendered readings of the page that exist so far."""
         return [view for view in (self._plain, self._rendered) if isinstance(view, Surveyed)]
 
     @property
@@ -68,7 +68,7 @@ class Home:
 
     @property
     def was_read(self) -> bool:
-        """Also when it is missing or forbidden to robots, since tomorrow's answer would be the same."""
+        """Whether the page was read, or is missing or forbidden to robots, which a retry would not change."""
         return self.failure.outcome in (Outcome.NOT_FOUND, Outcome.ROBOTS) if self.failure else self.was_asked
 
     async def plain(self) -> Surveyed:
@@ -90,7 +90,7 @@ class Home:
             await self.plain()
 
     async def rendered(self) -> Surveyed | None:
-        """None when there is no browser, or nothing for one to run."""
+        """Return the page as a browser renders it, or None if there is no browser or the page has no scripts."""
         page = (await self.plain()).page
         if self._rendered is None and has_scripts(page) and self._tools.renderer:
             try:
@@ -125,7 +125,7 @@ class Home:
 
 
 async def at_any_spelling(fetcher: Fetcher, url: str, read: Callable[[str], Awaitable[T]]) -> T:
-    """The listed address, else the same with or without www, or with the other scheme. A block is left alone."""
+    """Read the address; if that fails, try with or without www and with the other scheme. A block is not retried."""
     try:
         return await read(url)
     except OutOfTime:

@@ -29,7 +29,10 @@ _TOLD_ANYWAY = {Outcome.ROBOTS, Outcome.SCANNED_PDF}  # the document is there, a
 
 
 class Policies:
-    """`terms` is the general terms' address and `terms_pages` what was fetched of them tonight, if they were read."""
+    """Checks and finds a merchant's other documents.
+
+    `terms` is the general terms' address and `terms_pages` what was fetched of them tonight, if they were read.
+    """
 
     def __init__(
         self,
@@ -124,7 +127,7 @@ class Policies:
             await self._adopt(kind, location, read, is_alone=len(found) == 1)
 
     async def _listed_at(self, url: str, kind: str) -> list[tuple[FoundBy, Candidate]]:
-        """A link that names no document is often an index of them, as promotions have."""
+        """Return the documents of this kind that an index page links, as a list of promotions does."""
         with suppress(NotRead):
             listed = await self._parsers.run(policy_links, (await self._checker.fetcher.get(url)).page)
             self._linked += listed.addresses
@@ -147,7 +150,10 @@ class Policies:
             self._keep(await self._checker.guarded(known, self._checker.reading(known, location, read)))
 
     def _moved(self, kind: str, location: Location, read: Document, is_alone: bool) -> KnownDocument | None:
-        """Two texts are compared only if they are surely one document: otherwise the difference would be invented."""
+        """Return the known document that has moved to this location, or None.
+
+        Two texts are compared only if they are surely one document: otherwise the difference would be invented.
+        """
         own = [known for known in self._known if known.kind == kind and known.location]
         for known in own:
             assert known.location

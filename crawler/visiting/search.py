@@ -73,7 +73,7 @@ class Search:
         self.forbidden: Location | None = None  # where the document probably is, if robots.txt keeps us from it
 
     async def find(self) -> Found:
-        """The document, anywhere but at its known address; or NotRead, with the likeliest reason."""
+        """Search for the document anywhere but at its known address, or raise NotRead with the likeliest reason."""
         if found := await self._follow(only_newer=False):
             return found
         self.has_ended = self._obstacle is None

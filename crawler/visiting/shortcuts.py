@@ -30,7 +30,7 @@ def with_validators(hints: Hints, fetched: Fetched) -> Hints:
 
 
 def _is_earlier(modified: str, date: str) -> bool:
-    """A file dated this very second can change again without its date changing."""
+    """Whether Last-Modified precedes Date. A file dated this very second can change again and keep its date."""
     try:
         return parsedate_to_datetime(modified) < parsedate_to_datetime(date)
     except (TypeError, ValueError, OverflowError):

@@ -23,7 +23,7 @@ class Tools:
 
     @cached_property
     def renderer(self) -> "Renderer | None":
-        """None without a browser. Most nights of a short list never ask, and never load Playwright."""
+        """Return the renderer, or None without a browser. Playwright is loaded only on first use."""
         if self.options.browser == "never":
             return None
         if find_chromium(self.options.chromium) is None:

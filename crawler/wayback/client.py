@@ -30,7 +30,7 @@ class Replayed:
 
 
 class Wayback:
-    """One for a whole run, since the limits are for all of its requests together."""
+    """A client for a web archive. Use one for a whole run, since the rate limits cover all its requests."""
 
     def __init__(self, web: Web, archive: str, pace: Pace) -> None:
         self._web, self.archive, self._pace = web, archive, pace

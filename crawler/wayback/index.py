@@ -42,7 +42,10 @@ class IndexPage:
 
 
 def index_address(archive: str, url: str, since: datetime, resume_key: str | None = None) -> str:
-    """There is no filter on the status, which would drop revisits, and no collapse, which would drop sightings."""
+    """Return the address of a CDX query.
+
+    There is no filter on the status, which would drop revisits, and no collapse, which would drop sightings.
+    """
     query = {"url": url, "from": f"{since:{STAMP}}", "limit": ROWS_A_PAGE, "showResumeKey": "true"}
     return f"{archive}/cdx/search/cdx?{urlencode(query | ({'resumeKey': resume_key} if resume_key else {}))}"
 
@@ -88,7 +91,7 @@ def usable(rows: Iterable[Row], url: str, since: datetime, until: datetime) -> l
 
 
 def same_page(one: str, other: str) -> bool:
-    """As the index has it: whatever the scheme, case, www or the order of the query."""
+    """Whether the index treats two addresses as one, ignoring scheme, case, www and the order of the query."""
 
     def key(url: str) -> tuple[str, list[str]]:
         path, _, query = address_key(url).partition("?")

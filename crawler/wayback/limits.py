@@ -15,7 +15,7 @@ TRIES = 3  # of one request, after a fault that may pass
 
 
 class ArchiveUnavailable(LetraChicaError):
-    """The web archive is down or wants us gone, which says nothing about any merchant."""
+    """The web archive is down or refuses our requests, which says nothing about any merchant."""
 
     def __str__(self) -> str:
         return f"{self.args[0]}; nothing is lost, and the next backfill resumes from here"
@@ -38,7 +38,7 @@ class Pace:
 
 
 def pace_for(network: Network, delay: float | None) -> Pace:
-    """A delay slows it down. Only an archive on this machine may be asked faster than the limits."""
+    """Return the pace. `delay` can only slow it down, except for an archive on loopback."""
     limits = Pace()
     if delay is None:
         return limits

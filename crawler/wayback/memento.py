@@ -27,7 +27,7 @@ class Unusable(NotRead):
 
 @dataclass(frozen=True, slots=True)
 class Redirect:
-    """To another capture. Only its time and its page are kept, so that no answer can lead out of the archive."""
+    """A redirect to another capture. Only its time and page are kept, so that it cannot lead out of the archive."""
 
     at: datetime
     url: str
@@ -35,13 +35,16 @@ class Redirect:
 
 
 def replay_address(archive: str, at: datetime, url: str, *, raw: bool = True) -> str:
-    """`raw` asks for the bytes as they were captured, without the archive's toolbar and rewritten links."""
+    """Return a capture's address.
+
+    `raw` asks for the bytes as they were captured, without the archive's toolbar and rewritten links.
+    """
     page = quote(url.partition("#")[0], safe=string.punctuation, errors="replace")
     return f"{archive}/web/{at:{STAMP}}{'id_' * raw}/{page}"
 
 
 def is_capture(headers: Mapping[str, str]) -> bool:
-    """Any other answer is the archive's own, whatever its status; and a capture's 404 or 429 is the site's."""
+    """Whether the answer is a capture, whose status is the site's. Any other answer is the archive's own."""
     return "memento-datetime" in headers
 
 
