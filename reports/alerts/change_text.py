@@ -40,7 +40,7 @@ class Teller:
         return self.say("headline", company=version.company.name, document=self.document(version.kind))
 
     def document(self, kind: str) -> str:
-        """A kind of document, as it reads after a merchant's name."""
+        """Return the name of a kind of document, worded to follow a merchant's name."""
         if kind in _phrases()["documents"]:
             return self.say(f"documents.{kind}")
         return self.say("other_document", name=self.words.pick(KINDS[kind].spanish, KINDS[kind].english))
@@ -52,7 +52,7 @@ class Teller:
         )
 
     def reasons(self, news: News) -> Iterator[str]:
-        """Never an accusation without its article, the words at fault and the reason."""
+        """Yield the lines that explain each finding: its article, the words at fault and the reason."""
         for point in news.points:
             finding = point.finding
             standing = self.say("confirmed" if finding.review else finding.tier.value)
@@ -68,7 +68,7 @@ class Teller:
             yield self.say("lost", categories="; ".join(map(self.words.category, news.version.lost)))
 
     def address(self, path: str) -> str:
-        """A site that is opened from disk has no server to find a folder's index."""
+        """Return a page's address. A site opened from disk needs `index.html` after a folder."""
         base = self.base_url.removesuffix("/") + "/" if self.base_url else ""
         served = base.startswith(("http://", "https://", "/"))
         return base + path + ("index.html" if not served and (not path or path.endswith("/")) else "")

@@ -32,7 +32,10 @@ class Destination:
         return f"destination {self.number}" + (f" ({scheme[0].lower()})" if scheme else "")
 
     def deliver(self, title: str, body: Callable[[int], str]) -> str:
-        """Returns why it failed, or nothing. `body` gives the plain text with at most so many entries a section."""
+        """Send the message, and return why that failed, or "".
+
+        `body` gives the plain text with at most so many entries a section.
+        """
         import apprise  # slow to load, and on most calls nothing is owed
         from apprise.conversion import convert_between
 
@@ -44,7 +47,7 @@ class Destination:
         escaped: Callable[[str], str] = partial(convert_between, plain, service.resolve_format(plain))
 
         def fits(text: str) -> bool:
-            """In bytes, which many services count; what fits in bytes fits in characters too."""
+            """Whether the message fits the service's limit, counted in bytes as many services do."""
             return len(f"{title}\r\n{escaped(text)}".encode()) <= service.body_maxlen
 
         shortest = body(0)
@@ -54,11 +57,11 @@ class Destination:
         with sender.notify(
             text, title, body_format=plain, interpret_escapes=False, timeout=SECONDS_TO_DELIVER
         ) as result:
-            return "" if result else _cause(entry.message for entry in result.logs())
+            return "" if result else _failure_reason(entry.message for entry in result.logs())
 
 
-def _cause(messages: Iterable[str]) -> str:
-    """In our own words, since Apprise's may hold part of the address."""
+def _failure_reason(messages: Iterable[str]) -> str:
+    """Describe why sending failed in our own words, since Apprise's may hold part of the secret address."""
     said = " ".join(messages)
     if status := _STATUS.search(said):
         return f"the service answered with status {status[1]}"

@@ -35,7 +35,7 @@ class Digest:
 
     @property
     def title(self) -> str:
-        """It holds nothing of a merchant's, since some services put it in a header."""
+        """Return the digest's title. It holds no merchant's text, since some services put it in a header."""
         say, edited = self.teller.say, self.counts[Effect.FLAGGED_EDITED]
         title = say("title", night=self.day, worse=self.counts[Effect.WORSE], failures=len(self.failures.new))
         return f"{title}. {say('section.flagged-edited')}: {edited}" if edited else title
@@ -94,5 +94,5 @@ def compose_digest(session: Session, scope: DigestScope, teller: Teller, *, doub
 
 
 def inert(line: str) -> str:
-    """One line in which a chat service finds no mention, link or style."""
+    """Return the text as one line that a chat service cannot read as a mention, a link or formatting."""
     return clean(line).translate(_INERT)

@@ -27,7 +27,10 @@ _html = ElementMaker(namespace=XHTML, nsmap={None: XHTML})
 def atom_feed(
     session: Session, *, base_url: str, merchant: str | None = None, category: str | None = None, language: str = "es"
 ) -> bytes:
-    """The same archive gives the same bytes, and ids do not depend on where the site is published."""
+    """Return the feed as XML.
+
+    The same archive gives the same bytes, and ids do not depend on where the site is published.
+    """
     teller = Teller(Wording(language), base_url)
     shown = find_shown_merchant(session, merchant) if merchant else None
     slug = taxonomy.category(category).slug if category else None

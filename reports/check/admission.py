@@ -37,7 +37,10 @@ class Limits:
 
 
 class Admission:
-    """Used from the event loop alone, so it needs no lock. It remembers a visitor's address for a minute."""
+    """Limits how many checks may start.
+
+    Used from the event loop alone, so it needs no lock. It remembers a visitor's address for a minute.
+    """
 
     def __init__(self, limits: Limits, clock: Callable[[], float] = time.monotonic) -> None:
         self._limits, self._clock = limits, clock
@@ -78,7 +81,10 @@ def refuse_other_sites(request: Request) -> None:
 
 
 async def limited_body(request: Request, limits: Limits) -> bytes:
-    """In memory: the framework's own form reader would spool an upload to a temporary file."""
+    """Read the body into memory, within the size and time limits.
+
+    The framework's own form reader would spool an upload to a temporary file.
+    """
     too_big = Refused(413, "too-big", limits.megabytes)
     if int(request.headers.get("content-length", 0)) > limits.body_bytes:
         raise too_big
@@ -95,7 +101,7 @@ async def limited_body(request: Request, limits: Limits) -> bytes:
 
 
 def _visitor(address: str) -> str:
-    """One subscriber has a whole IPv6 /64 to choose from."""
+    """Return the key that identifies a visitor: the address, or for IPv6 its /64, which is one subscriber's."""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:

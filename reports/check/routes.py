@@ -26,7 +26,7 @@ _KEPT_FOR_BACK = "private, no-cache"  # with no-store, a browser's Back gives an
 
 
 async def _until_sent() -> AsyncIterator[ExitStack]:
-    """Closed once the last byte is sent or the visitor has left, which is after the endpoint returns."""
+    """Yield an `ExitStack` that closes after the last byte is sent or the visitor has left."""
     with ExitStack() as held:
         yield held
 

@@ -38,13 +38,13 @@ class Checker(Protocol):
     """The extraction and the analyzer, which `letrachica` supplies."""
 
     async def read(self, submission: Submission) -> tuple[Analysed, str | None]:
-        """The document with no verdicts yet, and where a page that is not terms links them.
+        """Return the document without verdicts and, if the page is not terms, the address at which it links them.
 
         Raises `UnreadableDocument`, also for a file that crashes or hangs its parser.
         """
 
     def analyze(self, read: Analysed) -> AsyncIterator[Analysed]:
-        """The document with more of its verdicts each time. Raises `LetraChicaError`."""
+        """Yield the document repeatedly, with more verdicts each time. Raises `LetraChicaError`."""
 
     def close(self) -> None: ...
 
@@ -58,7 +58,10 @@ class Desk:
     admission: Admission
 
     async def start(self, request: Request, held: ExitStack) -> Steps:
-        """Admit and parse now, while a refusal can still have its own status. `held` keeps the visitor's place."""
+        """Admit the request, parse its document and return the remaining steps.
+
+        This comes before the response starts, so that a refusal can set the status. `held` keeps the visitor's place.
+        """
         refuse_other_sites(request)
         held.enter_context(self.admission.place(request.client.host if request.client else ""))
         submission = as_submission(await _form(request, self.limits))
@@ -71,7 +74,7 @@ class Desk:
         return self._steps(request, submission, read, terms_url)
 
     async def pasted_text(self, request: Request, refused: Refused | None = None) -> str:
-        """What was in the form's box, to give it back. A visitor who was not admitted has only a small body read."""
+        """Return the pasted text, to refill the form. If the visitor was not admitted, only a small body is read."""
         if refused and refused.retry_after:
             with suppress(Refused):
                 await _form(request, replace(self.limits, megabytes=1, upload_seconds=REFUSED_UPLOAD_SECONDS))

@@ -81,6 +81,6 @@ def _page_number(request: Request) -> int:
 
 
 def _require_operator(request: Request) -> None:
-    """A reviewer judges findings. Whom we watch, and where the crawler goes, is the operator's to say."""
+    """Raise 403 unless the operator is signed in. A reviewer may judge findings, but not choose whom we watch."""
     if not (reviewer := access.reviewer_of(request)) or not reviewer.operator:
         raise HTTPException(403, "only the operator decides whom we watch; sign in with the operator's token")

@@ -53,7 +53,7 @@ rl_config.useA85 = 0  # spelling each page in ASCII only makes it slower and lar
 
 
 def as_pdf(report: str) -> bytes:
-    """The same report always gives the same bytes."""
+    """Render the HTML report as a PDF. The same report always gives the same bytes."""
     page = html.document_fromstring(re.sub("[\t\r]", " ", printable(report)))
     language = page.get("lang", "es")[:2]
     for element in page.iter():
@@ -149,7 +149,7 @@ def _face_of(element: html.HtmlElement, face: Face) -> Face:
 
 
 def _spelled_out(text: str, language: str) -> str:
-    """The standard fonts have Western letters only. Any other character is named, so that a quotation loses nothing."""
+    """Replace each character that the standard fonts lack with its name, so that a quotation loses nothing."""
 
     def spelled(found: re.Match[str]) -> str:
         if _is_western(found[0]):

@@ -41,7 +41,10 @@ def loose_text(analysed: Analysed, name: str = "") -> LooseText:
 
 
 def merchant_report(profile: Profile, publisher: Publisher, language: str = "es", *, exact: bool = True) -> str:
-    """Without `exact` it gives only the month of the last reading, for a copy that quiet nights do not rewrite."""
+    """Render a merchant's report as one HTML file.
+
+    Without `exact` it gives only the month of the last reading, for a copy that quiet nights do not rewrite.
+    """
     return render("company_report", _links(publisher, language), publisher, data=profile, exact=exact)
 
 

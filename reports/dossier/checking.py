@@ -73,7 +73,7 @@ def _check(path: Path, dossier: ZipFile) -> DossierCheck:
 
 
 def _cited_pages(data: bytes) -> dict[str, str] | None:
-    """The hash that the case itself gives for each enclosed page."""
+    """Return the hash that the case file gives for each enclosed page, or None if the file is malformed."""
     try:
         versions = json.loads(data)["versions"]
         return {str(page["file"]): page["sha256"] for version in versions for page in version["pages"] if page["file"]}

@@ -33,7 +33,7 @@ class Credit:
             raise BadInput(f"the licence is {self.licence!r}; give its SPDX id, such as CC-BY-4.0")
 
     def note(self, sources: Collection[str] = ()) -> str:
-        """`sources` are the site lists that the merchants came from."""
+        """Return the licence note. `sources` are the site lists that the merchants came from."""
         licence = "They named no licence, so ask them before you republish it."
         if self.licence:
             licence = f"It is under {self.licence} (https://spdx.org/licenses/{self.licence}.html)."
@@ -45,7 +45,10 @@ class Credit:
         return NOTE.format(sources=lists, author=self.author or "the operators of this archive", licence=licence)
 
     def citation(self, day: date, archive_id: str) -> str:
-        """In the Citation File Format. Its values are written as JSON, which YAML reads, so any name stays a name."""
+        """Return the text of CITATION.cff.
+
+        Values are written as JSON, which is valid YAML, so no name needs more quoting.
+        """
         fields = {
             "cff-version": "1.2.0",
             "message": "If you use this dataset, please cite it as below.",

@@ -56,7 +56,10 @@ def write_dataset(
     scratch: Path,
     on_table: Callable[[int, int], None],
 ) -> dict[str, int]:
-    """Returns the rows of each table. The same archive on the same day gives the same bytes."""
+    """Write the dataset as a zip, and return each table's number of rows.
+
+    The same archive on the same day gives the same bytes.
+    """
     counts, sums = {}, {}
     with zipfile.ZipFile(file, "w") as bundle:
 

@@ -22,7 +22,7 @@ class Declaration:
 
 
 def declarations(session: Session) -> Iterator[Declaration]:
-    """One for each merchant whose terms have an address that can be fetched."""
+    """Yield a declaration for each merchant whose terms have an address that can be fetched."""
     for row in located_terms(session):
         if "#modal=" not in row.url:
             declared = {"name": row.name, "terms": {row.terms_type or KINDS[TERMS].open_terms_archive[0]: _entry(row)}}
@@ -40,5 +40,5 @@ def _entry(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
 
 
 def _is_a_file_name(service: str | None) -> bool:
-    """An imported id is anyone's text."""
+    """Whether a service's id is safe as a file name. An imported id may be any text."""
     return bool(service and service[0].isalnum() and all(char.isalnum() or char in " .-_&'+()!" for char in service))

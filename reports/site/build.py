@@ -61,7 +61,7 @@ def build_site(
             # First, so that a withheld merchant goes even if the rest is interrupted.
             if folder.keep_only({SHARED, *stamps}):
                 _write_shared(folder, session, parts)
-            fresh = {group: _style(parts) + each.stamp for group, each in stamps.items()}
+            fresh = {group: _design_stamp(parts) + each.stamp for group, each in stamps.items()}
             due = [group for group in stamps if not folder.is_fresh(group, fresh[group])]
             jobs = [Job(stamps[group].slug, folder.intact(group)) for group in due]
             results = spread(parts, jobs) if spread and len(jobs) >= WORTH_SPREADING else None
@@ -92,14 +92,14 @@ def _write_shared(folder: Folder, session: Session, parts: Parts) -> None:
 
 
 def _render(parts: Parts, wanted: Iterable[Part], intact: Mapping[str, str]) -> Iterator[Rendered]:
-    style = _style(parts)
+    style = _design_stamp(parts)
     for part in wanted:
         stamped = style + part.stamp
         yield Rendered(part.name, stamped, None if intact.get(part.name) == stamped else list(part.files()))
 
 
 @cache
-def _style(parts: Parts) -> str:
+def _design_stamp(parts: Parts) -> str:
     """A stamp of the options, the code and the words that shape the pages, so that a new release renders them all."""
     digest = hashlib.sha256()
     for package in ("domain", "reports", "storage.queries"):

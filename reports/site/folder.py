@@ -86,11 +86,11 @@ class Folder:
 
     def _parts(self, group: str) -> list[tuple[str, str]]:
         return self._record.execute(
-            "SELECT name, stamp FROM parts WHERE name > ? AND name < ?", _span(group)
+            "SELECT name, stamp FROM parts WHERE name > ? AND name < ?", _name_range(group)
         ).fetchall()
 
     def _damaged(self, group: str) -> set[str]:
-        files = self._record.execute("SELECT part, path FROM files WHERE part > ? AND part < ?", _span(group))
+        files = self._record.execute("SELECT part, path FROM files WHERE part > ? AND part < ?", _name_range(group))
         return {part for part, path in files if not os.access(f"{self.root}/{path}", os.F_OK)}
 
     def _files(self, part: str) -> set[str]:
@@ -147,7 +147,7 @@ class Folder:
             self._record.execute("DELETE FROM files WHERE path = ?", (path,))
 
 
-def _span(group: str) -> tuple[str, str]:
+def _name_range(group: str) -> tuple[str, str]:
     """The bounds of the names of a group's parts: "0" is the character after the slash."""
     return f"{group}/", f"{group}0"
 

@@ -33,7 +33,7 @@ def router() -> APIRouter:
 def _page(name: str, route: Route) -> Endpoint:
     def page(request: Request, **arguments: Any) -> Response:
         with read_for(request) as session:
-            values = {"data": route.query and _ask(request, session, route.query, arguments)}
+            values = {"data": route.query and _run_query(request, session, route.query, arguments)}
             values |= search_choices(session) if name == "search" else {}
         address = Address(name, tuple(arguments[field] for field in fields_of(route.path)))
         return page_response(request, route.template, values, address=address)
@@ -44,7 +44,7 @@ def _page(name: str, route: Route) -> Endpoint:
 def _add_json(routes: APIRouter, name: str, path: str, query: Callable[..., Any]) -> None:
     def answer(request: Request, **arguments: Any) -> Response:
         with read_for(request) as session:
-            return json_response(_ask(request, session, query, arguments))
+            return json_response(_run_query(request, session, query, arguments))
 
     routes.add_api_route(
         f"/{API}{path}",
@@ -57,7 +57,7 @@ def _add_json(routes: APIRouter, name: str, path: str, query: Callable[..., Any]
     )
 
 
-def _ask(request: Request, session: Session, query: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+def _run_query(request: Request, session: Session, query: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     """A query's keyword-only parameters are services of the app, never something that a visitor gives."""
     services = inspect.getfullargspec(query).kwonlyargs
     return query(session, **arguments, **{name: getattr(service_of(request), name) for name in services})
