@@ -27,6 +27,7 @@ LONGEST_LINE = 20_000
 MOST_BAD_ROWS = 10_000
 _ADDRESS_HEADERS = ("origin", "url", "host", *map(fold, HEADERS["url"]))
 _RANK_HEADERS = ("rank", "ranking", "rango")
+_RANKED_BY = {"origin": CRUX, "domain": TRANCO}  # by the header of the addresses
 _LIKE_AN_ADDRESS = re.compile(
     r"<?(?:https?://\S+|[^\s/@]+\.[^\W\d]{2}[\w-]*\.?(?:[/:?]\S*)?|[\d.]{7,}(?::\S+)?)>?", re.I
 )
@@ -85,8 +86,10 @@ def _rows(path: Path, opened: ExitStack) -> Iterator[Site | BadRow]:
 
 
 def _workbook(path: Path) -> Iterator[Site | BadRow]:
-    for row in read_table(path, {"url": _ADDRESS_HEADERS, "rank": _RANK_HEADERS}, required=["url"]):
-        yield _site(path, row.line, row.cells["url"], "", FILE)
+    columns = {"url": _ADDRESS_HEADERS, "rank": _RANK_HEADERS, **dict.fromkeys(_RANKED_BY, ())}
+    for row in read_table(path, columns, required=["url"]):
+        source = next((source for name, source in _RANKED_BY.items() if row.cells[name] and row.cells["rank"]), FILE)
+        yield _site(path, row.line, row.cells["url"], "" if source == FILE else row.cells["rank"], source)
 
 
 def _lines(path: Path, text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
@@ -136,7 +139,7 @@ def _layout(head: Sequence[str]) -> _Layout | None:
         names = [fold(cell).replace("_", " ") for cell in cells]
         if (address := _column(names, _ADDRESS_HEADERS)) is not None:
             rank = _column(names, _RANK_HEADERS)
-            source = FILE if rank is None else {"origin": CRUX, "domain": TRANCO}.get(names[address], FILE)
+            source = FILE if rank is None else _RANKED_BY.get(names[address], FILE)
             return _Layout(separator, place + 1, address, None if source == FILE else rank, source)
         if found := [at for at, cell in enumerate(cells) if _LIKE_AN_ADDRESS.fullmatch(_BULLET.sub("", cell))]:
             is_tranco = len(cells) == 2 and cells[0].isdecimal() and "/" not in cells[1]

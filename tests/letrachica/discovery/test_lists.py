@@ -4,9 +4,12 @@ import zipfile
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from domain.discovery import Site
 from domain.errors import BadInput
+from domain.merchants import address_key, web_address
 from letrachica.discovery import lists
 from letrachica.discovery.lists import BadRow, read_sites
 
@@ -21,9 +24,9 @@ def zipped(**members):
     return file.getvalue()
 
 
-def workbook():
+def workbook(*rows):
     book = openpyxl.Workbook()
-    for row in (["Mis tiendas"], ["Nombre", "Sitio web"], ["A", "piden.cl"], ["B", "ñandú.cl"]):
+    for row in rows:
         book.active.append(row)
     book.save(file := io.BytesIO())
     return file.getvalue()
@@ -48,7 +51,7 @@ def read(tmp_path, content):
         'sep=;\nNombre;Sitio Web\n"Pidén; lanas";piden.cl\n;\nÑandú;"ñandú.cl"\n'.encode("cp1252"),
         "URL\tnota\npiden.cl\ta\nñandú.cl\t\n".encode("utf-16"),
         "| Nombre | URL |\n|---|---|\n| A | piden.cl |\n| B | ñandú.cl |\n",
-        workbook(),
+        workbook(["Mis tiendas"], ["Nombre", "Sitio web"], ["A", "piden.cl"], ["B", "ñandú.cl"]),
     ],
     ids=range(12),
 )
@@ -104,3 +107,15 @@ def test_what_is_no_list_is_refused_with_the_cause(tmp_path, monkeypatch, conten
     monkeypatch.setattr(lists, "MOST_LINES", 1000)
     with pytest.raises(BadInput, match=cause):
         read(tmp_path, content)
+
+
+def test_a_ranking_saved_as_a_workbook_keeps_its_bands_and_its_credit(tmp_path):
+    saved = workbook(["origin", "rank"], ["https://piden.cl", 1000], ["https://ñandú.cl", 50000])
+    assert read(tmp_path, saved) == read(tmp_path, CRUX)
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(st.from_regex(r"(https?://)?(www\.)?([a-c1]([a-c1-]{0,3}a)?\.){1,3}(cl|com)/?", fullmatch=True))
+def test_a_bare_host_reads_as_it_does_when_parsed(typed):
+    url = web_address(typed)
+    assert (url, address_key(url)) == (web_address(f"{typed}#"), address_key(f"{url}#"))
