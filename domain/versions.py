@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from domain.clock import local_date
 from domain.documents import Clause, Extraction, Page, Presentation
+from domain.kinds import GRADED_KINDS
+from domain.law_dates import law_in_force
 from domain.merchants import address_key
 from domain.outcomes import Outcome
 from domain.ownership import Ownership
@@ -37,6 +40,7 @@ class Cause(StrEnum):
     CUT = "cut"  # the two were cut by different extractors or selectors
     UNRELATED = "unrelated"  # the two are different documents, or in different languages
     SAME_DAY = "same-day"  # the two are saved files of one day, and nothing says which came first
+    REFORM = "reform"  # the same wording, first seen under a new law, by which it is judged anew
 
 
 class AsideState(StrEnum):
@@ -131,6 +135,15 @@ def in_force(copies: Sequence[Copy], when: datetime) -> Copy | None:
     return None if last and last.withdrawn_at and last.withdrawn_at <= when else last
 
 
+def is_judged_anew(kind: str, first_seen: datetime, seen_again: datetime) -> bool:
+    """Whether a past copy with a known wording is a version all the same: each is judged by the law of its own day."""
+    return kind in GRADED_KINDS and _reform_between(first_seen, seen_again)
+
+
+def _reform_between(one: datetime, other: datetime) -> bool:
+    return law_in_force(local_date(one)) != law_in_force(local_date(other))
+
+
 def predecessors(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy | None]]:
     """Pair each version with the last copy from its own source, since sources cut a text differently.
 
@@ -153,6 +166,8 @@ def seam_between(earlier: Copy, old: VersionText, later: Copy, new: VersionText)
         return Cause.FORMAT
     if later.source == Source.CRAWL:
         return None  # a night knows what it did, and gives the cause with the capture
+    if earlier.wording_hash == later.wording_hash and _reform_between(earlier.at, later.at):
+        return Cause.REFORM
     if earlier.extractors.isdisjoint(later.extractors):
         return Cause.CUT
     if old.is_pdf != new.is_pdf or old.gaps != new.gaps:  # a page printed to PDF brings its menus and banners
@@ -166,7 +181,7 @@ def seam_between(earlier: Copy, old: VersionText, later: Copy, new: VersionText)
 
 
 # `seam_between` finds these anew whenever a version gets another predecessor. The other causes stay with it.
-SEAMS = frozenset({Cause.SOURCE, Cause.FORMAT, Cause.CUT, Cause.UNRELATED, Cause.SAME_DAY})
+SEAMS = frozenset({Cause.SOURCE, Cause.FORMAT, Cause.CUT, Cause.UNRELATED, Cause.SAME_DAY, Cause.REFORM})
 
 
 def is_translation(one: str, other: str) -> bool:

@@ -13,7 +13,7 @@ from domain.outcomes import Outcome
 from domain.ownership import Ownership, Sign, Verdict, describe
 from domain.ownership.resemblance import has_little_in_common, share_in_common
 from domain.text import wording_hash
-from domain.versions import AsideState, Capture, Cause, Copy, Source, in_force, is_translation
+from domain.versions import AsideState, Capture, Cause, Copy, Source, in_force, is_judged_anew, is_translation
 from domain.visits import FoundBy, KnownDocument, Location
 
 RECENT_VERSIONS = 6  # enough for three variants to come round twice
@@ -102,6 +102,8 @@ def decide(capture: Capture, text: Extraction, history: History, policy: SourceP
     standing = in_force(history.copies, capture.seen_at)
     # A night keeps evidence of its own even where an imported copy has the same wording.
     if standing and standing.wording_hash == wording and (standing.source == Source.CRAWL or not policy.live):
+        if not policy.live and is_judged_anew(history.kind, standing.at, capture.seen_at):
+            return Store(capture.cause)
         return Unchanged(standing.version_id)
     if not capture.accepted and (doubt := _not_the_merchants(capture, wording, history, policy)):
         return doubt

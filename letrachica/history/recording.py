@@ -11,7 +11,7 @@ from domain.documents import Extraction, Gap
 from domain.errors import UnreadableDocument
 from domain.ownership import Ownership, Verdict
 from domain.text import wording_hash
-from domain.versions import SAME_TIME, Capture, Copy, NewVersion, Source, in_force
+from domain.versions import SAME_TIME, Capture, Copy, NewVersion, Source, in_force, is_judged_anew
 from letrachica.history.deciding import POLICIES, History, Hold, Refuse, Result, Store, Unchanged, decide
 from letrachica.history.loading import load_history, neighbours
 from letrachica.history.work import Work, extraction_key
@@ -83,6 +83,8 @@ def merge_repeat(session: Session, document: DocumentRow, copy: Copy, *, crawled
     is_crawled = later[0].source == Source.CRAWL
     if copy.withdrawn_at or (is_crawled and not (crawled_too and copy.source == Source.CRAWL)):
         return []
+    if not is_crawled and is_judged_anew(document.kind, copy.at, later[0].at):
+        return []
     repeat = session.get_one(VersionRow, later[0].version_id)
     add_sighting(session, copy.version_id, capture_of(session, repeat), repeat.confirmed_with or repeat.extractor)
     move_sightings(session, repeat.id, copy.version_id, repeat.fetched_at)
@@ -149,6 +151,8 @@ def _store(
         new = replace(new, last_seen_before=document.last_read_at)
     version = insert_version(session, document, new)
     relinked = []
+    if ownership is None and (standing := in_force(history.copies, capture.seen_at)):
+        version.ownership = session.get_one(VersionRow, standing.version_id).ownership  # its wording is known
     if capture.reextracts is not None:
         version.ownership = session.get_one(VersionRow, capture.reextracts).ownership
         move_sightings(session, capture.reextracts, version.id, version.fetched_at)

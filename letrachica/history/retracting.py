@@ -24,8 +24,10 @@ from storage.versions import last_crawled
 
 def retract_versions(
     session: Session, document: DocumentRow, versions: Sequence[VersionRow], reason: str, work: Work
-) -> None:
-    """Set the versions aside, and link those on both sides of the gap. Call it inside `work.write`."""
+) -> list[str]:
+    """Set the versions aside, link those on both sides of the gap, and return their ids. Call it in `work.write`."""
+    versions = _with_their_repeats(history_of(session, document.id), versions)
+    public_ids = [version.public_id for version in versions]
     gone, address = {version.id for version in versions}, versions[-1].url
     seam = next((version.cause for version in versions if version.cause and version.cause not in SEAMS), None)
     orphans = [id for version in reversed(versions) for id in retractions.retract(session, version, reason, now())]
@@ -39,6 +41,7 @@ def retract_versions(
     if document.url == address and document.found_by != FoundBy.PINNED and not last_crawled(session, document.id):
         documents.forget_address(document)
     _update_from_last_version(session, document, None)
+    return public_ids
 
 
 def restore(session: Session, document: DocumentRow, aside: SetAsideRow, work: Work) -> None:
@@ -49,6 +52,15 @@ def restore(session: Session, document: DocumentRow, aside: SetAsideRow, work: W
         record(session, capture, work.parse(capture), work)
     retractions.restore_checks(session, aside)
     _update_from_last_version(session, document, aside.url)
+
+
+def _with_their_repeats(history: Sequence[VersionRow], versions: Sequence[VersionRow]) -> list[VersionRow]:
+    """A text that stood through a reform is several versions, and they go together."""
+    first_of: dict[int | None, int] = {}
+    for version in history:
+        first_of[version.id] = first_of[version.previous_id] if version.cause == Cause.REFORM else version.id
+    wanted = {first_of[version.id] for version in versions}
+    return [version for version in history if first_of[version.id] in wanted]
 
 
 def _carry_cause_over_gap(session: Session, version: VersionRow, seam: str | None) -> None:

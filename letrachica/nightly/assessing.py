@@ -10,13 +10,13 @@ from dataclasses import dataclass, fields, replace
 from analysis.analyzer import Analyzer
 from analysis.decision.verdicts import Placed
 from analysis.formal import formal_checks, identify_seller
-from analysis.statute.dates import law_in_force
 from domain.clock import local_date, now
 from domain.documents import Clause, Presentation
 from domain.errors import LetraChicaError
 from domain.findings import Seller, Verdict, VerdictStatus
 from domain.grades import Standing, standing_of
 from domain.kinds import GRADED_KINDS
+from domain.law_dates import law_in_force
 from letrachica.archives import open_archive
 from letrachica.models.analyzers import load_analyzer
 from letrachica.models.classifiers import retrieval_method

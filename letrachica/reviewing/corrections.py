@@ -55,9 +55,7 @@ def retract(
                 raise NotInArchive(f"that document of {reference} has no versions")
             documents.pin(session, document, None, now())
             document.selector = None
-        ids = [version.public_id for version in versions]
-        retract_versions(session, document, versions, reason, work)
-        return ids
+        return retract_versions(session, document, versions, reason, work)
 
     return _correct(settings, step, progress)
 

@@ -68,10 +68,10 @@ def test_each_text_is_fetched_once_and_every_capture_is_a_sighting(watch, waybac
 
     done = fill(watch, wayback)
 
-    assert past(watch.archive) == [("2019-02-01", "first"), ("2023-03-20", "material")]
-    assert (done.fetched, done.versions, done.sightings, done.refused) == (4, 2, 3, {"parked": 1, "blocked": 1})
+    assert past(watch.archive) == [("2019-02-01", "first"), ("2022-02-01", "technical"), ("2023-03-20", "material")]
+    assert (done.fetched, done.versions, done.sightings, done.refused) == (4, 3, 2, {"parked": 1, "blocked": 1})
     assert len(wayback.replays) == 4
-    changed = rows(watch.archive, "versions")[1]
+    changed = rows(watch.archive, "versions")[2]
     assert changed["last_seen_before"].date() == date(2022, 2, 1)
     with watch.archive.read() as session:
         version = terms_on(session, "electro-pudu", date(2024, 1, 1)).terms.version
@@ -99,7 +99,7 @@ def test_older_home_pages_lead_to_older_and_shorter_terms(watch, wayback):
 
     done = fill(watch, wayback)
 
-    assert [day for day, _ in past(watch.archive)] == ["2015-04-01", "2018-04-01"], done
+    assert [day for day, _ in past(watch.archive)] == ["2015-04-01", "2018-04-01", "2021-04-01"], done
 
 
 @ON_SQLITE

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from contextlib import closing
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import count
 
 import pytest
@@ -14,10 +14,11 @@ from sqlalchemy import func, select
 from crawler.parsing.pool import ParserPool
 from domain.versions import Source
 from letrachica.history import reextraction, work
+from letrachica.history.retracting import retract_versions
 from letrachica.history.timeline import Timeline
 from letrachica.progress import QUIET
 from storage.archive import Archive
-from storage.models import ChangeRow
+from storage.models import ChangeRow, DocumentRow, VersionRow
 from storage.sightings import cited_version, copies_of, dated_copies
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, START, Watch, terms_page
 
@@ -25,6 +26,10 @@ SHORTER = GUARANTEE.replace("6 meses", "3 meses")
 A, B = (PAYMENT, DELIVERY, GUARANTEE), (PAYMENT, DELIVERY, SHORTER)
 WORDINGS = (A, B, (DELIVERY, SHORTER, NO_LIABILITY), (f"{PAYMENT} {DELIVERY}", GUARANTEE, NO_LIABILITY))
 NUMBERS = count()
+AROUND_REFORMS = [
+    (date.fromisoformat(day) - START.date()).days
+    for day in ("2021-03-01", "2021-09-01", "2022-02-01", "2022-05-01", "2022-09-01", "2023-03-01")
+]
 
 
 def add(watch, day, paragraphs, source=Source.FILE):
@@ -63,18 +68,37 @@ def one_archive(tmp_path_factory):
 COPY = st.tuples(st.sampled_from(WORDINGS), st.sampled_from([Source.FILE, Source.FILE, Source.OPEN_TERMS_ARCHIVE]))
 
 
+@pytest.mark.parametrize("days", [range(6), AROUND_REFORMS], ids=["one law", "three laws"])
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.lists(COPY, min_size=3, max_size=6).flatmap(lambda copies: st.permutations(list(enumerate(copies)))))
 @example([(0, (A, Source.FILE)), (2, (A, Source.FILE)), (1, (B, Source.FILE))])
-def test_any_order_of_the_same_copies_gives_the_same_history(one_archive, copies):
+def test_any_order_of_the_same_copies_gives_the_same_history(one_archive, days, copies):
     histories = []
     for order in (sorted(copies), copies):
         watch = Watch(one_archive, "Pudú", f"https://{next(NUMBERS)}.example/")
         for day, (paragraphs, source) in order:
-            add(watch, day, paragraphs, source)
+            add(watch, days[day], paragraphs, source)
         histories.append(history(watch))
     assert histories[0] == histories[1]
     assert len(histories[0][0]) == len(copies)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 3, 4), (4, 3, 1, 0), (0, 4, 3, 1)])
+def test_a_text_seen_again_after_a_reform_is_judged_anew_and_is_no_change(archive, order):
+    watch, job = Watch(archive), work.Work()
+    for place in order:
+        add(watch, AROUND_REFORMS[place], B)
+    assert [(f"{v.fetched_at:%Y-%m}", v.cause, v.material) for v in watch.versions] == [
+        ("2021-03", None, False),
+        ("2022-05", "reform", False),
+    ]
+
+    def retract_the_first(session):
+        document, first = session.get(DocumentRow, watch.document.id), session.get(VersionRow, watch.versions[0].id)
+        retract_versions(session, document, [first], "a mistake", job)
+
+    job.write(archive, retract_the_first)
+    assert not watch.versions
 
 
 def test_a_cited_version_keeps_its_id_through_earlier_copies(archive):
