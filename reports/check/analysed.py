@@ -27,7 +27,10 @@ class Analysed:
 
     @property
     def caveat(self) -> Notice | None:
-        """Why there is no grade, what was not read, and what was read by OCR. Its code is that of the first."""
+        """Return one notice of why there is no grade, what was not read and what was read by OCR, or None.
+
+        Its code is that of the first of these.
+        """
         standing = self.standing
         said = [] if standing is Standing.ANALYSED else [notice(standing)]
         said += [notice(gap) for gap in self.extraction.gaps]

@@ -30,7 +30,7 @@ _STYLES = {"heading": "Heading 1", "claim": "Heading 2", "item": "List Number"}
 
 
 def write_letter(name: str, case: Case, when: datetime) -> bytes:
-    """`name` is "letter" or "complaint"."""
+    """Return the draft as a Word file. `name` is "letter" or "complaint"."""
     profile, wording = case.profile, _wording()[name]
     values = {"name": profile.company.name, "url": profile.url, "today": _WORDS.day(when)}
     values |= {key: value for key, value in (("legal_name", profile.legal_name), ("rut", profile.rut)) if value}
@@ -76,7 +76,10 @@ class _Draft:
             language.set(qn("w:val"), "es-CL")
 
     def add(self, style: str, template: str, **values: object) -> None:
-        """Only the template, which is ours, is searched for blanks to highlight. The values go in as plain text."""
+        """Add a paragraph from a template.
+
+        Only the template, which is ours, is searched for blanks to highlight. The values go in as plain text.
+        """
         paragraph = self._document.add_paragraph(style=_STYLES.get(style))
         for piece in filter(None, _PIECE.split(template)):
             run = paragraph.add_run(_NOT_XML.sub("", str(values[piece[1:-1]])) if piece[0] == "{" else piece)

@@ -53,7 +53,10 @@ class Table:
     headings: tuple[tuple[str, str], ...] = ()  # the columns from the user's list: our name and theirs
 
     def in_scope(self, session: Session, scope: Scope) -> "Table":
-        """The operator's own `merchants` also has the other columns of their list."""
+        """Return the table for this scope.
+
+        Unless published, `merchants` gains the extra columns of the operator's list.
+        """
         if self.name != "merchants" or scope.publishing:
             return self
         taken, headings = {column.name for column in self.columns}, []
@@ -95,7 +98,7 @@ def tables() -> dict[str, Table]:
 
 
 def as_markdown() -> str:
-    """A column that an earlier table has explained is only named."""
+    """Return the data dictionary as Markdown. A column that an earlier table has explained is only named."""
     lines, explained = [], set[Column]()
     for table in tables().values():
         lines += [f"### {table.name}", "", table.about, ""]

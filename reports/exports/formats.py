@@ -16,7 +16,7 @@ WRITERS = {"csv": write_csv, "jsonl": write_json_lines, "parquet": write_parquet
 
 
 def write_table(session: Session, table: Table, scope: Scope, format: str, file: IO[bytes]) -> int:
-    """Returns the number of rows."""
+    """Write the table in this format, and return the number of rows."""
     table, count = table.in_scope(session, scope), 0
 
     def counted() -> Iterator[Record]:

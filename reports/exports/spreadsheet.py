@@ -33,7 +33,10 @@ def write_csv(table: Table, rows: Iterable[Record], file: IO[bytes]) -> None:
 
 
 def flat_columns(table: Table) -> list[Column]:
-    """A list of records becomes its fields, after the other columns: `changes` gives `change_kind` and so on."""
+    """Return the table's columns, flattened.
+
+    A list of records becomes its fields, after the other columns: `changes` gives `change_kind` and so on.
+    """
     inner = [
         replace(field, name=f"{column.name.removesuffix('s')}_{field.name}")
         for column in table.columns
@@ -43,7 +46,7 @@ def flat_columns(table: Table) -> list[Column]:
 
 
 def flat_rows(table: Table, rows: Iterable[Record]) -> Iterator[list[Any]]:
-    """The values of `flat_columns`, with a row for each record of the table's list of them."""
+    """Yield the values of `flat_columns`. A row with a list of records gives one row for each."""
     plain = [column.name for column in table.columns if not column.fields]
     nested = next((column for column in table.columns if column.fields), None)
     for row in rows:
@@ -57,13 +60,13 @@ def flat_rows(table: Table, rows: Iterable[Record]) -> Iterator[list[Any]]:
 
 
 def as_text(value: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from reading the cell as anything but text."""
+    """Return the text for a cell, with a leading apostrophe if it could be read as a formula or a number."""
     value = _printable(value)
     return _cut(f"'{value}" if _FORMULA.match(value) or _NUMERIC.fullmatch(value) else value)
 
 
 def as_cell(value: str) -> str:
-    """What a spreadsheet's cell can hold of a text."""
+    """Return the text without unprintable characters, cut to the length that a cell holds."""
     return _cut(_printable(value))
 
 

@@ -33,7 +33,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 
 class Sheet:
-    """Filled from the top, a row at a time."""
+    """A worksheet that is filled from the top, a row at a time."""
 
     def __init__(self, workbook: "Workbook", name: str, widths: Sequence[float]) -> None:
         self.name, self.row, self._widths = name, 0, widths
@@ -44,7 +44,7 @@ class Sheet:
         self.raw.fit_to_pages(1, 0)
 
     def add(self, values: Iterable[Any], style: str | Sequence[str] = "plain") -> None:
-        """`style` is one for the whole row, or one for each column."""
+        """Add a row. `style` is one for the whole row, or one for each column."""
         lines = 1
         for column, value in enumerate(values):
             name = style if isinstance(style, str) else style[column]
@@ -58,7 +58,7 @@ class Sheet:
     def table(
         self, headings: Sequence[str], rows: Iterable[Iterable[Any]], style: str | Sequence[str] = "plain"
     ) -> None:
-        """With filters, and with its headings and first column always in view."""
+        """Add a table with filters, and freeze its headings and first column."""
         top = self.row
         self.add(headings, "heading")
         self.raw.freeze_panes(self.row, 1)
@@ -98,7 +98,10 @@ class Workbook:
 
 @contextmanager
 def open_workbook(file: IO[bytes], created: datetime = UNDATED) -> Iterator[Workbook]:
-    """Rows go to scratch files as they are added, so memory does not grow with them."""
+    """Yield a workbook, and write it to `file` at the end.
+
+    Rows go to scratch files as they are added, so memory does not grow with them.
+    """
     with TemporaryDirectory() as scratch:
         raw = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         raw.set_properties({"created": created})
@@ -110,7 +113,7 @@ def open_workbook(file: IO[bytes], created: datetime = UNDATED) -> Iterator[Work
 
 
 def write_xlsx(table: Table, rows: Iterable[Record], file: IO[bytes]) -> None:
-    """Rows past a sheet's limit go on in further sheets."""
+    """Write the table as a workbook. Rows past a sheet's limit go on in further sheets."""
     columns, remaining = flat_columns(table), flat_rows(table, rows)
     widths = [80 if each.name in WIDE else 20 if each.type in (Type.TEXT, Type.TIME) else 14 for each in columns]
     with open_workbook(file) as workbook:

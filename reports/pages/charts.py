@@ -24,7 +24,10 @@ def highest_share(series: Iterable[Series]) -> float:
 
 
 def share_chart(points: Sequence[Point], top: float, title: str, wording: Wording, width: int, height: int) -> Markup:
-    """A column for each month, and a line at each reform. A month with no sample is marked, since it is no zero."""
+    """Draw a column for each month and a line at each reform.
+
+    A month with no sample is marked, to tell it from zero.
+    """
     step = next(step for step in _STEPS if 4 * step >= 100 * top)
     ticks = list(range(0, max(step, step * math.ceil(round(100 * top / step, 6))) + 1, step))
     months = [point.month for point in points]

@@ -61,7 +61,7 @@ class Links:
         return self.other(Address(name, values).path) + _query_string(query)
 
     def other(self, path: str) -> str:
-        """A page that is not in the table of routes."""
+        """Return the link to a page that is not in the table of routes."""
         return self.root + prefix(self.language) + path
 
     def file(self, name: str, *values: Any) -> str | None:
@@ -71,7 +71,7 @@ class Links:
         return self.page("clause", clause)
 
     def clause(self, clause: str) -> str:
-        """A clause in its version's full text."""
+        """Return the link to a clause in its version's full text."""
         version, _, position = clause.partition("-")
         return f"{self.page('version', version)}#c{position}"
 

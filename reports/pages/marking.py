@@ -16,7 +16,7 @@ _TAGS = ("{}", "<mark>{}</mark>", "<mark><strong>{}</strong></mark>")
 
 
 def mark_findings(text: str, findings: Iterable[ShownFinding]) -> Markup:
-    """The passages at fault marked, and in them the words that weighed most."""
+    """Return the text as HTML, marking the passages at fault and, within them, the words that weighed most."""
     levels = bytearray(len(text))
     for finding in findings:
         start = text.find(finding.evidence) if finding.evidence and finding.stands else -1

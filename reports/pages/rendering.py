@@ -68,7 +68,7 @@ _COMPILED = _SharedBytecode()
 
 
 def render(template: str, links: Links, publisher: Publisher, **values: Any) -> str:
-    """A template of `reports.pages`, or of another package if named as "check/form" for reports/check/templates."""
+    """Render a template of `reports.pages`, or of another package: "check/form" is in reports/check/templates."""
     page = environment(links.language).get_template(f"{template}.html")
     return page.render(links=links, url=links.page, site=publisher, **values)
 
@@ -80,7 +80,7 @@ def asset(name: str) -> str:
 
 @cache
 def content_policy() -> str:
-    """Nothing from other hosts and nothing inline, but for the stylesheet inside a report."""
+    """Return the Content-Security-Policy: nothing from other hosts, and nothing inline but a report's stylesheet."""
     digest = base64.b64encode(hashlib.sha256(asset("style.css").encode()).digest()).decode()
     return (
         f"default-src 'none'; style-src 'self' 'sha256-{digest}'; img-src 'self'; script-src 'self'; "
@@ -89,7 +89,7 @@ def content_policy() -> str:
 
 
 def web_link(address: str | None) -> str | None:
-    """An address from the archive is a link only if it is a web address: a local file's name is not, nor a script."""
+    """Return the address if it is HTTP or HTTPS, else None: a file name or a script must not become a link."""
     return address if address and address.lower().startswith(("https://", "http://")) else None
 
 

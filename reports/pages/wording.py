@@ -47,7 +47,7 @@ class Wording:
         return spanish if self.language == "es" else english
 
     def sentence(self, spanish: str, english: str, *values: Any) -> Markup:
-        """For a template's own words, which may hold markup. The values that fill them are escaped."""
+        """Return a template's sentence in this language. It may hold markup; the values that fill it are escaped."""
         words = self.pick(spanish, english)
         return Markup(words).format(*values) if values else _unfilled(words)
 

@@ -89,7 +89,7 @@ def study(request: Request, typed: Form, problem: Problem | None) -> Response:
 
 
 def sign_in(request: Request, problem: Problem | None = None, typed: Form | None = None) -> Response:
-    """The form to sign in, which also stands in for every other page until one has."""
+    """Show the sign-in form. Every other review page shows it too until the visitor has signed in."""
     links, typed = links_of(request), typed or {}
     asked = f"{links.path}?{urlencode(links.query)}".rstrip("?")
     onward = f"revision/{links.query['finding']}/" if "finding" in links.query else typed.get("next", asked)

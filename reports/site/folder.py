@@ -31,9 +31,10 @@ class Rendered:
 
 
 class Folder:
-    """Files belong to parts, and parts to groups, as "group/part".
+    """The site's folder on disk.
 
-    A stamp is stored after the files that it stands for, so whatever is interrupted is made again.
+    Files belong to parts, and parts to groups, as "group/part". A stamp is stored after the files that it stands for,
+    so whatever is interrupted is made again.
     """
 
     def __init__(self, root: Path, record: sqlite3.Connection) -> None:

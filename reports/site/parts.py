@@ -57,7 +57,10 @@ class Parts:
     compare: Compare
 
     def shared(self, session: Session) -> Iterator[Part]:
-        """What is no one merchant's. Each page is stamped with its own data, so nothing has to track what it shows."""
+        """Yield the parts that belong to no single merchant.
+
+        Each page is stamped with its own data, so nothing has to track what it shows.
+        """
         for name, path in ASSETS.items():
             yield _ready(FILES[name], asset(path).encode())
         names = [(slug, name, urlsplit(url).hostname or "") for slug, name, url in merchant_names(session)]

@@ -16,7 +16,7 @@ DECIMALS = 6
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    """Of the merchants in the sample, or in one sector or group of it, those with a category or that fail a check."""
+    """How many merchants have a category or fail a check, in the whole sample or in one sector or group."""
 
     category: str | None  # a category, a topic or `any`; None for a formal check
     sector: str | None
@@ -32,7 +32,7 @@ class Share:
 
 
 def shares(study: Study) -> list[Share]:
-    """For the whole sample, for each sector, and for each value of each column that the study is grouped by."""
+    """Return the shares for the whole sample, each sector, and each value of each column that the study groups by."""
     sample = study.sample
     rows = list(_shares(study, sample))
     if any(member.sector for member in sample):
@@ -54,7 +54,7 @@ def cell(member: Member, heading: str) -> str:
 def _grouped(
     members: Sequence[Member], value: Callable[[Member], str], key: Callable[[str], str]
 ) -> Iterator[tuple[str, list[Member]]]:
-    """Spellings with one key are one group, called by the commonest."""
+    """Group the members by the key of their value, and name each group by its commonest spelling."""
     groups = defaultdict(list)
     for member in members:
         groups[key(value(member))].append(member)

@@ -34,7 +34,7 @@ def write_study(study: Study, id: str, file: IO[bytes], language: str = "es") ->
 
 
 def frame_lines(draw: Draw, language: str) -> list[str]:
-    """The frame and the strata of a random sample, each as its heading, a bar and its text."""
+    """Describe a random sample's frame and strata, each in a line of the form heading, "|", text."""
 
     def say(key: str, **values: object) -> str:
         return str(Wording(language).pick(*_phrases()["draw"][key])).format(**values)
@@ -94,7 +94,7 @@ class _Writer:
         self.figures(sheet, self.columns("check", "article"), labelled, "checks", sum(bool(row.sample) for row in rows))
 
     def groups(self, name: str, heading: str, rows: Sequence[tuple[str, Share]]) -> None:
-        """The rows for any category come first, since the chart is drawn from them."""
+        """Add a sheet of shares by group. The rows for any category come first, since the chart is drawn from them."""
         leading = sorted((pair for pair in rows if pair[1].category == ANY), key=lambda pair: -(pair[1].share or 0))
         ordered = [*leading, *(pair for pair in rows if pair[1].category != ANY)]
         labelled = [(group, self.subject(row), row) for group, row in ordered]
@@ -109,7 +109,7 @@ class _Writer:
         chart: str,
         charted: int,
     ) -> None:
-        """Two labels and the figures in each row, and beside them a chart of the first rows."""
+        """Add a table with two labels and the figures in each row, and beside it a chart of the first rows."""
         first, fields = sheet.row + 1, FIGURES[:-1] if chart == "checks" else FIGURES
         cells = ([label, detail, *_figures(row)[: len(fields)]] for label, detail, row in rows)
         sheet.table([*headings, *self.columns(*fields)], cells, ("plain", "plain", *FIGURE_STYLES))
@@ -221,7 +221,7 @@ class _Writer:
 
 
 def _figures(row: Share) -> list[float | None]:
-    """With no sample there is no share, and so no interval."""
+    """Return a row's numeric cells. With no sample there is no share and no interval."""
     if row.share is None:
         return [row.merchants, row.sample]
     margins = (round(row.share - row.low, DECIMALS), round(row.high - row.share, DECIMALS))

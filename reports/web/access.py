@@ -30,7 +30,7 @@ def can_sign_in(request: Request) -> bool:
 
 
 def refuse_cross_site(request: Request) -> None:
-    """Browsers say where a request comes from, and a page cannot make them lie. Programs say nothing."""
+    """Raise 403 if a browser says that the request comes from another site. Programs send no such header, and pass."""
     site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
     if site is not None:
         foreign = site not in ("same-origin", "none")
@@ -50,7 +50,7 @@ def require_bearer(request: Request) -> Reviewer:
 
 
 def new_session(request: Request, token: str, name: str = "") -> str | None:
-    """The cookie for a browser that gave this token, if it is one. Only the operator chooses a `name`."""
+    """Sign in with a token and return the cookie, or None if the token is wrong. Only the operator chooses a `name`."""
     service = service_of(request)
     with service.archive.read() as session:
         holder = token_holder(session, token, service.token)
@@ -62,7 +62,7 @@ def new_session(request: Request, token: str, name: str = "") -> str | None:
 
 
 def form_key(request: Request) -> str | None:
-    """What a signed-in browser's forms must carry, and no other site can know. None if it has not signed in."""
+    """Return the anti-forgery key that a signed-in browser's forms must carry, or None if it has not signed in."""
     cookie = request.cookies.get(COOKIE)
     if cookie and reviewer_of(request):
         return hmac.new(cookie.encode(errors="replace"), b"form", "sha256").hexdigest()

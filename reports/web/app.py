@@ -30,9 +30,10 @@ def build_app(
     routers: Sequence[APIRouter] = (),
     chores: Sequence[Chore] = (),
 ) -> FastAPI:
-    """Answer to loopback, to `hosts`, and with `any_address` to every IP address and dotless name.
+    """Build the web app.
 
-    The app closes the archive.
+    Answer to loopback, to `hosts`, and with `any_address` to every IP address and dotless name. The app closes the
+    archive.
     """
 
     @asynccontextmanager

@@ -36,7 +36,7 @@ def router() -> APIRouter:
 
 
 def _evidence(request: Request, version: str, number: int) -> Response:
-    """A merchant's page must never run as ours, so it is only ever a download."""
+    """Serve a stored page as a download, so that its scripts never run on our site."""
     with read_for(request) as session:
         body = snapshot(session, version, number)
         page = evidence_of(session, find_version(session, version).VersionRow.id)[number - 1]

@@ -25,7 +25,7 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Answers only to our own names. A hostile site can point its name at this machine, but not send another's."""
+    """Middleware that refuses a Host that is not one of our names, against DNS rebinding."""
 
     def __init__(self, app: ASGIApp, names: Collection[str], any_address: bool) -> None:
         self.app, self.any_address = app, any_address

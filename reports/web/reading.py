@@ -73,5 +73,5 @@ def _with_parameters(endpoint: Endpoint, query: Callable[..., Any] | None) -> En
 
 
 def _compare(request: Request, old: str, new: str) -> Response:
-    """From the form to the redline's own address."""
+    """Redirect the comparison form to the redline's own address."""
     return RedirectResponse(str(links_of(request).page("redline", old, new)), 303)

@@ -58,7 +58,7 @@ def read_for(request: Request) -> Iterator[Session]:
 
 
 def links_of(request: Request, address: Address | None = None) -> Links:
-    """A request's language is that of its path: /en/ for English."""
+    """Return the links of the requested page, in the language of its path: /en/ for English."""
     path = request.scope["path"].removeprefix(request.scope.get("root_path", "")).removeprefix("/")
     language = next(language for language in reversed(LANGUAGES) if path.startswith(prefix(language)))
     return Links(path.removeprefix(prefix(language)), language, address, dict(request.query_params))

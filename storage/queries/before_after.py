@@ -31,7 +31,7 @@ LONGEST_WITHIN = 3650
 
 
 class Course(StrEnum):
-    """In the order in which merchants are listed."""
+    """What happened to a merchant's clause across the day. Merchants are listed in this order."""
 
     KEPT = "kept"  # it had it, and still does
     OVERTAKEN = "overtaken"  # it kept words that became a finding only when the law changed
@@ -140,7 +140,10 @@ def before_after(
 
 
 def _course(pairs: Sequence[Pair], had: bool, has: bool, *, judged: bool) -> Course:
-    """An absence counts only in a text that was read whole and, for a category, judged by the law of its reading."""
+    """Return the merchant's course across the day.
+
+    An absence counts only in a text that was read whole and, for a category, judged by the law of its reading.
+    """
     for found, readings in ((had, [pair.before for pair in pairs]), (has, [pair.after for pair in pairs])):
         standings = [(pair.kind, reading.standing) for pair, reading in zip(pairs, readings, strict=True)]
         is_whole = all(standing is not Standing.INCOMPLETE for _, standing in standings)
@@ -157,7 +160,7 @@ def _law_has_changed(reading: Reading) -> bool:
 
 
 def _flagged(session: Session, category: taxonomy.Category | None, pairs: Collection[Pair]) -> dict[int, list[_Clause]]:
-    """By version: its clauses with a likely or confirmed finding."""
+    """Return each version's clauses with a likely or confirmed finding."""
     readings = (reading for pair in pairs for reading in (pair.before, pair.after))
     found: dict[int, list[_Clause]] = defaultdict(list)
     for ids in batches(sorted({each.version_id for each in readings if each.standing is not Standing.HISTORY_ONLY})):
@@ -172,7 +175,7 @@ def _flagged(session: Session, category: taxonomy.Category | None, pairs: Collec
 
 
 def _on_topic(session: Session, topic: Topic, pairs: Collection[Pair]) -> dict[int, list[_Clause]]:
-    """By version: its clauses that answer the topic's query."""
+    """Return each version's clauses that match the topic's query."""
     readings = {pair.document_id: (pair.before, pair.after) for pair in pairs}
     query = topic_uses(session, topic).add_columns(VersionRow.document_id, ClauseTextRow.text)
     query = query.join(ClauseRow, ClauseRow.id == UseRow.clause_id).join(VersionRow)

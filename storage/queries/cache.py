@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 @contextmanager
 def remembering(session: Session) -> Iterator[None]:
-    """Only for a session that writes nothing."""
+    """Cache the answers of `remembered` queries during the block. Only for a session that writes nothing."""
     session.info["answers"] = {}
     try:
         yield
@@ -22,7 +22,7 @@ def remembering(session: Session) -> Iterator[None]:
 
 
 def remembered(query: Callable[[Session, K], T]) -> Callable[[Session, K], T]:
-    """Callers share the answer, so none may change it."""
+    """Decorate a query so that `remembering` caches it. Callers share the answer, so none may change it."""
 
     @wraps(query)
     def ask(session: Session, key: K) -> T:

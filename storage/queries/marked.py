@@ -141,7 +141,7 @@ def _assessment_query() -> AnySelect:
 
 
 def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, MarkedClause]:
-    """Single clauses, from any versions."""
+    """Return these clauses with their findings, by id. They may be of different versions."""
     query = select(ClauseRow, ClauseTextRow.text, VersionRow.public_id).join(ClauseTextRow).join(VersionRow)
     rows = session.execute(query.where(ClauseRow.id.in_(clause_ids))).all()
     findings = findings_by_clause(session, {row.version_id for row, _, _ in rows}, clause_ids)
@@ -197,7 +197,7 @@ def _for_audience(session: Session, findings: Findings) -> Findings:
 
 
 def gravity(finding: ShownFinding) -> tuple[bool, bool, int, float]:
-    """A key that sorts first the findings that count, and of those the ones that cost the consumer most."""
+    """Return a sort key that puts first the findings that count, and of those the costliest to the consumer."""
     sureness = 1 if finding.review else finding.confidence or 1
     return not finding.stands, not finding.counted, -points_of(finding.category), -sureness
 

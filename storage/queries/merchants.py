@@ -32,7 +32,7 @@ DEEPEST_HOME = 8  # folders of a page's address that are tried as a shop's home
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """How the reading of a document is going."""
+    """The status of a document's recent checks."""
 
     outcome: Outcome | None  # of the last attempt
     detail: str  # for the operator alone

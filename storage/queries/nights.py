@@ -128,7 +128,7 @@ def night_summaries(session: Session, page: int, size: int) -> Paged[NightSummar
 
 
 def _summary(session: Session, night: date, runs: Sequence[RunRow], withheld: Sequence[int]) -> NightSummary:
-    """The one tally of a night, which every page gives."""
+    """Count a night's outcomes. Every page uses this count."""
     outcomes = Counter[str]()
     if len(runs) == 1 and runs[0].crawled_at:  # its stored counts spare reading every check
         hidden = select(DocumentRow.id).where(_MAIN_TERMS, DocumentRow.merchant_id.in_(withheld))
@@ -147,7 +147,7 @@ def _withheld(session: Session) -> Sequence[int]:
 
 
 def _last_checks(session: Session, run_ids: Sequence[int], *columns: Any) -> AnySelect:
-    """A document checked twice in a night is told by its last check."""
+    """Select each document's last check in these runs."""
     again = aliased(CheckRow)
     later = exists().where(
         again.document_id == CheckRow.document_id, again.run_id.in_(run_ids), again.run_id > CheckRow.run_id

@@ -148,7 +148,10 @@ def in_totals(session: Session, category: str | None) -> ColumnElement[bool]:
 
 
 def _added_among_few(session: Session, merchants: Select[int]) -> list[int]:
-    """Those with an unreviewed addition in a month of few changes: these are public, so "1 added it" names them."""
+    """Return the merchants with an unreviewed addition in a month when few changed their terms.
+
+    Changes are public, so "1 added it" would identify them.
+    """
     added = select(MovementRow.merchant_id, MovementRow.at).where(MovementRow.added, ~MovementRow.confirmed)
     by_month: dict[str, list[int]] = defaultdict(list)
     for merchant_id, at in session.execute(added.where(MovementRow.merchant_id.in_(merchants))):

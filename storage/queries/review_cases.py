@@ -78,7 +78,7 @@ def case_against(session: Session, reference: str) -> Case:
 
 
 def _since(session: Session, clause: MarkedClause, findings: list[ShownFinding]) -> Step:
-    """The latest step before which a passage at fault was missing. An edit to the rest of the clause is none."""
+    """Return the step that last brought in a passage at fault. An edit to the rest of the clause does not count."""
     passages = [normal_form(finding.evidence or clause.text) for finding in findings]
     steps = clause_history(session, clause.id).steps
     for step in reversed(steps):

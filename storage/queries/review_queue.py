@@ -62,7 +62,10 @@ def review_queue(
     page: int = 1,
     size: int = QUEUE_PAGE,
 ) -> Queue:
-    """Each wording once. First those that alone hold back a grade, then those that bring most grades nearest."""
+    """Return the pending decisions, one for each wording and category.
+
+    First come those that alone hold back a grade, then those that bring most grades nearest.
+    """
     named = MerchantRow.id == find_shown_merchant(session, reference).id if reference else watched(session)
     merchants = select(MerchantRow.id).where(in_sector(session, sector), named)
     decisions = _decisions(merchants)
@@ -89,7 +92,7 @@ def review_queue(
 
 
 def context_of(session: Session, clause_id: int) -> Context:
-    """The neighbours in a clause's own section. Others would be read as part of it."""
+    """Return the clauses next to this one in its own section."""
     clause = session.get_one(ClauseRow, clause_id)
     near = select(ClauseRow.position, ClauseRow.heading, ClauseTextRow.text).join(ClauseTextRow)
     close = ClauseRow.position.between(clause.position - NEIGHBOURS, clause.position + NEIGHBOURS)
@@ -103,7 +106,7 @@ def context_of(session: Session, clause_id: int) -> Context:
 
 
 def _open_findings(merchants: AnySelect) -> Subquery:
-    """A row for each merchant, wording and category that nobody has looked at. `likely` is 1 or 0."""
+    """Select each merchant, wording and category that is unreviewed. `likely` is 1 or 0."""
     keys = (FlagRow.merchant_id, ClauseTextRow.normal_hash, FlagRow.category)
     likely = func.max(case((FlagRow.counted, 1), else_=0))
     return (

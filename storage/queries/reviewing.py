@@ -26,7 +26,7 @@ LONGEST_NOTE = 2000  # characters
 
 
 class BadReview(BadInput):
-    """A mistake that a form's user can make, and so is told in Spanish too."""
+    """A reviewer's mistake, with a message in Spanish for the form and in English for the rest."""
 
     def __init__(self, spanish: str, english: str) -> None:
         super().__init__(english)
@@ -211,7 +211,7 @@ def notes_on(session: Session, normal_hash: str, category: str) -> tuple[Note, .
 def _verdicts(
     clause: MarkedClause, category: str, decision: Decision, target: str | None
 ) -> list[tuple[str, Decision, str | None]]:
-    """The rows to write. A decision on a relabelled finding is one on the finding that it came from."""
+    """Return the review rows to write. A decision on a relabelled finding applies to the original finding."""
     origins = dict.fromkeys(f.category for f in clause.findings if f.review and f.review.relabelled_to == category)
     if not origins:
         return [(category, decision, target)]

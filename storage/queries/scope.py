@@ -41,7 +41,10 @@ def audience_of(session: Session) -> Audience:
 
 
 def shown_if(session: Session, reviewed: SQLColumnExpression[bool]) -> SQLColumnExpression[bool]:
-    """Every query that ties a finding to a merchant holds this, with its column that says a person has looked."""
+    """Return the condition that hides unreviewed findings from an audience that may not see them.
+
+    Every query that ties a finding to a merchant must use it. `reviewed` is its column that says a person has looked.
+    """
     return true() if audience_of(session).sees_unreviewed else reviewed
 
 
@@ -50,17 +53,17 @@ def effects_for(session: Session) -> type[AnyEffectRow]:
 
 
 def include_withheld(session: Session) -> None:
-    """For the operator's own work, such as reviewing a merchant before publishing it again."""
+    """Let this session's queries see withheld merchants, for the operator's own work such as reviewing them."""
     session.info["withheld"] = True
 
 
 def published(session: Session) -> ColumnElement[bool]:
-    """Every query that reaches a merchant holds this."""
+    """Return the condition that hides withheld merchants. Every query that reaches a merchant must use it."""
     return true() if session.info.get("withheld") else ~MerchantRow.withheld
 
 
 def watched(session: Session) -> ColumnElement[bool]:
-    """Rankings and present counts leave out a merchant taken off the list, whose text may be long gone."""
+    """Return the condition for published merchants that are still on the list, as rankings and present counts need."""
     return published(session) & MerchantRow.unlisted_at.is_(None)
 
 
@@ -73,7 +76,7 @@ def find_shown_merchant(session: Session, reference: str) -> MerchantRow:
 
 
 def find_category(reference: str) -> taxonomy.Category:
-    """By its slug, or by words of its Spanish or English name that no other category has."""
+    """Find a category by its slug, or by words of its Spanish or English name that no other category has."""
     try:
         return taxonomy.category(reference)
     except BadInput:
@@ -103,7 +106,7 @@ def spellings(session: Session, sector: str) -> list[str]:
 
 
 def in_sector(session: Session, sector: str | None) -> ColumnElement[bool]:
-    """The published merchants of a sector, or of all."""
+    """Return the condition for the published merchants of a sector, or of all."""
     return published(session) & MerchantRow.sector.in_(spellings(session, sector)) if sector else published(session)
 
 

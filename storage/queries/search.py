@@ -95,7 +95,7 @@ def search(
 def _newest_passages(
     session: Session, wanted: Search, used: Sequence[SQLColumnExpression[bool]], texts: int, *, few_pass: bool
 ) -> dict[int, list[int]]:
-    """The passages that answer the search and pass the filters, by text, until there are that many texts."""
+    """Return the newest passages that match the search and the filters, by text, up to that many texts."""
     matches = fulltext.matching(session, wanted)
     id = matches.selected_columns[0]
     if few_pass:  # so the index is only asked about those

@@ -124,7 +124,7 @@ def _readings_around(session: Session, version: VersionRow, end: datetime) -> tu
 
 
 def _alternative(session: Session, history: Sequence[AnyRow], version: VersionRow, end: datetime) -> Terms | None:
-    """The other text of a page that was seen going back and forth around that time."""
+    """Return the other text of a page that alternated between two around that time, or None."""
     first, last = end - ALTERNATING_WITHIN, end + ALTERNATING_WITHIN
     swaps = select(CheckRow.detail).filter_by(document_id=version.document_id, outcome=Outcome.ALTERNATING)
     details = session.scalars(swaps.where(CheckRow.checked_at.between(first, last)))

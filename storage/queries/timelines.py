@@ -91,7 +91,7 @@ def clause_history(session: Session, clause: str) -> Timeline:
 
 
 def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, list[AnyRow]]:
-    """By version: the clause's lineage, and those that repeat one of its wordings while it is absent."""
+    """Return the clause's occurrences by version: its lineage and, where that is absent, clauses with its wording."""
     columns = (ClauseRow.id, ClauseRow.version_id, ClauseRow.position, ClauseRow.text_id, ClauseRow.lineage)
     query = select(*columns, ClauseTextRow.normal_hash).join(ClauseTextRow).join(VersionRow)
     query = query.where(VersionRow.document_id == document_id).order_by(ClauseRow.position, ClauseRow.id)
@@ -112,7 +112,7 @@ def _places(session: Session, document_id: int, asked: ClauseRow) -> dict[int, l
 
 
 def _changes(session: Session, document_id: int) -> Mapping[int, Sequence[AnyRow]]:
-    """By the version that they led to."""
+    """Return the document's changes, by the version that they led to."""
     query = select(ChangeRow.__table__).join(VersionRow, VersionRow.id == ChangeRow.version_id)
     changes: dict[int, list[AnyRow]] = defaultdict(list)
     for change in session.connection().execute(query.where(VersionRow.document_id == document_id)):

@@ -82,7 +82,7 @@ def find_subject(session: Session, reference: str) -> Topic | taxonomy.Category:
 
 
 def merchants_with_topic(session: Session, topic: Topic, day: date) -> dict[int, list[str]]:
-    """By merchant id: its clauses on the topic at the end of a day, in any of its documents."""
+    """Return each merchant's clauses on the topic at the end of a day, in any of its documents."""
     end, found = end_of_day(day), defaultdict[int, list[str]](list)
     query = topic_uses(session, topic).where(UseRow.since < end, UseRow.until.is_(None) | (UseRow.until >= end))
     query = query.join(ClauseTextRow, ClauseTextRow.id == UseRow.text_id).add_columns(ClauseTextRow.text)
@@ -94,7 +94,10 @@ def merchants_with_topic(session: Session, topic: Topic, day: date) -> dict[int,
 
 @remembered
 def topic_spans(session: Session, topic: Topic) -> dict[int, list[Span]]:
-    """By merchant id, oldest first. A clause that is reworded or moved, and stays on the topic, ends no span."""
+    """Return each merchant's spans on the topic, oldest first.
+
+    A clause that is reworded or moved, and stays on the topic, ends no span.
+    """
     spans: dict[int, list[Span]] = defaultdict(list)
     for use in session.connection().execute(topic_uses(session, topic)):
         own = spans[use.merchant_id]
@@ -106,7 +109,7 @@ def topic_spans(session: Session, topic: Topic) -> dict[int, list[Span]]:
 
 
 def topic_uses(session: Session, topic: Topic) -> AnySelect:
-    """Rows of `UseRow`, oldest first."""
+    """Select the rows of `UseRow` that match the topic, oldest first."""
     matches = fulltext.matching(session, parse_search(topic.query)).subquery()
     held = (UseRow.text_id == fulltext.text_of(matches.c.rowid)) & (UseRow.passage == matches.c.rowid)
     query = select(UseRow.__table__).select_from(matches).join(UseRow, held)

@@ -18,7 +18,7 @@ _DAILY = (Source.CRAWL, Source.OPEN_TERMS_ARCHIVE)  # they keep only changes, so
 
 @dataclass(frozen=True, slots=True)
 class Unseen:
-    """The text may have said anything between these two copies, even if they are alike."""
+    """A long gap between two copies. The text may have said anything during it, even if they are alike."""
 
     since: datetime
     until: datetime

@@ -82,7 +82,7 @@ class Evidence:
 
     @property
     def suffix(self) -> str:
-        """Of the name under which the page opens in the right program."""
+        """Return the file extension with which the page opens in the right program."""
         kind = self.content_type.partition(";")[0].strip().lower()
         name = _SUFFIXES.get(kind) or PurePosixPath(urlsplit(self.url).path).suffix[1:].lower()
         return name if name in _SUFFIXES.values() else "html"
@@ -92,7 +92,7 @@ _PREVIOUS = aliased(VersionRow)
 
 
 def select_versions(session: Session) -> AnySelect:
-    """Rows for `as_version`, of published merchants."""
+    """Select the versions of published merchants, as rows for `as_version`."""
     return _versions(effects_for(session)).where(published(session))
 
 
@@ -153,7 +153,7 @@ def find_version(session: Session, public_id: str) -> AnyRow:
 
 @remembered
 def document_versions(session: Session, document_id: int) -> Sequence[AnyRow]:
-    """Oldest first."""
+    """Return the rows of a document's versions, oldest first."""
     query = select_versions(session).where(VersionRow.document_id == document_id)
     return session.execute(query.order_by(*CHRONOLOGICAL)).all()
 

@@ -123,7 +123,10 @@ def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
 
 
 def _holding(session: Session, passage: str) -> dict[int, float]:
-    """People paste the one sentence that a finding quotes, which is not much like the whole of its clause."""
+    """Find the texts that contain the passage.
+
+    People paste one quoted sentence, which does not resemble its whole clause.
+    """
     words = words_of(passage)
     if len(words) < SHORTEST_PASSAGE:
         return {}
@@ -140,7 +143,10 @@ def _holding(session: Session, passage: str) -> dict[int, float]:
 
 
 def _with_the_same_fault(session: Session, similarity: dict[int, float]) -> tuple[tuple[str, ...], dict[int, float]]:
-    """Six months of guarantee reads much like thirty days. The lawful twin of a flagged clause is no user of it."""
+    """Return the clause's categories, and the similar texts that share one.
+
+    This leaves out lawful look-alikes: six months of guarantee reads much like thirty days.
+    """
     query = select(FlagRow.text_id, FlagRow.category).join(MerchantRow, MerchantRow.id == FlagRow.merchant_id)
     # Naming every category lets the primary key, which starts with it, find the texts.
     query = query.where(

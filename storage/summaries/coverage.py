@@ -16,7 +16,7 @@ from storage.summaries.steps import month_of, months_between
 
 
 def covered_months(session: Session, merchant_ids: Collection[int]) -> dict[int, set[str]]:
-    """By merchant: the months of our own readings and of every dated copy, whether or not its wording was new."""
+    """Return each merchant's months with a reading or a dated copy, whether or not its wording was new."""
     months = _read_months(session, merchant_ids)
     daily: dict[int, list[str]] = defaultdict(list)
     for model, seen_at in ((VersionRow, VersionRow.fetched_at), (SightingRow, SightingRow.seen_at)):

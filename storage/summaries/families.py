@@ -17,9 +17,9 @@ KEY_LENGTH = 12  # hex digits
 
 
 def family_of(session: Session, words: Sequence[str]) -> str:
-    """The family whose founding text these terms most resemble, or a new one that they found.
+    """Return the family whose first text these terms most resemble, or start a new one.
 
-    Comparing with founders alone keeps a family's address stable, and keeps a chain of small steps from joining two.
+    Comparing with first texts alone keeps a family's address stable, and keeps a chain of small steps from joining two.
     """
     signed = signature(words, DOCUMENT_HASHES)
     own_bands = bands(signed, DOCUMENT_BAND)

@@ -103,7 +103,7 @@ def refresh_merchants(session: Session, merchant_ids: Collection[int]) -> None:
 def _date_corrections(
     session: Session, model: type[AnyEffectRow], merchant_ids: Collection[int], rows: Sequence[Row]
 ) -> None:
-    """Note when what we say of a change is no longer what we said, so that feeds can tell their readers."""
+    """Record when a change's stored description is corrected, so that feeds can tell their readers."""
     stored = session.connection().execute(select(model.__table__).where(model.merchant_id.in_(merchant_ids)))
     before = {row["version_id"]: row for row in stored.mappings()}
     for row in rows:

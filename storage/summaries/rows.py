@@ -68,7 +68,7 @@ def timeline_rows(history: Sequence[LoadedVersion], covered: Collection[str]) ->
 
 
 def passages(version: LoadedVersion) -> Iterator[tuple[int, str]]:
-    """Each clause's id in the full-text index, and its heading. The title of the whole document is none."""
+    """Yield each clause's id in the full-text index, and its heading without the document's title."""
     titled = len(version.headings) > 1 and all(each[:1] == version.headings[0][:1] for each in version.headings)
     for text_id, path in zip(version.text_ids, version.headings, strict=True):
         heading = " ".join(path[titled:])

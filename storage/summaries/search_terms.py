@@ -25,7 +25,7 @@ class Phrase:
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """A text answers it if it has one alternative of each `wanted`, and nothing `unwanted`."""
+    """A parsed search. A text matches if it has one alternative of each `wanted`, and nothing `unwanted`."""
 
     wanted: tuple[tuple["Phrase | Search", ...], ...]
     unwanted: tuple["Phrase | Search", ...] = ()

@@ -57,7 +57,7 @@ def months_between(first: str, last: str) -> Iterator[str]:
 
 
 def states(history: Sequence[LoadedVersion], balances: Mapping[int, Balance]) -> Iterator[State]:
-    """One for each time at which versions came, or a document was withdrawn."""
+    """Yield the merchant's state at each time when versions came or a document was withdrawn."""
     coming: dict[datetime, list[LoadedVersion]] = defaultdict(list)
     for version in history:
         coming[version.at].append(version)
@@ -79,7 +79,10 @@ def states(history: Sequence[LoadedVersion], balances: Mapping[int, Balance]) ->
 
 
 def steps(timeline: Sequence[State], covered: Collection[str]) -> Iterator[tuple[str, str, Cause, int]]:
-    """Category, month, cause and +1 or -1. A month counts the text that stood at its end, if we read it that month."""
+    """Yield each change in the counts: category, month, cause and +1 or -1.
+
+    A month counts the text that stood at its end, if we read it that month.
+    """
     if not covered:
         return
     by_month: dict[str, list[State]] = {}
