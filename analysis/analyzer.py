@@ -26,7 +26,10 @@ _UNSUPPORTED = Verdict(0.0, status=VerdictStatus.UNSUPPORTED_LANGUAGE)
 
 
 class Analyzer:
-    """A text too short to tell its language goes to the first language of `models`."""
+    """Finds the potentially abusive clauses of a document.
+
+    A text too short to tell its language goes to the first language of `models`.
+    """
 
     def __init__(self, models: Mapping[str, Models], *, rules: bool = True) -> None:
         self.models = models
@@ -68,7 +71,10 @@ class Analyzer:
         return verdicts
 
     def place(self, clauses: Sequence[Clause], as_of: date, language: str, sector: str | None) -> list[Placed]:
-        """Each clause of a document with its context. A verdict depends on that pair alone, so it can be cached."""
+        """Pair each clause of a document with its context.
+
+        A verdict depends on that pair alone, so it can be cached.
+        """
         found = contexts(clauses, as_of=as_of, language=self._language("", language), sector=sector or "")
         return [
             (clause, replace(context, language=self._language(clause.text, language)))

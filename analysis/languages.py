@@ -15,7 +15,7 @@ _LATIN = re.compile("[a-zA-Z\u00c0-\u024f]")
 
 @lru_cache(maxsize=REMEMBERED)
 def clause_language(text: str, document: str, default: str) -> str:
-    """The document's, unless the clause is plainly in another. "und" is one that we cannot even name."""
+    """Return the document's language, unless the clause is plainly in another. "und" means an unknown one."""
     long = not is_short(text)
     if document in (UNDETERMINED, ""):
         own = detect_language(text)
@@ -25,7 +25,7 @@ def clause_language(text: str, document: str, default: str) -> str:
 
 
 def loose_languages(texts: Sequence[str], supported: Container[str]) -> list[str]:
-    """Each text's own, but a short one that may be in the language of most of the others is taken to be so."""
+    """Return each text's language. A short text takes that of most of the others if it could be in it."""
     found = [detect_language(text) for text in texts]
     named = Counter(language for language in found if language != UNDETERMINED)
     usual = next((language for language, count in named.items() if 2 * count > named.total()), UNDETERMINED)

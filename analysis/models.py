@@ -78,7 +78,7 @@ def with_triggers(detector: Detector, verdicts: Sequence[Verdict]) -> list[Verdi
 
 
 def _suspect_part(detection: Detection) -> str:
-    """Examples should resemble the sentences at fault, and not the harmless text around them."""
+    """Return only the sentences at fault, so that similar examples resemble them and not the text around them."""
     least = min(SUSPECTED, max(detection.chances.values()))
     return " ".join({detection.evidence[slug]: None for slug, chance in detection.chances.items() if chance >= least})
 

@@ -17,7 +17,7 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        """Verbatim from the clause."""
+        """Return the sentence as the clause writes it."""
         return self.reading.passage.text
 
     @property
@@ -26,7 +26,7 @@ class Sentence:
 
     @property
     def with_lead_in(self) -> str:
-        """As the lexical detector and retrieval read it."""
+        """Return the sentence after its list's lead-in, as the lexical detector and retrieval read it."""
         return f"{self.lead_in} {self.text}".strip()
 
 

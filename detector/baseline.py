@@ -44,7 +44,7 @@ class SvmBaseline:
         return [self._fit(abusive, [slug in self._rows[at].categories for at in abusive]) for slug in self._categories]
 
     def _fit(self, places: Sequence[int], truth: list[bool]) -> Any:
-        """An SVM, or a constant margin where the rows are all of one kind."""
+        """Fit an SVM, or return a constant margin where the rows are all of one kind."""
         if len(set(truth)) == 1:
             return 1.0 if truth[0] else -1.0
         svm = LinearSVC(C=COST, class_weight="balanced", random_state=self._seed)

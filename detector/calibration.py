@@ -20,7 +20,10 @@ THRESHOLDS = np.arange(0.2, 0.71, 0.01)
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """The defaults are typical of fitted models, and serve where there are too few rows to fit."""
+    """Turns raw outputs into probabilities.
+
+    The defaults are typical of fitted models, and serve where there are too few rows to fit.
+    """
 
     misses: tuple[float, ...]  # each category's mean output on abusive clauses of other categories
     hits: tuple[float, ...]  # and on its own
@@ -47,7 +50,7 @@ def uncalibrated(categories: int) -> Calibration:
 
 
 def fit_gate(calibration: Calibration, signals: Floats, abusive: NDArray[np.bool_]) -> Calibration:
-    """From held-out signals. The threshold is the best for macro-F1."""
+    """Fit the probability of being abusive on held-out signals, with the threshold that is best for macro-F1."""
     if min(abusive.sum(), (~abusive).sum()) < ENOUGH_ROWS:
         return calibration
     inputs = np.stack([signals, np.ones(len(signals))], axis=1)
@@ -63,7 +66,7 @@ def fit_gate(calibration: Calibration, signals: Floats, abusive: NDArray[np.bool
 
 
 def fit_naming(calibration: Calibration, outputs: Floats, truth: NDArray[np.bool_]) -> Calibration:
-    """From the held-out outputs of abusive rows."""
+    """Fit the categories' probabilities on the held-out outputs of abusive rows."""
     if len(truth) < ENOUGH_ROWS:
         return calibration
     misses = (outputs * ~truth).sum(axis=0) / np.maximum((~truth).sum(axis=0), 1)
@@ -76,7 +79,7 @@ def fit_naming(calibration: Calibration, outputs: Floats, truth: NDArray[np.bool
 
 
 def _standings(outputs: Floats, calibration: Calibration) -> Floats:
-    """Ridge shrinks a rare category's output most, so each is put on its own scale: 0 a miss, 1 a hit."""
+    """Rescale each category's output so that 0 is a miss and 1 a hit, since ridge shrinks rare categories most."""
     standing = (outputs - calibration.misses) / np.subtract(calibration.hits, calibration.misses)
     return np.stack(np.broadcast_arrays(standing, standing.max(axis=1, keepdims=True), 1.0), axis=-1)
 

@@ -27,9 +27,10 @@ Vectors = NDArray[np.float32]
 
 
 class Encoder:
-    """Loads its model only for a text that the cache lacks. Without a `cache` folder, nothing is kept.
+    """Embeds sentences.
 
-    It runs in fp32: int8 vectors vary with their batch, and a verdict must depend on its text alone.
+    Loads its model only for a text that the cache lacks. Without a `cache` folder, nothing is kept. It runs in fp32:
+    int8 vectors vary with their batch, and a verdict must depend on its text alone.
     """
 
     def __init__(self, name: str = DEFAULT_ENCODER, cache: Path | None = None) -> None:
@@ -58,7 +59,10 @@ class Encoder:
         return np.array([np.frombuffer(known[text], "<f2") for text in inputs], np.float32)
 
     def _embed(self, texts: Sequence[str], prefix: str) -> list[Vectors]:
-        """A text longer than the model reads is embedded in pieces, and gets the mean of their vectors."""
+        """Embed the texts.
+
+        One longer than the model reads is embedded in pieces, and gets the mean of their vectors.
+        """
         cut = [self._pieces(text.removeprefix(prefix)) for text in texts]
         flat = [prefix + piece for pieces in cut for piece in pieces]
         vectors = self._model.encode(flat, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
@@ -66,7 +70,7 @@ class Encoder:
         return [vector / np.linalg.norm(vector) for vector in sums]
 
     def _pieces(self, text: str) -> list[str]:
-        """Of about one length, each short enough to be read whole."""
+        """Cut the text into pieces of about equal length, each short enough for the model."""
         spans = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
         count = max(1, -(-len(spans) // (self._model.max_seq_length - SPARE_TOKENS)))
         starts = [0, *(spans[len(spans) * piece // count][0] for piece in range(1, count)), len(text)]
@@ -120,7 +124,7 @@ def _key(text: str) -> bytes:
 
 
 def _identity(name: str) -> str:
-    """A folder may be refilled with another model, so its files count as well as its name."""
+    """Return a cache key from the model's name and files, since a folder may be refilled with another model."""
     files = sorted(path for path in Path(name).glob("*") if path.is_file()) if Path(name).is_dir() else []
     return _key(
         repr([METHOD, name, *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)])

@@ -23,7 +23,7 @@ SMALL_CORPUS = 200  # rows; above this, an n-gram seen in one row alone is only 
 
 @dataclass(frozen=True, slots=True)
 class Passages:
-    """The counts of some clauses. Every clause has at least one sentence, if only an empty one."""
+    """The n-gram counts of some clauses. Every clause has at least one sentence, if only an empty one."""
 
     sentences: list[str]
     owner: Indexes  # the clause of each sentence

@@ -53,7 +53,7 @@ def save_detector(detector: Detector, folder: Path) -> None:
 
 
 def load_detector(folder: Path, *, semantic: bool = False) -> Detector:
-    """With `semantic`, the heads that read embeddings too, if it has them. `attach_encoder` puts them to use."""
+    """Load a model folder. With `semantic`, also load any heads that read embeddings, for `attach_encoder` to use."""
     if not folder.is_dir():
         raise BadInput(f"no model folder at {folder}")
     try:
@@ -97,7 +97,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _checksum(manifest: Mapping[str, Any]) -> str:
-    """Of the content rather than the bytes, which Git may give other line endings."""
+    """Hash the manifest's content rather than its bytes, whose line endings Git may change."""
     return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
 
 

@@ -42,7 +42,7 @@ class _Problem:
 def fit_detector(
     rows: Sequence[LabelledClause], languages: tuple[str, ...], *, encoder: Encoder | None = None, seed: int = 0
 ) -> Detector:
-    """At least one row must have a category, and each must have a word."""
+    """Fit and calibrate a detector. At least one row must have a category, and each must have a word."""
     problem = _problem(rows, load_lexicon(languages[0]), [1.0] * len(rows), split_folds(rows, seed))
     vocabulary = learn_vocabulary(problem.passages)
     lexical = vocabulary.rows(problem.passages)
@@ -60,7 +60,10 @@ def fit_detector(
 def fit_fold_detectors(
     rows: Sequence[LabelledClause], language: str, weights: Sequence[float], folds: Sequence[int]
 ) -> list[Detector]:
-    """The detector of all rows, then one without each fold. Rows of fold -1 are always learnt, and calibrate none."""
+    """Return a detector fitted on all rows, then one without each fold.
+
+    Rows of fold -1 are always trained on, and never calibrate.
+    """
     problem = _problem(rows, load_lexicon(language), weights, np.array(folds))
     vocabulary = learn_vocabulary(problem.passages)
     fitted = _fit_heads(problem, vocabulary.rows(problem.passages), len(vocabulary.ids))
@@ -129,7 +132,7 @@ def _fit_heads(problem: _Problem, matrices: Sequence[Sparse], grams: int) -> lis
 
 
 def split_folds(rows: Sequence[LabelledClause], seed: int) -> Indexes:
-    """Folds of about one size. A company's clauses stay together, since the model will meet other companies."""
+    """Return each row's fold. A merchant's clauses stay together, since the model will meet other merchants."""
     by_company = len({row.company for row in rows if row.company}) >= FEWEST_COMPANIES
     groups = [(by_company and row.company) or f"{place} {row.text}" for place, row in enumerate(rows)]
     sizes = Counter(groups)

@@ -35,7 +35,10 @@ class Family(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Grams:
-    """A token is one use of a word. Character n-grams are cut once for each distinct word."""
+    """The hashed n-grams of a batch of sentences.
+
+    A token is one use of a word. Character n-grams are cut once for each distinct word.
+    """
 
     word_count: int
     sentence_of: Indexes  # by token

@@ -45,7 +45,7 @@ class Outputs:
         return np.maximum(signal(self.clauses), np.maximum.reduceat(sentences, self.passages.starts))
 
     def categories(self) -> Floats:
-        """Each category's output for each clause, with the same rule."""
+        """Return each category's output for each clause: the higher of the clause's own and its worst sentence's."""
         long = self.passages.words >= SHORTEST_SENTENCE
         sentences = np.where(long[:, None], self.sentences[:, 1:] - SENTENCE_DISCOUNT, -1.0)
         return np.maximum(self.clauses[:, 1:], np.maximum.reduceat(sentences, self.passages.starts))

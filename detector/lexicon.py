@@ -21,7 +21,7 @@ class Lexicon:
 
 
 def load_lexicon(language: str) -> Lexicon:
-    """Empty for a language that has no list: the other features need none."""
+    """Load a language's word classes, or an empty lexicon if it has none."""
     file = files("detector").joinpath("concepts", f"{language}.toml")
     classes = tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
     return Lexicon({word: name for name, words in classes.items() for word in words.split()})

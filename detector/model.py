@@ -59,7 +59,7 @@ class Detector:
         return (self.semantic.heads if self.semantic and self.encoder else self.heads).calibration
 
     def detect(self, texts: Sequence[str], *, name_all: bool = False, embed_all: bool = False) -> list[Detection]:
-        """`name_all` asks for the categories of unflagged clauses too; `embed_all` spends the encoder on every one."""
+        """Score each text. `name_all` also names the categories of unflagged ones, and `embed_all` embeds every one."""
         found: list[Detection] = []
         for start in range(0, len(texts), BATCH):
             batch = texts[start : start + BATCH]

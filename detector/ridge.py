@@ -37,7 +37,7 @@ def _factorised(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes
 
 
 def _iterated(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes) -> Iterator[Floats]:
-    """Conjugate gradients for all heads at once, which scipy's solver would take one by one."""
+    """Solve by conjugate gradients for all heads at once; scipy's solver would take them one by one."""
     by_column = rows.tocsc()  # then both products walk the large array of weights in order
 
     def solved(start: Floats, kept: Floats) -> Floats:

@@ -25,7 +25,7 @@ class Change:
     material: bool
 
     def described(self, old: Sequence[Clause], new: Sequence[Clause]) -> dict[str, Any]:
-        """In words, as `diff` and the exports give it."""
+        """Return the change with its texts and headings, as `diff` and the exports give it."""
         return {
             "kind": self.kind.value,
             "material": self.material,

@@ -120,7 +120,7 @@ def _words(side: Side, positions: Iterable[int]) -> str:
 
 
 def _only_in(side: Side, changed: set[int], other: Side, other_changed: set[int], wording: str) -> list[Mark]:
-    """The findings of the changed clauses whose category and words the other side lacks. A dismissed one is none."""
+    """Return the changed clauses' findings whose category and words the other side lacks, except dismissed ones."""
     shared = {mark.category for mark in other.marks if mark.stands and mark.position in other_changed}
     marks = [mark for mark in side.marks if mark.stands and mark.position in changed and mark.category not in shared]
     own = (mark for mark in marks if not mark.evidence or normal_form(mark.evidence) not in wording)

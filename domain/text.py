@@ -56,7 +56,7 @@ _BARE_NUMBER = re.compile(rf"(\d{{1,2}}) (?!{_UNIT})(?={_CAPITAL}\D{{1,70}}$)")
 
 
 def clean(text: str) -> str:
-    """The same words, composed, with single spaces and nothing invisible."""
+    """Return the text in NFC, with single spaces and no invisible characters."""
     text = " ".join(text.split())
     if not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", text).split())
@@ -64,12 +64,12 @@ def clean(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Without the control characters with which a page could drive the terminal."""
+    """Remove the control characters with which a page could drive the terminal."""
     return _CONTROL.sub("", text)
 
 
 def normal_form(text: str) -> str:
-    """Equal for texts that differ only in case, spacing, quotes, dashes or Unicode form."""
+    """Return a form that is equal for texts that differ only in case, spacing, quotes, dashes or Unicode form."""
     lowered = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower())
     return " ".join(_DASHES.sub("-", _QUOTES.sub("'", lowered)).split())
 
@@ -90,7 +90,10 @@ def split_number(line: str) -> tuple[str, str]:
 
 
 def split_bare_number(heading: str) -> tuple[str, str]:
-    """As in "4 Despacho". Only for a heading: in any other line, such a figure is a quantity."""
+    """Split a heading such as "4 Despacho" into its number and the rest.
+
+    In any other line, the figure is a quantity.
+    """
     found = _BARE_NUMBER.match(heading)
     return (found[1], heading[found.end() :]) if found else ("", heading)
 
@@ -113,7 +116,7 @@ def opened_headings(clauses: Iterable[Clause]) -> Iterator[tuple[tuple[str, ...]
 
 
 def wording_hash(clauses: Iterable[Clause]) -> str:
-    """Equal for documents with the same words in the same order, however they are cut or numbered.
+    """Return a hash of a document's words in order, however they are cut or numbered.
 
     Each heading counts once, where it stands, so a line hashes the same whether or not it was set as a heading.
     """

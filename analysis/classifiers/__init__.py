@@ -29,7 +29,7 @@ class Label:
 class Classifier(Protocol):
     @property
     def version(self) -> str:
-        """Changes whenever the answers may."""
+        """Return an identifier that changes whenever the answers may."""
 
     def classify(self, cases: Sequence[Case]) -> Sequence[Sequence[Label] | None]:
-        """For each case its labels, the best first. None of them means fair; `None` means no answer yet."""
+        """Return each case's labels, the best first. An empty list means fair; `None` means no answer yet."""

@@ -66,7 +66,7 @@ def predict(network: Any, tokenizer: Any, texts: Sequence[str]) -> list[dict[str
 
 
 def logits(network: Any, tokenizer: Any, texts: Sequence[str]) -> Any:
-    """A text longer than the encoder reads goes through in pieces, and each category's highest counts."""
+    """Return each text's logits. A long text is read in pieces, and each category takes its highest."""
     import torch
 
     tokens = tokenizer(
@@ -93,7 +93,7 @@ def on_best_device(network: Any) -> Any:
 
 
 def checksum(folder: Path) -> str:
-    """Of every file but the manifest, and those that a file manager leaves behind."""
+    """Return a hash of the folder's files, except the manifest and hidden files."""
     whole = hashlib.sha256()
     for path in sorted(folder.iterdir()):
         if path.is_file() and path.name != MANIFEST and not path.name.startswith("."):

@@ -12,10 +12,11 @@ from domain.findings import Finding, SecondOpinion, Tier
 def with_second_opinion(
     findings: Sequence[Finding], labels: Sequence[Label], case: Case, ceiling: float
 ) -> list[Finding]:
-    """It can take a finding out of `likely`, but never put one in. `ceiling` is the top of the `possible` tier.
+    """Return the findings, adjusted by the classifier's labels.
 
-    Where it disagrees, a rule's finding stays as `possible`, since a clause could talk a language model round, and
-    one of the models alone is dropped. A fault that only it sees is added as `possible`.
+    It can take a finding out of `likely`, but never put one in. `ceiling` is the top of the `possible` tier. Where it
+    disagrees, a rule's finding stays as `possible`, since a clause could talk a language model round, and one of the
+    models alone is dropped. A fault that only it sees is added as `possible`.
     """
     kept = []
     for finding in findings:

@@ -68,7 +68,7 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, in
 
 
 def _shape(text: str) -> str:
-    """Equal for texts that look alike in print. Two figures of different value never do."""
+    """Return a key that is equal for texts that look alike in print, but never for two different figures."""
     return "".join(_KEPT.findall(fold(text).replace("rn", "m").translate(_LOOKALIKES))).replace(",", ".")
 
 

@@ -19,7 +19,7 @@ Marked = tuple[LabelledClause, bool]  # a row, and whether it is a test row
 
 
 def read_tasks(folder: Path) -> list[Task]:
-    """The validation rows count as training rows, as they do in the paper's prompts."""
+    """Read the corpus's tasks. The validation rows count as training rows, as they do in the paper's prompts."""
     tasks = []
     for (goal, group), rows in _read_all(folder).items():
         split = Split(tuple(row for row, test in rows if not test), tuple(row for row, test in rows if test))

@@ -47,7 +47,7 @@ class Misses:
 
 
 class Marks:
-    """Answers beside the truth. In detection the labels are `abusive` and `fair`."""
+    """Scores a system's answers against the true labels. In detection the labels are `abusive` and `fair`."""
 
     def __init__(self, goal: Goal, rows: Sequence[LabelledClause], answers: Sequence[Answer]) -> None:
         self._goal, self._answers = goal, answers
@@ -84,7 +84,7 @@ class Marks:
         )
 
     def confusions(self) -> tuple[Confusion, ...]:
-        """A label that was missed while a wrong one was given, the commonest first."""
+        """Count each pair of a missed label and a wrong one given in its place, the commonest first."""
         pairs = Counter(
             (missed, wrong)
             for expected, given in zip(self._expected, self._given, strict=True)

@@ -28,7 +28,7 @@ class PublishedMisses:
 
 
 def published(task: str) -> list[Published]:
-    """The best first."""
+    """Return the published results on a task, the best first."""
     found = []
     for table in _data()["table"]:
         if task in table["tasks"]:
@@ -40,7 +40,7 @@ def published(task: str) -> list[Published]:
 
 
 def headline(task: str) -> list[Published]:
-    """Of each table, its best system and its baselines."""
+    """Return the best system and the baselines of each published table."""
     rows = published(task)
     best = {row.source: row for row in reversed(rows)}
     return [row for row in rows if row is best[row.source] or row.system.startswith(("SVM", "Majority", "Best"))]

@@ -31,7 +31,10 @@ System = Callable[[TrainingSet], AbstractContextManager[Predictor]]
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """F1 is the mean over the seeds, with its standard deviation. The rest is from the first seed."""
+    """A system's scores on a task.
+
+    F1 is the mean over the seeds, with its standard deviation. The rest is from the first seed.
+    """
 
     task: str
     system: str

@@ -36,7 +36,7 @@ class Task:
 
 
 def both_goals(name: str, splits: Sequence[Split], note: str, language: str) -> list[Task]:
-    """Detection over every row, and classification over the abusive ones, where the rows allow each."""
+    """Return a detection task over every row and a classification task over the abusive ones, where the rows allow."""
     abusive = [Split(_abusive(split.train), _abusive(split.test)) for split in splits]
     tasks = []
     if any(not row.categories for split in splits for row in split.test):
@@ -47,7 +47,7 @@ def both_goals(name: str, splits: Sequence[Split], note: str, language: str) -> 
 
 
 def cross_validation(rows: Sequence[LabelledClause]) -> tuple[list[Split], str]:
-    """Folds that share no company or, where companies are not given, no text. The same rows give the same folds."""
+    """Return folds that share no merchant or, if none is given, no text. The same rows give the same folds."""
     companies = {(row.company or "").casefold() for row in rows}
     by_company = "" not in companies and len(companies) > 1
     keys = [(row.company or "").casefold() if by_company else normal_hash(row.text) for row in rows]

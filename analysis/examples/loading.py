@@ -15,7 +15,7 @@ _FAIR = "fair"
 
 
 def builtin_examples(language: str = "es") -> list[LabelledClause]:
-    """The examples in a fixed order, or none for a language that has none. `company` holds the group key."""
+    """Return the examples in a fixed order, or none for a language that has none. `merchant` holds the group key."""
     return list(_load(language))
 
 

@@ -32,7 +32,7 @@ _RESULTS = {True: CheckResult.PASS, False: CheckResult.FAIL, None: CheckResult.U
 def formal_checks(
     clauses: Sequence[Clause], language: str, presentation: Presentation, as_of: date
 ) -> list[FormalCheck]:
-    """The same nine checks for every document. One that did not yet apply on `as_of` is unknown."""
+    """Run the same nine checks on any document. One that did not yet apply on `as_of` is unknown."""
 
     def check(name: str, passed: bool | None, **details: tuple[str, str]) -> FormalCheck:
         entry = check_wording()[name]

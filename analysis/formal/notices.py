@@ -49,7 +49,7 @@ def missing_withdrawal(texts: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def missing_remedies(texts: Sequence[str]) -> list[tuple[str, str]]:
-    """A remedy that is named only to be denied is not told of."""
+    """Return the guarantee's remedies that the texts do not offer. One that is named only to be denied is missing."""
     about_faults = [_DENIAL.sub("", text) for text in texts if _GUARANTEE.search(text)]
     return [name for name, words in _REMEDIES.items() if not _mentions(about_faults, words)]
 

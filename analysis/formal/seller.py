@@ -46,7 +46,7 @@ def is_company(rut: str) -> bool:
 
 
 def identify_seller(clauses: Iterable[Clause]) -> Seller:
-    """The first company's RUT and the name before it; failing that, the name that the text uses most."""
+    """Return the first RUT of a company and the name before it; failing that, the name that the text uses most."""
     text = "\n".join(clean(clause.text) for clause in clauses)
     names = _legal_names(text)
     usual = Counter(name for _, name in names).most_common(1)
@@ -80,7 +80,7 @@ def _is_supplier(before: str) -> bool:
 
 
 def _legal_names(text: str) -> list[tuple[int, str]]:
-    """Each name, with the position at which it ends."""
+    """Return each legal name in the text, with the position at which it ends."""
     found = []
     for form in _COMPANY_FORM.finditer(text):
         line = text[max(0, form.start() - NAME_TO_RUT) : form.start()].rpartition("\n")[2]

@@ -21,7 +21,7 @@ class Reason:
     cues: tuple[str, ...]  # folded beginnings of words; without any, only a rule can give this reason
 
     def worded(self, confidence: float, **details: tuple[str, str]) -> Rationale:
-        """`details` fill the text's gaps, each in Spanish and in English."""
+        """Return the reason as a rationale. `details` fill its placeholders, each in Spanish and in English."""
         return Rationale(
             self.spanish.format_map({name: spanish for name, (spanish, _) in details.items()}),
             self.english.format_map({name: english for name, (_, english) in details.items()}),

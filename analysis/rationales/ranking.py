@@ -27,7 +27,7 @@ def rank_rationales(category: str, evidence: str, language: str = "es") -> tuple
 
 
 def rank_reasons(slug: str, words: str) -> list[tuple[Reason, float]]:
-    """The same ranking, of text that is already folded words between spaces."""
+    """Rank reasons as `rank_rationales` does, for text that is already folded words between spaces."""
     weighed = [(reason, _weight(reason, words)) for reason in _reasons_of(slug)]
     total = sum(weight for _, weight in weighed)
     best = sorted(weighed, key=lambda pair: -pair[1])[:MOST_SHOWN]

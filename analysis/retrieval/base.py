@@ -14,7 +14,7 @@ CANDIDATES = 15  # taken from each index before fusing, as in the 2026 paper
 class Retriever(Protocol):
     @property
     def version(self) -> str:
-        """Changes whenever an answer could."""
+        """Return an identifier that changes whenever an answer could."""
 
     def similar(self, texts: Sequence[str], k: int = KEPT) -> list[tuple[SimilarClause, ...]]:
         """For each text, at most `k` examples, the best first, with a similarity from 0 to 1."""

@@ -21,7 +21,7 @@ _STEM = re.compile(rf"([a-z0-9]{{2,{STEM_LETTERS}}})[a-z0-9]*")
 
 
 class Bm25Retriever:
-    """A similarity is the example's score as a share of the score that the query would give itself."""
+    """Retrieves by BM25. A similarity is the example's score as a share of the query's score against itself."""
 
     def __init__(self, examples: Sequence[LabelledClause], folder: Path | None = None) -> None:
         self._examples = tuple(examples)

@@ -12,7 +12,7 @@ from domain.findings import LabelledClause, SimilarClause
 
 
 class DenseRetriever:
-    """A similarity is a cosine. The search is exact: a few thousand examples are too few to approximate."""
+    """Retrieves by cosine similarity. The search is exact: a few thousand examples are too few to approximate."""
 
     def __init__(self, examples: Sequence[LabelledClause], encoder: Encoder, folder: Path | None = None) -> None:
         self._faiss = require("faiss", "dense retrieval")

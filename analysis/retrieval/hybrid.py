@@ -10,7 +10,7 @@ RANK_OFFSET = 60  # reciprocal rank fusion's usual constant: agreement counts fo
 
 
 class HybridRetriever:
-    """The order comes from the ranks, since the scales differ. A similarity is the highest that any part gave."""
+    """Merges retrievers by rank, since their scales differ. A similarity is the highest that any of them gave."""
 
     def __init__(self, *parts: Retriever) -> None:
         self._parts = parts

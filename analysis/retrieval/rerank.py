@@ -15,7 +15,7 @@ BATCH = 8  # on a CPU, larger batches only add padding
 
 
 class Reranker:
-    """Only the order changes. Similarities stay the first stage's, since a cross-encoder's scores have no scale."""
+    """Reorders a retriever's results. It keeps their similarities, since a cross-encoder's scores have no scale."""
 
     def __init__(self, first_stage: Retriever, model: str) -> None:
         self._library = require("sentence_transformers", "reranking")

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def kept(folder: Path | None, version: str, build: Callable[[], Arrays]) -> Arrays:
-    """The index of this version. When several processes want it at once, one builds it and the rest wait."""
+    """Load this version's index, building it if need be. Of several processes, one builds it and the rest wait."""
     if folder is None:
         return build()
     path = folder / f"{version}.index"

@@ -52,7 +52,7 @@ class Passage:
 
     @property
     def own_words(self) -> str:
-        """Without the lead-in's."""
+        """Return the folded words without those of the lead-in."""
         return self.words[len(spaced(self.lead_in)) - 1 :] if self.lead_in else self.words
 
     @property
@@ -74,14 +74,17 @@ class Passage:
         return Trade.SERVICES in self.context.trades
 
     def says(self, phrase: Phrase) -> re.Match[str] | None:
-        """The first match; in an item, one that begins in its own words comes before the lead-in's."""
+        """Return the phrase's first match.
+
+        In a list item, a match in its own words is preferred to one in the lead-in.
+        """
         match = phrase.pattern.search(self.words)
         if match and self.lead_in and match.end() <= (start := len(self.words) - len(self.own_words)):
             return phrase.pattern.search(self.words, start) or match
         return match
 
     def affirms(self, phrase: Phrase) -> re.Match[str] | None:
-        """As `says`, skipping what is negated."""
+        """Return the phrase's first match that is not negated."""
         return next((match for match in phrase.finditer(self.words) if not negated(match)), None)
 
     def refuses(self, phrase: Phrase) -> re.Match[str] | None:
@@ -137,7 +140,7 @@ def negated(match: re.Match[str]) -> bool:
 
 
 def _has_no_subject(match: re.Match[str]) -> bool:
-    """As in "Ningún gasto de envío corre por cuenta del cliente"."""
+    """Whether the subject is negated, as in "Ningún gasto de envío corre por cuenta del cliente"."""
     return bool(_NO_SUBJECT.search(match.string)) and match.string.count(" ", 0, match.start()) < NEGATED_SUBJECT_REACH
 
 

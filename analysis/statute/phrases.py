@@ -38,7 +38,7 @@ def spaced(text: str) -> str:
 
 
 class Phrase:
-    """Any of several wordings. Compiled on first use, which keeps imports quick."""
+    """A pattern that matches any of several wordings. It is compiled on first use, which keeps imports quick."""
 
     def __init__(self, *wordings: str) -> None:
         self.wordings = wordings

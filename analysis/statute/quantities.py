@@ -70,7 +70,7 @@ class Period:
 
     @property
     def wording(self) -> tuple[str, str]:
-        """In Spanish and in English."""
+        """Return the period in words, in Spanish and in English."""
         plural = self.count != 1
         spanish, english = _UNITS[self.unit][1 + plural], _UNITS[self.unit][3 + plural]
         if self.working:

@@ -16,7 +16,10 @@ REVISION = 2
 
 
 def deciding_data() -> list[object]:
-    """Wordings, periods, grades, dates, reasons and articles. Comments, names and layout are no part of it."""
+    """Return the data that findings depend on: wordings, periods, grades, dates, reasons and articles.
+
+    Comments, names and layout are no part of it.
+    """
     shared = (context, deadlines, lawful, parties, passage, quantities, scope, trades)
     modules = [*shared, *(inspect.getmodule(rule.check) for rule in RULES)]
     values = [value for module in modules for name, value in vars(module).items() if name.isupper()]

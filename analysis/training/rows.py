@@ -23,7 +23,7 @@ def train_detector(
     encoder: Encoder | None = None,
     seed: int = 0,
 ) -> Detector:
-    """From these rows alone. `seed` draws the folds on which it is calibrated."""
+    """Train a detector on these rows alone. `seed` draws the folds on which it is calibrated."""
     kept = usable_rows(rows)
     if not any(row.categories for row in kept):
         raise BadInput("training needs at least one clause with a category")
@@ -31,12 +31,12 @@ def train_detector(
 
 
 def usable_rows(rows: Sequence[LabelledClause]) -> list[LabelledClause]:
-    """Those that have a word, tidied."""
+    """Return the rows that have at least one word, with their text tidied."""
     return [replace(row, text=_tidy(row.text)) for row in rows if tokenise(row.text)]
 
 
 def languages_of(rows: Sequence[LabelledClause]) -> tuple[str, ...]:
-    """The commonest first; Spanish when the rows are too short to tell."""
+    """Return the rows' languages, the commonest first; Spanish when they are too short to tell."""
     sample = [row.text for row in rows[:: len(rows) // LANGUAGE_SAMPLE + 1]]
     counts = Counter(map(detect_language, sample))
     common = [name for name, count in counts.most_common() if name != "und" and count >= SECOND_LANGUAGE * len(sample)]

@@ -23,7 +23,10 @@ NAME_AT = 0.6
 
 
 def written_rows(corpus: Sequence[LabelledClause]) -> list[LabelledClause]:
-    """The examples and the corpus. Its labels are uneven and cover whole clauses, so its second reading is used."""
+    """Return the examples and the corpus as rows.
+
+    The corpus's own labels are uneven, so our sentence labels replace them.
+    """
     return usable_rows([*builtin_examples("es"), *read_again(corpus)])
 
 
@@ -42,7 +45,7 @@ def train_english(corpus: Sequence[LabelledClause]) -> Detector:
 
 
 def read_again(corpus: Sequence[LabelledClause]) -> list[LabelledClause]:
-    """Each sentence at fault as a row of its own, and the fair sentences of its clause as another."""
+    """Relabel the corpus by sentence: a row for each sentence at fault, and one for the fair rest of its clause."""
     listed = tomllib.loads(files("analysis.training").joinpath("second_readings.toml").read_text("utf-8"))
     labels = {digits: label for label, hashes in listed.items() for digits in hashes.split()}
     rows: dict[str, LabelledClause] = {}

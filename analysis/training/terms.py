@@ -77,7 +77,10 @@ class LabelledTerms:
 
 
 def read_terms(data: Path, cut: Cutter) -> LabelledTerms:
-    """`cut` is the product's extractor, so that training sees the clauses that a crawl would."""
+    """Read the labelled terms.
+
+    `cut` is the product's extractor, so that training sees the clauses that a crawl would.
+    """
     folder = data / "terms"
     if not (folder / "index.csv").is_file():
         raise BadInput(f"{data} does not hold the labelled terms (terms/index.csv)")

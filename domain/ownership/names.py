@@ -78,7 +78,7 @@ def is_in_address(name: str, address: str) -> bool:
 
 
 def without_addresses(folded: str) -> str:
-    """A domain's next owner names the domain too, so only a name outside any address tells."""
+    """Remove the addresses from a text. A domain's next owner names the domain too, so a name in one proves nothing."""
     return _ADDRESS.sub(" ", folded)
 
 

@@ -36,7 +36,7 @@ class Specimen:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """That a text is this merchant's."""
+    """The claim that a text is this merchant's, with what is needed to test it."""
 
     name: str
     homes: tuple[str, ...]  # every address at which it has been listed
@@ -150,7 +150,7 @@ def _signs_in_the_text(claim: Claim) -> Iterator[tuple[Sign, str]]:
 def _signs_of_a_stranger(
     claim: Claim, folded: str, *, named_in_an_address: bool, on_page: bool
 ) -> Iterator[tuple[Sign, str]]:
-    """What a text that never gives the merchant's name says of whose it is."""
+    """Yield the signs that a text which never names the merchant belongs to someone else."""
     business = names.site_in_title(claim.page_title)
     body = names.without_addresses(fold(" ".join(clause.text for clause in claim.text.clauses)))
     if business and not on_page and not named_in_an_address and names.mentions(business, body):
@@ -185,7 +185,7 @@ def _mentions(spellings: tuple[str, ...], folded: str) -> int:
 
 
 def _is_same_company(one: Seller, other: Seller) -> bool | None:
-    """None when they give nothing to compare."""
+    """Whether the RUTs match, or else the legal names. None if there is nothing to compare."""
     if one.rut and other.rut:
         return one.rut == other.rut
     if one.legal_name and other.legal_name:

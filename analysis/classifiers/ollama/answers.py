@@ -25,7 +25,7 @@ class _Answer(BaseModel, extra="forbid", strict=True):
 
 
 def read_answer(answer: str, request: Request) -> dict[str, str]:
-    """Each category with its evidence, verbatim from the clause. A server may ignore the schema, so all is checked."""
+    """Validate the answer, and return each category with its verbatim evidence. A server may ignore the schema."""
     try:
         findings = _Answer.model_validate_json(answer).findings
     except ValidationError:
@@ -45,13 +45,13 @@ def read_answer(answer: str, request: Request) -> dict[str, str]:
 
 
 class AnswerCache:
-    """A cache that cannot be read or written costs time, never an answer. Without a path, nothing is kept."""
+    """The model's stored answers. Storage errors are ignored, and without a path nothing is kept."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
 
     def get(self, key: str) -> str:
-        """Empty if there is none."""
+        """Return the stored answer, or ""."""
         with suppress(sqlite3.Error, OSError), closing(self._connect()) as database:
             for (answer,) in database.execute("SELECT answer FROM answers WHERE key = ?", (key,)):
                 return str(answer)

@@ -44,14 +44,17 @@ class Request:
 
     @property
     def schema(self) -> dict[str, Any]:
-        """Leaves the model nothing to say but our categories and the clause's own passages."""
+        """Return the JSON schema of the answer, which allows only our categories and the clause's own passages."""
         finding = _object(category={"enum": list(self.slugs)}, evidence={"enum": list(dict.fromkeys(self.passages))})
         limits = {"minItems": self.least_findings, "maxItems": MAX_FINDINGS}
         return _object(findings={"type": "array", "items": finding, **limits})
 
 
 class Prompter:
-    """`examples` are what a few-shot prompt chooses from. `slugs` narrows the categories on offer."""
+    """Builds the prompts.
+
+    `examples` are what a few-shot prompt chooses from. `slugs` narrows the categories on offer.
+    """
 
     def __init__(
         self,
@@ -92,12 +95,12 @@ class Prompter:
 
 
 def as_data(text: str) -> str:
-    """The text without the characters that could end its turn. Every position stays where it was."""
+    """Replace the characters that could end a chat turn, keeping every position unchanged."""
     return _UNPRINTABLE.sub(" ", text.translate(_LOOK_ALIKES))
 
 
 def choose_shots(examples: Sequence[LabelledClause], shots: int, seed: int) -> list[LabelledClause]:
-    """As in the papers: for each label, the median of each of `shots` bins by length, all shuffled."""
+    """Choose few-shot examples as the papers do: for each label, the median of each of `shots` bins by length."""
     by_label: dict[str, list[LabelledClause]] = {}
     for example in sorted(examples, key=lambda example: (len(example.text), example.text)):
         for label in example.categories or ("",):

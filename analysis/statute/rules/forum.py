@@ -93,7 +93,7 @@ def check(passage: Passage) -> Answer:
 
 
 def _court_of_a_town(passage: Passage) -> re.Match[str] | None:
-    """No list holds every town, but its name takes a capital."""
+    """Match the courts of a town, recognised by its capital letter since no list holds them all."""
     towns = (match for match in COURT_OF.finditer(passage.words) if passage.quote(match).rpartition(" ")[2].istitle())
     return next(towns, None)
 

@@ -128,7 +128,7 @@ def _same_day(passage: Passage) -> Breach | None:
 
 
 def _under_faults(passage: Passage) -> bool:
-    """Under "Cambios y garantía", a period that names no fault is most likely one for exchanges."""
+    """Whether the heading is about faulty goods. Under "Cambios y garantía", a period is more likely for exchanges."""
     mixed = passage.heading_says(EXCHANGES) and not passage.heading_says(FAULT)
     return passage.heading_says(FAULTS_HEADING) and not (mixed or passage.says(NOT_THE_GOODS))
 
@@ -138,7 +138,7 @@ def _longer_nearby(passage: Passage, days: int) -> bool:
 
 
 def _grade(passage: Passage, kind: Role, named: bool) -> float:
-    """A short time to report is less sure where the document gives the six months elsewhere, or sells food."""
+    """Return the finding's confidence. It is lower where the document gives the six months elsewhere, or sells food."""
     if kind is Role.COVER and named:
         return ARGUABLE if Trade.FOOD in passage.context.trades else PLAIN
     softened = Assurance.GUARANTEE in passage.context.assurances or Trade.FOOD in passage.context.trades
@@ -163,7 +163,7 @@ def _for_a_service(passage: Passage, found: list[Period]) -> Answer:
 
 
 def _every_return_ends(passage: Passage, found: list[Period]) -> Breach | None:
-    """A time for returns of every kind, in a document that nowhere keeps the guarantee."""
+    """Flag a time limit on returns of every kind, in a document that nowhere keeps the guarantee."""
     if not (passage.context.omits(Assurance.GUARANTEE) and passage.is_about(RETURNS)):
         return None
     days, legal = SIX_MONTHS if passage.as_of >= SIX_MONTH_GUARANTEE else THREE_MONTHS
