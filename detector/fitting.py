@@ -26,7 +26,7 @@ EMBEDDING_SCALE = 0.45  # beside n-gram rows of length 1
 EXTENDING_PENALTY = 0.15  # a row then loses most of its error
 FEW_ROWS = 200
 FOLDS = 10
-FEWEST_COMPANIES = 5  # below this, leaving a company out leaves too little to learn from
+FEWEST_MERCHANTS = 5  # below this, leaving a merchant out leaves too little to learn from
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,8 +133,8 @@ def _fit_heads(problem: _Problem, matrices: Sequence[Sparse], grams: int) -> lis
 
 def split_folds(rows: Sequence[LabelledClause], seed: int) -> Indexes:
     """Return each row's fold. A merchant's clauses stay together, since the model will meet other merchants."""
-    by_company = len({row.company for row in rows if row.company}) >= FEWEST_COMPANIES
-    groups = [(by_company and row.company) or f"{place} {row.text}" for place, row in enumerate(rows)]
+    by_merchant = len({row.merchant for row in rows if row.merchant}) >= FEWEST_MERCHANTS
+    groups = [(by_merchant and row.merchant) or f"{place} {row.text}" for place, row in enumerate(rows)]
     sizes = Counter(groups)
     loads, fold_of = [0] * FOLDS, {}
     for group in sorted(sizes, key=lambda group: (-sizes[group], crc32(group.encode(errors="replace"), seed))):

@@ -23,7 +23,7 @@ class SecondOpinion(StrEnum):
 class LabelledClause:
     text: str
     categories: tuple[str, ...] = ()  # empty means fair
-    company: str | None = None
+    merchant: str | None = None
     source: str = ""  # who labelled it, such as "model-written"
 
 

@@ -48,13 +48,13 @@ def both_goals(name: str, splits: Sequence[Split], note: str, language: str) -> 
 
 def cross_validation(rows: Sequence[LabelledClause]) -> tuple[list[Split], str]:
     """Return folds that share no merchant or, if none is given, no text. The same rows give the same folds."""
-    companies = {(row.company or "").casefold() for row in rows}
-    by_company = "" not in companies and len(companies) > 1
-    keys = [(row.company or "").casefold() if by_company else normal_hash(row.text) for row in rows]
+    merchants = {(row.merchant or "").casefold() for row in rows}
+    by_merchant = "" not in merchants and len(merchants) > 1
+    keys = [(row.merchant or "").casefold() if by_merchant else normal_hash(row.text) for row in rows]
     # The abusive ones are dealt first, so that every fold gets its share.
     abusive = {key for key, row in zip(keys, rows, strict=True) if row.categories}
     if len(abusive) < 2:
-        what = "of at least two companies" if by_company else "with at least two different texts"
+        what = "of at least two companies" if by_merchant else "with at least two different texts"
         raise BadInput(f"cross-validation needs potentially abusive clauses {what}")
     order = sorted(set(keys), key=lambda key: (key not in abusive, normal_hash(key)))
     fold_of = {key: place % FOLDS for place, key in enumerate(order)}
@@ -65,7 +65,7 @@ def cross_validation(rows: Sequence[LabelledClause]) -> tuple[list[Split], str]:
         )
         for fold in range(min(FOLDS, len(order)))
     ]
-    held_out = "whole companies held out" if by_company else "no text on both sides; companies are not held out"
+    held_out = "whole companies held out" if by_merchant else "no text on both sides; companies are not held out"
     return splits, f"{len(splits)} folds, {held_out}"
 
 

@@ -49,4 +49,4 @@ def _read_group(key: str, group: object) -> Iterator[LabelledClause]:
         slugs = () if label.lower() == _FAIR else tuple(category(name).slug for name in label.split("+"))
         for line in block.splitlines():
             if text := line.strip():
-                yield LabelledClause(text, slugs, company=key, source=SOURCE)
+                yield LabelledClause(text, slugs, merchant=key, source=SOURCE)

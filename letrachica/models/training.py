@@ -139,7 +139,7 @@ def replacing_model(out: Path) -> Iterator[Path]:
 
 
 def _labelled(record: dict[str, Any], source: str) -> LabelledClause:
-    text, company = clause_text(record), record.get("company")
+    text, merchant = clause_text(record), record.get("company")
     if "categories" not in record:
         raise BadInput("`categories` is missing; a fair clause has an empty list")
     names = [] if record["categories"] is None else record["categories"]
@@ -148,4 +148,4 @@ def _labelled(record: dict[str, Any], source: str) -> LabelledClause:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise BadInput("`categories` is not a list of names")
     slugs = tuple(dict.fromkeys(category(name).slug for name in names if name.strip()))
-    return LabelledClause(text, slugs, None if company in (None, "") else str(company), source)
+    return LabelledClause(text, slugs, None if merchant in (None, "") else str(merchant), source)

@@ -32,7 +32,7 @@ SUMMARISED = ("merchants", "changes")  # they hold grades and effects, which are
 
 @dataclass(frozen=True, slots=True)
 class ExportFilter:
-    company: str | None = None
+    merchant: str | None = None
     since: date | str | None = None
     until: date | str | None = None
     history: bool = False  # clauses and findings of every version, not only the current ones
@@ -195,4 +195,4 @@ def _scope(session: Session, only: ExportFilter) -> Scope:
         raise BadInput(f"the first day, {since}, is after the last, {until}")
     if only.withheld:
         include_withheld(session)
-    return Scope(find_shown_merchant(session, only.company).id if only.company else None, since, until, only.history)
+    return Scope(find_shown_merchant(session, only.merchant).id if only.merchant else None, since, until, only.history)

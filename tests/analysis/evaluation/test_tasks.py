@@ -17,11 +17,11 @@ def test_folds_share_no_company_and_test_each_row_once():
     assert "whole companies" in note
     assert sorted(row.text for split in splits for row in split.test) == sorted(row.text for row in labelled())
     for split in splits:
-        assert {row.company for row in split.train} == set(SHOPS) - {row.company for row in split.test}
+        assert {row.merchant for row in split.train} == set(SHOPS) - {row.merchant for row in split.test}
 
 
 def test_without_companies_a_repeated_text_stays_on_one_side():
-    rows = [replace(row, text=case(row.text), company=None) for row in labelled() for case in (str.lower, str.upper)]
+    rows = [replace(row, text=case(row.text), merchant=None) for row in labelled() for case in (str.lower, str.upper)]
     splits, note = cross_validation(rows)
     assert "not held out" in note
     for split in splits:

@@ -22,7 +22,7 @@ def test_every_category_is_covered_in_several_groups(language, slugs, least):
         found = [example for example in builtin_examples(language) if slug in example.categories]
         assert len(found) >= least, slug
         # With a single group, cross-validation would have to find a category that it never saw.
-        assert len({example.company for example in found}) >= 2, slug
+        assert len({example.merchant for example in found}) >= 2, slug
 
 
 @pytest.mark.parametrize("language", ["es", "en"])

@@ -132,7 +132,7 @@ def test_a_table_reads_like_json_lines(tmp_path):
     table.write_bytes(text.encode("cp1252"))
     expected = [(record["text"], tuple(record["categories"]), "7"), ("Hola", (), None)]
     for path in (lines, table):
-        assert [(row.text, row.categories, row.company) for row in read_labelled(path)] == expected
+        assert [(row.text, row.categories, row.merchant) for row in read_labelled(path)] == expected
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_the_commands_keep_their_contract(watch, cli, database):
 
 def test_tables_and_filters(watch, archive):
     Watch(archive, "Otra", "https://otra.example/").sees(*FAIR)
-    assert [row["text"] for row in rows(archive, "clauses", company="Electro Pudú")] == [*FAIR, NO_LIABILITY]
+    assert [row["text"] for row in rows(archive, "clauses", merchant="Electro Pudú")] == [*FAIR, NO_LIABILITY]
     assert {row["text"] for row in rows(archive, "findings", history=True)} == {ARBITRATION, NO_LIABILITY}
     assert [(row["outcome"], row["was_read"]) for row in rows(archive, "checks", since="03/03/2026")] == [
         ("changed", True),
@@ -146,7 +146,7 @@ def test_reviews_shape_findings_and_can_be_trained_on(watch, archive, tmp_path):
     assert (standing["category"], standing["reviewed"], standing["confidence"]) == ("foreign-law", True, None)
     for name in ("reviews.jsonl", "reviews.csv"):
         export_table(settings_of(archive), "reviews", tmp_path / name)
-        assert [(row.text, row.categories, row.company) for row in read_labelled(tmp_path / name)] == [
+        assert [(row.text, row.categories, row.merchant) for row in read_labelled(tmp_path / name)] == [
             (ARBITRATION, (), "electro-pudu"),
             (NO_LIABILITY, ("foreign-law",), "electro-pudu"),
         ]
@@ -166,8 +166,8 @@ def test_the_dataset_is_checkable_and_holds_only_what_may_be_published(watch, ar
     hidden.sees(*FAIR, url="https://reservada.example/t")
     hidden.sees(*FAIR, NO_LIABILITY, url="https://reservada.example/t")
     assess(archive)
-    review(archive, rows(archive, "findings", company="reservada")[0]["finding"], "confirm")
-    review(archive, rows(archive, "findings", company="electro-pudu")[0]["finding"], "dismiss", reviewer="secreta")
+    review(archive, rows(archive, "findings", merchant="reservada")[0]["finding"], "confirm")
+    review(archive, rows(archive, "findings", merchant="electro-pudu")[0]["finding"], "dismiss", reviewer="secreta")
     withhold(hidden)
     similar = [
         {"text": text, "categories": [], "source": source, "similarity": 0.5}
@@ -262,6 +262,6 @@ def test_an_unknown_table_fails_where_it_is_asked_for():
 @pytest.mark.parametrize("what", ["dataset", "declarations", "archive", "checks"])
 def test_python_writes_every_export_and_ignores_no_option(what, tmp_path):
     assert export_file(load_settings(), what, tmp_path / "out").exists()
-    wrong = {"author": "Yo"} if what == "checks" else {"only": ExportFilter(company="pudu")}
+    wrong = {"author": "Yo"} if what == "checks" else {"only": ExportFilter(merchant="pudu")}
     with pytest.raises(BadInput, match=r"cannot be filtered|only the dataset"):
         export_file(load_settings(), what, tmp_path / "other", **wrong)
