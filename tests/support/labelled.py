@@ -36,7 +36,7 @@ def write_corpus(folder):
                 if own_group == group or (goal == "detection" and not own_group):
                     label = "Cláusula abusiva" if goal == "detection" and own_group else label
                     split = (
-                        "test" if row.company in SHOPS[-2:] else "validation" if row.company == SHOPS[0] else "train"
+                        "test" if row.merchant in SHOPS[-2:] else "validation" if row.merchant == SHOPS[0] else "train"
                     )
                     lines.append(json.dumps({"text": row.text, "human_readable_labels": [label], "split": split}))
             content = "\n".join([*lines, ""]).encode()
