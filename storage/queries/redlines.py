@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from domain.changes import Change, ChangeKind
 from domain.effects import Balance, Effect, categories_of, weigh
 from domain.errors import BadInput
+from domain.versions import Cause
 from storage.clauses import clauses_of
 from storage.lineage import Compare
 from storage.models import ChangeRow, DocumentRow, VersionRow
@@ -51,9 +52,9 @@ def redline(session: Session, old: str, new: str, *, compare: Compare) -> Redlin
     else:
         texts = ([stored.clause for stored in clauses_of(session, version.id)] for version in (earlier, later))
         changes = list(compare(*texts).changes)
-        technical = (
-            any(row.VersionRow.technical for row in history[start + 1 : end + 1]) or earlier.source != later.source
-        )
+        between = (row.VersionRow for row in history[start + 1 : end + 1])
+        is_recut = any(version.technical and version.cause != Cause.REFORM for version in between)
+        technical = is_recut or earlier.source != later.source
     before, after = marked_text(session, earlier), marked_text(session, later)
     new_version = as_version(history[end])
     effect, gained, lost, kept = new_version.effect, new_version.gained, new_version.lost, new_version.kept

@@ -11,6 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import func, select
 
+from analysis.diff import compare
 from crawler.parsing.pool import ParserPool
 from domain.versions import Source
 from letrachica.history import reextraction, work
@@ -19,6 +20,7 @@ from letrachica.history.timeline import Timeline
 from letrachica.progress import QUIET
 from storage.archive import Archive
 from storage.models import ChangeRow, DocumentRow, VersionRow
+from storage.queries.redlines import redline
 from storage.sightings import cited_version, copies_of, dated_copies
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, START, Watch, terms_page
 
@@ -99,6 +101,15 @@ def test_a_text_seen_again_after_a_reform_is_judged_anew_and_is_no_change(archiv
 
     job.write(archive, retract_the_first)
     assert not watch.versions
+
+
+def test_a_reform_between_two_versions_does_not_make_an_edit_ours(archive):
+    watch = Watch(archive)
+    for place, paragraphs in ((0, B), (3, B), (4, A)):
+        add(watch, AROUND_REFORMS[place], paragraphs)
+    first, _, last = (version.public_id for version in watch.versions)
+    with archive.read() as session:
+        assert not redline(session, first, last, compare=compare).technical
 
 
 def test_a_cited_version_keeps_its_id_through_earlier_copies(archive):

@@ -103,7 +103,7 @@ def test_a_table_of_files_as_a_spreadsheet_saves_it(archive, tmp_path):
         "Mis copias;;;;;",
         "Archivo;Empresa;Fecha;Dirección;Rubro;Tipo",
         "copias/2.html;Electro Pudú;5 de marzo de 2024;pudu.example/terminos;;",
-        "Copias\\pudu 1.html;ELECTRO PUDÚ;05/03/2022;;Retail;",
+        "Copias\\pudu 1.html;ELECTRO PUDÚ;05/04/2022;;Retail;",
         "Copias/Pudú 1.html;Electro Pudú;2023-03-05;;;",
         "Copias/3.html;Electro Pudú;2023-03-05;;;Devoluciones",
         ";;;;;",
@@ -118,7 +118,7 @@ def test_a_table_of_files_as_a_spreadsheet_saves_it(archive, tmp_path):
     causes = ("line 8: the date is 'pronto'", "line 11, 5.html: cannot read", "challenge", "`url` column")
     assert all(cause in line for cause, line in zip(causes, report.skipped, strict=True))
     assert [(row["url"], row["sector"]) for row in rows(archive, "merchants")] == [("https://pudu.example/", "retail")]
-    assert sorted(story(archive)) == [("2022-03-05", "first"), ("2023-03-05", "first"), ("2024-03-05", "material")]
+    assert sorted(story(archive)) == [("2022-04-05", "first"), ("2023-03-05", "first"), ("2024-03-05", "material")]
     assert import_table(settings_of(archive), tmp_path / "tabla.csv").known == 4
 
 
