@@ -65,12 +65,6 @@ def is_ours(home: Path, path: Path) -> bool:
     return bool(known) and (_sha256(path),) in known
 
 
-def remember(home: Path, path: Path) -> None:
-    """Record as ours a file that was not made through `writing`."""
-    with _record(home) as record:
-        record.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (bytes(path.resolve()), _sha256(path)))
-
-
 @contextmanager
 def _record(home: Path) -> Iterator[sqlite3.Connection]:
     home.mkdir(parents=True, exist_ok=True)

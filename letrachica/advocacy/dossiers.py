@@ -9,7 +9,7 @@ from letrachica.archives import open_archive
 from letrachica.publishing.site import publisher
 from letrachica.settings import Settings
 from reports.dossier.packing import pack
-from reports.pages.links import LANGUAGES
+from reports.pages.links import check_language
 from storage.own_files import writing
 from storage.queries.review_cases import Case, case_against
 from storage.queries.scope import include_withheld
@@ -38,8 +38,7 @@ def write_dossier(
 ) -> WrittenDossier:
     if out.suffix.lower() != ".zip":
         raise BadInput(f"{out}: a dossier's name must end in .zip")
-    if language not in LANGUAGES:
-        raise BadInput(f"unknown language {language!r}; the languages are {', '.join(LANGUAGES)}")
+    check_language(language)
     with open_archive(settings) as archive:
         refresh(archive)
         with archive.read() as session:

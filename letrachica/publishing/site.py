@@ -13,7 +13,7 @@ from letrachica.publishing.site_workers import render_on_every_core
 from letrachica.settings import Settings, load_settings
 from reports.documents import single
 from reports.documents.pdf import as_pdf
-from reports.pages.links import LANGUAGES
+from reports.pages.links import LANGUAGES, check_language
 from reports.pages.rendering import Publisher
 from reports.site.build import build_site
 from reports.site.folder import RECORD, open_folder
@@ -90,8 +90,7 @@ def merchant_report(
 ) -> Path:
     """Write a merchant's report as one file, HTML or PDF by its name. The operator may report on a withheld one."""
     settings, out = settings or load_settings(), Path(out)
-    if language not in LANGUAGES:
-        raise BadInput(f"unknown language {language!r}; the languages are {', '.join(LANGUAGES)}")
+    check_language(language)
     with open_archive(settings) as archive:
         refresh(archive)
         with archive.read() as session:

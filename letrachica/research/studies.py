@@ -17,7 +17,7 @@ from letrachica.progress import QUIET, Progress
 from letrachica.publishing.exporting import whole_file
 from letrachica.settings import Settings
 from letrachica.tables import parse_day
-from reports.pages.links import LANGUAGES
+from reports.pages.links import check_language
 from reports.studies.shares import shares
 from reports.studies.workbook import frame_lines, write_study
 from storage.archive import Archive
@@ -56,8 +56,7 @@ def run_study(
     progress: Progress = QUIET,
 ) -> list[dict[str, Any]]:
     """The study's shares, each with its id as `study`. With `out`, its workbook is written too."""
-    if language not in LANGUAGES:
-        raise BadInput(f"unknown language {language!r}; the languages are {', '.join(LANGUAGES)}")
+    check_language(language)
     if out:
         if out.suffix.lower() != ".xlsx":
             raise BadInput(f"{out}: a study's name must end in .xlsx")

@@ -6,10 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from domain.errors import BadInput
 from reports.pages.routes import API, FILES, REPORTS, ROUTES
 
 LANGUAGES = ("es", "en")
 _FIELD = re.compile(r"\{(\w+)\}")
+
+
+def check_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise BadInput(f"unknown language {language!r}; the languages are {', '.join(LANGUAGES)}")
 
 
 def prefix(language: str) -> str:
