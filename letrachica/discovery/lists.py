@@ -165,5 +165,14 @@ def _site(path: Path, line: int, typed: str, rank: str, source: str) -> Site | B
     except BadInput as error:
         shown = typed.rpartition("@")[2][:200]  # without a password
         return BadRow(shown, f"{path.name}, line {line}: {error if typed else 'no address'}")
-    digits = rank.replace(".", "").replace(",", "")[:12]
-    return Site(url, source, band_of(int(digits)) if digits.isdecimal() else None)
+    return Site(url, source, _band(rank))
+
+
+def _band(rank: str) -> int | None:
+    """A rank comes back from a spreadsheet, pandas or R as 5.000, 5 000, 5000.0 or 5e+03."""
+    if not rank.isdecimal():
+        rank = re.sub(r"[.,'\s](?=\d{3}(?![\deE]))", "", rank).replace(",", ".")
+    try:
+        return band_of(round(float(rank)))
+    except (ValueError, OverflowError):
+        return None

@@ -119,3 +119,9 @@ def test_a_ranking_saved_as_a_workbook_keeps_its_bands_and_its_credit(tmp_path):
 def test_a_bare_host_reads_as_it_does_when_parsed(typed):
     url = web_address(typed)
     assert (url, address_key(url)) == (web_address(f"{typed}#"), address_key(f"{url}#"))
+
+
+def test_a_rank_as_programs_write_it(tmp_path):
+    ranks = ("5.000", "5,000", "5 000", "5000.0", "5000,00", "5e+03", "5,000E+03", "5.000,00", "nan", "inf", "")
+    table = "origin;rank\n" + "".join(f"https://piden.cl;{rank}\n" for rank in ranks)
+    assert [site.band for site in read(tmp_path, table)] == [5000] * 8 + [None] * 3
