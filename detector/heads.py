@@ -40,7 +40,10 @@ class Outputs:
     sentences: Floats
 
     def signals(self, discount: float = SENTENCE_DISCOUNT) -> Floats:
-        """A clause is as bad as its whole or as its worst sentence, so harmless text around that cannot hide it."""
+        """Return the higher of each clause's own score and its worst sentence's.
+
+        Harmless text then cannot hide a fault.
+        """
         sentences = np.where(self.passages.words >= SHORTEST_SENTENCE, signal(self.sentences) - discount, -1.0)
         return np.maximum(signal(self.clauses), np.maximum.reduceat(sentences, self.passages.starts))
 

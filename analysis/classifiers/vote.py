@@ -14,7 +14,10 @@ class VoteClassifier:
 
 
 def _vote(case: Case) -> list[Label]:
-    """Abusive if most examples are. Then each category that most of those have, or else the commonest."""
+    """Take the examples' vote.
+
+    Abusive if most are; then each category that most of those have, or else the commonest.
+    """
     voters = [example for example in case.similar if example.categories]
     if not case.assume_abusive and 2 * len(voters) <= len(case.similar):
         return []

@@ -88,7 +88,10 @@ class Passage:
         return next((match for match in phrase.finditer(self.words) if not negated(match)), None)
 
     def refuses(self, phrase: Phrase) -> re.Match[str] | None:
-        """As `says`, for a wording that denies: the "no" of "si no llega, lo devolvemos" denies no refund."""
+        """As `says`, for a negative phrase.
+
+        A "no" in a condition does not count, as in "si no llega, lo devolvemos".
+        """
         match = self.says(phrase)
         if not match or not self._is_stranded(match):
             return match

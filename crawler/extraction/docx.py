@@ -82,7 +82,7 @@ def _part(archive: zipfile.ZipFile, name: str) -> etree._Element:
 
 
 class _Lists:
-    """Word stores which list a paragraph is in, and leaves the counting to its reader."""
+    """Numbers the items of lists. Word stores only which list a paragraph is in."""
 
     def __init__(self, numbering: etree._Element) -> None:
         formats = {

@@ -123,7 +123,7 @@ class _Area:
 
 
 def _has_empty_panels(area: _Area) -> bool:
-    """One panel that is there and empty, or several titles with no panel at all."""
+    """Whether an accordion or tab has an empty panel, or several titles have no panel at all."""
     missing = 0
     for control in area.own(area.controls):
         is_closed = "false" in (control.get("aria-expanded"), control.get("aria-selected"))
@@ -139,7 +139,7 @@ def _has_empty_panels(area: _Area) -> bool:
 
 
 def _has_unmarked_panels(area: _Area, page: Page) -> bool:
-    """Several titles, each before an empty box that is named as its content, in a home-made accordion."""
+    """Whether several titles each precede an empty box named as their content, as in a home-made accordion."""
     if page.rendered:
         return False
     boxes = area.own([box for box in area.empty if _A_PANELS_NAME.search(box.get("class", "")) and _is_empty(box)])
@@ -164,7 +164,7 @@ def _stands_alone(control: _Element) -> bool:
 
 
 def _is_folded(area: _Area, page: Page, text: str) -> bool:
-    """A "Ver más" with no text after it. VTEX sends nothing of what lies below such a button."""
+    """Whether the text ends at a "Ver más" button. VTEX sends nothing of what lies below such a button."""
     is_vtex = b"vtex" in page.body
     for control in area.own(area.controls):
         if unfolds(_label(control)):
@@ -261,7 +261,7 @@ def _shows_terms_as_an_image(area: _Area) -> bool:
 
 
 def _has_a_pictured_section(area: _Area) -> bool:
-    """A section that holds nothing but a picture, which is named as a policy or shaped as a page."""
+    """Whether a section holds only a picture that is named as a policy or shaped as a page."""
     for image in area.own(area.element.findall(".//img")):
         name = f"{image.get('alt', '')} {image.get('src', '')[:300]}"
         width, height = (

@@ -52,7 +52,10 @@ def notice_in_text(title: str, text: str) -> PageKind | None:
 
 
 def notice_in_page(body: bytes, root: _Element, title: str) -> PageKind | None:
-    """As `notice_in_text`, also by the marks that parking services and firewalls leave. `root` has no scripts left."""
+    """Return which notice the page is, if any, by its words or by the marks of parking services and firewalls.
+
+    `root` must have its scripts removed.
+    """
     text = str(root.xpath("normalize-space(body)"))
     if len(text) <= _A_DEFAULT_PAGE:
         text = " ".join(" ".join(map(str, root.itertext())).split())
@@ -67,7 +70,7 @@ def notice_in_page(body: bytes, root: _Element, title: str) -> PageKind | None:
 
 
 def _is_a_firewalls_stub(body: bytes, text: str) -> bool:
-    """A page that only sets a cookie and reloads, or has nothing but the script that Imperva adds to any page."""
+    """Whether the page only sets a cookie and reloads, or has nothing but Imperva's script."""
     if len(text) <= _A_SIGN and _SETS_A_COOKIE.search(body) and _RELOADS.search(body):
         return not _OUTSIDE_SCRIPT.search(body) and b"<button" not in body and b"<a " not in body
     return not text and b"_Incapsula_Resource" in body and body.lower().count(b"<script") == 1
@@ -82,7 +85,7 @@ def _is_not_open_yet(root: _Element, text: str) -> bool:
 
 
 def _asks_only_for_a_password(root: _Element) -> bool:
-    """A login also asks who you are."""
+    """Whether the page's only field is a password, as in a locked shop. A login also asks for a user name."""
     types = [field.get("type", "text").lower() for field in root.iter("input")]
     asked = [kind for kind in types if kind not in ("hidden", "submit", "button", "checkbox")]
     return asked == ["password"] and root.xpath("count(.//a[@href]) < 5") is True

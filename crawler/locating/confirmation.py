@@ -14,7 +14,7 @@ SHORTEST_POLICY = 150  # characters; under this a page is a pointer or a form
 
 
 def confirm(candidate: Candidate, extraction: Extraction, kind: str = TERMS) -> float:
-    """Confidence that the page is the merchant's document of this kind. 0 rejects it."""
+    """Return the confidence that the page is the merchant's document of this kind. 0 rejects it."""
     titled = _title_score(extraction, kind, host(candidate.url))
     if kind in (TERMS, RETURNS) and extraction.kind is PageKind(kind):
         if titled < 0 and candidate.score < ANSWER:
@@ -33,7 +33,7 @@ def confirm(candidate: Candidate, extraction: Extraction, kind: str = TERMS) -> 
 
 
 def _title_score(extraction: Extraction, kind: str, brand: str) -> float:
-    """The best of the title's parts and the first heading; negative if they name only another document."""
+    """Return the best score of the title's parts and the first heading; negative if they name only another document."""
     parts = extraction.title.replace(" - ", "|").replace(" – ", "|").replace(" — ", "|").split("|")
     heading = extraction.clauses[0].heading[:1] if extraction.clauses else ()
     scores = [text_score(name, kind, brand) for name in (*parts, *heading)]

@@ -109,7 +109,7 @@ def other_country(extraction: Extraction, url: str = "") -> str | None:
 
 
 def _is_in_the_brand(word: str, labels: list[str]) -> bool:
-    """A shop called "Sabor Perú" may end the name of any page so."""
+    """Whether a country's name is part of the shop's own, as in "Sabor Perú"."""
     return len(word) > len(CHILE) and any(word in label and word != label for label in labels[:-1])
 
 

@@ -53,7 +53,7 @@ def _choices(tree: HtmlElement) -> Iterator[str]:
 
 
 def _form_query(option: HtmlElement, value: str) -> str | None:
-    """Where a form that only chooses a country leads. One that posts is never sent."""
+    """Return where a GET form that only chooses a country leads, or None. A POST form is never sent."""
     form, field = (next(option.iterancestors(tag), None) for tag in ("form", "select"))
     name = (option if field is None else field).get("name")
     if form is None or not name or not value or form.get("method", "get").lower() != "get":

@@ -106,7 +106,7 @@ def _says_summary(text: str) -> bool:
 
 
 def _links_below_itself(page: Page) -> bool:
-    """A look at the bytes, which spares nearly every long page a second parsing."""
+    """Whether the raw bytes mention an address under the page's own path. This spares most pages a second parsing."""
     folder = _folder(page.url).encode()
     return len(folder) > 1 and re.search(re.escape(folder) + rb"\w", page.body) is not None
 
@@ -142,7 +142,10 @@ def _chapters(page: Page, extraction: Extraction, links: list[_Link], kind: str,
 
 
 def _numbered(links: list[_Link], own_number: int | None) -> tuple[str, ...]:
-    """The links that count from one without a gap. The page itself may be one of the run, or the first unmarked."""
+    """Return the addresses of links numbered 1, 2, 3 without a gap.
+
+    The page itself may be one of them, or an unnumbered first.
+    """
     by_number: dict[int, str] = {}
     for link in links:
         if (number := _number(link.text)) and number != own_number and link.url not in by_number.values():

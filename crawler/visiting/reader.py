@@ -39,7 +39,7 @@ def is_modal(address: str) -> bool:
 
 
 class Reader:
-    """Every method returns a document that may become a version, or raises NotRead."""
+    """Reads documents. Every method returns one that may become a version, or raises NotRead."""
 
     def __init__(self, tools: Tools, fetcher: Fetcher, known: KnownDocument) -> None:
         self._tools, self._fetcher, self._known = tools, fetcher, known
@@ -47,13 +47,16 @@ class Reader:
         self._joiner = Joiner(tools, fetcher, known)
 
     async def read(self, address: str, *, promising: bool = True) -> Document:
-        """A guess is not `promising`, and gets the browser only if it is plainly a shell."""
+        """Read the document at an address.
+
+        A guessed one is not `promising`: it is rendered only if it is an empty shell.
+        """
         if is_modal(address):
             return self._if_for_chile(await self._read_modal(address))
         return self._if_for_chile(await self._read(address, promising, MOST_DETOURS))
 
     async def read_again(self, address: str, hints: Hints, *, conditional: bool) -> Document | Same:
-        """As `read`, but doing no more work than it takes to see that the page is the one last read."""
+        """As `read`, but stop early with `Same` if the page has not changed."""
         if is_modal(address):
             return await self.read(address)
         headers = conditional_headers(hints) if conditional else {"Cache-Control": "no-cache"}
@@ -76,7 +79,10 @@ class Reader:
         return self._if_for_chile(await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS))
 
     def _if_for_chile(self, document: Document) -> Document:
-        """An operator's pin vouches for the text that it first led to, and not for what replaces it."""
+        """Return the document, or raise NotRead if it is for another country.
+
+        An operator's pin vouches for the text that it first led to, and not for what replaces it.
+        """
         known, foreign = self._known, document.foreign
         if foreign is None:
             return document
@@ -88,7 +94,7 @@ class Reader:
         return document
 
     def _is_another_policy(self, examined: Examined) -> bool:
-        """At its own address a borderline page gets the benefit of the doubt. Behind a redirect it does not."""
+        """Whether the page behind a redirect is some other policy, and not the terms."""
         if self._pinned or examined.wording_hash == self._known.wording_hash:
             return False
         return self._known.kind == TERMS and examined.extraction.kind in (PageKind.OTHER_LEGAL, PageKind.RETURNS)
@@ -144,7 +150,7 @@ class Reader:
         return replace(document, hints=with_validators(hints, fetched))
 
     def _may_be_an_opening(self, document: Document) -> bool:
-        """Short terms get one look in the browser when they are new to us: a script need leave no sign."""
+        """Whether new, short terms may be only a beginning that scripts complete, and so need the browser."""
         is_new = document.wording_hash != self._known.wording_hash or not self._known.hints.method
         is_short = document.extraction.length < (SHORT_PAGE if self._known.kind == TERMS else _A_BLURB)
         return is_new and is_short and has_scripts(document.pages[0]) and self._tools.renderer is not None
@@ -229,13 +235,16 @@ class Reader:
 
 
 def _stop_at_block(examined: Examined, page: Page) -> None:
-    """A challenge is never followed, and never handed to the browser, which might pass it. Nor is a dead site."""
+    """Raise NotRead at a bot challenge or a dead site.
+
+    A challenge must never reach the browser, which might pass it.
+    """
     if examined.refusal and examined.refusal[0] in (Outcome.BLOCKED, *SHUT_DOWN):
         raise NotRead(examined.refusal[0], f"{page.url}: {examined.refusal[1]}")
 
 
 def _is_a_widget(frame: str, page: Page) -> bool:
-    """Another site's chat or form, as against a frame that may well be the document."""
+    """Whether a frame is another site's chat or form, and so cannot be the document."""
     is_a_file = download_address(frame) != frame or re.search(r"\.(?:pdf|docx)\b|download", frame, re.I)
     return site(frame) != site(page.url) and not is_a_file and not is_terms_link(frame)
 
