@@ -10,6 +10,8 @@ from hypothesis import HealthCheck, settings
 from tests.support.commands import run_in_process
 from tests.support.needs import need
 from tests.support.postgres import find_postgres, running_postgres
+from tests.support.schemas import copied_schemas
+from tests.support.warm import close_idle, warm_processes
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -18,6 +20,26 @@ settings.load_profile("seeded")
 
 # Models come from the local cache, which .ci/run fills: tests never leave loopback.
 os.environ["HF_HUB_OFFLINE"] = "1"
+
+# Hundreds of processes import the project, and each would compile it again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+# These are about migrations or processes, so they take no shortcut with either. Nor does a slow test.
+FROM_SCRATCH = {"test_migrations.py", "test_subprocesses.py", "test_pool.py", "test_crashes.py", "test_workers.py"}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    if item.path.name in FROM_SCRATCH or item.get_closest_marker("slow"):
+        close_idle()
+        return (yield)
+    with copied_schemas(), warm_processes():
+        return (yield)
+
+
+def pytest_sessionfinish():
+    close_idle()
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +88,8 @@ def database(request, tmp_path):
     """The address of an empty database, once for each kind."""
     if request.param == "sqlite":
         return str(tmp_path / "archive.db")
-    return request.getfixturevalue("postgres").new_database()
+    server = request.getfixturevalue("postgres")
+    return server.new_archive() if "archive" in request.fixturenames else server.new_database()
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import uuid
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 
@@ -38,10 +38,23 @@ class Postgres:
         with psycopg.connect(self.url(database), autocommit=True) as connection:
             connection.execute(statement)
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"archive_{uuid.uuid4().hex}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+    def new_archive(self):
+        """A database that is already migrated, with an identity of its own."""
+        url = self.new_database(self._template)
+        self.execute("UPDATE identity SET id = gen_random_uuid()", url.rpartition("/")[2])
+        return url
+
+    @cached_property
+    def _template(self):
+        from storage.archive import Archive
+
+        Archive(url := self.new_database()).close()
+        return url.rpartition("/")[2]
 
 
 @contextmanager
