@@ -96,23 +96,31 @@ def hard_text(tree, chance):
 
 
 def slow_text(pattern, chance, tries):
+    tree = _parser.parse(pattern.pattern, pattern.flags)
+    for _ in range(tries):
+        text = hard_text(tree, chance)
+        # The timer counts other threads too, and a busy machine is slower. Backtracking outlasts any margin.
+        if all(runs_out(pattern, text, SECONDS * margin) for margin in (1, 4)):
+            return text
+    return None
+
+
+def runs_out(pattern, text, seconds):
     def stop(*_):
         raise TimeoutError
 
-    tree, previous = _parser.parse(pattern.pattern, pattern.flags), signal.signal(signal.SIGVTALRM, stop)
+    subject = text.encode() if isinstance(pattern.pattern, bytes) else text
+    previous = signal.signal(signal.SIGVTALRM, stop)
     try:
-        for _ in range(tries):
-            text = hard_text(tree, chance)
-            signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
-            subject = text.encode() if isinstance(pattern.pattern, bytes) else text
-            pattern.search(subject)
-            pattern.fullmatch(subject)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        pattern.search(subject)
+        pattern.fullmatch(subject)
     except TimeoutError:
-        return text
+        return True
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
-    return None
+    return False
 
 
 @pytest.mark.parametrize("bad", [r"(?:ab\w+,?){0,14}\d{4}", r"\s*,?\s*;?\s*x"])

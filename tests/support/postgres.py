@@ -57,6 +57,12 @@ class Postgres:
         return url.rpartition("/")[2]
 
 
+def _memory():
+    """A folder in memory, if a roomy one exists. Each database is 400 files, which a disk takes a second to delete."""
+    folder = Path("/dev/shm")
+    return folder if folder.is_dir() and shutil.disk_usage(folder).free > 4 * 2**30 else None
+
+
 @contextmanager
 def running_postgres():
     programs = find_postgres()
@@ -64,7 +70,7 @@ def running_postgres():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=_memory()) as folder:
         if user:
             shutil.chown(folder, user)
 
@@ -73,7 +79,7 @@ def running_postgres():
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         run("initdb", "-U", "postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off -c max_wal_size=128MB"
         start = partial(run, "pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
         start()
         try:

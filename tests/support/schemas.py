@@ -1,10 +1,12 @@
 """Empty SQLite archives without the cost of every migration: they run once, and their result is copied."""
 
+import sqlite3
+from contextlib import suppress
 from functools import cache
 from unittest import mock
 from uuid import uuid4
 
-from sqlalchemy import create_engine
+from sqlalchemy import Pool, create_engine, event
 
 from storage import schema
 
@@ -13,6 +15,14 @@ _migrate = schema.migrate
 
 def copied_schemas():
     return mock.patch.object(schema, "migrate", _copy_or_migrate)
+
+
+@event.listens_for(Pool, "connect")
+def _never_wait_for_the_disk(connection, _):
+    """No test cuts the power. PostgreSQL runs without fsync too."""
+    if isinstance(connection, sqlite3.Connection):
+        with suppress(sqlite3.DatabaseError):  # a damaged file is for the product to report
+            connection.execute("PRAGMA synchronous = OFF")
 
 
 def _copy_or_migrate(connection, revision="head"):

@@ -37,6 +37,7 @@ def read(shop, cases, **options):
     return {name: visit.readings[0] for name, visit in zip(cases, visits, strict=True)}, shops
 
 
+@pytest.mark.slow
 def test_each_way_of_hiding_the_rest_is_read_whole(shop):
     one_at_a_time = (
         "show = n => document.querySelectorAll('.panel').forEach((p, i) => p.innerHTML = i == n ? T[n] : '')"

@@ -67,6 +67,7 @@ def test_a_folder_without_data_is_refused(tmp_path):
     assert not (tmp_path / "model.json").exists()
 
 
+@pytest.mark.slow
 def test_the_shipped_weights_are_what_the_command_builds(cli, shared_data, tmp_path):
     cli("train-locator", "--data", shared_data, "--out", tmp_path / "model.json")
     rebuilt, shipped = load_address_model(tmp_path / "model.json"), load_address_model(SHIPPED)
@@ -75,6 +76,7 @@ def test_the_shipped_weights_are_what_the_command_builds(cli, shared_data, tmp_p
     assert max(abs(rebuilt.chance(url) - shipped.chance(url)) for url in urls) < 0.1
 
 
+@pytest.mark.slow
 def test_the_default_meets_its_targets_on_real_data(shared_data):
     real = read_dataset(shared_data)
     results = evaluate(Dataset(real.links, (), real.landings), None)

@@ -27,7 +27,8 @@ def read(tmp_path, content, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_list_reads_the_same_however_it_was_saved(tmp_path, separator, encoding, newline):
-    listed = read(tmp_path, newline.join(separator.join(row) for row in ROWS), encoding)
+    mark = "\ufeff" if encoding in ("utf-16-le", "utf-16-be") else ""  # these codecs write none themselves
+    listed = read(tmp_path, mark + newline.join(separator.join(row) for row in ROWS), encoding)
     assert (listed.merchants, listed.problems) == (EXPECTED, [])
 
 
