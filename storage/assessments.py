@@ -80,6 +80,19 @@ def pending_version_ids(session: Session, analyzer_id: int | None) -> list[int]:
     return list(session.scalars(select(VersionRow.id).where(~assessed).order_by(VersionRow.id.desc())))
 
 
+def make_pending(session: Session, merchant_id: int) -> None:
+    """Have a merchant's versions assessed again. Reviews are of texts, and stay."""
+    documents = select(DocumentRow.id).filter_by(merchant_id=merchant_id)
+    versions = select(VersionRow.id).where(VersionRow.document_id.in_(documents))
+    assessed = delete(AssessmentRow).where(
+        AssessmentRow.analyzer_id.in_(select(AnalyzerRow.id)), AssessmentRow.version_id.in_(versions)
+    )
+    if session.connection().execute(assessed).rowcount:
+        session.execute(
+            update(DocumentRow).filter_by(merchant_id=merchant_id).values(revision=DocumentRow.revision + 1)
+        )
+
+
 def versions_by_id(session: Session, ids: Collection[int]) -> Sequence[VersionRow]:
     return session.scalars(select(VersionRow).where(VersionRow.id.in_(ids)).order_by(VersionRow.id)).all()
 

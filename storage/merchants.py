@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from domain.errors import BadInput, NotInArchive
 from domain.kinds import TERMS
 from domain.merchants import Merchant, Origin, address_key, slugify, web_address
+from storage.assessments import make_pending
 from storage.bulk import batches
 from storage.documents import document_of, pin
 from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
@@ -34,7 +35,7 @@ def register(session: Session, merchants: Sequence[Merchant], origin: Origin, wh
         known = dict(session.execute(query).all())
         for key, row in known.items():
             if origin in (Origin.LIST, Origin.ADDED):
-                _update(row, listed[key], key, origin)
+                _update(session, row, listed[key], key, origin)
         known |= _adopt(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
         added = add_merchants(session, {key: each for key, each in listed.items() if key not in known}, origin, when)
         for key, merchant in listed.items():
@@ -130,6 +131,13 @@ def move(session: Session, merchant: MerchantRow, url: str, when: datetime) -> N
     document_of(session, merchant.id, TERMS).streak = 0  # its failures were at the old address
 
 
+def set_sector(session: Session, merchant: MerchantRow, sector: str) -> None:
+    """The law differs by trade, so a new sector outdates the merchant's findings. An empty one changes nothing."""
+    if sector and sector != merchant.sector:
+        merchant.sector = sector
+        make_pending(session, merchant.id)
+
+
 def documents_overview(session: Session) -> list[dict[str, Any]]:
     """A row for each document: where it is, how it was found and how its last check went."""
     query = select(
@@ -165,7 +173,8 @@ def _adopt(session: Session, new: Mapping[str, Merchant], origin: Origin, when: 
     for key, merchant in new.items():
         if row := homeless.pop(slugs[key], None):
             move(session, row, merchant.url, when)
-            row.sector, row.origin, row.extra = row.sector or merchant.sector, origin, row.extra | dict(merchant.extra)
+            set_sector(session, row, row.sector or merchant.sector)
+            row.origin, row.extra = origin, row.extra | dict(merchant.extra)
             adopted[key] = row
     return adopted
 
@@ -213,10 +222,11 @@ def _numbered_slug(session: Session, base: str, taken: Collection[str]) -> str:
     return slug(bisect_left(range(free), True, lo=free // 2 + 1, key=is_free))
 
 
-def _update(row: MerchantRow, merchant: Merchant, key: str, origin: Origin) -> None:
+def _update(session: Session, row: MerchantRow, merchant: Merchant, key: str, origin: Origin) -> None:
     if merchant.name != key:  # a row without a name is called by its address
         row.name = merchant.name
-    row.sector, row.origin = merchant.sector or row.sector, origin
+    row.origin = origin
+    set_sector(session, row, merchant.sector)
     if merchant.extra:  # a list that lacks a column does not erase it
         row.extra = row.extra | dict(merchant.extra)
     if (

@@ -173,7 +173,7 @@ def _import(job: Job, saved: SavedFile, page: Page, site: str | None, how_to_add
             merchant_id = _add_merchant(job, session, saved, site_of(site)).id
     with job.archive.write() as session:
         merchant = session.get_one(MerchantRow, merchant_id)
-        merchant.sector = merchant.sector or saved.sector
+        merchants.set_sector(session, merchant, merchant.sector or saved.sector)
         document_id = documents.document_of(session, merchant_id, saved.kind, saved.key).id
     timeline = Timeline(job.archive, document_id, Source.FILE, saved.selector)
     recorded = timeline.add(page, provenance=Provenance(private=True, file_name=saved.path.name))

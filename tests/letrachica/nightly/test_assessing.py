@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select, update
 
+from domain.clock import now
 from domain.documents import Presentation
 from domain.kinds import TERMS
+from domain.merchants import Merchant, Origin
 from domain.outcomes import Outcome
 from domain.visits import Reading, Visit
 from letrachica.models.analyzers import load_analyzer
@@ -13,6 +15,7 @@ from letrachica.nightly import assessing
 from letrachica.progress import QUIET
 from letrachica.settings import Settings, load_settings
 from storage.assessments import active_analyzer
+from storage.merchants import register
 from storage.models import AnalyzerRow, AssessmentRow, DocumentRow, FindingRow, MerchantRow, ReviewRow, VerdictRow
 from storage.reviews import add_reviews, reviewed_findings
 from tests.support.nights import DELIVERY, GUARANTEE, NO_LIABILITY, PAYMENT, Watch
@@ -63,6 +66,24 @@ def test_the_merchants_sector_reaches_the_rules(watch, archive, analyzer, monkey
     monkeypatch.setattr(analyzer, "decide", lambda clauses: asked.extend(clauses) or decide(clauses))
     assessing.assess_pending(archive, analyzer, QUIET)
     assert asked and all("insurance" in context.trades for _, context in asked)
+
+
+def test_a_new_sector_has_the_stored_versions_judged_again(archive, analyzer):
+    Watch(archive).sees(PAYMENT, "Para cerrar su cuenta deberá pagar previamente el saldo adeudado.", GUARANTEE)
+
+    def listed_as(sector):
+        with archive.write() as session:
+            row = session.scalars(select(MerchantRow)).one()
+            register(session, [Merchant(row.name, row.url, sector)], Origin.LIST, now())
+        versions = assessing.assess_pending(archive, analyzer, QUIET).versions
+        return versions, ("rights-obstacle",) in stored(archive, FindingRow.category)
+
+    assert [listed_as(sector) for sector in ("telecom", "finance", "finance", "")] == [
+        (1, True),
+        (1, False),
+        (0, False),
+        (0, False),
+    ]
 
 
 def test_a_privacy_policy_gets_no_findings_and_is_not_called_analysed(watch, archive, analyzer):
