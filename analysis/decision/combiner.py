@@ -41,7 +41,9 @@ class Combiner:
         odds = sum(self.weights.get(name, 0.0) * value for name, value in features_of(candidate).items())
         if hit := candidate.hit:
             # The models saw few sentences of a rare reason, such as a rule for banks, so their doubt says little.
-            prior_share = PRIOR_CASES / (self.cases.get(hit.breach.reason, 0) + 1 + PRIOR_CASES)
+            # Every real case is in Spanish, and the English detector knows nothing of Chile's law.
+            cases = self.cases.get(hit.breach.reason, 0) if candidate.case.language == "es" else 0
+            prior_share = PRIOR_CASES / (cases + 1 + PRIOR_CASES)
             odds += prior_share * max(log_odds(hit.breach.confidence) - odds, 0.0)
         confidence = round(min(1 / (1 + exp(-odds)), HIGHEST_CONFIDENCE), 3)
         plain = hit and hit.breach.confidence >= PLAIN and confidence >= PLAIN_FROM

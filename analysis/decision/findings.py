@@ -10,8 +10,6 @@ from analysis.statute.lawful import predates_the_rule
 from analysis.statute.reading import Hit
 from domain.findings import Finding, Tier
 
-MOST_PER_SENTENCE = 2  # a third category is usually another name for the same fault
-
 
 @dataclass(frozen=True, slots=True)
 class Weighed:
@@ -33,9 +31,8 @@ def choose(weighed: Sequence[Weighed]) -> list[Weighed]:
         beside = [
             other.candidate for other in chosen if overlap(other.candidate.sentence.text, candidate.sentence.text)
         ]
-        same_sentence = sum(other.sentence is candidate.sentence for other in beside)
         repeats = any(other.category == candidate.category for other in beside)
-        if not repeats and same_sentence < MOST_PER_SENTENCE and (candidate.hit or not beside):
+        if not repeats and (candidate.hit or not beside):
             chosen.append(each)
     return chosen
 

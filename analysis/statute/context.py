@@ -59,8 +59,13 @@ _BUSINESS = (
 _FOR_BUSINESSES = Phrase(
     f"(?:<terms>|obligaciones|deberes|requisitos|anexo) ~3 (?:para|aplicables a|con) (?:l[oa]s )?{_BUSINESS}",
     f"(?:obligaciones|deberes) de (?:l[oa]s )?{_BUSINESS}|(?:ventas?|clientes|<terms>) ~1 (?:mayoristas?|b 2 b)",
+    "(?:ventas?|compras?) (?:(?:a|de|para) empresas|corporativas?)",
 )
 _CONSUMERS_TOO = Phrase("comprador*|consumidor*|(?:y|e) (?:l[oa]s )?<consumer>|<consumer> y")
+_OPENS_AN_ITEM = Phrase("(?<=^ )(?:el|la|los|las|cualquier|danos|perdidas|errores|fallas)")
+_VERB = Phrase(
+    "no|se|nos|te|le|es|son|estan?|han?|hay|pueden?|deben?|tienen?|acepta|reconoce|declara|[a-z]+mos|[a-z]+[aeidb]ran?"
+)
 _LETTERED = re.compile(r"\(?[a-z]{1,4}[.)]")
 
 
@@ -115,9 +120,18 @@ def _addressee(heading: str) -> str:
     return "chile" if _CHILE.search(words) else ""
 
 
+def _is_a_bare_item(clause: Clause) -> bool:
+    """Lists lose their bullets; an item is then known by having no main verb."""
+    text = clause.text
+    if len(text) > LONGEST_LEAD_IN or clause.number or "\n" in text or ". " in text or text.endswith(":"):
+        return False
+    words = spaced(text)
+    return bool(_OPENS_AN_ITEM.search(words)) and not _VERB.search(words.partition(" que ")[0] + " ")
+
+
 def _lead_ins(clauses: Sequence[Clause]) -> Iterator[str]:
     """A list that was cut into several clauses goes on while its items look like items."""
-    lead_in, previous = "", Clause("")
+    lead_in, given, previous = "", "", Clause("")
     for clause in clauses:
         goes_on = (
             previous.text.endswith((":", ";", ",", " y", " o"))
@@ -128,10 +142,11 @@ def _lead_ins(clauses: Sequence[Clause]) -> Iterator[str]:
                 and "\n" in previous.text
             )
             or clause.text.startswith("•")
+            or (bool(given) and _is_a_bare_item(clause))
         )
         if clause.heading != previous.heading or not goes_on:
             lead_in = ""
-        yield lead_in
+        yield (given := lead_in)
         lines = reversed(clause.text.split("\n"))
         lead_in = next((line.rpartition(". ")[2][-LONGEST_LEAD_IN:] for line in lines if line.endswith(":")), lead_in)
         previous = clause

@@ -29,12 +29,15 @@ _GOVERNOR = Phrase(
     "|(?:dar|de) aviso|report[ae]"
     "|(?:ser|sean?) (?:informad|reportad|notificad|reclamad|solicitad|ejercid|presentad|devuelt)*|reclamos?"
     "|reclamacion*|se (?:present|inform|report|solicit)[ae]|hacer (?:efectiva|valida|valer|uso)"
+    "|plazo para (?:realizar|efectuar|hacer) (?:el|un|la|una) (?:cambio(?: o devolucion)?|devolucion(?! del? ))"
+    "|deb(?:e|es|era|eras) (?:hacerl[oa]|hacerse|efectuarse|formularse)"
     "|(?<!tu )(?<!su )(?<!la )(?:tien|tendr|dispon|dispondr|cuent|contar)(?:e|es|en|a|as"
     "|an)(?! (?:respuesta|solucion))|tenes"
     "|(?:acept|admit|recib|atend)(?:amos|imos|emos|aremos)|se (?:acept|admit|recib)(?:an?|en?|aran?|iran?)|vence"
     "|caduca|expira)",
     "(?P<service>llegan?|llegaran?|demor*|tard(?:a|an|ar*)|tom(?:a|ar|ara)|respuesta|respond*|contest*|reponen?"
-    "|se suspende|se extiende|se prorroga|se (?:comunicara|guardara)|depositad*|extenderse|verse|disponible|comienza"
+    "|se suspende(?:ra)?|se extiende|se extendera|se prorroga(?:ra)?|se (?:comunicara|guardara)|depositad*|extenderse"
+    "|verse|disponible|comienza"
     "|empieza|dej(?:a|e|ar)|esper(?:a|e|ar)|resol(?:ver*|ucion)|resuel*"
     "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
     "|anticipacion"
@@ -78,6 +81,16 @@ _SELLER_MUST = Phrase(
     "(?:plazo|tiempo) de respuesta(?: [^ ]+){0,6}(?= $)|(?:gestion|resolv|respond|contact|tramit)[ae]remos(?: "
     "(?!si |siempre |solo |cuando )[^ ]+){0,9}(?= $)",
 )
+_HANDLES_CLAIMS = Phrase(
+    "(?<!se )(?<!solo )(?:proces|resolv|respond|contest|tramit|gestion|revis|analiz)[ae]ran? ~2 (?:reclam*|solicitud*)"
+    "(?: (?!que |si |siempre |solo |cuando |[a-z]+[ai]d[oa]s )[^ ]+){0,9}(?= $)"
+)
+# "Aunque hayan pasado 10 días, puedes reclamar" names a period in order to set it aside.
+_SET_ASIDE = Phrase(
+    "(?:aunque|aun|incluso) ~3 (?:pasad*|transcurrid*|vencid*|despues de|pasen)(?: (?:l[oa]s|es[oa]s|dich[oa]s"
+    "|mas de))?"
+    "(?= $)"
+)
 _FROM_THE_SALE = Phrase(
     "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
     "(?:compra*|recep*|recib*|entrega*|boleta|factura|pago)"
@@ -89,11 +102,11 @@ def role(period: Period) -> Role:
     after, before = words_after(period.match, 16), words_before(period.match, REACH)
     if _OF_COVER.search(after):
         return Role.COVER
-    if _FOR_THE_SELLER.search(after) or _TO_THE_SELLER.search(before):
+    if _FOR_THE_SELLER.search(after) or _TO_THE_SELLER.search(before) or _SET_ASIDE.search(before):
         return Role.SERVICE
     if _FOR_THE_CONSUMER.search(after):
         return Role.LIMIT
-    if _FOR_SOMETHING_ELSE.search(after) or _SELLER_MUST.search(before):
+    if _FOR_SOMETHING_ELSE.search(after) or _SELLER_MUST.search(before) or _HANDLES_CLAIMS.search(before):
         return Role.SERVICE
     governor = _last(before)
     if governor == "cover":

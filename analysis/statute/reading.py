@@ -7,13 +7,13 @@ from functools import lru_cache, reduce
 from analysis.statute.context import Context
 from analysis.statute.passage import Passage, passages
 from analysis.statute.phrases import REMEMBERED_WORDS
-from analysis.statute.rule import ARGUABLE, SUGGESTIVE, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
 from analysis.statute.scope import denies, excuse, overreaches
 from domain.documents import Clause
 
-# A sentence seldom breaks more than two rules; a third is usually another name for the same fault.
-MOST_PER_SENTENCE = 2
+# Past this many hits in a sentence, another is usually a new name for the same fault, unless it has words of its own.
+USUAL_MOST = 2
 
 # Each distinct list of cues has a bit. A word's bits are worked out once, so gating costs one look-up a word.
 _BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
@@ -95,7 +95,16 @@ def _clearest(hits: list[Hit]) -> list[Hit]:
     for hit in sorted(hits, key=lambda each: -each.breach.confidence):
         if not best or hit.breach.confidence > SUGGESTIVE:
             best.setdefault(hit.category, hit)
-    return list(best.values())[:MOST_PER_SENTENCE]
+    kept: list[Hit] = []
+    for hit in best.values():
+        if len(kept) < USUAL_MOST or (hit.breach.confidence >= BROAD and not any(_overlap(hit, each) for each in kept)):
+            kept.append(hit)
+    return kept
+
+
+def _overlap(one: Hit, other: Hit) -> bool:
+    first, second = (hit.passage.text.find(hit.trigger) for hit in (one, other))
+    return first < second + len(other.trigger) and second < first + len(one.trigger)
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

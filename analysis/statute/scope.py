@@ -23,10 +23,15 @@ _BUSINESS_DUTY = Phrase(
     "(?:comision|multa))",
     "(?:conflictos?|controversias?|disputas?|contratos?) con (?:nuestros|los|sus) (?:proveedores|vendedores"
     "|distribuidores)",
-    "(?:que|quienes) no (?:son|sean|tengan la calidad de) consumidores|entre (?:empresas|comerciantes)",
+    # "El vendedor" is often the merchant itself, but not where it is bound towards a platform.
+    "el vendedor ~6 (?:indemniz*|indemnes?|defender*|somet*|renuncia*|pagara|libera*) ~12 (?:a|al|con|ante|contra) "
+    "(?:la |el )?(?:plataforma|marketplace|portal)",
+    "(?:que|quienes) no (?:son|sean|tengan la calidad de) consumidores|entre (?:empresas|comerciantes)"
+    "|(?:empresas|quienes|personas) que compren para (?:revender|su giro)",
     "(?:caso de que|si|cuando) (?:el|un|los) (?:distribuidor|repartidor|anunciante|seller|vendedores)* incumpl*",
 )
 _A_CONSUMER = Phrase("(?<!no son )(?<!no sean )(?<!calidad de )(?:client|usuari|consumidor|comprador|usted)*")
+_THEIR_CLAIMS = Phrase("(?:reclam|demanda|denuncia|accion)* (?:de|del|de los|de un) <consumer>")
 _PAST_LAW = Phrase(
     "(?:anterior*|antes|previ[oa]s?|hasta|con anterioridad) ~6 (?:marzo (?:de |del )?2022|24 03 2022|21[.]?398"
     "|entrada en (?:vigencia|vigor)|ley pro ?consumidor|reforma)",
@@ -87,6 +92,7 @@ _OWN_DOING = Phrase(
     "(?:error*|omision*|atrasos?|retrasos?|ausencia|descuidos?) ~3 (?:del|por el) <consumer>",
     "error* ~6 (?:direccion|domicilio|correo|e mail|email|telefono)|(?:derivad|debid)* ~1 informacion "
     "(?:inexacta|falsa|incorrecta|erronea)|contrariar|su exclusiva culpa",
+    "error* en ~1 (?:informacion|datos) (?:suministrad|proporcionad|ingresad|indicad)[oa]s?(?! (?:en|por|a traves) )",
     "(?:ingres|proporcion|entreg|indic|digit)* ~4 (?:errone*|incorrect*|mal)|(?:imputad|atribuid)* al <consumer>",
     "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:compart|divulg|revel|entreg)* ~2 "
     "(?:clave|contrasena)s?",
@@ -98,6 +104,9 @@ _OWN_DOING = Phrase(
     "no (?:presentarse|asistir|retirar)|inasistencia|direccion ~6 no (?:existe|corresponde|es correcta)",
     "(?:no ~1 (?:tien|llev|port|cuent|contar)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte"
     "|boleto)",
+    "(?:documentos|documentacion|visas?|pasaportes?) ~3 (?:que falt*|faltantes?|vencid*|incomplet*)"
+    "|(?:falta|vencimiento|carecer) ~4 (?:documentos|documentacion|visas?|pasaportes?)|(?:rechazo|denegacion) ~6 visa*",
+    "[st]us (?:indicaciones|declaraciones|instrucciones) ~3 (?:inexact|incomplet|errone|fals)*",
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*|(?:si|cuando) (?:el|la) [a-z]+ no "
     "responde",
 )
@@ -117,6 +126,15 @@ _SELLERS_DOING = Phrase(
     "|servidor*"
     "|repartidor*|sitio)|nuestr[oa]s? (?:error*|culpa|negligencia)|(?:error*|culpa|negligencia|falla) "
     "(?:\\w+ )?nuestr[oa]s?",
+)
+_NO_FAULT_FOUND = Phrase(
+    "(?:si|cuando|caso) ~12 no (?:se )?(?:present|tien|teng|exist|hay|detect|constat|verific|comprueb|comprob|encuentr"
+    "|acredit|confirm)* (?:l[ao]s? |el |una? |ningun[a]? |dicha |tal )?<fault>",
+    "(?:si|cuando|caso) ~9 <fault> no (?:es|son|sea|fuere|corresponde a una falla) (?:de (?:fabrica*|origen)"
+    "|efectiv[oa])",
+    "(?:fuera del?|vencid[oa]s?|expirad[oa]s?|transcurrid[oa]s?) ~4 garantia legal",
+    "(?:despues|luego|pasad*|transcurrid*|vencid*) ~3 (?:(?:6|seis) meses|sexto mes)|(?:partir|desde) ~1 "
+    "(?:septimo mes|mes 7)",
 )
 _OTHER_SITES = Phrase(
     "(?<!de )enlaces?|links?|hiper(?:vinculo|enlace|texto)s?|vinculos?",
@@ -142,7 +160,7 @@ def excuse(passage: Passage) -> str:
         opening = spaced(" ".join(f"{passage.lead_in} {passage.text}".partition(",")[0].split()[:OPENING_WORDS]))
         if for_another_country(opening) and " chile" not in passage.words.replace(" fuera de chile", ""):
             return "other-country"
-    if passage.says(_BUSINESS_DUTY) and not passage.says(_A_CONSUMER):
+    if passage.says(_BUSINESS_DUTY) and not _A_CONSUMER.search(_THEIR_CLAIMS.pattern.sub("", passage.words)):
         return "business"
     if " meses " in passage.words and passage.says(_PAST_LAW):
         return "past-law"
@@ -176,6 +194,11 @@ def consumers_fault(passage: Passage) -> bool:
     causes = [match for match in _OWN_DOING.finditer(passage.words) if not _OTHER_THAN.precedes(match, 5)]
     own = any(not _MARKS.search(match[0] + " ") or passage.is_about(_OF_GOODS) for match in causes)
     return own and not sellers_fault(passage)
+
+
+def no_fault_found(passage: Passage) -> bool:
+    """Whether it is about goods that turn out to be sound, or whose guarantee has run out."""
+    return bool(passage.says(_NO_FAULT_FOUND)) and not overreaches(passage)
 
 
 def third_party_site(passage: Passage) -> bool:

@@ -43,6 +43,7 @@ WORDS = {
         "(?:garantiza*|garantia de) (?:el |nuestro )?servicio tecnico|(?:si|cuando) (?:la reparacion"
         "|el (?:trabajo|arreglo)) (?:present|fall|qued)*",
         "garantia (?:de|del|por|sobre) (?:l[ao]s? |el |nuestr[oa]s? )?(?:reparacion|instalacion|trabajo|arreglo)*",
+        "garantia ~4 (?:sobre|por|de) (?:la|el|las|los) (?:reparacion|trabajo)*|<goods> reparad[oa]s? ~3 garantia",
         "(?:reparaciones|trabajos|instalacion*|arreglos) ~4 (?:tienen?|cuentan? con|incluyen?) ~4 garantia",
     ),
     Trade.FLIGHTS: Phrase("vuelos?|aerolineas?|aere[oa]s?|cabotaje|aeropuertos?|aeroportuari*|aeronautic*|avion"),

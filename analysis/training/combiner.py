@@ -20,12 +20,13 @@ from analysis.training.terms import ABUSIVE, DOUBTFUL, FOLDS, LabelledTerms, Lin
 
 PULL, OFFSET_PULL = 0.5, 5.0  # towards the prior weights, which are zero but for this:
 PRIORS = {"rule:grade": 1.0}
-TWIN_WEIGHT = 0.2
 FOREIGN_WEIGHT = 0.7
-UNREAD_WEIGHT = 3.0  # the rules were written against the other businesses, and flatter there
-# For each tier: the lowest cut allowed, and the precision that it must show in cross-validation on all the Chilean
-# lines and on the unread ones. The first is above the target, as a margin for that flattery.
-POSSIBLE, LIKELY = (0.45, 0.92, 0.88), (0.85, 0.98, 0.96)
+# The rules were mended on every real line and on the other twins, and flatter there. Only the unread twins show how
+# often a rule is wrong on new wording.
+TWIN_WEIGHT, UNREAD_TWIN_WEIGHT = 0.2, 1.5
+# For each tier: the lowest cut allowed, and the precision that it must show on the Chilean lines in cross-validation.
+# The lowest cuts were chosen while a third of the businesses was still unread; a flattered figure may not lower them.
+POSSIBLE, LIKELY = (0.55, 0.92), (0.88, 0.98)
 HIGHEST_CUT = 95  # hundredths
 
 UNREAD = frozenset(files(__package__).joinpath("unread.txt").read_text("utf-8").partition("\n\n")[2].split())
@@ -49,8 +50,9 @@ class Trial:
     @property
     def weight(self) -> float:
         line = self.sample.line
-        weight = TWIN_WEIGHT if line.twin else 1.0 if line.chilean else FOREIGN_WEIGHT
-        return weight * (UNREAD_WEIGHT if line.business in UNREAD else 1.0)
+        if line.twin:
+            return UNREAD_TWIN_WEIGHT if line.business in UNREAD else TWIN_WEIGHT
+        return 1.0 if line.chilean else FOREIGN_WEIGHT
 
 
 def held_out_trials(terms: LabelledTerms, without_fold: Sequence[Models]) -> list[Trial]:
@@ -87,15 +89,13 @@ def findings_by_line(lines: Sequence[Line], weighed: Mapping[Line, Sequence[Weig
 
 
 def with_cuts(combiner: Combiner, lines: Sequence[Line], weighed: Mapping[Line, Sequence[Weighed]]) -> Combiner:
-    """The lowest cuts from which the Chilean lines are precise enough: all of them, and the unread ones alone."""
+    """The lowest cuts from which the Chilean lines are precise enough."""
     chilean = [line for line in lines if line.chilean and not line.twin and line in weighed]
-    parts = chilean, [line for line in chilean if line.business in UNREAD]
 
-    def lowest(least: float, *wanted: float) -> float:
+    def lowest(least: float, wanted: float) -> float:
         for hundredths in range(round(100 * least), HIGHEST_CUT):
             trial = replace(combiner, possible_at=hundredths / 100)
-            reached = (line_figures(findings_by_line(part, weighed, trial))["precision"] for part in parts)
-            if all(precision >= target for precision, target in zip(reached, wanted, strict=True)):
+            if line_figures(findings_by_line(chilean, weighed, trial))["precision"] >= wanted:
                 return hundredths / 100
         return HIGHEST_CUT / 100
 

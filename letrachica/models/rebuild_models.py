@@ -60,7 +60,6 @@ def _fit(terms: LabelledTerms, work: Path, progress: Tell) -> Combiner:
     chilean = [line for line in terms.lines if line.chilean and not line.twin]
     parts = {
         "Chilean": chilean,
-        "Chilean, unread": [line for line in chilean if line.business in combining.UNREAD],
         "foreign": [line for line in terms.lines if not line.chilean and not line.twin],
         "twins, unread": [line for line in terms.lines if line.twin and line.business in combining.UNREAD],
     }

@@ -14,12 +14,15 @@ OTHER_OBJECT = Phrase(
 )
 CHANGES_TERMS = Phrase(
     "<may> ~16 (?:<change>|reformar) ~12 <terms>",
+    "<may> ~3 (?:modificar|cambiar|actualizar) ~18 (?:asi como|y|o) (?:est[oa]s|l[oa]s presentes) <terms>",
     "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 (?:<no_notice>|actualizando)",
     "<may> ~2 (?:modificar|alterar) ~4 a su (?:solo )?arbitrio",
 )
 RESERVED_BY_ANYONE = Phrase(
     "(?:derecho|facultad|libertad|posibilidad) (?:de|a|para) ~4 (?:modificar|cambiar|actualizar|reemplazar) ~6 "
-    "(?:est[oa]s|l[oa]s presentes) <terms>"
+    "(?:est[oa]s|l[oa]s presentes) <terms>",
+    "(?:derecho|facultad|libertad) (?:de|a|para) (?:realizar|efectuar|introducir|hacer) (?:cambios|modificaciones) ~2 "
+    "(?:est[oa]s|l[oa]s presentes) <terms>",
 )
 CHANGES_THEM = Phrase(
     "<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?",
@@ -35,7 +38,10 @@ CHANGES_THE_SERVICE = Phrase(
     "<may> ~12 (?:modificar|cambiar|alterar|variar) ~9 (?:servicios?|prestaciones|coberturas?|malla|superficie"
     "|terminaciones)"
 )
-MAKES_CHANGES = Phrase("<may> ~2 (?:efectuar|realizar|introducir|hacer) ~6 (?:modificaciones|cambios) que")
+MAKES_CHANGES = Phrase(
+    "<may> ~2 (?:efectuar|realizar|introducir|hacer) ~6 (?:modificaciones|cambios) (?:que|al proyecto"
+    "|~4 especificaciones)"
+)
 MUST_KEEP_UP = Phrase(
     "(?:responsabilidad|carga|obligacion) ~3 revisar ~9 (?:regira|rige|obliga|aplicara)* ~3 (?:ultima|nueva) version"
 )
@@ -62,6 +68,7 @@ SUBSTITUTES = Phrase(
 BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
 RENOUNCES = Phrase("renuncia*|carece*|no (?:tiene|tendra|tenemos)")
 DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
+OWN_NEEDS = Phrase("necesidades|conveniencia|intereses|criterio|estime")
 POWER = Phrase("<may>")
 AT_WILL = Phrase("<at_will>")
 PRICE = Phrase("<price>")
@@ -105,7 +112,7 @@ def check(passage: Passage) -> Answer:
         RENOUNCES.precedes(match, 4)
         or " no " in match[0]
         or passage.words.startswith(" ningun")
-        or DEPENDS.follows(match, 2)
+        or (DEPENDS.follows(match, 2) and not OWN_NEEDS.follows(match, 5))
     ):
         return None
     if BREAKS.precedes(match, 4) or (OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL)):

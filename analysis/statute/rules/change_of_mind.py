@@ -37,7 +37,7 @@ NO_WAY_BACK = Phrase(
     "no (?:se )?(?:acept|admit|realiz|hac)* (?:cancelaciones|anulaciones) ~2 (?:<refund>|devol*)",
 )
 MAY_RETURN = Phrase(
-    "(?:podra*|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 "
+    "(?:podra*|podes|puede*|tiene*|tendra*|plazo|cuenta* con|dispone*|acept*|quer*|quier*|dese*|solicit*|realizar) ~9 "
     "(?:devolver*|devolucion*)",
     "devolucion* ~3 (?:proced*|acept*|admit*|<only>|<must>)|<must> ser devuelt*",
 )
@@ -50,12 +50,12 @@ SHIPPING_KEPT = Phrase(
     "(?:costos?|gastos?|valor|cargos?) del? (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
     "(?:cargo|multa|penalizacion|retencion|comision|recargo|cobr*) ~6 \\d+ %",
 )
-PURCHASE = Phrase("<goods>|<order>|devoluci*|anulacion*|original*")
+PURCHASE = Phrase("<goods>|<order>|devoluci*|anulacion*|original*|(?:de [st]u|del) reembolso")
 RETURNING = Phrase(f"{_RETURN}|devuelt*|anulacion*")
 SPARED = Phrase(
     "<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*|comprad* en (?:el local|tienda)"
 )
-NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~2 (?:satisfaccion|gusto)")
+NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~3 (?:satisfaccion|gusto)")
 RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
 OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (?:retir|recib)*|incorrect*")
 HEDGES = Phrase(

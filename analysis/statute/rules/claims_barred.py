@@ -19,6 +19,7 @@ NOT_DELIVERED = Phrase(
 )
 OWN_PERIOD = Phrase("<perishable>|premios?|ganador*|siniestros?|equipaje|<withdrawal>|<change_of_mind>")
 BARRED = Phrase(
+    "(?:liber|exim|exoner)* ~4 de (?:cualquier|todo) reclamo posterior",
     "(?:impide|impedira|excluye|inhabilita) ~3 reclamos? posterior*",
     "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|pod)* "
     "(?!deriv)~3 (?:reclam*|quejas?)",

@@ -1,5 +1,7 @@
 """Article 16 g: personal data passed to third parties beyond what the purchase needs."""
 
+import re
+
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
@@ -23,7 +25,18 @@ SHARES = Phrase(
     f"(?:datos|informacion personal) ~12 (?:utilizad|usad|tratad)* por ~6 {_OTHERS} ~12 (?:ofrec*|publici*|ofertas"
     f"|promocion*|comerciales)",
 )
-NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_SHARE}")
+# Within a group of companies, data is seldom said to be "shared": each of them "treats" or "uses" it.
+_USE = f"(?:{_SHARE}|trat(?:ar*|ad[oa]s?|amiento|en)|utili[zc]*|usad[oa]s?|usar*|usen|intercambi*|dar a conocer)"
+USES = Phrase(_USE)
+PERSONAL_DATA = Phrase(
+    "datos|informacion (?:personal|proporcionada|entregada|recolectada|recopilada|del? ~1 <consumer>)"
+)
+GROUP = Phrase(
+    "filiales|coligadas|holding|(?:su|la|nuestra) matriz|(?:empresas|sociedades|companias|entidades) (?:relacionadas"
+    "|afiliadas|vinculadas|controladoras|del (?:mismo )?grupo)|alianzas comerciales"
+)
+ALLOWS = Phrase("autori[zc]*|facult*|consient*|acept*|<may>|(?:sera|seran) [a-z]+[ai]d[oa]s?")
+NEVER = Phrase(f"(?:no|nunca|ni|jamas|ningun caso|tampoco) ~5 {_USE}|(?:dej|ces)* de {_USE}|oponer*")
 ANONYMOUS = Phrase("estadistic[oa]s? ~12 no ~3 identific*|(?:forma|manera) (?:anonim|agregad|disociad)*|anonimizad*")
 NEEDED = Phrase(
     "<with_consent>|<only>|necesari*",
@@ -31,7 +44,11 @@ NEEDED = Phrase(
     "transport*|anonim*|siguientes|a quien*|salvo|excepto",
 )
 ASKED = Phrase("<with_consent>|casilla|(?:solo|unicamente) si")
-OTHERS_ENDS = Phrase("(?:para|fin de|objeto de) ~4 (?:ofrec*|publici*|ofertas|marketing|campanas)|sus propi[oa]s")
+OTHERS_ENDS = Phrase(
+    "(?:para|fin de|objeto de) ~4 (?:ofre[cz]*|publici*|ofertas|marketing|campanas)|sus propi[oa]s",
+    "(?:fines|finalidades|propositos) (?:de )?(?:comerciales|marketing|publicitari*|promocionales|mercadeo)",
+    "(?:envi|remit)* ~2 (?:publicidad|ofertas|promociones|(?:informacion|comunicaciones) (?:comercial|promocional)*)",
+)
 BY_LAW = Phrase("judicial*|autoridad*|legal*|ley")
 COMPANIES = Phrase(
     "filiales|relacionadas|asociadas|aliad*|socios comerciales|grupo|coligadas|holding|matriz|controladas|vinculadas"
@@ -51,7 +68,7 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if bureau := passage.says(CREDIT_BUREAU):
         return Breach("data-sharing.general", bureau, ARGUABLE)
-    match = passage.says(SHARES)
+    match = passage.says(SHARES) or (passage.says(PERSONAL_DATA) and passage.says(USES) and _by_the_group(passage))
     if not match:
         return None
     unasked = passage.says(WITHOUT_ASKING)
@@ -65,13 +82,18 @@ def check(passage: Passage) -> Answer:
     return Breach("data-sharing.general", match, ARGUABLE if beyond_need else SUGGESTIVE)
 
 
+def _by_the_group(passage: Passage) -> re.Match[str] | None:
+    """Naming the group is not enough: the sentence must let it have the data."""
+    return passage.affirms(GROUP) if passage.affirms(ALLOWS) else None
+
+
 RULE = Rule(
     check,
     cues=(
         "datos informacion antecedentes habitos",
         "tercer companias empresa sociedades filiales afiliadas matriz socios aliad anunciantes partners "
         "auspiciadores dicom "
-        "equifax boletin morosidad",
+        "equifax boletin morosidad coligadas holding entidades alianzas",
     ),
     clears=("data-sharing",),
 )

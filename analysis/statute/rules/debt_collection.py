@@ -26,6 +26,9 @@ BY_THE_STATUTE = Phrase(
     "articulo 37|(?<!sin sujecion a los )(?:topes?|limites?|maximos?) legal*|sin (?:costo|cargo)|no tiene costo"
 )
 LATE = Phrase("mora|morator*|atras*|retras*|retardo|impag*|vencimiento|vencid*")
+DEBT = Phrase(
+    "deud*|adeud*|cuotas?|credito|(?:extra|pre)?judicial*|(?:gastos?|honorarios) (?:de|por) cobranza|llamada|carta"
+)
 DAILY = Phrase("(?<=^ )~2 (?:diari[oa]|por (?:cada )?dia)")
 HARASSES = Phrase(
     "(?:cobranza|morosidad|deuda) ~12 (?:empleador|familiares|vecinos|lugar de trabajo)",
@@ -38,7 +41,7 @@ def check(passage: Passage) -> Answer:
     if (match := passage.says(HARASSES)) and " cobranza " in passage.words and not passage.says(SPARES):
         return Breach("consumer-law.collection-methods", match, BROAD)
     percents = [(match, float(match["figure"].replace(",", "."))) for match in PERCENT.finditer(passage.words)]
-    if costs := passage.affirms(COSTS):
+    if (costs := passage.affirms(COSTS)) and (passage.is_about(LATE) or passage.says(DEBT)):
         days = [period.days for period in periods(passage.words)]
         early = max(days) < DAYS_OF_GRACE if days else passage.says(AT_ONCE)
         dear = any(figure > HIGHEST_PERCENT for _, figure in percents)

@@ -20,7 +20,7 @@ PROGRAMME_ENDS = Phrase(
     "(?:puntos|beneficios|millas) (?:podran?|pueden?) ~2 (?:termin|elimin|cancel|anul|suspend|modific)* ~3 <at_will>",
 )
 AT_WILL = Phrase("<no_reason>|<no_notice>")
-SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*")
+SPARED = Phrase("<future_only>|<for_cause>|manten[ci]*|(?:razones|motivos) de seguridad")
 
 
 def check(passage: Passage) -> Answer:

@@ -15,6 +15,7 @@ _NOT = "(?:not|cannot|never|[a-z]+n t)"
 RIGHT = Phrase(_RIGHT)
 DENIED = Phrase(
     f"(?:no|waives?|{_NOT} (?:have|offer|grant|accept|give)) ~4 {_RIGHT}",
+    f"{_NOT} (?:accept|offer|give|issue) ~1 (?:returns|refunds) ~5 (?:for any reason|under any circumstances)",
     f"{_RIGHT} ~8 (?:{_NOT} (?:apply|available|accepted)|excluded|waived)",
 )
 EXCEPTED = Phrase(

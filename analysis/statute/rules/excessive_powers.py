@@ -11,7 +11,7 @@ LICENCE = Phrase(
     "(?:ced(?:e|es|en)|transfier*) ~8 (?:totalidad|todos) ~2 derechos|pasa* a ser (?:de )?(?:nuestra )?(?:propiedad"
     "|nuestr[oa]s)",
     "<may> ~5 (?:libre uso|(?:usar*|usad*|utiliz*) ~4 (?:libremente|sin (?:restriccion|limit|compensacion)*))",
-    "(?:otorga*|conced*) ~4 licencia ~10 (?:(?<!no )sublicenciable|mundial)",
+    "(?:otorga*|conced*) ~4 licencia ~10 (?<!no )sublicenciable",
     "(?<!incluido )(?<!incluyendo )(?<!pero )sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar"
     "|utilizar)",
 )

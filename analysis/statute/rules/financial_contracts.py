@@ -13,6 +13,11 @@ MANDATE = Phrase(
     "irrevocabl* ~9 (?:su nombre|representacion|suscrib*|pagares?|girar|debitar|cargar en)",
     "(?:relevad|liberad|eximid|liberandol|exent|sin (?:la )?obligacion|sin necesidad)* ~5 rendir cuentas?",
 )
+# A revocable mandate to sign for the debtor is lawful; these come close to a blank or irrevocable one.
+WIDE_MANDATE = Phrase(
+    f"{_MANDATE} ~30 (?:complet|llen)* ~2 (?:pagares?|letras)",
+    f"{_MANDATE} ~2 <only> ~3 revoca* ~24 (?:notari*|convenid*|acuerdo|consentimiento)",
+)
 _EXTRA = "(?:seguros?|cuenta (?:corriente|vista)|tarjeta|otros? (?:productos?|servicios?))"
 _TAKE = "(?:contrat|tom|abr|adquir|manten)*"
 TIED = Phrase(
@@ -57,6 +62,8 @@ def check(passage: Passage) -> Answer:
     if match := passage.affirms(MANDATE):
         financial = passage.in_trade(Trade.FINANCE)
         return Breach("excessive-powers.financial-mandate" if financial else "excessive-powers.mandate", match)
+    if match := passage.affirms(WIDE_MANDATE):
+        return Breach("excessive-powers.mandate", match, ARGUABLE)
     if (match := passage.says(NOT_SOLD_APART)) and (passage.in_trade(Trade.UTILITIES) or passage.says(LOAN)):
         return Breach("consumer-law.tied-sale", match, BROAD)
     if passage.says(LOAN) and (match := passage.affirms(TIED)):

@@ -19,7 +19,8 @@ KEEPS_TAXES = Phrase(
     f"no (?:se )?(?:<refund>|devuel*|devol*) (?:las |los ){_TAXES}",
 )
 TAXES_RETURNED = Phrase(
-    f"(?:salvo|excepto|solo|pero) ~4 {_TAXES}|{_TAXES} (?:si |siempre )?(?:se|son|seran) (?:devuel|devol|reembols)*"
+    f"(?:salvo|excepto|solo|pero) ~4 {_TAXES}|{_TAXES} (?:si |siempre )?(?:se|son|seran) (?:devuel|devol|reembols"
+    f"|restitu|reintegr)*"
 )
 NO_TRANSFER = Phrase(
     "(?:pasajes?|boletos?|billetes?|tickets?) ~10 (?:intransferibles?|no ~3 (?:ced*|transfer*|endos*|traspas*))",

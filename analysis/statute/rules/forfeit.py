@@ -61,6 +61,10 @@ AS_A_PENALTY = Phrase(
     "(?:retener|retendra|hara suy[oa]s?) ~1 (?:todo lo pagado|(?:las |los )?(?:sumas|montos) (?:entregad|pagad)*)"
 )
 SERVICE_FEE = Phrase("(?:cargos?|comision|tarifa) (?:por|de) (?:servicio|venta|emision)")
+KEEPS_THE_FEE = Phrase(
+    "(?:cuyo|ese|tal|dicho) (?:caso|evento) ~9 (?:<no_refund>|excluid[oa]|sin incluir|menos|no asi) ~1 cargos? "
+    "(?:por|de) servicio"
+)
 NO_NEED_TO_ASK = Phrase(
     "(?:no|sin) (?:tendras? que|tienes? que|necesi*|es necesario) ~2 (?:pedir|solicitar)|ya (?:tomad|prestad|usad"
     "|utilizad)*"
@@ -156,7 +160,8 @@ def _kept(passage: Passage) -> Answer:
         return Breach("forfeiture.general", match, ARGUABLE)
     cancelled = passage.says(NOT_PERFORMED)
     if cancelled and EXCEPT.precedes(cancelled, 6):
-        return LAWFUL
+        fee_kept = passage.says(KEEPS_THE_FEE)
+        return Breach("forfeiture.not-performed", fee_kept, ARGUABLE) if fee_kept else LAWFUL
     unperformed = cancelled and not passage.says(FOR_CAUSE)
     deducts = passage.says(REFUNDS) and passage.affirms(DEDUCTS)
     if deducts and (unperformed or passage.says(SELLERS_CANCELLATION)):
@@ -164,7 +169,7 @@ def _kept(passage: Passage) -> Answer:
     match = passage.refuses(KEEPS)
     if not match:
         return None
-    if passage.says(NO_NEED_TO_ASK):
+    if passage.says(NO_NEED_TO_ASK) and not (unperformed and passage.says(SERVICE_FEE)):
         return LAWFUL
     if unperformed:
         return Breach("forfeiture.not-performed", match, BROAD)

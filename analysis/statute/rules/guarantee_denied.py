@@ -7,7 +7,7 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, words_after
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
-from analysis.statute.scope import consumers_fault, denies
+from analysis.statute.scope import consumers_fault, denies, no_fault_found
 
 # "... ni devoluciones de dinero" is the longest tail that adds no condition.
 BARE_TAIL = 4
@@ -46,6 +46,7 @@ RETURNS = Phrase("devol*|devuel*|<refund>")
 GUARANTEE = Phrase("<guarantee>")
 RETURNS_OR_EXCHANGES = Phrase("cambios?|devolucion*|retracto")
 COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?)")
+OF_COUPONS = Phrase("(?<=^ )(?:el|los) (?:cupon*|codigos?|descuentos?)")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
 FACTORY_FAULTS_OUT = Phrase(
@@ -127,7 +128,7 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if passage.introduces:
         return None
-    if passage.says(COUPONS) and not passage.says(GOODS_ON_SALE):
+    if passage.says(OF_COUPONS) or (passage.says(COUPONS) and not passage.says(GOODS_ON_SALE)):
         return None
     if on_sale := passage.says(ON_SALE):
         if not no_guarantee and passage.is_about(CONSUMERS_DOING):
@@ -165,7 +166,7 @@ def _is_unqualified(passage: Passage, denial: re.Match[str]) -> bool:
 
 def _packaging(passage: Passage) -> Answer:
     match = passage.affirms(PACKAGING)
-    if not match or passage.is_about(OPTIONAL):
+    if not match or passage.is_about(OPTIONAL) or (passage.says(NOT_RETURNABLE) and not passage.says(CLAIM)):
         return None
     if passage.says(CLAIM) or (passage.heading_says(GUARANTEE) and not passage.heading_says(RETURNS_OR_EXCHANGES)):
         return Breach("legal-guarantee.packaging", match, ARGUABLE)
@@ -183,5 +184,6 @@ RULE = Rule(
         "requiere exige necesario requisito",
     ),
     clears=("legal-guarantee",),
+    unless=(no_fault_found,),
     hedges=HEDGES,
 )

@@ -38,6 +38,9 @@ CALLED_LEGAL = Phrase(
     "(?<!ademas de la )(?<!a la )garantia legal(?: (?:minima|de|es|por|para|los|primeros|la|cual|que|rige|dura"
     "|solo)){0,7}(?= $)"
 )
+# The old statute's slogan: three remedies for three months.
+THREE_BY_THREE = Phrase("garantia (?:legal )?3 (?:x|por) 3")
+NOW_SIX = Phrase("6 (?:x|por) 3|3 (?:x|por) 6|(?:6|seis) meses|180 dias")
 USED = Phrase("<second_hand>|adicionales|ampli*")
 NOT_PERISHABLE = Phrase("no (?:perecibles?|perecederos?)")
 VOLUNTARY = Phrase("<change_of_mind>|idealmente|recomend*|suger*|agilizar|preferente*|preferibl*")
@@ -60,7 +63,8 @@ EXCHANGES = Phrase("cambios?|devolucion*|retracto")
 NOT_THE_GOODS = Phrase("nota de credito|<store_credit>|sin (?:uso|usar)")
 # A first stretch with quicker service takes nothing from the months that follow.
 QUICKER_AT_FIRST = Phrase(
-    "(?:cambi|reempla|repo)* ~2 (?:inmediat*|direct*|expres*)|sin (?:pasar por|necesidad de) ~2 (?:tecnic*|revision)"
+    "(?:cambi|reempla|repo)* ~2 (?:inmediat*|direct*|expres*)|sin (?:pasar por|necesidad de) ~2 (?:tecnic*|revision)",
+    "no (?:se )?(?:necesit|requier|exig)* ~2 (?:informe|revision|evaluacion|diagnostico)",
 )
 SAME_DAY = Phrase("(?:<must>|<only>) ~2 (?:report|inform|avis|notific|reclam|comunic)* ~5 (?:mismo dia|dia siguiente)")
 DAMAGE = Phrase("<fault>|danos?")
@@ -78,6 +82,12 @@ HEDGES = Phrase(
 
 def check(passage: Passage) -> Answer:
     found = periods(passage.words)
+    if (
+        (old := passage.affirms(THREE_BY_THREE))
+        and passage.as_of >= SIX_MONTH_GUARANTEE
+        and not passage.clause_says(NOW_SIX)
+    ):
+        return Breach("legal-guarantee.short", old, BROAD, {"period": THREE_MONTHS[1], "legal": SIX_MONTHS[1]})
     if not found:
         return _same_day(passage)
     named = bool(passage.says(GUARANTEE) or passage.affirms(FAULT) or passage.says(IN_OTHER_WORDS))
@@ -95,7 +105,9 @@ def check(passage: Passage) -> Answer:
     if passage.says(KEEPS_RIGHTS) or (passage.is_about(OTHER_COVER) and not passage.says(NOT_PERISHABLE)):
         return LAWFUL
     voluntary = passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY))
-    if (voluntary and not passage.says(BOTH)) or passage.says(QUICKER_AT_FIRST):
+    if passage.says(QUICKER_AT_FIRST):
+        return LAWFUL
+    if voluntary and not passage.says(BOTH):
         return None
     if passage.is_about(WORDS[Trade.REPAIRS]) or passage.is_of_services():
         return _for_a_service(passage, found) if named else None
@@ -183,7 +195,7 @@ def _only_misuse(passage: Passage) -> bool:
 
 RULE = Rule(
     check,
-    cues=("dia mes hora hr hs semana 12 24 48 72",),
+    cues=("dia mes hora hr hs semana 12 24 48 72 3",),
     clears=("legal-guarantee",),
     unless=(_only_misuse,),
     hedges=HEDGES,

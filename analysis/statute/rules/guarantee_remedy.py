@@ -5,7 +5,7 @@ from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
-from analysis.statute.scope import consumers_fault
+from analysis.statute.scope import consumers_fault, no_fault_found
 from domain.law_dates import PRO_CONSUMER_ACT
 
 FAULTY = Phrase("<fault>|<guarantee>|servicio tecnico")
@@ -46,6 +46,7 @@ SELLER_CHOOSES = Phrase(
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)"
     "|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
+    "(?:proced|realiz|efectu)* ~3 reparacion o ~1 (?:sustitucion|reemplazo|cambio|reposicion) ~3 segun corresponda",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
     f"(?:determin|decid)* si ~4 (?:corresponde|califica|procede) ~3 (?:{REMEDY}|<refund>) ~5 o ~2 (?:{REMEDY}|<refund>"
     f"|devol*)",
@@ -59,11 +60,13 @@ DECIDES = Phrase(
 )
 DEDUCTS = Phrase(
     "(?:descont|descuent|deduc|rebaj)* ~5 (?:depreciacion|desgaste|tiempo de uso|\\d+ %)|menos ~5 (?:depreciacion"
-    "|por (?:el )?uso)"
+    "|por (?:el )?uso)",
+    "(?:descont|descuent|deduc)* ~5 (?:<freight>|comision*)|(?:pero no|no asi|excluid[oa]s?|sin incluir) ~5 <freight>",
 )
 MAKER_FIRST = Phrase(
     "(?:agotar*|hacer (?:efectiva|valer)) ~8 (?:poliza|garantia) ~16 antes de ~5 (?:ejercer|pedir|solicitar|optar"
     "|exigir)",
+    "<must> ~4 (?:primero|previamente|en primer lugar) ~4 garantia (?:del fabricante|de la marca|voluntaria)",
     "antes de ejercer ~16 (?:agotar*|hacer (?:efectiva|valer))|<must> ~12 agotar (?:las posibilidades|es[ae] poliza"
     "|la garantia)",
 )
@@ -78,7 +81,7 @@ REPAIR_FIRST = Phrase(
     "(?:si|caso de|cuando|caso que) ~5 no ~4 (?:repar*|arregl*) ~14 (?:cambi*|reempla*|devol*|reembols*|repo[ns]*)",
     "(?:cambi*|reempla*|devol*|reembols*) ~10 (?:si|cuando|caso de) ~8 no ~4 (?:repar*|arregl*)",
     "(?:tras|despues de|luego de) ~3 (?:reparaciones|intentos|ingresos)|(?:segunda|tercera) (?:reparacion|falla)",
-    "(?:<refund> ~6 <only>|<only> ~3 <refund>) ~10 (?:stock|reemplaz*|reponer*|repar*)",
+    "(?:<refund> ~6 <only>|<only> ~3 <refund>) ~10 (?:stock|existencias?|reemplaz*|reponer*|repar*)",
     "<only> ~6 (?:stock|reponer*) ~8 <refund>",
     "repar* ~6 antes de ~6 (?:cambi*|reempla*|devol*|reembols*)",
 )
@@ -148,9 +151,9 @@ RULE = Rule(
     check,
     cues=(
         "repar cambi reempla repo sustitu reembols rembols reintegr devol devuel restitu gift vale cupon saldo credito "
-        "agotar efectiva valer dinero compensa",
+        "agotar efectiva valer dinero compensa primer previamente",
     ),
     clears=("legal-guarantee",),
-    unless=(consumers_fault,),
+    unless=(consumers_fault, no_fault_found),
     hedges=HEDGES,
 )

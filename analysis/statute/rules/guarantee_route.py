@@ -4,7 +4,7 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 from analysis.statute.rules.guarantee_period import BOTH
-from analysis.statute.scope import consumers_fault, optional
+from analysis.statute.scope import consumers_fault, no_fault_found, optional
 
 FAULTY = Phrase("<fault>|<guarantee>|al servicio tecnico")
 TO_THE_MAKER = Phrase(
@@ -31,6 +31,9 @@ ALSO_THE_SELLER = Phrase(
     "(?:despues|pasad*|transcurrid*|vencid*|posterior*|luego) ~5 (?:6|seis|garantia legal)",
     "(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
 )
+MAY = Phrase("(?<!no )(?:puede|podra)[sn]?")
+ONLY = Phrase("<only>|<must>")
+OUT_OF_COVER = Phrase("fuera del? ~3 garantia|garantia ~2 (?:venci|expir)*|(?:vencid|expirad)* ~3 garantia")
 COSTS = Phrase(
     "(?:<freight>|revision|diagnostico|evaluacion|visita tecnica|mano de obra|repuestos|piezas|informe) ~16 "
     "<consumer_pays>",
@@ -41,10 +44,10 @@ COSTS = Phrase(
     "<guarantee> no (?:cubre|incluye) ~5 <freight>",
 )
 ONE_PLACE = Phrase(
-    "(?:<must>|<only>) ~3 (?:llev|present|entreg|acud|concurr|dirig|hace)* ~7 (?:casa matriz|bodega central"
+    "(?:<must>|<only>) ~3 (?:llev|present|entreg|acud|concurr|dirig|hace|ejerc)* ~7 (?:casa matriz|bodega central"
     "|oficina central)"
 )
-OTHER_WAYS = Phrase("o (?:en|a|bien|solicit*|envi*)|retir*|cualquier*")
+OTHER_WAYS = Phrase("o (?:en|a|bien|solicit*|envi*)|retir*|cualquier(?:a de)?")
 SENDING_BACK = Phrase(
     "<fault>|tecnico|devol*|cambi*|repar*|revision|diagnostico|(?:por|de|en|para|la|las|o|y|a) "
     "(?:la |las )?<guarantee>|hacer llegar"
@@ -71,7 +74,9 @@ def check(passage: Passage) -> Answer:
     if not passage.is_about(FAULTY):
         return None
     if match := passage.affirms(TO_THE_MAKER):
-        return LAWFUL if passage.clause_says(ALSO_THE_SELLER) else Breach("legal-guarantee.manufacturer", match, BROAD)
+        offered = MAY.precedes(match, 5) and not passage.says(ONLY)
+        lawful = offered or passage.clause_says(ALSO_THE_SELLER) or passage.says(OUT_OF_COVER)
+        return LAWFUL if lawful else Breach("legal-guarantee.manufacturer", match, BROAD)
     if (match := passage.affirms(ONE_PLACE)) and passage.says(FAULTY) and not passage.clause_says(OTHER_WAYS):
         return Breach("legal-guarantee.place", match, ARGUABLE)
     if match := passage.affirms(COSTS):
@@ -93,6 +98,6 @@ RULE = Rule(
         "repuestos piezas informe",
     ),
     clears=("legal-guarantee",),
-    unless=(consumers_fault, optional),
+    unless=(consumers_fault, no_fault_found, optional),
     hedges=HEDGES,
 )

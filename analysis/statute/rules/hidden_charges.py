@@ -8,7 +8,7 @@ from analysis.statute.scope import optional
 _TAX = "(?:iva|i v a|impuestos?)"
 _ADDED = "(?:agreg|sum|anad|adicion|recarg|cobr|aplic|carg)(?:a|e|an|en|ara|aran|ira|iran|aremos|amos)"
 WITHOUT_TAX = Phrase(
-    f"<price> ~9 (?:no (?:incluye|considera|contempla|comprende)*|(?:son|estan|expresad*) sin) ~3 {_TAX}",
+    f"<price> ~9 (?:no (?:incluye|considera|contempla|comprende)*|excluyen?|(?:son|estan|expresad*) sin) ~3 {_TAX}",
     "<price> ~5 (?:son|es|se entienden?) mas iva|(?<=^ )<price> (?:mas )?iva(?= $)|(?:debe|hay que) (?:agregar|sumar)* "
     "(?:el )?iva",
     f"<price> ~6 (?:son|se (?:exhiben|expresan|publican|muestran)) netos|{_TAX} ~6 no ~1 incluidos? en (?:el|los) "
@@ -25,7 +25,8 @@ CUSTOMS = Phrase("aduan*|importacion|internacion")
 _PAYING = "(?:tarjetas?|webpay|transbank|paypal|mercado ?pago|credito|debito|pasarela|medio de pago)"
 _FEE = "(?:recargos?|sobrecargos?|comision*|(?:cargo|costo|cobro|tarifa)s? (?:adicional*|extra))"
 CARD_SURCHARGE = Phrase(
-    f"(?:pag|compr)* ~4 {_PAYING} ~8 (?:tien|llev|gener|aplic|cobr|sum|agreg|tendr|implic|suje)* ~4 (?:{_FEE}|\\d+ % "
+    f"(?:pag|compr)* ~4 {_PAYING} ~8 (?:tien|llev|gener|aplic|cobr|sum|agreg|tendr|implic|suje|afect)* ~4 "
+    f"(?:{_FEE}|\\d+ % "
     "(?:adicional|extra|mas))",
     f"(?:{_FEE}|\\d+ % (?:adicional|extra)) ~7 (?:por|al|si|en|para) ~2 (?:pag|us|compra)* ~3 {_PAYING}",
     f"comision ~4 {_PAYING} ~4 (?:se traspasa*|<consumer_pays>|se {_ADDED})",

@@ -7,8 +7,9 @@ from analysis.statute.scope import third_party_site
 from analysis.statute.trades import Trade
 
 CAP = Phrase(
-    "(?<!sociedad de )(?<!individual de )(?:responsabilidad|indemnizacion*|compensacion) ~25 "
-    "(?:se limita*|se restring*|se reduc*|(?:limitad|acotad|restringid)[oa] al?|no (?:podra |sera )?(?:ser )?(?:exced"
+    "(?<!sociedad de )(?<!individual de )(?:responsabilidad|indemnizacion*|compensacion*) ~25 "
+    "(?:se limita*|se restring*|se reduc*|(?:limitad|acotad|restringid)[oa]s? (?:en (?:todo caso|todos los casos) "
+    "|[a-z]+mente )?al?|no (?:podra |sera )?(?:ser )?(?:exced"
     "|super|sobrepas)*|no ~1 mas alla"
     "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
@@ -29,7 +30,10 @@ ONLY_GRAVE_FAULT = Phrase(
     "(?:<only> (?:sera |es )?respon*|respon* <only>) ~30 (?:dolo(?! ~2 (?:culpa|negligencia)(?! grave))|dolos[oa]"
     "|(?:culpa|negligencia) grave)"
 )
-SOLE_REMEDY = Phrase("unic[oa] (?:y exclusiv[oa] )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)")
+SOLE_REMEDY = Phrase(
+    "unic[oa] (?:y (?:exclusiv[oa]|total) )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)",
+    "indemnizacion ~2 suma unica|(?:unicamente|solo) la (?:responsabilidad|obligacion) de (?:reembols|devol|restitu)*",
+)
 AS_IS = Phrase(
     "(?:proporcion|enajen|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
     "(?:tal cual|tal (?:y )?como (?:esta|estan|se encuentra*)|como (?:esta|estan)|en (?:el|su) estado actual"

@@ -11,6 +11,8 @@ from analysis.statute.trades import Trade
 
 NOT_LIABLE = Phrase("<not_liable>")
 SUBJECT = Phrase("<consumer>")
+HOLDER = Phrase("titular")
+SITE = Phrase("sitio|web|pagina|portal|contenidos?")
 RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*|imput*|exig*|reclam*|excluye|derecho|lugar|nada")
 KEPT = Phrase(
     "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado|acion)* ~7 responsabilidad",
@@ -66,6 +68,7 @@ HARM = Phrase("<harm>")
 OWN_SYSTEMS = Phrase(
     "(?:fallas?|problemas|errores) (?:tecnic[oa]s|del? (?:sistema|sitio|servi)*|en el (?:sistema|sitio|servi)*)",
     "interrupcion*|virus|caidas? del?|(?:in)?disponibilidad|continuidad|(?:imposibilidad|incapacidad) de(?:l| ~1) us*",
+    "restablecer ~2 (?:sitio|sistema|servicio|plataforma)|codigos? maliciosos?",
     "perdida de datos|lucro cesante|indirectos|intercepta*|accesos? no autorizad*|hacke*|fuga|intromision|suplantacion",
     "(?:fallas?|incumplimientos?|atrasos?) de (?:(?:nuestros|sus|los) )?(?:proveedores|contratistas)",
 )
@@ -73,13 +76,17 @@ FAILURE = Phrase(
     "<fault>|funcionamiento|calidad|incumplimiento*|resultados?|suspension|<delay>|complicacion*|consecuencias?",
     "(?:toda|cualquier|ninguna) responsabilidad|responsabilidad alguna|inconvenientes?|fraudes?|diagnosticos?"
     "|tratamientos?|actos|veracidad",
-    "efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias|precision|(?:con)?fiabilidad|integridad|seguridad",
+    "efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias|custodia|vigilancia|precision|(?:con)?fiabilidad"
+    "|integridad|seguridad",
 )
 # What is not the seller's to do in the first place.
 OTHERS_AFFAIR = Phrase(
     "tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)|apple|google|propiedad intelectual|17[.]?336",
-    "(?:su|tu) (?:propio )?(?:banco|emisor|proveedor de (?:correo|internet|servicios))|(?:institucion|entidad) "
+    "(?:<delay>|plazos?|tiempos?) ~3 (?:bancos?|emisor*)|(?:su|tu) (?:propio )?(?:banco|emisor|proveedor de "
+    "(?:correo|internet|servicios))|(?:institucion|entidad) "
     "(?:financiera|emisora)",
+    "(?:correos|mensajes|sitios|llamadas|cuentas|canales) ~2 (?:fraudulent[oa]s|fals[oa]s|no oficiales)",
+    "vicio propio|su propia naturaleza|siniestros? ~3 (?:antes|fuera|despues) ~3 vigencia",
     "(?:pago|declaracion) de (?:sus |los )?impuestos|obligaciones (?:fiscales|tributarias|impositivas)|tipo de cambio",
 )
 OWN_CARRIER = Phrase("<carrier_firm>")
@@ -89,10 +96,12 @@ ONE_CAUSE_OF_SEVERAL = Phrase(
     "(?:o|y|ni) (?:por |del? )?(?:el |un )?<misuse>|<misuse> ~4 (?:o|ni) ~2 (?:fallas|interrupcion*)"
 )
 SEVERAL_HARMS = Phrase("ni (?:de|por) (?:los )?<harm>|lesiones ~5 (?:accidentes|muerte)")
+OF_THAT = Phrase("(?:de|por) (?:ello|eso|(?:dicha|esa|esta|tal) (?:situacion|circunstancia|causa))")
 PARKED_CARS = Phrase("(?:robos?|hurtos?|danos?) ~12 (?:vehiculos?|autos?|automovil*|estacionamientos?)")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
 )
+FOR_FRAUD = Phrase("(?:si|cuando|caso|ante|evento) ~22 (?:fraud*|suplant*|ilicit*)")
 COMPLETES_LATER = Phrase("(?:si|cuando) ~8 (?:fuera|sea|es)(?= $)|siguientes? (?:casos|situaciones|circunstancias)")
 # The first that the sentence names decides.
 SUBJECTS = (
@@ -143,6 +152,8 @@ def check(passage: Passage) -> Answer:
 def _by_subject(passage: Passage, match: re.Match[str], words: re.Match[str] | str) -> Answer:
     # "... sin responsabilidad" trails a power, which is the fault if there is one.
     trails = match[0].startswith(" sin ") and not match[0].startswith(" sin que")
+    if match[0].startswith(" sin ") and passage.says(FOR_FRAUD):
+        return LAWFUL
     # An insurer's list of what a policy leaves out defines the cover that it sells.
     if trails or Trade.INSURANCE in passage.context.trades:
         return Breach("liability-limit.general", words, SUGGESTIVE)
@@ -159,6 +170,9 @@ def _by_subject(passage: Passage, match: re.Match[str], words: re.Match[str] | s
 
 
 def _is_about_the_consumer(passage: Passage, match: re.Match[str]) -> bool:
+    # "El Titular" holds the card at a bank, and in a site's legal notice owns the site.
+    if HOLDER.precedes(match, 1) and passage.is_about(SITE) and not passage.in_trade(Trade.FINANCE):
+        return False
     return "mos " not in match[0] and SUBJECT.precedes(match, 1) and is_consumers(passage, match)
 
 
@@ -176,7 +190,9 @@ def _beyond_a_fair_excuse(passage: Passage, words: re.Match[str] | str) -> Answe
         return Breach("liability-limit.blanket", words, ARGUABLE if listed else SUGGESTIVE)
     if passage.says(WHAT_WAS_SOLD):
         return Breach("liability-limit.general", words, SUGGESTIVE if own_doing else ARGUABLE)
-    if passage.says(SWEEPING) or passage.says(SEVERAL_HARMS):
+    if passage.says(SEVERAL_HARMS) and passage.says(OF_THAT):
+        return LAWFUL
+    if passage.says(SEVERAL_HARMS) or (passage.says(SWEEPING) and not own_doing):
         return Breach("liability-limit.blanket", words, SUGGESTIVE)
     return LAWFUL
 
@@ -185,7 +201,7 @@ RULE = Rule(
     check,
     cues=(
         "respons respond cargo multas perjuicios lucro indemniz resarc compensa exim deslig desentiend liber "
-        "exent exoner demandad imputable atribuible desentend desvincul danos nada libre",
+        "exent exoner demandad imputable atribuible desentend desvincul danos nada libre custodia cuidado vigilancia",
     ),
     clears=("liability-limit", "civil-liability", "external-risk", "user-risk", "provider-errors", "intermediary"),
     hedges=HEDGES,

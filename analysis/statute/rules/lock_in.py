@@ -34,7 +34,8 @@ LEAVING = Phrase(
     "|cancel(?:a|e|ar)"
     "|termin(?:a|e|ar)|anula(?:r|cion)) ~4 (?:plan|contrato|membresia|gimnasio|curso|carrera|programa|poliza|matricula"
     "|antes"
-    "|suscripcion|servicio|preuniversitario)|(?:alumn|estudiante|soci)* ~2 se retir*|no haga uso|o se retire",
+    "|suscripcion|servicio|preuniversitario)|(?:alumn|estudiante|soci)* ~2 se retir*|no (?:haga|hiciere|hiciera) uso"
+    "|o se retire|(?:retiro|suspension|abandono) de (?:los |sus )?estudios",
 )
 _REST = "(?:cuotas|mensualidades|meses|primas|cargos fijos|rentas|periodos?)"
 PAYS_THE_REST = Phrase(
@@ -43,6 +44,7 @@ PAYS_THE_REST = Phrase(
     "(?:pag|cobr|deb)* ~4 (?:arancel|importe|valor|precio) (?:anual )?(?:completo|total|integro)"
     "|arancel es indivisible",
     "(?:pag|cobr|deb)* ~2 (?:totalidad|total|100 %) del? ~1 (?:arancel|contrato|plan|ano|periodo)",
+    "(?:pag*|cumplimiento a) ~1 totalidad de la (?:deuda|obligacion) contraida",
     "obligacion de pag* ~1 subsist*",
     "no (?:l[oe] )?(?:libera|exime)* ~5 (?:pago|pagar) ~3 (?:cuotas|arancel|mensualidades)",
 )
@@ -89,7 +91,7 @@ RULE = Rule(
         "inscri suscri afiliad incorpor adherid defecto automatica marcad premarcad seleccionad preseleccionad "
         "cobrarse "
         "renov renuev prorrog anticipad retir abandon deje renunci desist salir baja termin cancel anula rescind "
-        "permanencia arancel subsist",
+        "permanencia arancel subsist totalidad",
     ),
     clears=("lock-in",),
 )

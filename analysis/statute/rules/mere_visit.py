@@ -33,21 +33,30 @@ BINDS = Phrase(
     "|caso de(?= (?:avanzar|continuar|navegar|usar|utilizar|acceder) )"
     f"|(?:persona|usuario|aquel|el)s? que) ~5 {_VISIT} ~40 {_ACCEPTS}",
     "(?<!rigen )(?<!regulan )(?<!regular )"
-    f"(?:(?:el|la|su|tu) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?|(?<=^ )){_VISIT} ~25 {_IMPLIES} ~12 {_ACCEPTS}",
+    f"(?:(?:el|la|su|tu|todo|toda|cualquier) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?|(?<=^ )){_VISIT} ~25 "
+    f"{_IMPLIES} ~12 {_ACCEPTS}",
     f"(?:navegando|accediendo|usando|utilizando|visitando|ingresando) ~20 {_ACCEPTS}",
     f"{_ACCEPTS} ~14 (?:por el (?:solo |mero |simple )?hecho del?|al(?: momento de)?|desde ~3 que(?: el <consumer>)?"
     f"|con solo|por el|con el|mediante el) (?:[a-z]+ (?:y o|o) )?{_VISIT}",
     "<terms> ~4 (?:obligan?|vinculan?|son (?:obligatori|vinculant)*) ~6 (?:que|quien*) (?:visit|naveg|acced|ingres"
     "|entr)*",
     "con (?:su|tu) (?:solo )?(?:uso|navegacion|visita) ~2 (?:se obliga|te obligas|acepta*)|contrae con solo visitar",
+    "adquiere ~2 (?:condicion|calidad) ~3 por (?:la|el) (?:mer[oa]|sol[oa]|simple) (?:hecho de )?(?:naveg|visit|acce)*",
     "naveg* ~8 con ello ~1 (?:qued|acept)*",
 )
-SITE = Phrase("visit*|sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*")
+SITE = Phrase(
+    "visit*|sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*|funcionalidad*"
+)
 ADDRESS = re.compile(r"\w\.[a-z]{2,8}\b")
 # Whatever is entered or used, under any name, is the site.
 OPENS_WITH_IT = Phrase("(?<=^ )(?:[^ ]{1,4} ){0,2}al (?:usar|utilizar|acceder|ingresar|entrar)")
-TERMS = Phrase("<terms>|aviso|lo siguiente|todo (?:esto|lo)|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s|al presente")
-BROWSING = Phrase("al ver|naveg*|visit*|acced*|acceso|ingres*|sitios?|web*|paginas?|portal|plataforma|aplicacion|app")
+TERMS = Phrase(
+    "<terms>|lineamientos|aviso|lo siguiente|todo (?:esto|lo)|obliga*|vinculad*|dispuesto|ell[oa]s|mism[oa]s"
+    "|al presente"
+)
+BROWSING = Phrase(
+    "al ver|funcionalidad*|naveg*|visit*|acced*|acceso|ingres*|sitios?|web*|paginas?|portal|plataforma|aplicacion|app"
+)
 EXPLICIT = Phrase(
     "casilla|checkbox|cli(?:c|ck)*|marc(?:ar|a la|ando)|boton|presion*|puls*|tild*|(?<!equivale a )firm(?:ar|a|ando)",
     "(?:debe|debera|debes|deberas|deberan|necesario|requisito|pedira|solicitara|pediremos) ~6 acept*|previa aceptacion",
@@ -124,6 +133,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if not passage.says(TERMS) or (passage.says(ONLY_PRIVACY) and not passage.says(THE_CONTRACT)):
         return Breach("tacit-acceptance.visit", match, ARGUABLE if merely else SUGGESTIVE)
+    if passage.says(AND_BUYING) and not merely:
+        return Breach("tacit-acceptance.visit", match, SUGGESTIVE)
     if passage.says(AND_BUYING) or not (passage.says(BROWSING) and passage.says(OUR_TERMS)):
         return Breach("tacit-acceptance.visit", match, ARGUABLE)
     return Breach("tacit-acceptance.visit", match, PLAIN if merely or passage.says(OPENS_WITH_IT) else BROAD)
@@ -145,7 +156,7 @@ RULE = Rule(
         "naveg visit acced acceso ingres entra usa uso utili permanec permanencia explorar consultar interact abrir "
         "recorr",
         "acept acuerd conformidad adhe adhier consient consenti obliga sujet vincula somete compromet "
-        "conforme aprobacion acoge regid sometid firmar aplican rigen contrae",
+        "adquiere conforme aprobacion acoge regid sometid firmar aplican rigen contrae",
     ),
     clears=("tacit-acceptance",),
     unless=(_of_another_site,),

@@ -17,7 +17,8 @@ ANNULS = Phrase(
     "(?:liberad|eximid|exent)* de ~3 (?:entregar*|despachar*|vender*|cumplir*)",
     "no ~2 (?:consider|reconoc|valid|proces)* ~3 (?:<order>|valid[oa]s?)|<order> ~4 (?:no (?:es|seran?) "
     "valid*|invalid*)",
-    "(?<!cliente )(?<!puedes )(?<!podras )desist* de la venta|no (?:nos )?(?:obligan?|vinculan?)",
+    "(?<!cliente )(?<!puedes )(?<!podras )desist* de la venta|no (?:nos )?(?:obligan?|vinculan?)"
+    "|no (?:es|son|sera|seran) vinculantes?",
 )
 PRICE_ERROR = Phrase(
     "(?:error*|equivoc*|fallas?|inconsistencias?) ~7 "
@@ -52,16 +53,20 @@ ONE_OF_SEVERAL = Phrase("<may> ~4 (?:anular|cancelar|rechazar|dejar sin efecto) 
 NEVER_PAID = Phrase("<order> ~2 (?:no (?:se |sean? )?(?:pagad|pagu)*|impag*|sin pag*)")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
 NOT_BINDING = Phrase(
-    "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?)",
+    "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?|informativos? y "
+    "no)",
+    "<may> (?:revocar|retirar|cancelar|terminar) ~1 (?:ofertas?|promocion*) ~1 antes de ~4 (?:vigencia|plazo)",
     "precios? ~4 sujet[oa]s? a (?:confirmacion|revision|verificacion) ~2 (?:posterior*|despues|luego)",
     "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
     "|en caja|del sistema)",
+    "precio (?:definitivo|final|a (?:pagar|cobrar)) ~4 vigente ~4 (?:despacho|entrega|facturacion)",
     "(?:publicidad|folletos?|catalogos?|ofertas|anunciado|fichas?|maquetas?|precios publicados) ~9 "
     "(?:no (?:nos )?(?:obliga|vincula|compromete)*"
-    "|no (?:es|son) vinculantes?|no constituyen? (?:una )?oferta)",
+    "|no (?:es|son|sera|seran) vinculantes?|no forman? parte del contrato|no constituyen? (?:una )?oferta)",
     "(?:plazos|fechas?|tiempos) ~12 (?:referencial*|estima*|sugerid*) ~9 "
     "(?:no ~4 (?:obliga*|derecho a (?:anular|reclam*)))",
 )
+CONVERTED = Phrase("en (?:dolares|euros|pesos|otras? monedas?|moneda extranjera)")
 SUBSTITUTES = Phrase(
     "(?:<may> ~3 (?:sustituir*|reemplazar*|cambiar*|enviar*)|(?:sustitu|reemplaz|envi|despach|entreg)(?:ira|ara|iremos"
     "|aremos))"
@@ -75,6 +80,9 @@ EXCEPT_ERRORS = Phrase(
 EVEN_CONFIRMED = Phrase(
     "(?:rechazar|anular|cancelar|desistirse de) ~7 <order> ~4 (?:despues|luego|incluso|aun|aunque) ~7 (?:confirma*"
     "|pagad*|cobrad*)",
+    "(?:rechazar|anular|cancelar) ~7 <order> ya (?:confirmad|pagad|cobrad|aprobad|aceptad)*",
+    "<order> ~3 (?:sujet|condicionad|supeditad)* ~4 (?:stock|inventario|disponibilidad) ~2 (?:posterior*|despues"
+    "|luego) ~2 pago",
     "confirmacion ~6 no (?:obliga|vincula|constituye (?:la |una )?aceptacion)",
 )
 FOR_CAUSE = Phrase("<for_cause>|<consumer> (?:podra|puede)|puedes|podras")
@@ -85,7 +93,7 @@ HEDGES = Phrase(
 
 
 def check(passage: Passage) -> Answer:
-    if match := passage.says(NOT_BINDING):
+    if (match := passage.says(NOT_BINDING)) and not CONVERTED.search(match[0] + " "):
         return Breach("offer-not-binding.advertising", match, ARGUABLE)
     if (match := passage.affirms(SUBSTITUTES)) and not passage.is_about(FAULTY):
         asked = passage.clause_says(CONSUMER_DECIDES) or passage.clause_says(ASKS_FIRST)
@@ -118,7 +126,7 @@ RULE = Rule(
     cues=(
         "error errone equivoc inconsist incorrect irrisori inexact anul cancel falla precio stock inventario "
         "existencia disponib agot indisponib publicidad folleto catalogo ofertas anunciado ficha maqueta referencial "
-        "estima sugerid igual similar equivalente marca confirma pagad cobrad",
+        "oferta promocion estima sugerid igual similar equivalente marca confirma pagad cobrad aprobad",
     ),
     clears=("offer-not-binding", "provider-errors", "unilateral-termination", "refusal-to-sell"),
     hedges=HEDGES,

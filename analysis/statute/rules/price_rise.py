@@ -23,6 +23,7 @@ ALREADY_AGREED = Phrase(
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
     "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?|pedido|orden)",
     "(?:tambien a|de una?|sobre) ~2 (?:<order>|<goods>) ya (?:confirmad|pagad|comprad)*",
+    "(?:obligad[oa]s? ~2 a|<must>) (?:abonar|pagar|cubrir) (?:la|las|cualquier) diferencias?",
     "entre ~4 (?:pago|compra) y ~4 (?:entrega|despacho)",
 )
 DEPENDS = Phrase("(?<=^ )(?:segun|dependiendo|en funcion|de acuerdo)")

@@ -51,7 +51,9 @@ REFUNDED = Phrase("(?<!no )(?:reembolso|devolucion) (?:total|integr[oa]|complet[
 UNAUTHORISED = Phrase(
     "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) "
     "(?:su |tu )?(?:autorizacion|consentimiento|conocimiento)|(?:aun|incluso|aunque) ~7 "
-    "(?:robo|hurto|fraud*|terceros?|clonacion))"
+    "(?:robo|hurto|fraud*|terceros?|clonacion))",
+    "responsab* ~4 (?:transacciones|operaciones|compras) ~8 (?:por (?:el|ella|usted|si mismo)|propias) o (?:por|de) "
+    "terceros",
 )
 HEDGES = Phrase(
     "<answers>|<consumer_acts>|(?:hasta|cuando|una vez) ~5 (?:recib|recep|manos|domicilio)*|sin costo|repon*"
@@ -84,7 +86,8 @@ RULE = Rule(
         "riesgo asum soport absorb cualquier huelga respons fuerza fortuito transport courier climatic pandemia "
         "catastrofe terremoto starken "
         "chilexpress correos paqueteria empresa",
-        "riesgo transport courier bodega correos autoriza consentimiento conocimiento aun incluso reembols devol "
+        "tercero riesgo transport courier bodega correos autoriza consentimiento conocimiento aun incluso reembols "
+        "devol "
         "devuel restitu reintegr pagando cargo cuenta asum reclam entregad despachad enviad bajo starken chilexpress "
         "express paqueteria envio despacho reparto mensajeria logistic delivery soport absorb respons derecho",
     ),

@@ -17,7 +17,11 @@ _CONTRACT = (
     "|usuarios?|inscripcion|matricula|tarjeta|entradas?|arriendo|licencia|plataforma|evento|cupo|linea de credito"
     "|sitio|[st]u (?:uso|derecho))"
 )
-ENDS = Phrase(f"<may> ~24 {_ENDS} ~10 {_CONTRACT}")
+ENDS = Phrase(
+    f"<may> ~24 {_ENDS} ~10 {_CONTRACT}",
+    f"<may> ~6 (?:determinar|decidir|disponer|ordenar|proceder a|dar) (?:la |el )?(?:suspension|cancelacion|termino"
+    f"|terminacion|cierre|bloqueo|cese) ~5 {_CONTRACT}",
+)
 IS_ENDED = Phrase(
     f"{_CONTRACT} ~5 (?:podran?|pueden?) ser ~2 (?:cancelad|suspendid|terminad|anulad|eliminad|bloquead|revocad"
     "|interrumpid|desactivad|inhabilitad|rescindid|cerrad)*(?! por (?:el|la) <consumer>)"
@@ -43,6 +47,9 @@ FOR_CAUSE = Phrase(
     "<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion|pedido) (?:del|tuy[oa]|suy[oa])|spam"
     "|datos de (?:otra persona|terceros)"
 )
+MERE_EXAMPLES = Phrase("especialmente|en especial|en particular|por ejemplo|incluyendo|entre otr[oa]s")
+# Discretion that reaches only those who have in fact broken the rules is a stated cause.
+ONLY_WRONGDOERS = Phrase("(?:<consumer>|cuentas|quienes) que (?:sean? |son |hayan? )?<for_cause>")
 CONDITIONAL = Phrase(
     "(?<!incluso )(?<!aun )(?<!vez en )(?:si|cuando|siempre que|(?:en )?caso de(?: que)?) "
     "(?!(?:asi )?(?:lo )?(?:estim|consider"
@@ -64,7 +71,11 @@ def check(passage: Passage) -> Answer:
     grade = ARGUABLE if passage.says(CONDITIONAL) else BROAD
     for_cause = passage.says(FOR_CAUSE)
     if passage.says(NO_REASON) and not (for_cause and passage.says(ONLY_ONE_SIDED)):
+        if for_cause and passage.says(ONLY_WRONGDOERS):
+            return LAWFUL
         return Breach("unilateral-termination.at-will", match, ARGUABLE if for_cause else grade)
+    if for_cause and passage.says(AT_WILL) and MERE_EXAMPLES.precedes(for_cause, 5):
+        return Breach("unilateral-termination.at-will", match, ARGUABLE)
     if for_cause or passage.introduces:
         return LAWFUL
     if passage.says(AT_WILL):
@@ -81,7 +92,7 @@ RULE = Rule(
     cues=(
         "termina termino cancel suspend anul rescind resolver revoca bloque cerra elimina desactiv inhabilit "
         "deshabilit interrump fin discontinu descontinu cesar caducar baja efecto desahuci prestar "
-        "proporcionar ofrecer restringir excluir",
+        "proporcionar ofrecer restringir excluir suspension cierre cese",
         POWER_CUES,
     ),
     clears=("unilateral-termination", "discretion", "refusal-to-sell"),

@@ -25,6 +25,7 @@ ACTIONS = Phrase(
 RIGHTS = Phrase(f"{_WAIVES} ~9 (?:reclam*|derechos?|indemniza*|compensacion*|garantias?|reembols*|19[.]?496|exigir)")
 LAW_EXCLUDED = Phrase(
     "no (?:(?:se|le|sera|es|seran|son) ){0,2}(?:aplica|rig|regi)* ~5 (?:19[.]?496|ley del consumidor)",
+    "no (?:se )?(?:establec|constitu|exist|gener|cre|configur)* ~8 relacion de consumo",
     "(?:prevalec|prim)* ~4 sobre ~6 (?:19[.]?496|(?:ley del|proteccion al) consumidor)",
 )
 NO_WAIVER = Phrase(
@@ -73,7 +74,7 @@ def check(passage: Passage) -> Answer:
 
 RULE = Rule(
     check,
-    cues=("colectiv renunci irrenunci demand accion denunci reclam 19 prevalec prima aplicable",),
+    cues=("colectiv renunci irrenunci demand accion denunci reclam 19 prevalec prima aplicable consumo",),
     clears=("consumer-law", "access-to-justice", "rights-obstacle"),
     hedges=HEDGES,
 )

@@ -12,6 +12,7 @@ DENIED = Phrase(
     "|consider|asist|inclu|brind|entreg|adscrib|somet|corresponde|dispon|da|cab|es|sera|esta)* ~7 <withdrawal>",
     "<withdrawal> ~14 no (?:se |le |es |sera |resulta |esta )?(?:aplic|proced|oper|rig|regi|exist|dispon|valid"
     "|podra (?:ejerc|ser ejerc|invoc|hacer)|corresponde)*",
+    "se excluye* ~24 derecho (?:a|de) <withdrawal>",
     "(?:exclu[iy]*|exclusion (?:expresa )?del?|renunci*|exent*|exceptuad*|carec*) ~16 <withdrawal>|sin ~3 <withdrawal>",
     "<may> (?:suspender|negar|rechazar) el derecho (?:a|de) <withdrawal>|<withdrawal> ~4 (?:excluid*|improcedente"
     "|inaplicable)|no (?:otorgar|ofrecer|conceder|aplicar) ~4 <withdrawal>",
@@ -25,7 +26,9 @@ BOX_OPENED = Phrase(
     f"(?:abiert[oa]|abr[ie]*|apertura) ~1 {_BOX} ~6 (?:no|pierde|impide) ~3 <withdrawal>",
     f"no ~4 <withdrawal> ~8 {_BOX} ~3 abiert[oa]",
 )
-MAY_NOT_BE_OPENED = Phrase("<not_returnable>|usad*|instalad*|utilizad*")
+MAY_NOT_BE_OPENED = Phrase(
+    "<not_returnable>|usad*|instalad*|utilizad*|aceites?|quimicos?|pinturas?|suplementos?|bebidas?"
+)
 STILL_SEALED = Phrase(
     "(?:aunque|incluso|aun|siquiera) ~5 (?:sellad*|intact*|cerrad*|sin (?:abrir|uso|usar)|no ~3 (?:abiert|usad)*)",
     "(?:abiert|sellad|armad|usad)[oa]s? o no|esten o no (?:abiert|sellad|armad|usad)*",
@@ -42,6 +45,9 @@ EXCEPTED = Phrase(
     "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
     "tiendas? fisicas?|en (?:nuestr[oa]s?|el|la) (?:local*|establecimientos?|sucursal*)|cortad*|romp*|manch*"
     "|que la ley",
+    "(?<!ni )(?<!como )(?<!y )(?<!o )en (?:(?:nuestras|las) tiendas|tienda|sala de ventas)(?! (?:online|on line"
+    "|en linea|virtual*|web"
+    "|y|o|ni) )",
     "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid|cumplid|expirad)* ~3 (?:plazo|dias)",
     "siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
 )
@@ -65,6 +71,7 @@ PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato|
 HEDGES = Phrase(
     "(?:10|diez) dias|(?:solo|unicamente) (?:en|para|si|cuando|respecto)|(?:salvo|excepto) "
     "(?!(?:que )?~6 (?:<fault>|garantia|danad))[a-z]+|(?:si|cuando) (?:el|la|los|las|ya|se)",
+    "(?:debe a|porque|ya|dado|puesto) (?:que )?(?:nuestros|los|son) servicios(?! (?:y|o) )",
 )
 
 

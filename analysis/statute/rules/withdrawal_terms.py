@@ -4,7 +4,7 @@ from analysis.statute.deadlines import Role, role
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import Period, periods
-from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
 from analysis.statute.trades import Trade
 from domain.law_dates import PRO_CONSUMER_ACT
 
@@ -72,7 +72,9 @@ def check(passage: Passage) -> Answer:
     windows = [period for period in found if not (role(period) is Role.SERVICE or MISSED.follows(period.match, 12))]
     if windows and (named or passage.heading_says(WITHDRAWAL)) and _is_short(passage, windows[0]):
         # A service may exclude the retracto altogether, and so may offer a shorter one.
-        grade = SUGGESTIVE if passage.is_of_services() else PLAIN if named else BROAD
+        if passage.is_of_services():
+            return LAWFUL
+        grade = PLAIN if named else BROAD
         return Breach("withdrawal-right.short", windows[0].match, grade, {"period": windows[0].wording})
     if (fee := passage.affirms(FEE)) and not passage.says(NO_FEE):
         return Breach("withdrawal-right.fee", fee, BROAD if named and not passage.is_of_services() else ARGUABLE)

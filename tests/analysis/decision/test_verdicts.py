@@ -51,6 +51,28 @@ def test_every_fault_gets_its_own_finding_however_the_paragraphs_are_joined(anal
         assert {(f.category, f.evidence, f.confidence) for f in found(analyzer, joint.join(parts))} == apart
 
 
+def test_each_fault_of_one_sentence_gets_its_own_finding(analyzer):
+    text = (
+        "La tienda podrá modificar estas condiciones sin aviso, no responderá por daño alguno, "
+        "y todo pleito irá a los tribunales de Talca."
+    )
+    assert {f.category for f in found(analyzer, text)} == {"unilateral-change", "liability-limit", "forum-choice"}
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        (
+            "Defective items must be reported within 14 days of delivery, or no claim will be accepted.",
+            "legal-guarantee",
+        ),
+        ("We do not accept returns of any of our products for any reason.", "withdrawal-right"),
+    ],
+)
+def test_the_english_detector_does_not_overrule_chilean_law(analyzer, text, category):
+    assert category in {finding.category for finding in found(analyzer, text, language="en")}
+
+
 def test_a_verdict_does_not_depend_on_the_clauses_analysed_with_it(analyzer):
     clauses = [Clause(row.text) for row in builtin_examples()[::150]]
     assert analyzer.analyze(clauses, loose=True) == [analyzer.analyze([each], language="es")[0] for each in clauses]

@@ -167,3 +167,9 @@ def test_a_document_tells_its_own_trade():
 
     assert trades("El vuelo sale a tiempo.", "Tu vuelo incluye un bolso.", "Ven al aeropuerto.") == {Trade.FLIGHTS}
     assert trades("Tu vuelo incluye un bolso.") == set()
+
+
+def test_a_list_that_lost_its_bullets_keeps_its_lead_in_until_a_sentence_follows():
+    texts = ["No respondemos por:", "Los virus del sitio.", "La pérdida de archivos.", "El pago se hace con tarjeta."]
+    placed = contexts([Clause(text) for text in texts], as_of=TODAY)
+    assert [context.lead_in for context in placed] == ["", texts[0], texts[0], ""]
