@@ -51,7 +51,10 @@ GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
 FACTORY_FAULTS_OUT = Phrase(
     "(?:no (?:se )?(?:acept|admit|recib|cubr|hay|habra|proced)*|no (?:es|sera) valida) ~9 (?:por|con|las|los) "
-    "(?:fallas?|defectos?) de (?:fabrica*|origen|ensamble)(?! ~6 (?:despues|pasad|transcurrid|fuera|vencid|posterior)*)"
+    "(?:fallas?|defectos?) de (?:fabrica*|origen|ensamble)(?! ~6 (?:despues|pasad|transcurrid|fuera|vencid"
+    "|posterior)*)",
+    "(?:no (?:cubre|cubrira|incluye|ampara|comprende)|excluye) (?:l[oa]s )?(?:fallas?|defectos?|desperfectos?) de "
+    "(?:fabrica*|origen|ensamble)",
 )
 _PAYING = (
     "(?:(?:contrat|compr|adquir|pag)* ~3 (?:garantia extendida|seguro|plan de proteccion)|(?:registr|inscrib|activ)* "
@@ -61,6 +64,8 @@ AT_A_PRICE = Phrase(
     f"(?:<fault>|garantia legal) ~12 (?:<must>|<only> si|requiere|exige) ~1 {_PAYING}",
     f"<only> ~8 (?:<fault>|garantia legal) ~6 (?:si|quien*) ~2 {_PAYING}",
 )
+OF_THE_GUARANTEE = Phrase("garantia (?:legal )?(?:de|es de|dura|por)(?= $)")
+TOO_LATE = Phrase("despues|pasad*|vencid*|transcurrid*|posterior*")
 AFTERWARDS = Phrase("despues|pasad*|vencid*|transcurrid*|mas alla|posterior*|accidental*|<misuse>")
 UNLESS = Phrase("salvo|excepto|a menos|sino|solo|distint*|que no|ajen*|sin (?:boleta|comprobante)")
 EVEN_FAULTY = Phrase(
@@ -114,7 +119,7 @@ def check(passage: Passage) -> Answer:
     denial = no_guarantee or no_returns
     if (priced := passage.affirms(AT_A_PRICE)) and not passage.says(AFTERWARDS):
         return Breach("legal-guarantee.at-a-price", priced, BROAD)
-    if (factory := passage.says(FACTORY_FAULTS_OUT)) and not (passage.says(UNLESS) or periods(passage.words)):
+    if (factory := passage.says(FACTORY_FAULTS_OUT)) and not (passage.says(UNLESS) or _is_timed(passage)):
         return Breach("legal-guarantee.excluded", factory, ARGUABLE)
     if (box := passage.says(NO_BOX_NO_GUARANTEE)) and not passage.says(SPARED):
         return Breach("legal-guarantee.packaging", box, BROAD)
@@ -147,6 +152,13 @@ def check(passage: Passage) -> Answer:
     if no_returns and not (_is_conditional(passage) or passage.says(WEBSITE)) and _is_unqualified(passage, no_returns):
         return Breach("legal-guarantee.excluded", no_returns, _blanket_grade(passage))
     return None
+
+
+def _is_timed(passage: Passage) -> bool:
+    """Whether faults are refused only after some time. The guarantee's own length sets no such time."""
+    return any(not OF_THE_GUARANTEE.precedes(period.match, 5) for period in periods(passage.words)) or bool(
+        passage.says(TOO_LATE)
+    )
 
 
 def _blanket_grade(passage: Passage) -> float:
