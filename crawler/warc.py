@@ -54,7 +54,7 @@ def responses(path: Path, identified: set[str]) -> Iterator[Response]:
     """
     try:
         with _open(path) as file:
-            for record in ArchiveIterator(_Whole(file), arc2warc=True):
+            for record in ArchiveIterator(_TruncationCheck(file), arc2warc=True):
                 if record.rec_type in ("response", "resource", "revisit") and (response := _response(record)):
                     yield response
                 elif record.rec_type == "request" and _is_identified(record):
@@ -64,7 +64,7 @@ def responses(path: Path, identified: set[str]) -> Iterator[Response]:
         raise BadInput("it is damaged or cut short; the captures before that point were read") from None
 
 
-class _Whole:
+class _TruncationCheck:
     """Wraps a file to detect that it is truncated, which warcio would take for its normal end."""
 
     def __init__(self, file: io.BufferedIOBase) -> None:

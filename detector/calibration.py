@@ -41,7 +41,7 @@ class Calibration:
 
     def chances(self, outputs: Floats) -> Floats:
         """The probability of each category, given that the clause is abusive."""
-        chances: Floats = expit(_standings(outputs, self) @ self.naming)
+        chances: Floats = expit(_rescaled(outputs, self) @ self.naming)
         return chances
 
 
@@ -73,12 +73,12 @@ def fit_naming(calibration: Calibration, outputs: Floats, truth: NDArray[np.bool
     hits = ((outputs * truth).sum(axis=0) + TYPICAL_ROWS * TYPICAL_HIT) / (truth.sum(axis=0) + TYPICAL_ROWS)
     hits = np.maximum(hits, misses + NARROWEST_SPAN)
     calibration = replace(calibration, misses=_plain(misses), hits=_plain(hits))
-    inputs = _standings(outputs, calibration)
+    inputs = _rescaled(outputs, calibration)
     naming = _logistic(inputs.reshape(-1, inputs.shape[-1]), truth.ravel(), calibration.naming)
     return replace(calibration, naming=naming) if naming[0] > 0 else calibration
 
 
-def _standings(outputs: Floats, calibration: Calibration) -> Floats:
+def _rescaled(outputs: Floats, calibration: Calibration) -> Floats:
     """Rescale each category's output so that 0 is a miss and 1 a hit, since ridge shrinks rare categories most."""
     standing = (outputs - calibration.misses) / np.subtract(calibration.hits, calibration.misses)
     return np.stack(np.broadcast_arrays(standing, standing.max(axis=1, keepdims=True), 1.0), axis=-1)

@@ -17,12 +17,12 @@ BLOCK = 1000  # rows of the kernel made at a time, to bound the sparse product's
 
 def fit_ridge(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes) -> Iterator[Floats]:
     """The weights from all rows, then those without fold 0, without fold 1, and so on. Fold -1 is never left out."""
-    duals = _factorised if rows.shape[0] <= MOST_FACTORISED else _iterated
+    duals = _solve_by_factorising if rows.shape[0] <= MOST_FACTORISED else _solve_iteratively
     for dual in duals(rows, targets.astype(np.float32), penalties, folds):
         yield rows.T @ dual
 
 
-def _factorised(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes) -> Iterator[Floats]:
+def _solve_by_factorising(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes) -> Iterator[Floats]:
     kernel = _kernel(rows)
     kernel[np.diag_indices_from(kernel)] += penalties
     factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
@@ -36,7 +36,7 @@ def _factorised(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes
         yield whole - inverse @ solve(inverse[out], whole[out])
 
 
-def _iterated(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes) -> Iterator[Floats]:
+def _solve_iteratively(rows: Sparse, targets: Floats, penalties: Floats, folds: Indexes) -> Iterator[Floats]:
     """Solve by conjugate gradients for all heads at once; scipy's solver would take them one by one."""
     by_column = rows.tocsc()  # then both products walk the large array of weights in order
 

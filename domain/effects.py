@@ -93,15 +93,21 @@ def weigh(changes: Iterable[Change], before: Side, after: Side, elsewhere: Elsew
     old_words = _words(before, sorted(position for change in rewritten for position in change.before))
     new_words = _words(after, sorted(position for change in rewritten for position in change.after))
 
-    came = [mark for mark in _only_in(after, new, before, old, old_words) if not _held(after, mark, elsewhere.before)]
-    gained = tuple(mark for mark in came if not _reworded(after, mark, elsewhere.before))
+    came = [
+        mark
+        for mark in _only_in(after, new, before, old, old_words)
+        if not _is_stated_elsewhere(after, mark, elsewhere.before)
+    ]
+    gained = tuple(mark for mark in came if not _is_reworded_elsewhere(after, mark, elsewhere.before))
     # What only a person saw is not known to be gone just because nobody has read the new wording yet.
     edited = {position for change in material if change.after for position in change.before}
     lost = tuple(
         mark
         for mark in _only_in(before, old, after, new, new_words)
         if not (mark.by_review and mark.position in edited)
-        and not (_held(before, mark, elsewhere.after) or _reworded(before, mark, elsewhere.after))
+        and not (
+            _is_stated_elsewhere(before, mark, elsewhere.after) or _is_reworded_elsewhere(before, mark, elsewhere.after)
+        )
     )
     if gained:
         return Balance(Effect.WORSE if gained[0].counted else Effect.POSSIBLY_WORSE, gained, lost)
@@ -127,13 +133,13 @@ def _only_in(side: Side, changed: set[int], other: Side, other_changed: set[int]
     return sorted(own, key=lambda mark: (not mark.counted, mark.position, mark.category, mark.evidence))
 
 
-def _held(side: Side, mark: Mark, others: Iterable[Side]) -> bool:
+def _is_stated_elsewhere(side: Side, mark: Mark, others: Iterable[Side]) -> bool:
     """Whether another document has the very words at fault."""
     words = normal_form(side.quote(mark))
     return any(words in normal_form(text) for other in others for text in other.texts)
 
 
-def _reworded(side: Side, mark: Mark, others: Iterable[Side]) -> bool:
+def _is_reworded_elsewhere(side: Side, mark: Mark, others: Iterable[Side]) -> bool:
     """Whether another document has nearly the words at fault, with the same fault or not analysed yet."""
     matcher = SequenceMatcher(b=normal_form(side.quote(mark)).split(), autojunk=False)
     for other in others:

@@ -139,10 +139,10 @@ def _offsets(written: list[str], start: int) -> list[int]:
 
 
 def negated(match: re.Match[str]) -> bool:
-    return _NEGATION.precedes(match, 2) or _NEGATED_MODAL.precedes(match, 4) or _has_no_subject(match)
+    return _NEGATION.precedes(match, 2) or _NEGATED_MODAL.precedes(match, 4) or _has_negated_subject(match)
 
 
-def _has_no_subject(match: re.Match[str]) -> bool:
+def _has_negated_subject(match: re.Match[str]) -> bool:
     """Whether the subject is negated, as in "Ningún gasto de envío corre por cuenta del cliente"."""
     return bool(_NO_SUBJECT.search(match.string)) and match.string.count(" ", 0, match.start()) < NEGATED_SUBJECT_REACH
 

@@ -37,7 +37,7 @@ _IS_IN_THE_CONTENT = etree.XPath("boolean(ancestor-or-self::main or ancestor-or-
 
 def find_body(root: etree._Element, container: str | None) -> tuple[list[Block], etree._Element, str | None]:
     """Return the document's blocks, the element that holds them, and that element's name."""
-    page = _holding_the_document(Layout(Walk(root)))
+    page = _document_container(Layout(Walk(root)))
     if not page.total:
         return page.blocks, root, None
     remembered = _remembered(page, container) if container else None
@@ -230,7 +230,7 @@ def _path_to_heaviest(page: Layout, through: Box | None) -> list[Box]:
     return path
 
 
-def _holding_the_document(page: Layout) -> Layout:
+def _document_container(page: Layout) -> Layout:
     """Return the page, or the modal or wrapper that was left out as boilerplate but holds the document."""
     least = max(A_DOCUMENT, _RESCUE_MARGIN * page.total)
     is_titled = any(block.level and "terms" in named_kinds(block.text) for block in page.blocks)

@@ -187,11 +187,11 @@ def _awaits_content(area: _Area, page: Page, text: str) -> bool:
         filled = _filled_by_scripts(page.body) if boxes else ()
         marked += (box for box in boxes if str(box.get("id") or box.tag).encode() in filled)
         marked += _unwritten_sections(area)
-        marked += (box for box in area.empty[:_MOST_LOOKED_AT] if _awaits_the_rest(box, area))
+        marked += (box for box in area.empty[:_MOST_LOOKED_AT] if _has_a_text_placeholder(box, area))
     return any(True for _ in area.own(marked))
 
 
-def _awaits_the_rest(box: _Element, area: _Area) -> bool:
+def _has_a_text_placeholder(box: _Element, area: _Area) -> bool:
     """Whether an empty box says where its text comes from, or ends the document and is named as a part of it."""
     if box.tag not in ("div", "section") or len(box) or (box.text or "").strip():
         return False

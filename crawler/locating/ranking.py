@@ -51,13 +51,7 @@ def link_score(url: str, text: str = "", kind: str = TERMS, guess: Callable[[str
         return ANSWER if by_text == SHARED else HINT if by_text >= ANSWER else 0.0
     if by_text < 0:
         return DOUBTFUL if by_url >= ANSWER else 0.0
-    if (
-        guess
-        and by_url < ANSWER
-        and not text.strip()
-        and _is_open_to_a_guess(url)
-        and (guessed := guess(url)) >= ANSWER
-    ):
+    if guess and by_url < ANSWER and not text.strip() and _model_may_judge(url) and (guessed := guess(url)) >= ANSWER:
         return ANSWER + (guessed - ANSWER) * AGREEMENT
     weaker, stronger = sorted((by_text, by_url))
     score = stronger - AGREEMENT * (stronger - weaker)
@@ -116,7 +110,7 @@ def best_first(found: Iterable[Candidate], page_url: str) -> list[Candidate]:
     return list(best.values())[:MOST_CANDIDATES]
 
 
-def _is_open_to_a_guess(url: str) -> bool:
+def _model_may_judge(url: str) -> bool:
     """Whether the address model may judge this address.
 
     It may not judge a home or contact page, nor a doubtful Spanish name, of which it saw too few to tell a promotion's

@@ -135,16 +135,16 @@ class Fetcher:
         """Send one request and note any failure. `rules` is None only for the request for robots.txt itself."""
         try:
             try:
-                return await self._ask_patiently(url, headers, rules)
+                return await self._ask_with_retries(url, headers, rules)
             except NoRoom:
                 pass
             await self._share.wait_for_lane()
-            return await self._ask_patiently(url, headers, rules)
+            return await self._ask_with_retries(url, headers, rules)
         except NotRead as failure:
             self._note(url, failure)
             raise
 
-    async def _ask_patiently(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
+    async def _ask_with_retries(self, url: URL, headers: Mapping[str, str] | None, rules: Rules | None) -> Response:
         """Try again once after a passing fault, and several times after a rate limit. The host's turn is kept."""
         faults = refusals = 0
         async with self._host_turn(url, rules) as address:

@@ -135,7 +135,7 @@ def _pool_of(process: int) -> ParserPool:
 
 
 def _guarded(function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-    _confine()
+    _set_up_parser()
     try:
         return function(*arguments)
     except LetraChicaError:
@@ -147,7 +147,7 @@ def _guarded(function: Callable[[*Arguments], Result], *arguments: *Arguments) -
 
 
 @cache
-def _confine() -> None:
+def _set_up_parser() -> None:
     """Set a parser process up, once. A broken installation has shown its import error by now."""
     # The parent decides when to stop: a parser that died first would look like a page that crashed it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

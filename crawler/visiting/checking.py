@@ -62,7 +62,7 @@ class Checker:
         """Return what to tell the archive. A text that differs from the known one is confirmed first."""
         has_moved = location != known.location
         if isinstance(read, Document) and read.wording_hash != known.wording_hash and known.wording_hash:
-            _wait_for_missing_part(known, read)
+            _raise_if_part_is_missing(known, read)
             read = await self._confirmed(at_a_new_address(known) if has_moved else known, read)
         hints, detail = read.hints, ""
         if isinstance(read, Document):
@@ -157,7 +157,7 @@ def at_a_new_address(known: KnownDocument) -> KnownDocument:
     return replace(known, hints=Hints(country=known.hints.country), length=0)
 
 
-def _wait_for_missing_part(known: KnownDocument, read: Document) -> None:
+def _raise_if_part_is_missing(known: KnownDocument, read: Document) -> None:
     """Raise NotRead if a part failed to load tonight, so that its clauses do not seem to have been removed."""
     is_missing = read.unread != known.hints.unread and not FETCHABLE_GAPS.isdisjoint(read.extraction.gaps)
     given_up = known.last_outcome is Outcome.INCOMPLETE and known.streak + 1 >= CHECKS_TO_GIVE_UP_A_PART

@@ -78,7 +78,7 @@ class Joiner:
             try:
                 page, chapter = await self._read_part(url, rendered=False)
             except NotRead as failure:
-                missed = missed or _unless_passing(failure)
+                missed = missed or _raise_if_temporary(failure)
                 if failure.outcome is Outcome.BLOCKED:
                     break
                 continue
@@ -107,7 +107,7 @@ class Joiner:
                 return None
             if examined.refusal:
                 raise
-            return _document(address, [page], examined).with_gap(Gap.LINKED_PARTS, _unless_passing(failure).detail)
+            return _document(address, [page], examined).with_gap(Gap.LINKED_PARTS, _raise_if_temporary(failure).detail)
         if not examined.refusal and await self._tools.parsers.run(is_copy, read.extraction, examined.extraction):
             return _document(address, [page], examined).without_gap(Gap.LINKED_PARTS)
         least = examined.extraction.length * (1 if is_needed else CLEARLY_LONGER)
@@ -127,7 +127,7 @@ class Joiner:
                 return None
             if examined.refusal:
                 raise
-            return _document(address, [page], examined).with_gap(Gap.SCANNED_PAGES, _unless_passing(failure).detail)
+            return _document(address, [page], examined).with_gap(Gap.SCANNED_PAGES, _raise_if_temporary(failure).detail)
 
     async def _read_part(self, address: str, *, rendered: bool) -> tuple[Page, Examined]:
         page = (await self._fetcher.get(address)).page
@@ -167,7 +167,7 @@ def _check_count(pages: int, first: Page) -> None:
         raise NotRead(Outcome.TOO_LARGE, f"{first.url} runs to more than {MOST_PAGES} pages")
 
 
-def _unless_passing(failure: NotRead) -> NotRead:
+def _raise_if_temporary(failure: NotRead) -> NotRead:
     """Raise a failure that may be gone tomorrow: the document is not read without that part."""
     if isinstance(failure, OutOfTime) or failure.outcome not in _LASTING:
         raise failure

@@ -136,7 +136,7 @@ class Policies:
 
     async def _adopt(self, kind: str, location: Location, read: Document | NotRead, *, is_alone: bool) -> None:
         """Take what a link led to as a known document that has moved, or as a new one."""
-        known = self._moved(kind, location, read, is_alone) if isinstance(read, Document) else None
+        known = self._moved_document(kind, location, read, is_alone) if isinstance(read, Document) else None
         if known is None:
             # Some shops keep several on one page, whose every change would then be told twice.
             is_a_copy = isinstance(read, Document) and read.wording_hash in self._wordings
@@ -149,7 +149,7 @@ class Policies:
             self._wordings.add(read.wording_hash)
             self._keep(await self._checker.guarded(known, self._checker.reading(known, location, read)))
 
-    def _moved(self, kind: str, location: Location, read: Document, is_alone: bool) -> KnownDocument | None:
+    def _moved_document(self, kind: str, location: Location, read: Document, is_alone: bool) -> KnownDocument | None:
         """Return the known document that has moved to this location, or None.
 
         Two texts are compared only if they are surely one document: otherwise the difference would be invented.

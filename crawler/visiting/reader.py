@@ -52,8 +52,8 @@ class Reader:
         A guessed one is not `promising`: it is rendered only if it is an empty shell.
         """
         if is_modal(address):
-            return self._if_for_chile(await self._read_modal(address))
-        return self._if_for_chile(await self._read(address, promising, MOST_DETOURS))
+            return self._require_chilean(await self._read_modal(address))
+        return self._require_chilean(await self._read(address, promising, MOST_DETOURS))
 
     async def read_again(self, address: str, hints: Hints, *, conditional: bool) -> Document | Same:
         """As `read`, but stop early with `Same` if the page has not changed."""
@@ -76,9 +76,9 @@ class Reader:
             return Same(fetched.address, hints, (fetched.page,))
         if fetched.redirects and self._is_another_policy(examined):
             raise NotRead(Outcome.NOT_TERMS, f"{address} now leads to another policy, {fetched.page.url}")
-        return self._if_for_chile(await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS))
+        return self._require_chilean(await self._follow(fetched, examined, True, hints.needs_browser, MOST_DETOURS))
 
-    def _if_for_chile(self, document: Document) -> Document:
+    def _require_chilean(self, document: Document) -> Document:
         """Return the document, or raise NotRead if it is for another country.
 
         An operator's pin vouches for the text that it first led to, and not for what replaces it.
@@ -141,7 +141,7 @@ class Reader:
             return document  # its parts can change while this page stays the same, so it has no shortcuts
         if not _BROWSER_GAPS.isdisjoint(document.extraction.gaps) and self._tools.renderer:
             document = await self._completed_in_browser(document, detours)
-        elif self._may_be_an_opening(document):
+        elif self._may_be_partial(document):
             document = await self._longer_in_browser(document, detours) or document
         has_parts = examined.parts.file or not all(_is_a_widget(frame, page) for frame in examined.frames)
         if has_parts or document.hints.needs_browser or not FETCHABLE_GAPS.isdisjoint(document.extraction.gaps):
@@ -149,7 +149,7 @@ class Reader:
         hints = replace(document.hints, raw_hash=raw_hash(page), fingerprint=examined.fingerprint)
         return replace(document, hints=with_validators(hints, fetched))
 
-    def _may_be_an_opening(self, document: Document) -> bool:
+    def _may_be_partial(self, document: Document) -> bool:
         """Whether new, short terms may be only a beginning that scripts complete, and so need the browser."""
         is_new = document.wording_hash != self._known.wording_hash or not self._known.hints.method
         is_short = document.extraction.length < (SHORT_PAGE if self._known.kind == TERMS else _A_BLURB)

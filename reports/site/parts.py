@@ -102,7 +102,7 @@ class Parts:
                     both = stamp(stamps[old], stamps[version.id])
                     yield Part(f"{old}-{version.id}", both, partial(self._redline, session, old, version.id))
         yield self._feed(session, fill(FILES["merchant_feed"], (slug,)), merchant=slug)
-        settled = replace(profile, documents=tuple(map(_settled, profile.documents)))
+        settled = replace(profile, documents=tuple(map(_without_nightly_details, profile.documents)))
         yield Part("page", stamp(to_json(settled)), partial(self._merchant, settled))
 
     def _merchant(self, profile: Profile) -> Files:
@@ -155,7 +155,7 @@ def _has_more(data: object) -> bool:
     return any(each.more for each in lists if isinstance(each, Paged))
 
 
-def _settled(document: Document) -> Document:
+def _without_nightly_details(document: Document) -> Document:
     """Leave out what changes on a quiet night: of a good reading, only its month remains."""
     watch = replace(document.watch, checked_at=None)
     if not watch.failing:

@@ -66,7 +66,7 @@ def case_against(session: Session, reference: str) -> Case:
             counted = sorted((f for f in clause.findings if f.counted), key=lambda f: -points_of(f.category))
             possible += len(clause.standing) - len(counted)
             if counted:
-                since = _since(session, clause, counted)
+                since = _step_that_added(session, clause, counted)
                 claims.append(Claim(clause, tuple(counted), terms.version, document.watch, last_seen, since))
     claims.sort(key=lambda claim: -points_of(claim.findings[0].category))
     cited = {claim.version.id for claim in claims} | {claim.since.version.id for claim in claims}
@@ -77,7 +77,7 @@ def case_against(session: Session, reference: str) -> Case:
     return Case(profile, tuple(claims), possible, tuple(dict.fromkeys(failed)), exhibits, followed)
 
 
-def _since(session: Session, clause: MarkedClause, findings: list[ShownFinding]) -> Step:
+def _step_that_added(session: Session, clause: MarkedClause, findings: list[ShownFinding]) -> Step:
     """Return the step that last brought in a passage at fault. An edit to the rest of the clause does not count."""
     passages = [normal_form(finding.evidence or clause.text) for finding in findings]
     steps = clause_history(session, clause.id).steps

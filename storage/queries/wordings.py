@@ -56,7 +56,7 @@ def clause_users(session: Session, clause: str, page: int = 1) -> Users:
     """The companies that have had this clause or one like it. Give its id, its wording's hash, or a passage of it."""
     text = _text(session, clause.strip())
     similarity, complete = _alike(session, text)
-    holders = _holding(session, text) if text == clause.strip() else {}
+    holders = _texts_containing(session, text) if text == clause.strip() else {}
     categories, similarity = _with_the_same_fault(session, holders | similarity)
     complete &= len(holders) < MOST_CANDIDATES
     query = select(UseRow.__table__).join(MerchantRow, MerchantRow.id == UseRow.merchant_id).where(published(session))
@@ -122,7 +122,7 @@ def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
     return alike | dict.fromkeys(same, 1.0), len(rows) < MOST_CANDIDATES
 
 
-def _holding(session: Session, passage: str) -> dict[int, float]:
+def _texts_containing(session: Session, passage: str) -> dict[int, float]:
     """Find the texts that contain the passage.
 
     People paste one quoted sentence, which does not resemble its whole clause.
