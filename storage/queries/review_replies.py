@@ -9,9 +9,10 @@ from enum import StrEnum
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from domain.clock import local_date
 from domain.errors import NotInArchive
 from domain.text import clean
-from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow
+from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, VersionRow
 from storage.models.replies import ReplyRow
 from storage.queries.marked import assessment_of, awaits_review, marked_clauses
 from storage.queries.reviewing import BadReview, find_place, locate_finding
@@ -27,6 +28,7 @@ LONGEST_ANSWER = 10_000  # characters, about four pages
 class Sequel(StrEnum):
     """What became of a clause after the merchant was told of it."""
 
+    NOT_READ_SINCE = "not-read-since"  # our last reading is of the day of the notice, or earlier
     UNCHANGED = "unchanged"
     STILL_FLAGGED = "still-flagged"  # reworded, and the new wording has the finding too
     REWORDED = "reworded"  # and the new wording has no such finding, which is no certificate
@@ -112,7 +114,11 @@ def _follow_up(session: Session, rows: Sequence[ReplyRow]) -> FollowUp | None:
         return None
     version, _ = find_clause(session, first.clause)
     document = session.get_one(DocumentRow, version.document_id)
-    sequel, changed_in = _sequel(session, first, document, version.fetched_at)
+    holder = _holder(session, first)
+    sequel, changed_in = (Sequel.UNCHANGED, None) if holder else _sequel(session, first, document, version.fetched_at)
+    document = holder or document
+    if sequel is Sequel.UNCHANGED and not _was_read_after(session, document, min(row.day for row in rows)):
+        sequel = Sequel.NOT_READ_SINCE
     quote = finding.evidence or place.clause.text
     merchant = MerchantRef.of(place.merchant)
     return FollowUp(
@@ -120,11 +126,20 @@ def _follow_up(session: Session, rows: Sequence[ReplyRow]) -> FollowUp | None:
     )
 
 
+def _holder(session: Session, row: ReplyRow) -> DocumentRow | None:
+    """The document that has the wording now, which may have moved to it. Of several, the one read last."""
+    query = select(DocumentRow).join(ClauseRow, ClauseRow.version_id == DocumentRow.current_version_id)
+    query = query.join(ClauseTextRow, ClauseTextRow.id == ClauseRow.text_id)
+    query = query.where(DocumentRow.merchant_id == row.merchant_id, ClauseTextRow.normal_hash == row.normal_hash)
+    return session.scalar(query.order_by(DocumentRow.last_read_at.desc().nulls_last()).limit(1))
+
+
+def _was_read_after(session: Session, document: DocumentRow, day: date) -> bool:
+    stored = session.get_one(VersionRow, document.current_version_id).fetched_at
+    return local_date(max(stored, document.last_read_at or stored)) > day
+
+
 def _sequel(session: Session, row: ReplyRow, document: DocumentRow, since: datetime) -> tuple[Sequel, Version | None]:
-    current = select(DocumentRow.current_version_id).filter_by(merchant_id=row.merchant_id)
-    kept = select(ClauseRow.id).join(ClauseTextRow).where(ClauseTextRow.normal_hash == row.normal_hash)
-    if session.scalar(kept.where(ClauseRow.version_id.in_(current)).limit(1)):  # there, or moved to another document
-        return Sequel.UNCHANGED, None
     if document.current_version_id is None:
         return Sequel.UNKNOWN, None
     timeline = clause_history(session, row.clause)

@@ -2,18 +2,21 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date, datetime
 from itertools import chain, groupby
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from domain.clock import local_date
 from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
 from storage.bulk import batches
 from storage.merges import merged_names
 from storage.models import DocumentRow, MerchantRow
+from storage.models.replies import ReplyRow
 from storage.models.summaries import SummaryRow
 from storage.queries.marked import assessment_of, findings_by_clause, shown_findings
 from storage.queries.merchants import Document
@@ -38,6 +41,9 @@ def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
     """Each published merchant, with a stamp of all that its own pages say. A quiet night leaves it as it was."""
     shared = set(session.scalars(shared_families(session)))
     merged = merged_names(session)
+    notices = defaultdict[int, list[date]](list)  # a page says whether its clauses were read after each
+    for merchant_id, day in session.execute(select(ReplyRow.merchant_id, ReplyRow.day).distinct()):
+        notices[merchant_id].append(day)
     about = (
         *(MerchantRow.id, MerchantRow.slug, MerchantRow.name, MerchantRow.sector, MerchantRow.url, MerchantRow.paused),
         *(MerchantRow.legal_name, MerchantRow.rut, MerchantRow.unlisted_at),
@@ -47,8 +53,9 @@ def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
     query = select(*about, *watch).join_from(MerchantRow, DocumentRow).where(published(session))
     query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id).order_by(MerchantRow.id, DocumentRow.id)
     for merchant, rows in groupby(session.connection().execute(query), key=lambda row: row[: len(about)]):
+        days = notices.get(merchant[0], ())
         documents = [
-            (id, outcome == Outcome.ALTERNATING, read_at and month_of(read_at))
+            (id, outcome == Outcome.ALTERNATING, read_at and (month_of(read_at), _days_before(days, read_at)))
             if outcome in READ
             else (id, outcome, read_at)
             for *_, id, kind, revision, outcome, read_at in rows
@@ -56,6 +63,10 @@ def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
         ]
         parts = (merchant, merchant[-1] in shared, documents, merged.get(merchant[0]))
         yield StampedMerchant(merchant[0], merchant[1], stamp(*parts))
+
+
+def _days_before(days: Iterable[date], moment: datetime) -> int:
+    return sum(day < local_date(moment) for day in days)
 
 
 def version_stamps(session: Session, document: Document) -> dict[str, str]:

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from domain.errors import BadInput
 from storage.models import VersionRow
 from storage.queries.review_replies import follow_ups, record_reply
+from storage.queries.stamps import merchant_stamps
 from storage.replies import Reply, replies_in
 from tests.support.nights import DELIVERY, PAYMENT
 from tests.support.stories import ARBITRATION, SHARING, Story
@@ -62,3 +63,16 @@ def test_a_reply_that_cannot_be_right_is_refused(archive):
         with pytest.raises(BadInput, match=cause), archive.write() as session:
             record_reply(session, shop, day, TOLD, **details)
     assert story.ask(follow_ups) == []
+
+
+def test_only_a_reading_after_the_notice_says_that_the_clause_is_unchanged(archive):
+    story, sequels, stamps = Story(archive), [], []
+    story.night("2026-01-10", pudu=(ARBITRATION,))
+    with archive.write() as session:
+        record_reply(session, "pudu", TOLD, TOLD)
+    for day in ("2026-01-11", "2026-01-12", "2026-01-13"):
+        story.night(day, pudu=(ARBITRATION,))
+        sequels += [each.sequel for each in story.ask(follow_ups)]
+        stamps += story.ask(lambda session: list(merchant_stamps(session)))
+    assert sequels == ["not-read-since", "unchanged", "unchanged"]
+    assert stamps[0] != stamps[1] == stamps[2]  # so the static page is written again, once

@@ -192,5 +192,5 @@ def test_a_dossier_and_its_reply_on_the_command_line(archive, database, tmp_path
     assert "No answer" in cli("reply", "told", "pudu", "--date", "11-01-2026", "--db", database).stdout
     cli("reply", "answer", "pudu", "--file", tmp_path / "respuesta.txt", "--db", database)
     followed = json.loads(cli("reply", "list", "--db", database, "--json").stdout)
-    assert (followed["reply"]["answer"], followed["sequel"]) == ("Será corregida.", "unchanged")
+    assert (followed["reply"]["answer"], followed["sequel"]) == ("Será corregida.", "not-read-since")
     assert cli("reply", "forget", "pudu", "--db", database).stdout == ""

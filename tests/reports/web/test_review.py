@@ -135,7 +135,8 @@ def test_a_dossier_and_a_reply_from_the_browser(desk, client):
         {"record": "answer", "day": "2026-01-12", "answer": "<b>No.</b>"},
     ):
         page = words(client.post("/revision/empresa/pudu/", data=client.key | form).text)
-    assert all(part in page for part in ("el 11 de enero de 2026", "<b>No.</b>", "seguía igual"))
+    assert all(part in page for part in ("el 11 de enero de 2026", "<b>No.</b>", "Aún no tenemos una lectura"))
+    assert "seguía igual" not in page
     client.post("/revision/empresa/pudu/", data=client.key | {"record": "forget", "finding": desk.finding})
     assert desk.replies() == []
 
