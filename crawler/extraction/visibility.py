@@ -1,6 +1,7 @@
 """Rewriting a page's tree into what a person sees, before it is walked."""
 
 import re
+from functools import lru_cache
 
 from lxml import etree
 from lxml.etree import XPath, _Element
@@ -14,9 +15,13 @@ _RULE_START = re.compile(rb"[}>]([^{}<>]++)\{[^{}]*+\Z")
 _SELECTED = re.compile(rb"(?:^|,)\s*+(?:(?:body|main|article) )?\w*+[.#]([\w-]{1,60}+)\s*+(?=,|\Z)")
 _LONGEST_RULE = 400  # bytes
 _MOST_RULES = 50
-_TELLING_STYLE = re.compile(r"line-through|none|hidden|-\d{3}|font-size: ?0|wingdings|symbol|super", re.I)
+_TELLING_STYLE = re.compile(
+    r"line-through|none|hidden|-\d{3}|font-size\s*:\s*(?:[0.]|1p)|opacity|transparent|wingdings|symbol|super", re.I
+)
 _OFF_SCREEN = re.compile(r"(?:^|;)(?:left|top|right|text-indent|margin-left):-\d{3}")
-_NO_SIZE = re.compile(r"(?:^|;)font-size:0(?:px|pt|r?em)?(?:[;!]|$)")
+_NO_SIZE = re.compile(r"(?:^|;)font-size:(?:0(?:\.0+)?(?:[a-z]+|%)?|(?:0?\.\d+|1)p[xt])(?:[;!]|$)")
+_SEE_THROUGH = re.compile(r"(?:^|;)(?:opacity:0(?:\.0+)?%?|color:transparent)(?:[;!]|$)")
+_MAY_APPEAR = re.compile(r"transition|animation|transform|will-change|filter|background|shadow|stroke")
 _NOT_DISPLAYED = re.compile(r"display:none|visibility:hidden|(?:^|;)(?:max-)?height:[01](?:px)?(?:;|$)")
 _BESIDE_A_CONTROL = XPath(
     "boolean(../*[self::button or self::input or self::label or @onclick or @role='button' or @aria-expanded"
@@ -82,7 +87,8 @@ def keep_what_is_seen(root: _Element, body: bytes, sheet: str = "") -> None:
     for style in root.xpath("//@style"):
         if _TELLING_STYLE.search(style):
             element, rules = style.getparent(), "".join(style.lower().split())
-            if _is_unseen(element, rules) or ("display:none" in rules and _stays_hidden(element, body)):
+            is_hidden = "display:none" in rules and _stays_hidden(element, body)
+            if is_hidden or _is_unseen(element, rules) or _stays_see_through(element, rules, body):
                 unseen.append(element)
             elif "vertical-align:super" in rules:
                 _raise(element)
@@ -121,6 +127,22 @@ def _stays_hidden(element: _Element, body: bytes) -> bool:
     # A script may open it from the title before it, or from a "Leer más" after it.
     follows_running_text = element.tag == "span" or str(_TEXT_BEFORE(element)).endswith(".")
     return element.tag != "div" and "id" not in element.attrib and follows_running_text and not _BY_A_CONTROL(element)
+
+
+def _stays_see_through(element: _Element, rules: str, body: bytes) -> bool:
+    """Whether transparent text is not about to fade in: it is amid a sentence that shows, or nothing can move it."""
+    if element.keys() != ["style"] or element.tag not in ("p", "li", "span") or len(element):
+        return False
+    if not _SEE_THROUGH.search(rules) or _MAY_APPEAR.search(rules) or _BESIDE_A_CONTROL(element):
+        return False
+    if element.tag == "span" and element.xpath("../text()[normalize-space()]"):
+        return True
+    return not _can_move(body)
+
+
+@lru_cache(maxsize=1)
+def _can_move(body: bytes) -> bool:
+    return bool(re.search(rb"<script|stylesheet|animation", body, re.I))
 
 
 def _is_unseen(element: _Element, rules: str) -> bool:

@@ -32,6 +32,12 @@ def added(markup):
         "<span class='line-through'>60</span> 15",
         "<span style='display: none'>60</span>15",
         "<span style='font-size:0px'>60</span>15",
+        "<span style='font-size: 0%'>60</span>15",
+        "<span style='font-size: .1px'>60</span>15",
+        "<span style='opacity: 0'>60</span>15",
+        "<span style='color: transparent'>60</span>15",
+        "<span style='opacity: 0.8; font-size: 0.9em'>15</span>",
+        "<span style='opacity: 0; transition: opacity 1s'>15</span>",
         "15<sup>2</sup>",
         "15<sup><a href='#n'>[2]</a></sup>",
         "<span class=c8>60</span><b id=c9>30</b> 15",
@@ -61,6 +67,8 @@ def test_a_figure_reads_as_it_shows(figure):
         (f"<div class=far><p>{SEEN[0]}</p></div>", []),
         (f"<h3>Cambios</h3><p class=old>{SEEN[0]}</p>", SEEN),
         (f"<div><p class=old>{SEEN[0]}</p></div><button>Leer más</button>", SEEN),
+        (f"<p style='opacity:0'>{SEEN[0]}</p><script src=fade.js></script>", SEEN),
+        (f"<div data-w-id=a style='opacity:0'><p>{SEEN[0]}</p></div>", SEEN),
         (f"<p class=fold>{SEEN[0]}</p>", SEEN),
         (f"<p class=wide>{SEEN[0]}</p>", SEEN),
         (f"<p class='hidden md:block'>{SEEN[0]}</p>", SEEN),
@@ -81,6 +89,12 @@ def test_a_figure_reads_as_it_shows(figure):
 )
 def test_what_shows_is_read_and_what_does_not_is_not(markup, expected):
     assert added(markup) == expected
+
+
+def test_a_transparent_paragraph_that_nothing_can_fade_in_is_not_read():
+    assert texts(read(f"<main>{TERMS}<p style='opacity:0'>{SEEN[0]}</p></main>")) == texts(
+        read(f"<main>{TERMS}</main>")
+    )
 
 
 @pytest.mark.parametrize(
