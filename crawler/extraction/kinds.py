@@ -19,7 +19,8 @@ from crawler.extraction.vocabulary import (
     names_a_legal_text,
     plain,
 )
-from domain.documents import Clause, PageKind
+from domain.documents import Clause, Extraction, PageKind
+from domain.kinds import GRADED_KINDS
 
 _A_NOTICE = 1200  # characters; an error or a challenge says less
 _A_DOCUMENT = 250  # characters; the shortest terms of a small shop say more
@@ -69,6 +70,26 @@ def page_kind(clauses: Sequence[Clause], title: str, around: Surroundings) -> Pa
 def is_policy_on(kind: str, clauses: Sequence[Clause], title: str) -> bool:
     """Whether a text is titled as a policy of this kind, or much of it is on that matter."""
     return mentions(plain(title), POLICIES[kind]) or _measure(clauses).topics[kind] > _DOMINANT / 2
+
+
+def graded_kind(text: Extraction) -> str | None:
+    """Return the graded kind of document that a text reads as, when nobody has said which it is."""
+    if text.kind in (PageKind.TERMS, PageKind.RETURNS):
+        return text.kind.value
+    if text.kind not in (PageKind.OTHER_LEGAL, PageKind.OTHER) or text.length < _A_POLICY:
+        return None
+    content, names = _measure(text.clauses), named_kinds(text.title)
+    if "privacy" in names or _is_about_privacy(content):
+        return None
+    kinds = [kind for kind in POLICIES if kind in GRADED_KINDS]
+    titled = [kind for kind in kinds if mentions(plain(text.title), POLICIES[kind])]
+    # Plain prose must call itself a policy.
+    if text.kind is PageKind.OTHER and ("article" in names or {"policy", "one_service", "terms"}.isdisjoint(names)):
+        return None
+    found = [kind for kind in titled if content.topics[kind] > _DOMINANT / 2]
+    if text.kind is PageKind.OTHER_LEGAL:
+        found += [kind for kind in kinds if content.topics[kind] > _DOMINANT]
+    return next(iter(found), None)
 
 
 def _by_weaker_signs(content: _Content, title: str, around: Surroundings) -> PageKind | None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.formal import formal_checks
 from analysis.languages import loose_languages
 from crawler.extraction import refusal
+from crawler.extraction.kinds import graded_kind
 from domain.clock import local_date, now
 from domain.documents import HEADING_SEPARATOR, Clause, Extraction, Gap, Presentation
 from domain.errors import BadInput
@@ -94,11 +95,13 @@ def analyze_clauses(
 
 def before_verdicts(extraction: Extraction, presentation: Presentation | None = None) -> Analysed:
     """What can be said of a document without the models. The formal checks ask only of terms."""
-    if not extraction.is_terms:
+    if (kind := graded_kind(extraction)) is None:
         return Analysed(extraction)
-    checks = formal_checks(extraction.clauses, extraction.language, presentation or Presentation(), local_date(now()))
-    if Gap.CUT_OFF not in extraction.gaps and extraction.truncated and refusal(extraction, KnownDocument(TERMS)):
+    if Gap.CUT_OFF not in extraction.gaps and extraction.truncated and refusal(extraction, KnownDocument(kind)):
         extraction = replace(extraction, gaps=(*extraction.gaps, Gap.CUT_OFF))
+    if kind != TERMS:
+        return Analysed(extraction, is_policy=True)
+    checks = formal_checks(extraction.clauses, extraction.language, presentation or Presentation(), local_date(now()))
     return Analysed(extraction, formal_checks=tuple(checks))
 
 

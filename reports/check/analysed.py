@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from domain.documents import Extraction, PageKind
+from domain.documents import Extraction
 from domain.findings import FormalCheck, Verdict, VerdictStatus
 from domain.grades import GRADABLE, Grade, Standing, grade_text, standing_of
 from reports.check.notices import Notice, notice
@@ -14,11 +14,12 @@ class Analysed:
     verdicts: tuple[Verdict, ...] = ()  # one for each clause, or none if the page was not worth analysing
     formal_checks: tuple[FormalCheck, ...] = ()
     analyzer: str | None = None
+    is_policy: bool = False  # of a graded kind, such as returns or shipping
 
     @property
     def standing(self) -> Standing:
         text = self.extraction
-        is_graded = text.kind in (PageKind.TERMS, PageKind.RETURNS)
+        is_graded = text.is_terms or self.is_policy
         return standing_of(text.clauses, self.verdicts, is_terms=is_graded, whole=not text.gaps)
 
     @property
