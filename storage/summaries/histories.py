@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,8 +10,9 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from domain.changes import Change, ChangeKind
-from domain.effects import Elsewhere, Mark, Side
+from domain.effects import Balance, Effect, Elsewhere, Mark, Side
 from domain.grades import GRADABLE, Standing, stored_standing
+from domain.versions import Cause
 from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, ChangeRow, ClauseRow, ClauseTextRow, DocumentRow, ExplanationRow, VersionRow
 from storage.reviews import Decision, reviewed_findings
@@ -34,6 +35,7 @@ class LoadedVersion:
     previous_id: int | None
     material: bool
     status: Standing
+    swapped_back: bool = False  # the page had alternated with this text before
     clause_ids: list[int] = field(default_factory=list)
     text_ids: list[int] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
@@ -55,6 +57,14 @@ def elsewhere(history: Sequence[LoadedVersion], changed: LoadedVersion, since: d
     )
 
 
+def lasting(balance: Balance, history: Sequence[LoadedVersion], changed: LoadedVersion) -> Balance:
+    """Leave out the findings that a change dropped only until the page swapped back, which is no improvement."""
+    following = (each for each in history if each.swapped_back and each.previous_id == changed.id)
+    back = {mark.category for each in following for mark in each.marks if mark.stands}
+    lost = tuple(mark for mark in balance.lost if mark.category not in back)
+    return Balance(Effect.NEUTRAL) if balance.effect is Effect.BETTER and not lost else replace(balance, lost=lost)
+
+
 def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int, list[LoadedVersion]]:
     """Each merchant's versions of all its documents, oldest first."""
     ids = select(VersionRow.id).join(DocumentRow).where(DocumentRow.merchant_id.in_(merchant_ids)).correlate(None)
@@ -62,7 +72,7 @@ def load_histories(session: Session, merchant_ids: Collection[int]) -> dict[int,
     query = ids.add_columns(
         *(VersionRow.document_id, VersionRow.run_id, VersionRow.previous_id, VersionRow.material, VersionRow.gaps),
         *(VersionRow.last_seen_before, VersionRow.fetched_at, VersionRow.valid_until, VersionRow.reextracted),
-        *(AssessmentRow.status, DocumentRow.kind, DocumentRow.merchant_id),
+        *(AssessmentRow.status, DocumentRow.kind, DocumentRow.merchant_id, VersionRow.cause),
     )
     rows: dict[int, list[AnyRow]] = defaultdict(list)
     for row in session.connection().execute(query.outerjoin(AssessmentRow, assessed).order_by(*CHRONOLOGICAL)):
@@ -97,6 +107,7 @@ def _history(rows: Sequence[AnyRow]) -> list[LoadedVersion]:
                 previous_id=row.previous_id,
                 material=row.material,
                 status=stored_standing(row.kind, row.status, whole=not row.gaps),
+                swapped_back=row.cause == Cause.ALTERNATING,
             )
         )
     return sorted(history, key=lambda version: version.at)

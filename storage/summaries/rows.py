@@ -9,7 +9,7 @@ from domain.grades import Fault, grade_of, merchant_standing, sentence_at_fault
 from storage.models import Base
 from storage.models.summaries import EffectRow, FlagRow, MovementRow, PublicEffectRow, StepRow, UseRow
 from storage.summaries.fulltext import passage_id
-from storage.summaries.histories import LoadedVersion, elsewhere
+from storage.summaries.histories import LoadedVersion, elsewhere, lasting
 from storage.summaries.steps import states, steps
 
 Row = dict[str, Any]
@@ -47,9 +47,8 @@ def timeline_rows(history: Sequence[LoadedVersion], covered: Collection[str]) ->
     for version in history:
         if version.material and version.previous_id in by_id:
             others = elsewhere(history, version, version.earliest)
-            balance = balances[version.id] = weigh(
-                version.changes, by_id[version.previous_id].side, version.side, others
-            )
+            balance = weigh(version.changes, by_id[version.previous_id].side, version.side, others)
+            balance = balances[version.id] = lasting(balance, history, version)
             yield EffectRow, _effect_row(version, balance)
             yield PublicEffectRow, _effect_row(version, balance.confirmed())
     timeline = list(states(history, balances))
