@@ -175,7 +175,10 @@ def _names(link: _Link, kind: str) -> bool:
 
 
 def _may_be_a_chapter(link: _Link, page: Page, kind: str) -> bool:
-    """Not a promotion, the privacy policy, or an edition for another time, language or country."""
+    """Whether a link may be a chapter.
+
+    It is not if it names a promotion, the privacy policy, or an edition for another time, language or country.
+    """
     known, text = keywords(), words(link.text)
     name = re.sub(r"^\d+ ", "", "".join(path_labels(link.url)[-1:]))  # a help centre's number is no year
     if not text or named_country(text) or country_of(link.url) not in (None, country_of(page.url)):
