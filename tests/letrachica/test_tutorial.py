@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 from urllib.parse import urljoin
 
+import pytest
 from fastapi.testclient import TestClient
 from lxml import html
 from typer.testing import CliRunner
@@ -36,6 +37,7 @@ def command(line, *more):
     return result.stdout
 
 
+@pytest.mark.slow
 def test_the_eight_questions_have_one_answer_each(cli, tmp_path, monkeypatch):
     cli("demo", "--out", tmp_path / "demo")
     monkeypatch.setenv("LETRACHICA_DB", str(tmp_path / "demo" / "archive.db"))
