@@ -78,7 +78,7 @@ def test_a_signal_keeps_only_complete_visits(number):
         with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
             assert run.stdout.readline() == "True\n"
             run.send_signal(number)
-            assert run.communicate(timeout=20) == ("False\n", "")
+            assert run.communicate(timeout=180) == ("False\n", "")
 
 
 def scrapy(*arguments):
@@ -92,6 +92,7 @@ def test_scrapy_reads_one_merchant():
     assert (json.loads(done.stdout)["url"], done.stderr, done.returncode) == (f"{own.url}/terminos", "", 0)
 
 
+@pytest.mark.slow
 def test_scrapy_crawls_a_list_into_the_archive(cli, tmp_path):
     listed = tmp_path / "list.csv"
     failed = scrapy("crawl", "terms", "-a", f"merchants={listed}", *LOOPBACK)

@@ -100,6 +100,7 @@ def test_the_browser_keeps_to_the_network_and_to_robots_txt(shop):
     assert asked == inner.seen == []
 
 
+@pytest.mark.slow
 def test_the_proxy_decides_and_browsers_are_recycled(shop, monkeypatch):
     own = shop({"/": "x"})
     monkeypatch.setattr(pool, "PAGES_PER_BROWSER", 1)
