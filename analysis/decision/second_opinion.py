@@ -16,7 +16,7 @@ def with_second_opinion(
 
     It can take a finding out of `likely`, but never put one in. `ceiling` is the top of the `possible` tier. Where it
     disagrees, a rule's finding stays as `possible`, since a clause could talk a language model round, and one of the
-    models alone is dropped. A fault that only it sees is added as `possible`.
+    models alone is dropped. A fault that only it sees is added as `possible`, with no second opinion.
     """
     kept = []
     for finding in findings:
@@ -29,10 +29,8 @@ def with_second_opinion(
     for label in labels:
         if all(finding.category != label.category for finding in kept):
             confidence = min(case.score * label.confidence, ceiling)
-            added = model_finding(
-                label.category, confidence, Tier.POSSIBLE, label.evidence or findings[0].evidence, case
-            )
-            kept.append(replace(added, second_opinion=SecondOpinion.AGREES))
+            evidence = label.evidence or findings[0].evidence
+            kept.append(model_finding(label.category, confidence, Tier.POSSIBLE, evidence, case))
     return kept
 
 

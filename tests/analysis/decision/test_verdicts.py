@@ -129,11 +129,11 @@ def test_chilean_law_is_not_foreign_in_english(analyzer):
         ([], [("legal-guarantee", "possible", "disagrees")]),
         (
             [Label("bad-faith", 0.9, "2 meses")],
-            [("legal-guarantee", "likely", ""), ("bad-faith", "possible", "agrees")],
+            [("legal-guarantee", "likely", ""), ("bad-faith", "possible", "")],
         ),
         (
             [Label("bad-faith", 0.5, FAIR[0])],
-            [("legal-guarantee", "possible", "disagrees"), ("bad-faith", "possible", "agrees")],
+            [("legal-guarantee", "possible", "disagrees"), ("bad-faith", "possible", "")],
         ),
     ],
     ids=["agrees", "fair", "another name", "another sentence"],
