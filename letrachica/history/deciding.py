@@ -19,6 +19,7 @@ from domain.visits import FoundBy, KnownDocument, Location
 RECENT_VERSIONS = 6  # enough for three variants to come round twice
 STILL_SWAPPING = timedelta(days=30)
 CHECKS_TO_BELIEVE = 3  # a fault of the site is gone by the third night
+CHECKS_TO_BELIEVE_A_MILDER = 7  # in a row; a page that serves either text by chance often repeats one
 AN_EXCERPT = 0.9  # of a text's runs of words are in another, when it is only a part of that one
 
 
@@ -65,6 +66,7 @@ class History:
     pin_changed: bool = False  # since the last reading
     swapped_lately: bool = False
     showed_last_night: str | None = None  # the wording, if that was one that it swaps with
+    points: Mapping[str, int] = field(default_factory=dict)  # of the recent wordings that have counted findings
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +113,7 @@ def decide(capture: Capture, text: Extraction, history: History, policy: SourceP
     if cause := capture.cause or (last and _our_doing(capture, last, history)):
         return Store(cause)
     if policy.live and (swapped := _swapped_with(capture, wording, history)):
-        is_settled = history.showed_last_night == wording
+        is_settled = _takes_over(capture, wording, standing, history)
         return Store(Cause.ALTERNATING) if is_settled else Unchanged(swapped.version_id, alternating=True)
     other = last if policy.live else None if policy.vouched else history.neighbour
     if other and (reason := different_document_reason(other.text, text, history.kind)):
@@ -197,6 +199,15 @@ def _swapped_with(capture: Capture, wording: str, history: History) -> Copy | No
     if recent[-1].at < capture.seen_at - STILL_SWAPPING and not history.swapped_lately:
         return None
     return next(copy for copy in reversed(recent) if copy.wording_hash == wording)
+
+
+def _takes_over(capture: Capture, wording: str, standing: Copy | None, history: History) -> bool:
+    """Whether a text that the page swaps with becomes the current one. While both are served, the worse one counts."""
+    harsher_by = history.points.get(wording, 0) - history.points.get(standing.wording_hash if standing else "", 0)
+    is_repeated = history.showed_last_night == wording
+    if harsher_by < 0:
+        return is_repeated and capture.streak + 1 >= CHECKS_TO_BELIEVE_A_MILDER
+    return is_repeated or harsher_by > 0
 
 
 def _replacement_confirmed(capture: Capture, text: Extraction, history: History, policy: SourcePolicy) -> bool:

@@ -1,5 +1,6 @@
 """Gathering what the archive knows that bears on a capture, for `decide`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,13 +10,14 @@ from sqlalchemy.orm import Session
 from crawler.locating.countries import other_country
 from domain.documents import Extraction
 from domain.findings import Seller
+from domain.grades import Fault, grade_faults
 from domain.merchants import address_key
 from domain.outcomes import Outcome
 from domain.ownership import Claim, Sign, Specimen
 from domain.text import wording_hash
 from domain.versions import AsideState, Capture, Copy, in_force
 from domain.visits import FoundBy
-from letrachica.history.deciding import POLICIES, STILL_SWAPPING, History, Neighbour
+from letrachica.history.deciding import POLICIES, RECENT_VERSIONS, STILL_SWAPPING, History, Neighbour
 from letrachica.history.ownership import weigh_page
 from letrachica.history.work import Work, extraction_key
 from storage.checks import had_outcome_since
@@ -24,6 +26,7 @@ from storage.documents import homes_of, pin_changed_since
 from storage.lineage import history_of
 from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.retractions import set_aside_of
+from storage.reviews import reviewed_findings
 from storage.sightings import copies_of
 
 SHOWS_THE_TEXT_OF = "shows the text of version "  # the detail of an alternating check, followed by the id
@@ -107,4 +110,16 @@ def _with_last_nights(session: Session, document: DocumentRow, capture: Capture,
         pin_changed=pin_changed_since(session, document, document.last_read_at or last.at),
         swapped_lately=had_outcome_since(session, document.id, Outcome.ALTERNATING, capture.seen_at - STILL_SWAPPING),
         showed_last_night=session.scalar(shown) if document.last_outcome == Outcome.ALTERNATING else None,
+        points=_points(session, [copy for copy in history.copies if copy.source == capture.source][-RECENT_VERSIONS:]),
     )
+
+
+def _points(session: Session, copies: Sequence[Copy]) -> dict[str, int]:
+    """Weigh each wording's counted findings, if the page has come back to one."""
+    wordings = {copy.version_id: copy.wording_hash for copy in copies}
+    if len(set(wordings.values())) == len(wordings):
+        return {}
+    found, faults = reviewed_findings(list(wordings)), defaultdict[str, list[Fault]](list)
+    for row in session.execute(select(*found.c["version_id", "category", "position"]).where(found.c.counted)):
+        faults[wordings[row.version_id]].append(Fault(row.category, str(row.position)))
+    return {wording: grade_faults(some).points for wording, some in faults.items()}

@@ -14,6 +14,7 @@ from letrachica.progress import QUIET
 from storage.checks import watched
 from storage.documents import document_of, pin
 from storage.models import CheckRow, DocumentRow, SnapshotRow, VersionRow
+from storage.queries.merchants import merchant_profile
 from storage.runs import open_run
 from tests.support.nights import (
     DELIVERY,
@@ -25,6 +26,7 @@ from tests.support.nights import (
     Watch,
     without_first_clause,
 )
+from tests.support.stories import ARBITRATION, Story
 from tests.support.web import CLAUSES
 
 SHORTER = GUARANTEE.replace("6 meses", "3 meses")
@@ -106,6 +108,18 @@ def test_a_clause_that_is_put_back_is_the_current_text_by_the_second_night_and_r
     last = watch.versions[-1]
     assert (last.id, last.material, last.cause) == (watch.document.current_version_id, False, "alternating")
     assert watch.clauses(last)[-1].clause.text == SHORTER
+
+
+def test_a_page_that_alternates_is_graded_on_its_worse_text_and_has_not_improved(watch, archive):
+    story, grades = Story(archive), ""
+    for added in [(ARBITRATION,) if mark == "x" else () for mark in "x.x..x......."]:
+        watch.sees(PAYMENT, DELIVERY, GUARANTEE, *added)
+        story.assess()
+        profile = story.ask(merchant_profile, "Electro Pudú")
+        grades += "." if profile.grade.letter == "A" else "x"
+    assert grades == "x.xxxxxxxxxx."
+    assert [version.material for version in watch.versions] == [False, True, True, False, False]
+    assert [version.effect for version in profile.documents[0].versions[2:4]] == ["neutral", "worse"]
 
 
 def test_a_visit_recorded_twice_counts_once(watch, archive):
