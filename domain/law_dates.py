@@ -36,5 +36,5 @@ LAW_DATES = (
 
 
 def law_in_force(day: date) -> date:
-    """The day of the last reform up to `day`. A text is judged the same on both."""
+    """Return the day of the last reform up to `day`. A text is judged the same on both days."""
     return max((reform for reform in REFORMS if reform <= day), default=date.min)

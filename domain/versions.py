@@ -119,7 +119,7 @@ class Copy:
 
 @dataclass(frozen=True, slots=True)
 class VersionText:
-    """What tells whether two versions can be compared."""
+    """What is needed to tell whether two versions can be compared."""
 
     url: str
     clauses: tuple[Clause, ...]

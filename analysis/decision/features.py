@@ -14,7 +14,7 @@ OFFSETS = ("name:", "reason:", "category:", "trade:")
 
 
 def features_of(candidate: Candidate) -> Features:
-    """From the rules, the lexical detector, the similar examples and the trade."""
+    """Return the candidate's features, from the rules, the lexical detector, the similar examples and the trade."""
     sentence, slug, hit, case = candidate.sentence, candidate.category, candidate.hit, candidate.case
     total = sum(example.similarity for example in case.similar) or 1.0
     shared = {

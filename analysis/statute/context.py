@@ -130,7 +130,7 @@ def _is_a_bare_item(clause: Clause) -> bool:
 
 
 def _lead_ins(clauses: Sequence[Clause]) -> Iterator[str]:
-    """A list that was cut into several clauses goes on while its items look like items."""
+    """Yield each clause's lead-in. A list that was cut into several clauses keeps it while they look like items."""
     lead_in, given, previous = "", "", Clause("")
     for clause in clauses:
         goes_on = (

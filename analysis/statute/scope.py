@@ -153,7 +153,7 @@ _OPTION = Phrase(
 
 
 def excuse(passage: Passage) -> str:
-    """Why the sentence takes nothing from a consumer in Chile today, if so."""
+    """Return why the sentence takes nothing from a consumer in Chile today, or ""."""
     if passage.context.addressee:
         return passage.context.addressee
     if _ADDRESSES.search(passage.words) or _TITLES_A_SECTION.search(passage.words):

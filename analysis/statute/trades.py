@@ -78,7 +78,7 @@ _BY_SECTOR = {
 
 
 def trades_of(clauses: Sequence[str], sector: str) -> frozenset[Trade]:
-    """By the merchant's sector and by the words of its document's clauses, as `spaced` gives them."""
+    """Return the merchant's trades, from its sector and its clauses' words as `spaced` gives them."""
     mentions = {trade: sum(bool(words.search(clause)) for clause in clauses) for trade, words in WORDS.items()}
     least = max(FEWEST_MENTIONS, TELLING_SHARE * len(clauses))
     found = {trade for trade, count in mentions.items() if count >= least} | {*_BY_SECTOR.get(sector_key(sector), ())}

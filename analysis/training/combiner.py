@@ -41,7 +41,7 @@ class Trial:
 
     @property
     def right(self) -> bool | None:
-        """None where the labels do not say: a doubtful line, or a sentence beside the words at fault."""
+        """Whether the candidate is correct, or None for a doubtful line or a sentence beside the words at fault."""
         line = self.sample.line
         if line.verdict == DOUBTFUL or (line.verdict == ABUSIVE and not self.sample.at_fault):
             return None
@@ -104,7 +104,7 @@ def with_cuts(combiner: Combiner, lines: Sequence[Line], weighed: Mapping[Line, 
 
 
 def _logistic(trials: Sequence[Trial]) -> dict[str, float]:
-    """scikit-learn's has one penalty and no prior weights."""
+    """Fit a logistic regression with prior weights and a penalty for each, which scikit-learn's lacks."""
     vectoriser = DictVectorizer()
     inputs = vectoriser.fit_transform([features_of(trial.candidate) for trial in trials])
     names = vectoriser.feature_names_

@@ -106,7 +106,7 @@ def _sells(signs: Signs, t: _Translate) -> tuple[_Answer, str]:
 
 
 def _doubt(signs: Signs, is_shop: bool, t: _Translate) -> str:
-    """Why what looks like selling may not be, or may not be to consumers."""
+    """Return a reason to doubt that the site sells to consumers, or "" if there is none."""
     if len(signs.business) > 1 + is_shop and not signs.lender:
         return t("se dirige a empresas", "it speaks to businesses")
     if signs.shop_platform or signs.cart_in_words or signs.types & _PRODUCT_TYPES or len(signs.offer) > 1:

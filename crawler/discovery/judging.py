@@ -56,7 +56,10 @@ def judge(page: Page) -> Judged:
 
 
 def decision_without_page(url: str, outcome: Outcome, detail: str) -> Decision:
-    """The largest sellers are the likeliest to keep robots out, so a Chilean site that does goes to the operator."""
+    """Decide on a site whose home page could not be read.
+
+    The largest sellers are the likeliest to keep robots out, so a Chilean site that does goes to the operator.
+    """
     reason = f"{outcome}: {detail}"
     if outcome in _GONE:
         return Decision(Verdict.DEAD, reason, rest=NEXT_SEASON)

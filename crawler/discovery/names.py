@@ -18,7 +18,7 @@ _FILLERS = re.compile("chile|tienda|online|store|shop|(?:spa|ltda|cl|com)$")
 
 
 def merchant_name(page: Page, stated: Sequence[str], title: str, *, thorough: bool = False) -> str:
-    """The first of the page's names for itself that matches its host, or else the host."""
+    """Return the first name that the page gives itself and that matches its host, or else the host."""
     address = host(page.url).removeprefix("www.")
     is_nameless = literal(address) or is_localhost(address)
     labels = [label for part in address.split(".")[:-1] if (label := _letters(part))]

@@ -141,7 +141,7 @@ class _Words:
 
 
 def _tree(page: Page) -> etree._Element:
-    """Without extraction's repairs and checks, which cost more than parsing. The parsers' own limits still hold."""
+    """Parse the page without extraction's costly repairs and checks. The parsers' own limits still hold."""
     markup = page.body
     try:
         markup.decode()
@@ -164,12 +164,15 @@ def _prices(text: str) -> set[str]:
 
 
 def _reads_as_a_notice(title: str, text: str) -> bool:
-    """A quick guess that errs towards yes, since extraction has the last word and costs five times the rest."""
+    """Whether the page may be a notice or a challenge.
+
+    It errs towards yes, since the costlier extraction then decides.
+    """
     return len(text) < _A_NOTICE or bool(notice_in_text(title, text) or mentions(plain(title), NOTICES["challenge"]))
 
 
 def _platform(page: Page) -> str:
-    """The one with the most marks."""
+    """Return the platform with the most marks on the page, or ""."""
     markup = page.body + " ".join(page.headers.values()).encode(errors="replace")
     marks = {name: sum(mark.encode() in markup for mark in each) for name, each in _vocabulary()["platforms"].items()}
     best: str = max(marks, key=lambda name: marks[name])
@@ -187,7 +190,7 @@ def _sectors(about: _Words, shown: _Words) -> dict[str, int]:
 
 @cache
 def _phrases(kind: str) -> list[tuple[str, str]]:
-    """Each with its longest word, whose absence spares searching for it."""
+    """Return each phrase of this kind with its longest word, which is cheaper to look for first."""
     return [(phrase, max(phrase.split(), key=len)) for phrase in _vocabulary()["phrases"][kind]]
 
 

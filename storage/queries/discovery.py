@@ -54,7 +54,7 @@ class Waiting:
 
 
 def doubtful_sellers(session: Session, limit: int, offset: int = 0) -> Waiting:
-    """The most visited first."""
+    """Return the sites that may be sellers and await a decision, the most visited first."""
     site = ListedSiteRow
     query = select(site.id, site.url, site.name, site.reason, site.reason_es, site.band)
     query = query.where(site.verdict == Verdict.DOUBTFUL)
@@ -80,7 +80,10 @@ def doubtful_terms(session: Session, limit: int, offset: int = 0) -> Waiting:
 
 
 def merge_proposals(session: Session) -> list[Proposal]:
-    """The best supported first. The one kept is where a redirect leads, or else the older."""
+    """Return pairs of merchants that may be one, the best supported first.
+
+    The one kept is where a redirect leads, or else the older.
+    """
     query = (
         select(MerchantRow.id, MerchantRow.slug, MerchantRow.name, MerchantRow.url, MerchantRow.rut)
         .add_columns(DocumentRow.url.label("terms_url"), VersionRow.wording_hash)

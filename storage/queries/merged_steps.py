@@ -12,7 +12,7 @@ Step = tuple[str, bool, str, int]  # its month, whether it is the denominator's,
 
 
 def merged_businesses(session: Session) -> list[list[int]]:
-    """The merchants of each, the one that goes on first."""
+    """Return the merchant ids of each merged business, the surviving merchant first."""
     absorbed = sorted(session.scalars(absorbed_ids()))
     businesses = defaultdict(list)
     for id, survivor in zip(absorbed, surviving_ids(session, absorbed), strict=True):
@@ -21,7 +21,7 @@ def merged_businesses(session: Session) -> list[list[int]]:
 
 
 def counted_once(business: Sequence[int], steps: Mapping[int, Sequence[Step]]) -> Iterator[tuple[int, Step]]:
-    """Each month counts the first of its merchants that is in the sample."""
+    """Yield a merged business's steps, counting in each month only the first of its merchants that is in the sample."""
     months = sorted({month for id in business for month, *_ in steps.get(id, ())})
     taken = set[str]()
     for id in business:

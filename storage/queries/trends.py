@@ -141,7 +141,10 @@ def _steps_by_sector(session: Session, slug: str, topic: Topic | None) -> dict[s
 
 
 def _names_nobody(series: Series, sector: Sector | None) -> bool:
-    """Its unreviewed findings can only be those of the merchants in review: they must be many, and not all flagged."""
+    """Whether a sector's series can be published without revealing any merchant's unreviewed findings.
+
+    Those can only belong to the merchants in review, so these must be many, and not all flagged.
+    """
     if not (series.ranked and sector and sector.in_review):
         return series.ranked
     with_findings = sector.in_review + sector.graded - sector.grades["A"]
@@ -149,7 +152,7 @@ def _names_nobody(series: Series, sector: Sector | None) -> bool:
 
 
 def _unnamed(series: Series) -> Series:
-    """Blank the months in which a figure would tell on its merchants: they are few, or all are flagged."""
+    """Blank the months in which a figure would identify its merchants: they are few, or all are flagged."""
     points = (
         point
         if point.companies >= FEWEST_TO_RANK and point.flagged < point.companies
@@ -209,7 +212,7 @@ def _reads_by_night(session: Session) -> Counter[date]:
 
 
 def _coverage(points: Sequence[Point], reads: Counter[date], horizon: date) -> tuple[Coverage, ...]:
-    """The nights of the first month that come before our first are not counted against it."""
+    """Count each month's nights and how many were missed. Nights before our first crawl are not counted."""
     found = []
     for point in points:
         start = first_day(point.month)

@@ -122,7 +122,7 @@ def check(passage: Passage) -> Answer:
 
 
 def _changed_unnamed(passage: Passage) -> re.Match[str] | None:
-    """ "Puede ser modificado", of the document that the sentence before names."""
+    """Match "puede ser modificado" when the sentence before names the terms."""
     return passage.says(ARE_CHANGED) if TERMS.search(passage.previous) else None
 
 
@@ -155,7 +155,10 @@ def _grade(passage: Passage, match: re.Match[str]) -> float:
 
 
 def _spared_nearby(passage: Passage) -> bool:
-    """That the price of a purchase is kept says nothing of the terms, if they change unannounced."""
+    """Whether the clause limits changes in the consumer's favour.
+
+    A kept price does not excuse unannounced changes to the terms.
+    """
     limits = list(SPARES_THE_CONSUMER.finditer(passage.clause))
     if passage.says(NO_NOTICE) and not passage.says(PRICE):
         return any(not PRICE.precedes(limit, 2) for limit in limits)

@@ -36,7 +36,7 @@ def check(passage: Passage) -> Answer:
 
 
 def _law_of_a_place(passage: Passage) -> re.Match[str] | None:
-    """No list holds every country, but its name takes a capital."""
+    """Match the laws of a place other than Chile, recognised by its capital letter since no list holds them all."""
     places = (match for match in LAWS_OF.finditer(passage.words) if passage.quote(match).rpartition(" ")[2].istitle())
     return next(places, None) if " chile" not in passage.words else None
 

@@ -172,7 +172,7 @@ def _is_conditional(passage: Passage) -> bool:
 
 
 def _is_unqualified(passage: Passage, denial: re.Match[str]) -> bool:
-    """About goods at large, or so short that it names nothing else."""
+    """Whether the denial is about goods in general, or so short that it names nothing else."""
     return passage.is_about(GOODS) or len(words_after(denial, BARE_TAIL + 1).split()) <= BARE_TAIL
 
 

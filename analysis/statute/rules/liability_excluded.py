@@ -181,7 +181,7 @@ def _names_the_speaker(subject: Phrase, match: re.Match[str]) -> bool:
 
 
 def _beyond_a_fair_excuse(passage: Passage, words: re.Match[str] | str) -> Answer:
-    """The consumer's own doing and force majeure are fair excuses; some sentences add more."""
+    """Flag an exclusion that goes beyond the fair excuses: the consumer's own doing, and force majeure."""
     own_doing = consumers_fault(passage)
     if passage.says(OWN_CARRIER) and (not own_doing or passage.says(BLAMES_THE_CARRIER)):
         return Breach("liability-limit.delivery", words, ARGUABLE)
