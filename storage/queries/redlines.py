@@ -16,7 +16,7 @@ from storage.models import ChangeRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedClause, marked_text
 from storage.queries.scope import audience_of
 from storage.queries.versions import Version, as_version, document_versions, find_version
-from storage.summaries.histories import elsewhere, load_histories
+from storage.summaries.histories import elsewhere, lasting, load_histories
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ def _balance(session: Session, changes: Sequence[Change], earlier: VersionRow, l
     merchant_id = session.get_one(DocumentRow, later.document_id).merchant_id
     history = load_histories(session, [merchant_id])[merchant_id]
     before, after = (next(each for each in history if each.id == version.id) for version in (earlier, later))
-    balance = weigh(changes, before.side, after.side, elsewhere(history, after, before.at))
+    balance = lasting(weigh(changes, before.side, after.side, elsewhere(history, after, before.at)), history, after)
     return balance if audience_of(session).sees_unreviewed else balance.confirmed()
 
 
