@@ -33,7 +33,7 @@ _WHOLE_LINES = (
 )
 _WHOLE_LINE = re.compile(rf"\A\W*+(?:{'|'.join(_WHOLE_LINES)})\W*+", re.I)
 _POINTER = re.compile(
-    r"\W*(?:lee también|te puede interesar|read also|related|(?:previous|prior|past|archived) versions?"
+    r"\A\W*+(?:lee también|te puede interesar|read also|related|(?:previous|prior|past|archived) versions?"
     r"|versi[oó]n(?:es)? anterior(?:es)?|need help|still have questions|necesitas ayuda)[:?]",
     re.I,
 )

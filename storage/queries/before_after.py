@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from operator import attrgetter
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -110,7 +111,7 @@ def before_after(
     for merchant, pairs in sample.items():
         old, new = (
             [(pair, clause) for pair in pairs for clause in clauses.get(side(pair).version_id, ())]
-            for side in (lambda pair: pair.before, lambda pair: pair.after)
+            for side in (attrgetter("before"), attrgetter("after"))
         )
         course = _course(pairs, bool(old), bool(new), judged=not topic)
         if course is Course.GAINED and not topic and (kept := _already_there(session, pairs, new)):

@@ -91,7 +91,8 @@ def _last_seen(session: Session, start: datetime, end: datetime | None) -> dict[
     last: dict[int, datetime] = {}
     for query in (copied.group_by(copies.c.document_id), read):
         for id, at in session.connection().execute(query):
-            last[id] = max(at, last.get(id, at))
+            if at:
+                last[id] = max(at, last.get(id, at))
     return last
 
 
