@@ -94,7 +94,8 @@ def terms_on(session: Session, company: str, day: date, kind: str = TERMS, key: 
     if version.withdrawn_at and version.withdrawn_at < end and before < start_of_day(day):
         return TermsOnDay(whose, day, Certainty.WITHDRAWN, before, next_copy, None, None, others)
     if following and (after is None or following.fetched_at <= after):
-        same = following.nature is Nature.COSMETIC and not version.withdrawn_at
+        repeated = history[len(earlier)].VersionRow.wording_hash == version.wording_hash  # as under a new law
+        same = (repeated or following.nature is Nature.COSMETIC) and not version.withdrawn_at
         after, certainty = next_copy, Certainty.BRACKETED if same else Certainty.MAY_HAVE_CHANGED
     else:
         certainty = Certainty.BRACKETED if after else Certainty.NOT_READ_SINCE
