@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from domain.documents import Clause, Extraction, Gap, PageKind
@@ -50,5 +52,7 @@ def test_a_grade_says_what_it_leaves_out():
     assert (mixed.grade.letter, mixed.caveat.english[-3:]) == ("A", " 1.")
 
 
-def test_a_returns_policy_is_graded():
-    assert analysed(Verdict(1.0, findings_in(ARBITRATION)), kind=PageKind.RETURNS).grade.points > 0
+def test_a_policy_of_a_graded_kind_is_graded():
+    faulty = analysed(Verdict(1.0, findings_in(ARBITRATION)), kind=PageKind.RETURNS)
+    assert replace(faulty, is_policy=True).grade.points > 0
+    assert faulty.grade is None
