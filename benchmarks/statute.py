@@ -21,6 +21,7 @@ from crawler.extraction import extract
 from domain.clock import local_date, now
 from domain.documents import Clause, Page
 
+TARGET = 5  # times the hashing, at most
 CLAUSES = 3000
 ABUSIVE_EVERY = 5  # as in the public corpus
 REPEATS = 7
@@ -38,7 +39,7 @@ def clauses_of(documents: Sequence[Path]) -> list[Clause]:
     ]
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("documents", nargs="*", type=Path)
     clauses = clauses_of(parser.parse_args().documents)
@@ -47,8 +48,9 @@ def main() -> None:
     hashing = cpu_seconds(lambda: HashingVectorizer(ngram_range=(1, 2)).transform(texts), REPEATS)
     print(f"{len(texts)} clauses of {sum(map(len, texts)) / len(texts):.0f} characters on average")
     print(f"word hashing   {len(texts) / hashing:8.0f} clauses/s")
-    print(f"statute rules  {len(texts) / rules:8.0f} clauses/s, {rules / hashing:.1f} times the time")
+    print(f"statute rules  {len(texts) / rules:8.0f} clauses/s, {rules / hashing:.1f} times the time (target {TARGET})")
+    return int(rules / hashing > TARGET)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
