@@ -15,13 +15,12 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.night import Cost, measure
+from benchmarks.commands import LOOPBACK, Cost, measure
 from benchmarks.simulated_pages import home_parts
 from benchmarks.simulated_web import Mix, Shop, SimulatedWeb
 from crawler.options import CrawlOptions
 
 KILOBYTES = (30, 300)  # real home pages have about 150
-FLAGS = ("--network", "loopback", "--browser", "never", "--delay", 0)
 _GOODS = "".join(f"<li>Chaleco de lana {n} ${n}.990 <button>Agregar al carro</button></li>" for n in range(10, 34))
 BODIES = {
     "seller": f"{_GOODS}<p>Despacho a todo Chile. Paga con Webpay.</p>",
@@ -51,8 +50,8 @@ def _show(name: str, cost: Cost, count: int) -> None:
 def triage(web: SimulatedWeb, home: Path) -> None:
     sites = web.mix.shops
     (addresses := home / "addresses").write_text("\n".join(map(web.home_url, range(sites))))
-    peer = measure(web, "benchmarks.bare_spider", addresses, CrawlOptions().concurrency, "robots", home=home)
-    ours = measure(web, "letrachica", "discover", addresses, *FLAGS, home=home)
+    peer = measure("benchmarks.bare_spider", addresses, CrawlOptions().concurrency, "robots", home=home, web=web)
+    ours = measure("letrachica", "discover", addresses, *LOOPBACK, home=home, web=web)
     with closing(sqlite3.connect(home / "archive.db")) as archive:
         verdicts = dict(archive.execute("SELECT verdict, count(*) FROM listed_sites GROUP BY verdict"))
     if verdicts != Counter(IN_TURN[number % len(IN_TURN)] for number in range(sites)):
@@ -69,7 +68,7 @@ def stream(web: SimulatedWeb, rows: int, home: Path) -> None:
     with gzip.open(table := home / "list.csv.gz", "wt", compresslevel=1) as file:
         file.write(f"origin,rank\n{web.home_url(0)},1000\n")
         file.writelines(f"https://www.sitio-{number}.example,1000000\n" for number in range(1, rows))
-    _show(f"{rows} rows", measure(web, "letrachica", "discover", table, "--limit", 1, *FLAGS, home=home), rows)
+    _show(f"{rows} rows", measure("letrachica", "discover", table, "--limit", 1, *LOOPBACK, home=home, web=web), rows)
 
 
 def main() -> None:

@@ -1,166 +1,200 @@
-"""A quiet night of the real `letrachica crawl`, beside a bare Scrapy spider that downloads the same pages (Linux).
+"""Three nights of `crawl`, `assess` and `report` at two sizes, and one merchant's long history at two lengths (Linux).
 
-    python -m benchmarks.night [--merchants 10000] [--visible-noise 0.4] [--rounds 1] [--without-robots]
+    python -m benchmarks.night [--merchants 1000 10000] [--versions 30 300] [--texts DIR] [--keep DIR]
 
-Both obey robots.txt, which costs a request for each page, and both are timed as whole commands. The first night,
-which fills the archive, has no target, and takes most of the time.
+The nights are the first, one on which 9 shops in 1,000 change, and one on which a clause changes in every shop. The
+history is imported from a WARC file, and then a crawl finds one more version. Every step is a whole command, start-up
+included, with default settings but for the loopback web. Disk is the archive's size after the step, or the site's after
+`report`. The exit status is 1 if a target is missed, or if a step did other work than it should.
 """
 
 import argparse
-import os
-import resource
-import sqlite3
-import subprocess
+import json
 import sys
-import time
-from collections import Counter
-from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import timedelta
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-import psutil
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
 
-from benchmarks.simulated_web import Mix, SimulatedWeb, shop_of
-from crawler.options import CrawlOptions
+from benchmarks.commands import LOOPBACK, archive_bytes, measure
+from benchmarks.simulated_pages import shop_name, terms_parts
+from benchmarks.simulated_terms import from_folder, model_written, terms_of
+from benchmarks.simulated_web import Mix, SimulatedWeb
+from domain.clock import now
 
-SAMPLE_SECONDS = 0.25  # of memory; more often would take the processor from what is measured
+NIGHTS = FIRST, FEW, EVERY = "first night", "0.9% change", "all change"
+HISTORY, ONE_MORE = "history", "one more"
+CHANGING = 9  # shops in 1,000
 VISIBLE_NOISE = 0.4  # about the share of real sites' cosmetic changes that alter some text outside the terms
-SMALLER = 10  # the second list, for the time per merchant, is this many times shorter
+MOST_GROWTH = 1.3
+MOST_SITE_KILOBYTES = 250
+MOST_FOR_A_FEW = 0.05  # of a full build
 
-
-@dataclass(frozen=True, slots=True, order=True)
-class Cost:
-    seconds: float
-    cpu_seconds: float
-    peak_bytes: int
-    requests: int
+Templates = Sequence[Sequence[str]]
+Target = tuple[str, float, float]  # its name, the figure, and the most that it may be
 
 
 @dataclass(frozen=True, slots=True)
-class Nights:
-    first: Cost
-    quiet: Cost
-    stored_bytes: float  # by one quiet night
-    peer: Cost | None
-    peer_without_robots: Cost | None
+class Figures:
+    cpu_seconds: float
+    seconds: float
+    peak_bytes: int
+    disk_bytes: int
 
 
-def measure(web: SimulatedWeb, *arguments: object, home: Path) -> Cost:
-    """The peak is the sum of every process's resident memory, which counts shared libraries once for each."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("LETRACHICA_")}
-    before, requests, start, peak = _children_cpu(), web.requests, time.perf_counter(), 0
-    with (home / "log").open("w+") as log:
-        command = [sys.executable, "-m", *map(str, arguments)]
-        run = subprocess.Popen(command, env={**environment, "LETRACHICA_HOME": str(home)}, stdout=log, stderr=log)
-        while run.returncode is None:
-            with suppress(psutil.Error):
-                root = psutil.Process(run.pid)
-                peak = max(peak, sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
-            with suppress(subprocess.TimeoutExpired):
-                run.wait(SAMPLE_SECONDS)
-    if run.returncode:
-        raise SystemExit(f"{arguments[0]} failed: {(home / 'log').read_text()[-2000:]}")
-    return Cost(time.perf_counter() - start, _children_cpu() - before, peak, web.requests - requests)
+@dataclass(slots=True)
+class Trial:
+    """One archive, of `size` merchants or versions, and what each step on it cost."""
 
+    home: Path
+    size: int
+    unit: str
+    steps: dict[tuple[str, str], Figures] = field(default_factory=dict)
+    surprises: list[str] = field(default_factory=list)
 
-def run_nights(mix: Mix, rounds: int, *, with_peer: bool, also_without_robots: bool = False) -> Nights:
-    """The quickest of the rounds counts, for the peer too; the peak is the highest."""
-    with TemporaryDirectory() as folder, SimulatedWeb(mix) as web:
-        home = Path(folder)
-        (addresses := home / "addresses").write_text("\n".join(map(web.terms_url, range(mix.shops))))
-        merchants = web.write_merchants(home / "merchants.csv")
-        crawl = ("letrachica", "crawl", "--merchants", merchants, "--network", "loopback", "--browser", "never")
-        bare = ("benchmarks.bare_spider", addresses, CrawlOptions().concurrency)
-        first = measure(web, *crawl, "--delay", 0, home=home)
-        size, quiet, peer, without_robots = _archive_bytes(home), [], [], []
-        for _ in range(rounds):
-            web.night += 1
-            quiet.append(measure(web, *crawl, "--delay", 0, home=home))
-            _check_quiet(home, mix)
-            if with_peer:
-                peer.append(measure(web, *bare, "robots", home=home))
-            if also_without_robots:
-                without_robots.append(measure(web, *bare, "no-robots", home=home))
-        if any(cost.requests < 2 * mix.shops for cost in peer):
-            raise SystemExit("the peer did not download every page")
-        ours = replace(min(quiet), peak_bytes=max(cost.peak_bytes for cost in quiet))
-        stored = (_archive_bytes(home) - size) / rounds
-        return Nights(first, ours, stored, min(peer, default=None), min(without_robots, default=None))
-
-
-def report(merchants: int, large: Nights, small: Nights) -> bool:
-    print(f"{merchants:,} merchants{'seconds':>25}{'CPU s':>9}{'pages/s':>9}{'peak MB':>9}{'requests':>10}")
-    for name, cost in [
-        ("first night", large.first),
-        ("quiet night", large.quiet),
-        ("bare Scrapy", large.peer),
-        ("bare Scrapy, no robots.txt", large.peer_without_robots),
-    ]:
-        if cost:
-            print(
-                f"{name:<32}{cost.seconds:9.1f}{cost.cpu_seconds:9.1f}{merchants / cost.seconds:9.0f}"
-                f"{cost.peak_bytes / 1e6:9.0f}{cost.requests:10,}"
-            )
-    assert large.peer
-    speed, memory = large.peer.seconds / large.quiet.seconds, large.quiet.peak_bytes / 1e6
-    growth, stored = large.quiet.seconds / small.quiet.seconds / SMALLER, large.stored_bytes / merchants
-    measures = [
-        ("pages per second, against bare Scrapy", speed, "at least 0.5", speed >= 0.5),
-        ("peak memory of all processes, MB", memory, "under 1000", memory < 1000),
-        (f"time per merchant, against {merchants // SMALLER:,}", growth, "at most 1.2", growth <= 1.2),
-        ("bytes stored for each merchant", stored, "under 300", stored < 300),
-    ]
-    print()
-    for name, value, target, met in measures:
-        print(f"{name:<42}{value:8.2f}  {target:<14}{'met' if met else 'MISSED'}")
-    return all(met for *_, met in measures)
-
-
-def _check_quiet(home: Path, mix: Mix) -> None:
-    """A night that failed fast would look quick."""
-    with closing(sqlite3.connect(home / "archive.db")) as archive:
-        rows = archive.execute("SELECT outcome FROM checks WHERE run_id = (SELECT max(run_id) FROM checks)")
-        outcomes = Counter(outcome for (outcome,) in rows)
-    if outcomes["unchanged"] != sum(not shop_of(mix, number).fault for number in range(mix.shops)):
-        raise SystemExit(f"the night was not quiet: {dict(outcomes)}")
-
-
-def _archive_bytes(home: Path) -> int:
-    with closing(sqlite3.connect(home / "archive.db")) as archive:
-        pages, free, size = (
-            archive.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+    def step(self, night: str, command: str, *arguments: object) -> None:
+        cost = measure("letrachica", command, *arguments, home=self.home)
+        disk = _folder_bytes(self.home / "report") if command == "report" else archive_bytes(self.home)
+        self.steps[night, command] = Figures(cost.cpu_seconds, cost.seconds, cost.peak_bytes, disk)
+        print(
+            f"{self.size:>7,} {self.unit + 's':<10}{night:<13}{command:<8}{cost.cpu_seconds:9.1f}"
+            f"{1000 * cost.cpu_seconds / self.size:9.1f}{cost.seconds:9.1f}"
+            f"{cost.peak_bytes / 1e6:9.0f}{disk / 1e6:9.1f}",
+            flush=True,
         )
-    return int((pages - free) * size)
+
+    def expect(self, name: str, wanted: object) -> None:
+        """Compare a field of the last step's output, since a step that failed fast would look quick."""
+        lines = (self.home / "log").read_text().splitlines()
+        said: dict[str, Any] = next((json.loads(line) for line in lines if line.startswith("{")), {})
+        if said.get(name) != wanted:
+            self.surprises.append(f"{self.size:,} {self.unit}s: {name} should be {wanted}, and is {said.get(name)}")
+            print(f"        WRONG: {self.surprises[-1]}", flush=True)
+
+    def crawl(self, night: str, merchants: Path, **outcomes: int) -> None:
+        self.step(night, "crawl", "--merchants", merchants, *LOOPBACK, "--json")
+        self.expect("terms", {outcome: count for outcome, count in outcomes.items() if count})
+
+    def assess_and_report(self, night: str, versions: int) -> None:
+        self.step(night, "assess", "--json")
+        self.expect("versions", versions)
+        self.step(night, "report")
+
+    def cpu(self, night: str, command: str) -> float:
+        return self.steps[night, command].cpu_seconds
 
 
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def three_nights(trial: Trial, templates: Templates, kilobytes: tuple[int, int]) -> None:
+    def terms(shop: int, night: int) -> bytes:
+        return terms_of(templates, shop, night if _changes_early(shop) or night > 1 else 0)
+
+    shops, few = trial.size, sum(map(_changes_early, range(trial.size)))
+    with SimulatedWeb(Mix(shops, kilobytes=kilobytes, visible_noise=VISIBLE_NOISE, terms=terms)) as web:
+        merchants = web.write_merchants(trial.home / "merchants.csv")
+        for night, new, changed in ((FIRST, shops, 0), (FEW, 0, few), (EVERY, 0, shops)):
+            trial.crawl(night, merchants, new=new, changed=changed, unchanged=shops - new - changed)
+            trial.assess_and_report(night, new + changed)
+            web.night += 1
+
+
+def long_history(trial: Trial, templates: Templates, kilobytes: tuple[int, int]) -> None:
+    def terms(_shop: int, revision: int) -> bytes:
+        return terms_of([usual], 0, revision)
+
+    usual = sorted(templates, key=lambda lines: sum(map(len, lines)))[len(templates) // 2]
+    with SimulatedWeb(Mix(1, kilobytes=kilobytes, terms=terms)) as web:
+        pages = [b"".join(terms_parts(terms(0, n), kilobytes[0], n, False)) for n in range(trial.size)]
+        warc, merchants = trial.home / "history.warc", web.write_merchants(trial.home / "merchants.csv")
+        _write_warc(warc, web.terms_url(0), pages)
+        web.night = trial.size - 1
+        measure("letrachica", "crawl", "--merchants", merchants, *LOOPBACK, home=trial.home)
+        trial.step(HISTORY, "import", "warc", warc, "--url", web.terms_url(0), "--company", shop_name(0), "--json")
+        trial.expect("versions", trial.size)
+        trial.assess_and_report(HISTORY, trial.size + 1)
+        web.night += 1
+        trial.crawl(ONE_MORE, merchants, changed=1)
+        trial.assess_and_report(ONE_MORE, 1)
+
+
+def growth(small: Trial, large: Trial) -> Iterator[Target]:
+    for (night, command), after in large.steps.items():
+        before = small.steps[night, command]
+        for name, ratio in (
+            ("CPU", after.cpu_seconds / before.cpu_seconds),
+            ("memory", after.peak_bytes / before.peak_bytes),
+            ("disk", after.disk_bytes / before.disk_bytes),
+        ):
+            title = f"{night}, {command}: {name} a {large.unit}, {large.size:,} over {small.size:,}"
+            yield title, ratio * small.size / large.size, MOST_GROWTH
+
+
+def publishing(trial: Trial) -> Iterator[Target]:
+    at, kilobytes = f"at {trial.size:,}", trial.steps[FIRST, "report"].disk_bytes / 1000 / trial.size
+    yield f"{FIRST}: report over crawl, {at}", trial.cpu(FIRST, "report") / trial.cpu(FIRST, "crawl"), 1
+    yield f"{FIRST}: kB of site a merchant, {at}", kilobytes, MOST_SITE_KILOBYTES
+    yield f"{FEW}: report over the first, {at}", trial.cpu(FEW, "report") / trial.cpu(FIRST, "report"), MOST_FOR_A_FEW
+    yield f"{EVERY}: report over crawl, {at}", trial.cpu(EVERY, "report") / trial.cpu(EVERY, "crawl"), 1
+
+
+def _changes_early(shop: int) -> bool:
+    return shop * CHANGING % 1000 < CHANGING
+
+
+def _write_warc(path: Path, url: str, pages: Sequence[bytes]) -> None:
+    """A capture a week, up to last week."""
+    with path.open("wb") as file:
+        writer = WARCWriter(file, gzip=False)
+        for number, page in enumerate(pages):
+            head = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+            day = {"WARC-Date": f"{now() - timedelta(weeks=len(pages) - number):%Y-%m-%dT%H:%M:%SZ}"}
+            writer.write_record(
+                writer.create_warc_record(url, "response", BytesIO(page), http_headers=head, warc_headers_dict=day)
+            )
+
+
+def _folder_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--merchants", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=1, help="quiet nights, of which the quickest counts")
-    parser.add_argument("--without-robots", action="store_true", help="also time the peer without robots.txt")
-    parser.add_argument("--latency", type=float, default=0.05, help="seconds before each answer")
-    parser.add_argument("--visible-noise", type=float, default=VISIBLE_NOISE, help="share of pages to parse")
-    parser.add_argument("--validators", type=float, default=0.0, help="share of shops that answer 304")
-    parser.add_argument("--faults", type=float, default=0.0, help="share of shops that fail")
+    parser.add_argument("--merchants", type=int, nargs="*", default=[1000, 10_000], help="none skips the nights")
+    parser.add_argument("--versions", type=int, nargs="*", default=[30, 300], help="none skips the history")
+    parser.add_argument("--kilobytes", type=int, nargs=2, default=[30, 100], help="of a page, with menus and scripts")
+    parser.add_argument("--texts", type=Path, help="a folder of real terms, in place of the model-written ones")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave each archive and its site")
     given = parser.parse_args()
-    mix = Mix(
-        given.merchants,
-        given.latency,
-        validators=given.validators,
-        visible_noise=given.visible_noise,
-        faults=given.faults,
-    )
-    # The peer keeps a socket open to every host that it has seen.
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    small = run_nights(replace(mix, shops=mix.shops // SMALLER), given.rounds, with_peer=False)
-    large = run_nights(mix, given.rounds, with_peer=True, also_without_robots=given.without_robots)
-    sys.exit(0 if report(mix.shops, large, small) else 1)
+    templates = from_folder(given.texts) if given.texts else model_written()
+    length = sum(len(line) for lines in templates for line in lines) / len(templates)
+    print(f"{len(templates)} {'given' if given.texts else 'model-written'} templates of {length:,.0f} characters")
+    print(f"{'CPU s':>48}{'ms each':>9}{'clock s':>9}{'peak MB':>9}{'disk MB':>9}", flush=True)
+    targets: list[Target] = []
+    surprises = []
+    with ExitStack() as stack:
+        folder = given.keep or Path(stack.enter_context(TemporaryDirectory()))
+        for run, unit, sizes in (
+            (long_history, "version", given.versions),
+            (three_nights, "merchant", given.merchants),
+        ):
+            trials = [Trial(folder.resolve() / f"{size}-{unit}s", size, unit) for size in sorted(set(sizes))]
+            for trial in trials:
+                trial.home.mkdir(parents=True)
+                run(trial, templates, tuple(given.kilobytes))
+                surprises += trial.surprises
+                targets += publishing(trial) if run is three_nights else ()
+            targets += (target for large in trials[1:] for target in growth(trials[0], large))
+    print()
+    for name, figure, most in targets:
+        print(f"{name:<62}{figure:9.3f}  at most {most:<6g}{'met' if figure <= most else 'MISSED'}")
+    print(*(f"WRONG: {surprise}\n" for surprise in surprises), sep="", end="")
+    sys.exit(bool(surprises) or any(figure > most for _, figure, most in targets))
 
 
 if __name__ == "__main__":

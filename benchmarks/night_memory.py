@@ -10,9 +10,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 
-from benchmarks.night import measure
+from benchmarks.commands import LOOPBACK, measure
 from crawler.options import CrawlOptions
 
 SHOPS = CrawlOptions().concurrency
@@ -55,8 +54,7 @@ def main() -> None:
     for path in ("/endless", *PACKED):
         with TemporaryDirectory() as folder:
             (listed := Path(folder) / "list.csv").write_text("url,terms_url\n" + "".join(f"{u},{path}\n" for u in urls))
-            flags = ("--merchants", listed, "--network", "loopback", "--browser", "never", "--delay", 0)
-            cost = measure(SimpleNamespace(requests=0), "letrachica", "crawl", *flags, home=Path(folder))
+            cost = measure("letrachica", "crawl", "--merchants", listed, *LOOPBACK, home=Path(folder))
             peaks.append(cost.peak_bytes / 1e6)
             print(f"{SHOPS} × {path[1:]:<28}{peaks[-1]:6.0f} MB", *(Path(folder) / "log").read_text().split()[-6:])
     sys.exit(max(peaks) >= MOST_MEGABYTES)

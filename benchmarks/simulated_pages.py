@@ -19,6 +19,7 @@ _SECTIONS = {
     "Modificaciones": "La empresa podrá modificar estas condiciones en cualquier momento y sin previo aviso.",
     "Ley aplicable": "Este contrato se rige por la legislación chilena y queda sometido a los tribunales competentes.",
 }
+_SYLLABLES = [consonant + vowel for consonant in "bdfklmnrstvz" for vowel in "aeiou"]
 _GOODS = ("muebles", "libros", "plantas", "herramientas", "juguetes")
 _MENU_ITEM = (
     '<li class="menu-item menu-item--level-2 has-icon" data-category-id="{0}">'
@@ -30,27 +31,36 @@ _FOOTER = f'<footer><a href="{TERMS_PATH}">Términos y condiciones</a></footer><
 HOME = b"<!doctype html><html><head><title>Tienda</title></head><body><h1>Tienda</h1>" + _FOOTER
 
 
-def terms_parts(shop: int, kilobytes: int, revision: int, token: int, visible_noise: bool) -> list[bytes]:
+def shop_name(number: int) -> str:
+    """A made-up word for each number. Names that differ in a digit alone would look like one merchant's."""
+    scrambled = number * 7_654_321 % len(_SYLLABLES) ** 4
+    return "".join(_SYLLABLES[scrambled // len(_SYLLABLES) ** place % len(_SYLLABLES)] for place in range(4)).title()
+
+
+def short_terms(shop: int, revision: int) -> bytes:
+    own = (
+        f"<h2>Despacho</h2><p>{shop_name(shop)} SpA entregará los productos en un plazo de {5 + revision} días "
+        "hábiles desde la confirmación del pago.</p>"
+    )
+    return _template(shop % TEMPLATES) + own.encode()
+
+
+def terms_parts(terms: bytes, kilobytes: int, token: int, visible_noise: bool) -> list[bytes]:
     """The page in pieces, nearly all of them shared, so that serving it costs little more than copying it."""
-    template = _template(shop % TEMPLATES)
-    filler = max(kilobytes * 1000 - len(template), 0)
+    filler = max(kilobytes * 1000 - len(terms), 0)
     head = (
         '<!doctype html><html lang="es"><head><title>Términos y condiciones</title>'
         f'<meta name="csrf-token" content="{token:032x}"><script nonce="{token:x}">window.served = {token};'
     )
     banner = f"<header><p>{token} personas visitan la tienda</p>" if visible_noise else "<header>"
-    own = (
-        f"<h2>Despacho</h2><p>Tienda {shop} SpA entregará los productos en un plazo de {5 + revision} días hábiles "
-        "desde la confirmación del pago.</p></main>"
-    )
     return [
         head.encode(),
         _filler(_SCRIPT_LINE, round(filler * (1 - MARKUP_SHARE), -3)),
         f"</script></head><body>{banner}<nav><ul>".encode(),
         _filler(_MENU_ITEM, round(filler * MARKUP_SHARE, -3)),
-        b"</ul></nav></header>",
-        template,
-        own.encode(),
+        "</ul></nav></header><main><h1>Términos y condiciones</h1>".encode(),
+        terms,
+        b"</main>",
         _FOOTER,
     ]
 
@@ -75,7 +85,7 @@ def _template(number: int) -> bytes:
         f"<h2>{heading}</h2>" + "".join(paragraph.format(text, goods, number) for goods in _GOODS)
         for heading, text in _SECTIONS.items()
     )
-    return f"<main><h1>Términos y condiciones</h1>{''.join(sections)}".encode()
+    return "".join(sections).encode()
 
 
 @cache

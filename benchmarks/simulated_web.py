@@ -1,4 +1,4 @@
-"""Thousands of fictional shops, each on a loopback address of its own (Linux), served by one cheap process.
+"""Thousands of fictional shops, each on a loopback address of its own (Linux), served by a few cheap processes.
 
     with SimulatedWeb(Mix(shops=1000, changing=0.1)) as web:
         web.write_merchants(path)
@@ -20,12 +20,15 @@ from functools import partial
 from ipaddress import IPv4Address
 from itertools import count
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, Self
 
-from benchmarks.simulated_pages import HOME, ROBOTS, TERMS_PATH, terms_parts
+from benchmarks.simulated_pages import HOME, ROBOTS, TERMS_PATH, shop_name, short_terms, terms_parts
 
 FIRST_ADDRESS = IPv4Address("127.64.0.1")
+SHOPS_A_PROCESS = 4000  # each shop is a listening socket, and the limit on open files is for each process
+IDLE_SECONDS = 5  # as web servers do; a client may keep a socket open to every host that it has seen
 FAULTS = ("error", "forbidden", "gone", "reset")
 _STATUS = {"error": 500, "forbidden": 403, "gone": 404}
 
@@ -42,6 +45,7 @@ class Mix:
     changing: float = 0.0  # reword a clause every night
     faults: float = 0.0  # fail in one of the ways of FAULTS, from the second night on
     home: "Callable[[Shop], list[bytes]] | None" = None  # by default, a page with only a link to the terms
+    terms: "Callable[[int, int], bytes] | None" = None  # by shop and night; by default, fifty short clauses
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,23 +68,24 @@ def shop_of(mix: Mix, number: int) -> Shop:
 class SimulatedWeb:
     def __init__(self, mix: Mix) -> None:
         self.mix = mix
-        context = multiprocessing.get_context("fork")
-        self._night, self._requests = context.RawValue("q", 0), context.RawValue("q", 0)
-        self._pipe, theirs = context.Pipe()
-        arguments = (mix, self._night, self._requests, theirs, self._pipe)
-        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        self._context = multiprocessing.get_context("fork")
+        self._night = self._context.RawValue("q", 0)
+        self._servers: list[tuple[BaseProcess, Connection, int, Any]] = []  # with each one's port and its count
 
     def __enter__(self) -> Self:
-        self._process.start()
-        while not self._pipe.poll(0.1):
-            if not self._process.is_alive():
-                raise RuntimeError("the simulated web did not start")
-        self._port = self._pipe.recv()
+        for first in range(0, self.mix.shops, SHOPS_A_PROCESS):
+            (ours, theirs), requests = self._context.Pipe(), self._context.RawValue("q", 0)
+            numbers = range(self.mix.shops)[first : first + SHOPS_A_PROCESS]
+            arguments = (self.mix, numbers, self._night, requests, theirs, ours)
+            (process := self._context.Process(target=_serve, args=arguments, daemon=True)).start()
+            theirs.close()  # so that a server that cannot start raises EOFError here
+            self._servers.append((process, ours, ours.recv(), requests))
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process.kill()
-        self._process.join()
+        for process, *_rest in self._servers:
+            process.kill()
+            process.join()
 
     @property
     def night(self) -> int:
@@ -93,17 +98,18 @@ class SimulatedWeb:
     @property
     def requests(self) -> int:
         """Served so far."""
-        return int(self._requests.value)
+        return sum(requests.value for *_, requests in self._servers)
 
     def home_url(self, number: int) -> str:
-        return f"http://{FIRST_ADDRESS + number}:{self._port}/"
+        _, _, port, _ = self._servers[number // SHOPS_A_PROCESS]
+        return f"http://{FIRST_ADDRESS + number}:{port}/"
 
     def terms_url(self, number: int) -> str:
         return self.home_url(number) + TERMS_PATH.lstrip("/")
 
     def write_merchants(self, path: Path, *, pinned: bool = False) -> Path:
         with path.open("w", newline="", encoding="utf-8") as file:
-            rows = ((f"Tienda {n}", self.home_url(n), self.terms_url(n) * pinned) for n in range(self.mix.shops))
+            rows = ((shop_name(n), self.home_url(n), self.terms_url(n) * pinned) for n in range(self.mix.shops))
             csv.writer(file).writerows([("name", "url", "terms_url"), *rows])
         return path
 
@@ -117,8 +123,11 @@ class _Connection(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         self._transport = transport
+        self._idle: asyncio.TimerHandle | None = None
 
     def data_received(self, data: bytes) -> None:
+        if self._idle:
+            self._idle.cancel()
         self._received += data
         if self._received.endswith(b"\r\n\r\n"):
             request, self._received = self._received, b""
@@ -144,22 +153,24 @@ class _Connection(asyncio.Protocol):
             self._send(304, [])
         else:
             token = 0 if shop.validators else next(self.tokens)
-            parts = terms_parts(shop.number, shop.kilobytes, revision, token, shop.visible_noise)
+            terms = self._mix.terms(shop.number, night) if self._mix.terms else short_terms(shop.number, revision)
+            parts = terms_parts(terms, shop.kilobytes, token, shop.visible_noise)
             self._send(200, parts, b"ETag: %b\r\n" % etag if shop.validators else b"")
 
     def _send(self, status: int, parts: list[bytes], headers: bytes = b"") -> None:
         head = b"HTTP/1.1 %d -\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\n%b\r\n"
         self._transport.write(b"".join([head % (status, sum(map(len, parts)), headers), *parts]))
+        self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._transport.close)
 
 
-def _serve(mix: Mix, night: Any, requests: Any, parent: Connection, parents_end: Connection) -> None:
+def _serve(mix: Mix, numbers: range, night: Any, requests: Any, parent: Connection, parents_end: Connection) -> None:
     parents_end.close()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 
     async def run() -> None:
         loop, port = asyncio.get_running_loop(), 0
-        for number in range(mix.shops):
+        for number in numbers:
             listener = socket.create_server((str(FIRST_ADDRESS + number), port))
             port = listener.getsockname()[1]
             connection = partial(_Connection, shop_of(mix, number), mix, night, requests)
