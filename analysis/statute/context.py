@@ -1,13 +1,14 @@
 """What the rest of a document tells about each of its clauses."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
 from analysis.statute.phrases import Phrase, spaced
-from analysis.statute.trades import Trade, trades_of
+from analysis.statute.trades import TELLING, Trade, trades_of
 from domain.documents import Clause
 
 # With fewer clauses a text is an excerpt, and what it leaves unsaid may stand elsewhere.
@@ -88,9 +89,19 @@ class Context:
 def contexts(clauses: Sequence[Clause], *, as_of: date, language: str = "es", sector: str = "") -> list[Context]:
     """A context for each clause of a document, in order. A loose clause is a document of one."""
     words = [spaced(clause.text[:LONGEST_READ]) for clause in clauses]
-    trades = trades_of(words, sector)
     whole = len(clauses) >= FEWEST_IN_A_WHOLE
-    assurances = frozenset(name for name, phrase in _ASSURANCES.items() if whole and any(map(phrase.search, words)))
+    unseen = list(_ASSURANCES.values()) if whole else []
+    mentions: Counter[Phrase] = Counter()
+    changes = []
+    # One pass, since each clause's words are sifted once for all the phrases.
+    for own in words:
+        for phrase in (*TELLING, *unseen):
+            if phrase.search(own):
+                mentions[phrase] += 1
+        unseen = [phrase for phrase in unseen if phrase not in mentions]
+        changes.append(_CHANGES.search(own))
+    trades = trades_of(mentions, len(clauses), sector)
+    assurances = frozenset(name for name, phrase in _ASSURANCES.items() if mentions[phrase])
     # A heading over every clause is the document's title, and sets no section apart.
     titles = set.intersection(*(set(clause.heading) for clause in clauses)) if whole else set()
     addressees = {
@@ -100,7 +111,7 @@ def contexts(clauses: Sequence[Clause], *, as_of: date, language: str = "es", se
     for place, (clause, lead_in) in enumerate(zip(clauses, _lead_ins(clauses), strict=True)):
         addressee = next(filter(None, map(addressees.get, reversed(clause.heading))), "")
         continued = place + 1 < len(clauses) and clauses[place + 1].heading == clause.heading
-        spared = continued and _CHANGES.search(words[place]) and _SPARES.search(words[place + 1])
+        spared = continued and changes[place] and _SPARES.search(words[place + 1])
         given = assurances | {Assurance.PAST_ORDERS} if spared else assurances
         addressee = "" if addressee == "chile" else addressee
         found.append(Context(as_of, language, trades, lead_in, addressee, given, whole))

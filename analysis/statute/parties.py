@@ -35,7 +35,10 @@ _OPENER = Phrase(
 
 def sellers_power(passage: Passage, power: Phrase) -> re.Match[str] | None:
     """The first match of `power`, which begins at a verb such as "podrá", whose subject is the seller."""
-    return next((m for m in power.finditer(passage.words) if not negated(m) and is_sellers(passage, m)), None)
+    match = power.search(passage.words)
+    while match and (negated(match) or not is_sellers(passage, match)):
+        match = power.search(passage.words, match.end())
+    return match
 
 
 def is_sellers(passage: Passage, verb: re.Match[str]) -> bool:

@@ -78,14 +78,19 @@ class Passage:
 
         In a list item, a match in its own words is preferred to one in the lead-in.
         """
-        match = phrase.pattern.search(self.words)
+        if not phrase.possible(self.words) & phrase.bits:  # nine times in ten, and it saves a call
+            return None
+        match = phrase.search(self.words)
         if match and self.lead_in and match.end() <= (start := len(self.words) - len(self.own_words)):
-            return phrase.pattern.search(self.words, start) or match
+            return phrase.search(self.words, start) or match
         return match
 
     def affirms(self, phrase: Phrase) -> re.Match[str] | None:
         """Return the phrase's first match that is not negated."""
-        return next((match for match in phrase.finditer(self.words) if not negated(match)), None)
+        match = phrase.search(self.words)
+        while match and negated(match):
+            match = phrase.search(self.words, match.end())
+        return match
 
     def refuses(self, phrase: Phrase) -> re.Match[str] | None:
         """As `says`, for a negative phrase.
@@ -108,14 +113,13 @@ class Passage:
 
     def is_about(self, phrase: Phrase) -> bool:
         """Whether the sentence, the one before it or the heading names the subject."""
-        search = phrase.pattern.search
-        return bool(search(self.words) or search(self.previous) or search(self.heading))
+        return bool(phrase.search(self.words) or phrase.search(self.previous) or phrase.search(self.heading))
 
     def clause_says(self, phrase: Phrase) -> bool:
-        return bool(phrase.pattern.search(self.clause))
+        return bool(phrase.search(self.clause))
 
     def heading_says(self, phrase: Phrase) -> bool:
-        return bool(phrase.pattern.search(self.heading))
+        return bool(phrase.search(self.heading))
 
     def written_before(self, match: re.Match[str]) -> list[str]:
         """The words before a match, with their capitals and punctuation."""
@@ -149,23 +153,26 @@ def _has_negated_subject(match: re.Match[str]) -> bool:
 
 def passages(clause: Clause, context: Context) -> list[Passage]:
     """The clause's sentences, in order. The first of each line after a lead-in is an item of its list."""
-    lines = [[piece for each in sentences(line) for piece in _pieces(each)] for line in clause.text.split("\n")]
-    texts = [(text, not place) for line in lines for place, text in enumerate(line)]
+    lines = clause.text.split("\n")
+    texts = [(text, not place) for line in lines for place, text in enumerate(_pieces(line))]
     own = [spaced(text) for text, _ in texts]
     # Only the nearest heading: an outer one may be a title that names every subject at once.
     title = clause.heading[-1][-LONGEST_LEAD_IN:] if clause.heading else ""
     heading = spaced(title)
-    bare = max(map(len, clause.text.split("\n"))) <= LONGEST_BARE_ITEM
+    bare = max(map(len, lines)) <= LONGEST_BARE_ITEM
     lead_in = context.lead_in or (title if bare and _DENYING_HEADING.search(heading) else "")
     found = []
     for index, (text, opens_line) in enumerate(texts):
-        around = "".join(own[max(0, index - REACH) : index + REACH + 1]).replace("  ", " ")
+        if not index or len(texts) > REACH:
+            around = "".join(own[max(0, index - REACH) : index + REACH + 1]).replace("  ", " ")
         previous = own[index - 1] if index else " "
-        following = "".join([" ", *(words[1:] for words in own[index + 1 : index + 3])])
+        following = "".join(own[index + 1 : index + 3]).replace("  ", " ") or " "
         introduces = text.endswith(":")
         lead = lead_in if opens_line and not (introduces and text[0].isupper()) else ""
-        found.append(Passage(text, lead, spaced(lead)[:-1] + own[index], previous, following, around, heading, context))
-        found += _inline_items(found[-1])
+        words = spaced(lead)[:-1] + own[index] if lead else own[index]
+        found.append(Passage(text, lead, words, previous, following, around, heading, context))
+        if ";" in text:
+            found += _inline_items(found[-1])
         if introduces:
             lead_in = text[-LONGEST_LEAD_IN:]
     return found
@@ -185,5 +192,8 @@ def _inline_items(whole: Passage) -> list[Passage]:
     ]
 
 
-def _pieces(sentence: str) -> list[str]:
-    return [sentence] if len(sentence) <= LONGEST_SENTENCE else _PIECE.findall(sentence)
+def _pieces(line: str) -> list[str]:
+    if len(line) <= LONGEST_SENTENCE:
+        return sentences(line)
+    whole = sentences(line)
+    return [piece for each in whole for piece in ([each] if len(each) <= LONGEST_SENTENCE else _PIECE.findall(each))]

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from analysis.statute.phrases import Phrase
+from analysis.statute.sieve import REMEMBERED_TEXTS
 
 _UP_TO_THIRTY = (
     "un dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciseis diecisiete "
@@ -78,6 +80,7 @@ class Period:
         return f"{self.count:g} {spanish}".replace(".", ","), f"{self.count:g} {english}"
 
 
+@lru_cache(maxsize=REMEMBERED_TEXTS)
 def periods(words: str) -> list[Period]:
     """Every period in the output of `spaced`, in order. Of a range, "3 a 5 días", the upper end."""
     return [

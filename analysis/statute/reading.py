@@ -1,24 +1,35 @@
 """Run the rules over a clause's sentences, each rule only where a sentence holds its cues."""
 
-import operator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
 
 from analysis.statute.context import Context
+from analysis.statute.needs import Need
 from analysis.statute.passage import Passage, passages
-from analysis.statute.phrases import REMEMBERED_WORDS
 from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
 from analysis.statute.scope import denies, excuse, overreaches
+from analysis.statute.sieve import Sifted
 from domain.documents import Clause
 
 # Past this many hits in a sentence, another is usually a new name for the same fault, unless it has words of its own.
 USUAL_MOST = 2
 
-# Each distinct list of cues has a bit. A word's bits are worked out once, so gating costs one look-up a word.
-_BITS = {cues: 1 << bit for bit, cues in enumerate(dict.fromkeys(cues for rule in RULES for cues in rule.cues))}
-_STEMS = [(tuple(cues.split()), bit) for cues, bit in _BITS.items()]
-_GATES = [(sum({_BITS[cues] for cues in rule.cues}), rule) for rule in RULES]
+
+class _Cues(Sifted):
+    """The rules' cues, as needs."""
+
+    def needs(self) -> list[list[Need]]:
+        return [[frozenset(cues.split()) for cues in rule.cues] for rule in RULES]
+
+    def rules(self, words: str) -> Iterator[Rule]:
+        cued = (self.possible(words) & self.bits) >> self.first_bit
+        while cued:
+            yield RULES[(cued & -cued).bit_length() - 1]
+            cued &= cued - 1
+
+
+_CUES = _Cues()
 
 
 @dataclass(slots=True)
@@ -62,9 +73,8 @@ def read(passage: Passage) -> Reading:
     reading = Reading(passage, [], [], excuse(passage))
     if reading.excuse:
         return reading
-    present = reduce(operator.or_, set(map(_bits_of, passage.words.split())), 0)
-    for rule in _cued_by(present, passage.context.language):
-        answer = rule.check(passage)
+    for rule in _CUES.rules(passage.words):
+        answer = rule.check(passage) if rule.language == passage.context.language else None
         if answer is None:
             continue
         if not isinstance(answer, Breach) or _is_answered(answer, rule, passage):
@@ -72,7 +82,8 @@ def read(passage: Passage) -> Reading:
         # With no words of its own, an item would only repeat the fault of the line that introduces its list.
         elif trigger := answer.match if isinstance(answer.match, str) else passage.quote(answer.match):
             reading.hits.append(Hit(rule.name, _hedged(answer, rule, passage), passage, trigger))
-    reading.hits = _clearest(reading.hits)
+    if len(reading.hits) > 1:
+        reading.hits = _clearest(reading.hits)
     # "No respondemos por:" takes nothing by itself; its items are read with it.
     if passage.introduces and reading.cleared and not reading.hits:
         reading.excuse = "lead-in"
@@ -105,13 +116,3 @@ def _clearest(hits: list[Hit]) -> list[Hit]:
 def _overlap(one: Hit, other: Hit) -> bool:
     first, second = (hit.passage.text.find(hit.trigger) for hit in (one, other))
     return first < second + len(other.trigger) and second < first + len(one.trigger)
-
-
-@lru_cache(maxsize=REMEMBERED_WORDS)
-def _cued_by(present: int, language: str) -> list[Rule]:
-    return [rule for needed, rule in _GATES if present & needed == needed and rule.language == language]
-
-
-@lru_cache(maxsize=REMEMBERED_WORDS)
-def _bits_of(word: str) -> int:
-    return sum(bit for stems, bit in _STEMS if word.startswith(stems))

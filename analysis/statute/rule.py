@@ -41,7 +41,7 @@ Answer = Breach | NearMiss | None
 @dataclass(frozen=True, slots=True)
 class Rule:
     check: Callable[[Passage], Answer]
-    # Each string lists beginnings of words. `check` runs only on a sentence that has a word from every string.
+    # Up to three lists of beginnings of words. `check` runs only on a sentence that has a word from every list.
     cues: tuple[str, ...]
     clears: tuple[str, ...] = ()  # the categories for which its near misses speak
     since: date = date.min  # before this day, what the rule finds was lawful

@@ -12,6 +12,7 @@ from analysis.statute.phrases import Phrase, spaced
 # "Si resides en México, ..." says whom a sentence is for within this many words of its start.
 OPENING_WORDS = 14
 
+_ELSEWHERE = Phrase("<country>|fuera de chile|extranjero")
 _ADDRESSES = Phrase(
     "(?<=^ )(?:[^ ]{1,3} ){0,2}(?:si|para|solo|respecto|tratandose|en (?:el )?caso|l[oa]s <consumer>|quienes|if|for)"
 )
@@ -156,11 +157,11 @@ def excuse(passage: Passage) -> str:
     """Return why the sentence takes nothing from a consumer in Chile today, or ""."""
     if passage.context.addressee:
         return passage.context.addressee
-    if _ADDRESSES.search(passage.words) or _TITLES_A_SECTION.search(passage.words):
+    if passage.says(_ELSEWHERE) and (passage.says(_ADDRESSES) or passage.says(_TITLES_A_SECTION)):
         opening = spaced(" ".join(f"{passage.lead_in} {passage.text}".partition(",")[0].split()[:OPENING_WORDS]))
         if for_another_country(opening) and " chile" not in passage.words.replace(" fuera de chile", ""):
             return "other-country"
-    if passage.says(_BUSINESS_DUTY) and not _A_CONSUMER.search(_THEIR_CLAIMS.pattern.sub("", passage.words)):
+    if passage.says(_BUSINESS_DUTY) and not _A_CONSUMER.search(_THEIR_CLAIMS.removed_from(passage.words)):
         return "business"
     if " meses " in passage.words and passage.says(_PAST_LAW):
         return "past-law"

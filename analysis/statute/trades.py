@@ -1,6 +1,6 @@
 """What a merchant sells, where that changes the law."""
 
-from collections.abc import Sequence
+from collections import Counter
 from enum import StrEnum
 
 from analysis.statute.phrases import Phrase
@@ -65,6 +65,7 @@ WORDS = {
     Trade.FOOD: Phrase("<perishable>|pasteles|pasteleria|panaderia|ramos?|arreglos? floral*|sushi|pizzas?"),
 }
 ANY_SERVICE = Phrase("<services>")
+TELLING = (*WORDS.values(), ANY_SERVICE)
 _BY_SECTOR = {
     **dict.fromkeys(("electronics", "fashion", "home", "retail", "supermarket"), (Trade.GOODS,)),
     **dict.fromkeys(("education", "entertainment", "media", "software", "transport", "travel"), (Trade.SERVICES,)),
@@ -77,13 +78,14 @@ _BY_SECTOR = {
 }
 
 
-def trades_of(clauses: Sequence[str], sector: str) -> frozenset[Trade]:
-    """Return the merchant's trades, from its sector and its clauses' words as `spaced` gives them."""
-    mentions = {trade: sum(bool(words.search(clause)) for clause in clauses) for trade, words in WORDS.items()}
-    least = max(FEWEST_MENTIONS, TELLING_SHARE * len(clauses))
-    found = {trade for trade, count in mentions.items() if count >= least} | {*_BY_SECTOR.get(sector_key(sector), ())}
-    if mentions[Trade.GOODS] < least / 2 <= sum(bool(ANY_SERVICE.search(clause)) for clause in clauses) / 2:
+def trades_of(mentions: Counter[Phrase], clauses: int, sector: str) -> frozenset[Trade]:
+    """Return the merchant's trades, from its sector and from how many of its clauses hold each of `TELLING`."""
+    least = max(FEWEST_MENTIONS, TELLING_SHARE * clauses)
+    found = {trade for trade, words in WORDS.items() if mentions[words] >= least}
+    found.update(_BY_SECTOR.get(sector_key(sector), ()))
+    of_goods, of_services = mentions[WORDS[Trade.GOODS]], mentions[WORDS[Trade.SERVICES]]
+    if of_goods < least / 2 <= mentions[ANY_SERVICE] / 2:
         found.add(Trade.SERVICES)
     # Where both are sold, the law of goods is the one that must not be missed.
-    goods = Trade.GOODS in found and mentions[Trade.SERVICES] <= 2 * mentions[Trade.GOODS]
+    goods = Trade.GOODS in found and of_services <= 2 * of_goods
     return frozenset(found - {Trade.SERVICES if goods else Trade.GOODS})

@@ -6,7 +6,8 @@ import inspect
 from analysis.formal.checks import check_wording
 from analysis.rationales import reasons
 from analysis.statute import context, deadlines, lawful, parties, passage, quantities, scope, trades
-from analysis.statute.phrases import Phrase, vocabulary
+from analysis.statute.needs import vocabulary
+from analysis.statute.phrases import Phrase
 from analysis.statute.rules import RULES
 from domain.law_dates import REFORMS
 from domain.taxonomy import categories

@@ -168,7 +168,7 @@ def _blanket_grade(passage: Passage) -> float:
 
 
 def _is_conditional(passage: Passage) -> bool:
-    return bool(CONDITIONAL.search(BECAUSE.pattern.sub("", passage.words)))
+    return bool(CONDITIONAL.search(BECAUSE.removed_from(passage.words)))
 
 
 def _is_unqualified(passage: Passage, denial: re.Match[str]) -> bool:

@@ -90,7 +90,7 @@ def check(passage: Passage) -> Answer:
     if on_sale := passage.says(ON_SALE):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
     subject_came_before = (match.start() == 0 or passage.says(CONSEQUENCE)) and EXCEPTED.search(passage.previous)
-    excepted = EXCEPTED.search(NO_EXCEPTION.pattern.sub("", passage.words))
+    excepted = EXCEPTED.search(NO_EXCEPTION.removed_from(passage.words))
     if excepted or subject_came_before or passage.text.endswith(":"):
         return LAWFUL
     if (passage.is_about(SERVICES) and not passage.says(GOODS)) or passage.is_of_services():

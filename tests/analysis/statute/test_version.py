@@ -13,7 +13,7 @@ from domain.documents import Clause, Presentation
 from tests.analysis.statute.test_rules import FAULTS, LANGUAGES, NEAR_MISSES, TODAY, readings
 
 # The version, and a digest of what it finds.
-EXPECTED = ("5de1f9f0", "21884530")
+EXPECTED = ("e29d636f", "21884530")
 
 
 def test_other_findings_need_another_version():
