@@ -1,13 +1,14 @@
 """Retrieval by shared words. It needs no extra."""
 
-import logging
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.retrieval.base import KEPT, digest, neighbour
@@ -33,8 +34,7 @@ class Bm25Retriever:
             (index["data"], index["indices"], index["indptr"]), shape=(len(self._places), len(self._examples))
         )
         # The extra last place stands for any stem that no example has.
-        holders = np.append(np.diff(index["indptr"]), 0)
-        self._rarity = np.log1p((len(self._examples) - holders + 0.5) / (holders + 0.5)).tolist()
+        self._rarity = self._rarity_of(np.append(np.diff(index["indptr"]), 0)).tolist()
 
     def similar(self, texts: Sequence[str], k: int = KEPT) -> list[tuple[SimilarClause, ...]]:
         k = min(k, len(self._examples))
@@ -64,20 +64,21 @@ class Bm25Retriever:
         return sparse.csr_array((values, columns, ends), shape=(len(texts), len(self._places)), dtype=np.float32)
 
     def _build(self) -> Arrays:
-        from bm25s import BM25
-
-        logging.getLogger("bm25s").setLevel(logging.WARNING)  # it switches its own debugging on
         documents = [_stems(example.text) for example in self._examples]
-        stems = sorted({stem for document in documents for stem in document})
-        scores = {"data": np.zeros(0), "indices": np.zeros(0, int), "indptr": np.zeros(1, int)}
-        if stems:
-            places = {stem: place for place, stem in enumerate(stems)}
-            model = BM25(k1=K1, b=B, method="lucene")
-            numbered = [[places[stem] for stem in document] for document in documents]
-            model.index((numbered, places), create_empty_token=False, show_progress=False)
-            scores = {name: model.scores[name] for name in scores}
-        mean_length = sum(map(len, documents)) / max(len(documents), 1)
-        return {**scores, "stems": np.array(stems, dtype=str), "mean_length": np.array(mean_length)}
+        places = {stem: place for place, stem in enumerate(sorted(set(chain.from_iterable(documents))))}
+        lengths = np.array([len(document) for document in documents], dtype=int)
+        mean_length = lengths.sum() / max(len(documents), 1)
+        rows = np.fromiter(map(places.__getitem__, chain.from_iterable(documents)), np.int32)
+        columns = np.repeat(np.arange(len(documents), dtype=np.int32), lengths)
+        counts = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(places), len(documents)))
+        holders = np.diff(counts.indptr)
+        damping = K1 * (1 - B + B * lengths[counts.indices] / mean_length)
+        weights = np.repeat(self._rarity_of(holders), holders) * counts.data / (counts.data + damping)
+        index = {"data": weights.astype(np.float32), "indices": counts.indices, "indptr": counts.indptr}
+        return {**index, "stems": np.array(list(places), dtype=str), "mean_length": np.array(mean_length)}
+
+    def _rarity_of(self, holders: NDArray[np.int_]) -> NDArray[np.float64]:
+        return np.log1p((len(self._examples) - holders + 0.5) / (holders + 0.5))
 
 
 def _stems(text: str) -> list[str]:
