@@ -2,11 +2,19 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from domain.documents import Clause, Extraction, Gap, PageKind
 from storage.models import ClauseRow, ClauseTextRow, VersionRow
+
+_CLAUSES = (
+    select(ClauseRow.id, ClauseTextRow.text, ClauseRow.heading, ClauseRow.number, ClauseTextRow.normal_hash)
+    .add_columns(ClauseRow.lineage)
+    .join(ClauseTextRow)
+    .where(ClauseRow.version_id == bindparam("version"))
+    .order_by(ClauseRow.position)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,19 +27,7 @@ class StoredClause:
 
 def clauses_of(session: Session, version_id: int) -> list[StoredClause]:
     """Return a version's clauses in order, so that a position is an index into the list."""
-    rows = session.execute(
-        select(
-            ClauseRow.id,
-            ClauseTextRow.text,
-            ClauseRow.heading,
-            ClauseRow.number,
-            ClauseTextRow.normal_hash,
-            ClauseRow.lineage,
-        )
-        .join(ClauseTextRow)
-        .where(ClauseRow.version_id == version_id)
-        .order_by(ClauseRow.position)
-    )
+    rows = session.execute(_CLAUSES, {"version": version_id}).all()
     return [
         StoredClause(id, Clause(text, tuple(heading), number), normal_hash, lineage)
         for id, text, heading, number, normal_hash, lineage in rows

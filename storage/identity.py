@@ -10,10 +10,12 @@ from sqlalchemy.orm import Session
 
 from storage.models.operations import IdentityRow, MarkRow
 
+_IDENTITY = select(IdentityRow.id)
+
 
 def archive_id(session: Session) -> str:
     """A UUID that survives backup, restore and a move to another database."""
-    return session.scalars(select(IdentityRow.id)).one()
+    return session.scalars(_IDENTITY).one()
 
 
 def leave_mark(session: Session) -> str:

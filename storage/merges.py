@@ -7,12 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import Select, delete, or_, select
+from sqlalchemy import Select, bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from domain.errors import BadInput
 from storage.models import MerchantRow
+from storage.models.base import BIG_INTEGER
 from storage.models.discovery import MergeRow
+
+_MERGED, _GIVEN = select(MerchantRow).where(MergeRow.merged), bindparam("merchant", type_=BIG_INTEGER)
+_KEPT = _MERGED.where(MergeRow.absorbed_id == _GIVEN, MergeRow.kept_id == MerchantRow.id)
+_ABSORBED = _MERGED.where(MergeRow.kept_id == _GIVEN, MergeRow.absorbed_id == MerchantRow.id).order_by(MerchantRow.slug)
 
 
 def merge(session: Session, absorbed: MerchantRow, kept: MerchantRow, when: datetime) -> None:
@@ -47,13 +52,11 @@ def require_unmerged(session: Session, merchant: MerchantRow) -> None:
 
 
 def merged_into(session: Session, merchant_id: int) -> MerchantRow | None:
-    query = select(MerchantRow).join(MergeRow, MergeRow.kept_id == MerchantRow.id)
-    return session.scalar(query.where(MergeRow.absorbed_id == merchant_id, MergeRow.merged))
+    return session.scalar(_KEPT, {"merchant": merchant_id})
 
 
 def absorbed_by(session: Session, merchant_id: int) -> list[MerchantRow]:
-    query = select(MerchantRow).where(MerchantRow.id.in_(absorbed_ids().where(MergeRow.kept_id == merchant_id)))
-    return list(session.scalars(query.order_by(MerchantRow.slug)))
+    return list(session.scalars(_ABSORBED, {"merchant": merchant_id}))
 
 
 def merged_names(session: Session) -> dict[int, list[tuple[str, str, str]]]:

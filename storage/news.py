@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from sqlalchemy import ColumnElement, Select, String, case, cast, exists, func, or_, select
 from sqlalchemy.orm import Session, aliased
@@ -67,13 +68,18 @@ def _between(after_id: int, last_id: int) -> ColumnElement[bool]:
 
 
 def _changes(session: Session) -> Select[int]:
+    return _crawled_changes().where(published(session))
+
+
+@cache  # building it takes longer than running it
+def _crawled_changes() -> Select[int]:
     return (
         select(VersionRow.id)
         .select_from(VersionRow)
         .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
         .join(MerchantRow, MerchantRow.id == DocumentRow.merchant_id)
         .outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
-        .where(VersionRow.material, VersionRow.source == Source.CRAWL.value, published(session))
+        .where(VersionRow.material, VersionRow.source == Source.CRAWL.value)
     )
 
 

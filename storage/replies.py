@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from storage.models import ClauseRow, ClauseTextRow, DocumentRow, VersionRow
 from storage.models.replies import ReplyRow
 from storage.shapes import AnyRow
 from storage.sightings import cited_version
+
+_OWNERS = select(DocumentRow.merchant_id).join(VersionRow).where(VersionRow.id.in_(bindparam("versions")))
+_OWNERS_REPLIES = select(ReplyRow).where(ReplyRow.merchant_id.in_(_OWNERS))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +35,7 @@ def reply_of(rows: Iterable[ReplyRow]) -> Reply:
 
 def replies_in(session: Session, version_ids: Collection[int]) -> dict[tuple[int, str], Reply]:
     """By clause id and category. A reply stays with its wording, and with the later wordings of its clause."""
-    owners = select(DocumentRow.merchant_id).join(VersionRow).where(VersionRow.id.in_(version_ids))
-    rows = session.scalars(select(ReplyRow).where(ReplyRow.merchant_id.in_(owners))).all()
+    rows = session.scalars(_OWNERS_REPLIES, {"versions": list(version_ids)}).all()
     if not rows:
         return {}
     places = (

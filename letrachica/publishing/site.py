@@ -14,7 +14,7 @@ from letrachica.settings import Settings, load_settings
 from reports.documents import single
 from reports.documents.pdf import as_pdf
 from reports.pages.links import LANGUAGES, check_language
-from reports.pages.rendering import Publisher
+from reports.pages.rendering import Publisher, compiled_in
 from reports.site.build import build_site
 from reports.site.folder import RECORD, open_folder
 from reports.site.origin import OtherArchive, as_last_written
@@ -28,6 +28,8 @@ from storage.queries.sites import site_folders
 from storage.summaries.refresh import refresh
 
 __all__ = ["merchant_report", "publisher", "refresh", "report", "save_report", "update_sites", "withheld", "withhold"]
+
+TEMPLATES = ".templates"  # in the home; compiled, and safe to delete
 
 
 def publisher(settings: Settings) -> Publisher:
@@ -81,8 +83,12 @@ def _parts(settings: Settings) -> Parts:
 def _build(
     settings: Settings, archive: Archive, folder: Path, parts: Parts, progress: Progress, *, force: bool = False
 ) -> Path:
-    advance, spread = partial(progress.advance, "Publishing"), partial(render_on_every_core, str(settings.database))
-    return build_site(archive, folder, parts, advance, force=force, spread=spread).index
+    templates = settings.home / TEMPLATES
+    spread = partial(render_on_every_core, str(settings.database), templates)
+    with compiled_in(templates):
+        return build_site(
+            archive, folder, parts, partial(progress.advance, "Publishing"), force=force, spread=spread
+        ).index
 
 
 def merchant_report(

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 from queue import SimpleQueue
 
 from crawler.parsing.worker import Worker, WorkerDied
 from domain.errors import LetraChicaError
+from reports.pages.rendering import compiled_in
 from reports.site.build import Job, reading, render_merchant
 from reports.site.folder import Rendered
 from reports.site.parts import Parts
@@ -22,14 +24,14 @@ MOST_PROCESSES = 16  # each has its own memory and connection, and one process w
 SECONDS_FOR_A_CALL = 3600
 
 
-def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
+def render_on_every_core(database: str, templates: Path, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
     """Yield each job's parts in order, with only a few calls ahead of the one being written."""
     cores, idle = min(os.cpu_count() or 1, 1 + len(jobs) // JOBS_FOR_A_PROCESS, MOST_PROCESSES), SimpleQueue[Worker]()
 
     def call(batch: Sequence[Job]) -> list[list[Rendered]]:
         worker = idle.get()
         try:
-            return worker.call(_render, (database, parts, batch), SECONDS_FOR_A_CALL)
+            return worker.call(_render, (database, templates, parts, batch), SECONDS_FOR_A_CALL)
         except WorkerDied as death:
             raise LetraChicaError(f"a process that renders the site died with {death}") from None
         finally:
@@ -48,8 +50,8 @@ def render_on_every_core(database: str, parts: Parts, jobs: Sequence[Job]) -> It
             yield from future.result()
 
 
-def _render(database: str, parts: Parts, jobs: Sequence[Job]) -> list[list[Rendered]]:
-    with reading(_opened(database), parts) as session:
+def _render(database: str, templates: Path, parts: Parts, jobs: Sequence[Job]) -> list[list[Rendered]]:
+    with compiled_in(templates), reading(_opened(database), parts) as session:
         return [list(render_merchant(session, parts, job)) for job in jobs]
 
 

@@ -3,137 +3,124 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from io import BytesIO
-from threading import Lock
-from typing import Any
 
-from lxml import html
-from reportlab import rl_config
-from reportlab.lib.colors import HexColor
-from reportlab.lib.pagesizes import LETTER
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Indenter, SimpleDocTemplate, Table
+from lxml import etree
 
 from domain.text import printable
-from reports.documents.paragraphs import Face, Paragraph, Run
+from reports.documents.layout import (
+    LEFT,
+    PADDING,
+    RIGHT,
+    SOFT,
+    Face,
+    Row,
+    Run,
+    Style,
+    beside,
+    framed,
+    paragraph,
+    rule,
+    write_pdf,
+)
 
-MARGIN = 62  # points, about 22 mm, on the letter paper that Chile uses
-INK, SOFT, RULE, ACCENT = map(HexColor, ("#1d1b18", "#5d574e", "#cfc8b9", "#9c1f1a"))  # not parsed at each use
-_BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=9.5, leading=13.5, spaceAfter=5, textColor=INK)
-_TITLE = ParagraphStyle("title", _BODY, fontName="Times-Bold")
-_QUOTE = ParagraphStyle("quote", _BODY, fontName="Times-Roman", fontSize=11, leading=14.5)
+ACCENT, LINK = "9c1f1a", "17497f"
+LABEL_WIDTH, GRADE_WIDTH, INDENT = 100, 62, 24  # points
+_BODY, _QUOTE = Style(), Style(Face("Times-Roman", 11), 14.5)
 # By class or, failing that, by tag.
 _STYLES = {
-    "kicker": ParagraphStyle("kicker", _BODY, fontName="Helvetica-Bold", fontSize=8.5, textColor=ACCENT),
-    "meta": ParagraphStyle("meta", _BODY, fontSize=8.5, leading=12, textColor=SOFT),
-    "name": ParagraphStyle("name", _TITLE, fontSize=13, leading=17),
-    "notice": ParagraphStyle("notice", _BODY, backColor=HexColor("#fdf3dc"), spaceBefore=10, spaceAfter=11),
+    "kicker": Style(Face("Helvetica-Bold", 8.5, ACCENT)),
+    "meta": Style(Face(size=8.5, colour=SOFT), 12),
+    "name": Style(Face("Times-Bold", 13), 17),
+    "notice": Style(before=12, after=12, background="fdf3dc"),
     "text": _QUOTE,
-    "h1": ParagraphStyle("h1", _TITLE, fontSize=26, leading=30, spaceAfter=8),
-    "h2": ParagraphStyle("h2", _TITLE, fontSize=16, leading=20, spaceBefore=18),
-    "h3": ParagraphStyle("h3", _TITLE, fontSize=13, leading=16, spaceBefore=12),
-    "blockquote": ParagraphStyle("blockquote", _QUOTE, leftIndent=12, rightIndent=12),
-    "dt": ParagraphStyle("dt", _BODY, fontSize=8, leading=10, spaceAfter=0, textColor=SOFT),
+    "h1": Style(Face("Times-Bold", 26), 30, after=8),
+    "h2": Style(Face("Times-Bold", 16), 20, before=18),
+    "h3": Style(Face("Times-Bold", 13), 16, before=12),
+    "blockquote": _QUOTE._replace(inset=12),
+    "dt": Style(Face(size=8, colour=SOFT), 10, after=0),
     "dd": _BODY,
     "p": _BODY,
 }
-# Points that must be left on the page, so that no title ends one. Keeping paragraphs together would set each twice.
+# Points that must be left on the page, so that no title ends one.
 _ROOM = {"h2": 150, "h3": 120, "article": 70, "li": 70, "finding": 45, "dt": 40}
-_GRADE = ParagraphStyle("grade", _TITLE, fontSize=40, leading=44, alignment=1)
-LINK = HexColor("#17497f")
+_GRADE = Style(Face("Times-Bold", 40), 48, centred=True)
 _SLANTED = {"Helvetica": "Helvetica-Oblique", "Times-Roman": "Times-Italic"}
 _BOLD = {"Helvetica": "Helvetica-Bold", "Times-Roman": "Times-Bold"}
-_SPACES, _SPACES_IN_A_LINE = re.compile(r"[ \n]+"), re.compile(r" +")
+_SPACES, _SPACES_IN_A_LINE = re.compile(r"\n[ \n]*| [ \n]+"), re.compile(r"  +")
 _UNUSUAL = re.compile("[^ -~\xa0-\xff\n]+")
 _UNSEEN = ("Mn", "Me", "Cf")  # accents and joiners
 _SIGNS = {"→": "->", "←": "<-", "≥": ">=", "≤": "<=", "✓": "[v]", "✗": "[x]", "⁄": "/"}
 _BULLETS = str.maketrans(dict.fromkeys("●▪■◦○►▸➢‣⁃\uf0b7", "•") | dict.fromkeys("‐‑‒−", "-") | _SIGNS)
-_ONE_AT_A_TIME = Lock()  # ReportLab keeps its state in modules
-rl_config.useA85 = 0  # spelling each page in ASCII only makes it slower and larger
 
 
 def as_pdf(report: str) -> bytes:
     """Render the HTML report as a PDF. The same report always gives the same bytes."""
-    page = html.document_fromstring(re.sub("[\t\r]", " ", printable(report)))
+    text = printable(report).replace("\t", " ").replace("\r", " ")
+    page = etree.fromstring(text, etree.HTMLParser(remove_comments=True))
     language = page.get("lang", "es")[:2]
-    for element in page.iter():
-        element.text, element.tail = (
-            _spelled_out(element.text or "", language),
-            _spelled_out(element.tail or "", language),
-        )
-    title, output = page.findtext(".//title") or "", BytesIO()
-
-    def footer(canvas: Any, _: Any) -> None:
-        canvas.setFont("Helvetica", 8)
-        canvas.setFillColor(SOFT)
-        canvas.drawString(MARGIN, MARGIN / 2, title[:100])
-        canvas.drawRightString(LETTER[0] - MARGIN, MARGIN / 2, str(canvas.getPageNumber()))
-
-    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
-    with _ONE_AT_A_TIME:
-        document = SimpleDocTemplate(
-            output, pagesize=LETTER, title=title, author="Letra Chica", lang=page.get("lang"), invariant=True, **margins
-        )
-        document.build(list(_blocks(page)), onFirstPage=footer, onLaterPages=footer)
-    return output.getvalue()
+    title = _spelled_out(page.findtext(".//title") or "", language)
+    return write_pdf(_rows(page, LEFT, language), title, page.get("lang"))
 
 
-def _blocks(parent: html.HtmlElement) -> Iterator[Flowable]:
+def _rows(parent: etree._Element, left: float, language: str) -> Iterator[Row]:
     for element in parent:
-        if "screen" in element.classes:
+        classes = element.get("class", "").split()
+        if "screen" in classes:
             continue
-        if room := next((_ROOM[name] for name in (*element.classes, element.tag) if name in _ROOM), 0):
-            yield CondPageBreak(room)
+        yield from (Row(0, room=_ROOM[name]) for name in (*classes, element.tag) if name in _ROOM)
         if element.tag in _STYLES:
-            yield _paragraph(element)
+            yield from _paragraph(element, left, RIGHT, language)
         elif element.tag == "table":
-            rows = [[_paragraph(cell) for cell in row] for row in element.iterfind("tbody/tr")]
-            yield _table(rows, 100, [("LINEBELOW", (0, 0), (-1, -1), 0.5, RULE)])
-        elif "verdict" in element.classes:
-            letter = Paragraph(
-                [(element[0].text_content().strip(), Face(_GRADE.fontName, _GRADE.fontSize, INK))], _GRADE
-            )
-            yield _table([[letter, list(_blocks(element[1]))]], 62, [("BOX", (0, 0), (-1, -1), 1, INK)])
-        elif "finding" in element.classes:
-            yield from (Indenter(24), *_blocks(element), Indenter(-24))
+            for label, cell in element.iterfind("tbody/tr"):
+                yield Row(PADDING)
+                yield from beside(
+                    _paragraph(label, left + PADDING, left + LABEL_WIDTH - PADDING, language),
+                    _paragraph(cell, left + LABEL_WIDTH + PADDING, RIGHT - PADDING, language),
+                )
+                yield from (Row(4), rule(left, RIGHT))
+            yield Row(8)
+        elif "verdict" in classes:
+            letter = paragraph(((_text(element[0]).strip(), _GRADE.face),), _GRADE, left, left + GRADE_WIDTH)
+            words = _rows(element[1], left + GRADE_WIDTH + PADDING, language)
+            yield from (Row(PADDING), framed(beside(letter, words), left, RIGHT + PADDING), Row(8))
+        elif "finding" in classes:
+            yield from _rows(element, left + INDENT, language)
         else:
             if element.tag in ("article", "li"):
-                yield HRFlowable(width="100%", thickness=0.5, color=RULE, spaceBefore=4, spaceAfter=6)
-            yield from _blocks(element)
+                yield from (Row(4), rule(left, RIGHT), Row(6))
+            yield from _rows(element, left, language)
 
 
-def _table(rows: list[list[Any]], first_column: int, lines: list[Any]) -> Table:
-    style = [
-        ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        ("TOPPADDING", (0, 0), (-1, -1), 5),
-        ("BOTTOMPADDING", (0, 0), (-1, -1), 5),
-        *lines,
-    ]
-    widths = [first_column, LETTER[0] - 2 * MARGIN - 12 - first_column]  # a frame keeps 6 points on each side
-    return Table(rows, widths, style=style, spaceBefore=6, spaceAfter=8, splitInRow=True)
+def _paragraph(element: etree._Element, left: float, right: float, language: str) -> tuple[Row, ...]:
+    names = (*element.get("class", "").split(), element.tag)
+    style = next((_STYLES[name] for name in names if name in _STYLES), _BODY)
+    spaces = _SPACES_IN_A_LINE if style.face is _QUOTE.face else _SPACES  # a quotation keeps its lines
+    runs: list[Run] = []
+    for text, face in _runs(element, style.face):
+        if text:
+            words = spaces.sub(" ", _spelled_out(text, language))
+            runs.append((words.lstrip(" ") if runs and runs[-1][0][-1:] in " " else words, face))
+    return paragraph(tuple(runs), style, left, right)
 
 
-def _paragraph(element: html.HtmlElement) -> Paragraph:
-    style = next((_STYLES[name] for name in (*element.classes, element.tag) if name in _STYLES), _BODY)
-    spaces = _SPACES_IN_A_LINE if style.fontName == _QUOTE.fontName else _SPACES  # a quotation keeps its lines
-    runs = _runs(element, Face(style.fontName, style.fontSize, style.textColor))
-    return Paragraph(((spaces.sub(" ", text), face) for text, face in runs if text), style)
-
-
-def _runs(element: html.HtmlElement, face: Face) -> Iterator[Run]:
-    yield element.text or "", face
+def _runs(element: etree._Element, face: Face) -> Iterator[tuple[str | None, Face]]:
+    yield element.text, face
     for child in element:
         classes = child.get("class", "").split()
         if "tag" in classes:
-            yield f"[{child.text_content()}]", face._replace(font=_BOLD.get(face.font, face.font))
+            yield f"[{_text(child)}]", face._replace(font=_BOLD.get(face.font, face.font))
         elif child.tag == "br":
             yield " ", face
         elif "screen" not in classes:
             yield from _runs(child, _face_of(child, face))
-        yield child.tail or "", face
+        yield child.tail, face
 
 
-def _face_of(element: html.HtmlElement, face: Face) -> Face:
+def _text(element: etree._Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def _face_of(element: etree._Element, face: Face) -> Face:
     match element.tag:
         case "strong" | "em":
             return face._replace(font=(_BOLD if element.tag == "strong" else _SLANTED).get(face.font, face.font))
@@ -142,7 +129,7 @@ def _face_of(element: html.HtmlElement, face: Face) -> Face:
         case "code":
             return face._replace(font="Courier")
         case "small":
-            return face._replace(size=_STYLES["meta"].fontSize, colour=SOFT)
+            return face._replace(size=_STYLES["meta"].face.size, colour=SOFT)
         case "a" if element.get("href", "").startswith(("https://", "http://", "mailto:")):
             return face._replace(colour=LINK, link=element.get("href", ""))
     return face

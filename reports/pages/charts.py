@@ -1,12 +1,13 @@
-"""Charts, as SVG drawn on the server. The stylesheet gives them their colours and type."""
+"""Charts, as SVG drawn on the server. The stylesheet gives them their colours and type.
+
+A trend's page has one for each sector, and a charting library took most of the time of rendering it.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
-from xml.etree import ElementTree
+from functools import lru_cache
 
-import leather
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from domain.law_dates import LAW_DATES
 from reports.pages.wording import Wording
@@ -14,9 +15,12 @@ from storage.queries.trends import Point, Series
 
 # Steps of the axis, in points of percentage: the first that reaches the highest share in four.
 _STEPS = (1, 2, 5, 10, 20, 25)
-_LABEL_WIDTH = 95  # drawing units that a month's label needs
-_MARK_WIDTH = 7  # drawing units that a question mark needs
+# In drawing units.
+_LEFT, _TOP, _BELOW = 52, 14, 30  # around the columns, for the labels
+_LABEL_WIDTH = 95  # that a month's label needs
+_MARK_WIDTH = 7  # that a question mark needs
 _FEWEST_COLUMNS = 6  # a young archive's one month must not fill the chart
+_LAWS = {f"{law.day:%Y-%m}": law for law in LAW_DATES}
 
 
 def highest_share(series: Iterable[Series]) -> float:
@@ -29,42 +33,34 @@ def share_chart(points: Sequence[Point], top: float, title: str, wording: Wordin
     A month with no sample is marked, to tell it from zero.
     """
     step = next(step for step in _STEPS if 4 * step >= 100 * top)
-    ticks = list(range(0, max(step, step * math.ceil(round(100 * top / step, 6))) + 1, step))
-    months = [point.month for point in points]
-    every = math.ceil(max(len(months), _FEWEST_COLUMNS) * _LABEL_WIDTH / width)
-    labelled = months[-1 - every // 2 :: -every] or months[:1]
-    chart = leather.Chart()
-    chart.set_x_scale(leather.Ordinal(months + [str(n) for n in range(_FEWEST_COLUMNS - len(months))]))
-    chart.add_x_axis(ticks=labelled, tick_formatter=lambda month, *_: wording.month(month, short=True))
-    chart.set_y_scale(_scale(ticks[-1]))
-    chart.add_y_axis(ticks=ticks, tick_formatter=lambda value, *_: wording.percent(value / 100))
-    chart.add_columns([(point.month, 100 * (point.share or 0)) for point in points], fill_color="currentColor")
-
-    laws = {
-        f"{law.day:%Y-%m}": f"{wording.day(law.day)}. {wording.pick(law.name_es, law.name_en)}" for law in LAW_DATES
-    }
-    svg = ElementTree.Element(
-        "svg", {"viewBox": f"0 0 {width} {height}", "role": "img", "aria-label": title, "class": "chart"}
-    )
-    svg.append(chart.to_svg_group(width, height))
-    for columns in svg.iterfind(".//g[@class='series columns']"):
-        for point, column in zip(points, list(columns), strict=True):
-            x, y, breadth, size = (float(column.attrib[name]) for name in ("x", "y", "width", "height"))
-            if point.month in laws:
-                middle = f"{x + breadth / 2:.1f}"
-                line = {"x1": middle, "x2": middle, "y1": "-4", "y2": f"{y + size:.1f}", "class": "law"}
-                ElementTree.SubElement(ElementTree.SubElement(columns, "line", line), "title").text = laws[point.month]
-            if point.share is None and breadth < _MARK_WIDTH:  # years of captures: a grey column says it too
-                shade = {"x": f"{x:.1f}", "y": "0", "width": f"{breadth:.1f}", "height": f"{y:.1f}", "class": "no-copy"}
-                columns.insert(0, ElementTree.Element("rect", shade))
-            elif point.share is None:
-                ElementTree.SubElement(columns, "text", x=f"{x + breadth / 2:.1f}", y=f"{y - 4:.1f}").text = "?"
-            column.attrib.update(x=f"{x:.1f}", y=f"{y:.1f}", width=f"{breadth:.1f}", height=f"{size:.1f}")
-            counts = f"{wording.number(point.flagged)} / {wording.number(point.companies)}"
-            ElementTree.SubElement(column, "title").text = f"{wording.month(point.month)}: {counts}"
-    return Markup(ElementTree.tostring(svg, encoding="unicode"))
+    highest = max(step, step * math.ceil(round(100 * top / step, 6)))
+    floor, slot = height - _BELOW, (width - _LEFT) / max(len(points), _FEWEST_COLUMNS)
+    scale, breadth, every = (floor - _TOP) / highest, 0.9 * slot, math.ceil(_LABEL_WIDTH / slot)
+    labelled = range(len(points))[-1 - every // 2 :: -every] or range(1)
+    svg = [f'<svg viewBox="0 0 {width} {height}" role="img" aria-label="{escape(title)}" class="chart">']
+    for tick in range(0, highest + 1, step):
+        y = floor - tick * scale
+        svg.append(f'<line x1="{_LEFT - 4}" x2="{width}" y1="{y:.1f}" y2="{y:.1f}"/>')
+        svg.append(f'<text x="{_LEFT - 8}" y="{y + 4:.1f}" class="share">{wording.percent(tick / 100)}</text>')
+    for place, point in enumerate(points):
+        middle, size = _LEFT + (place + 0.5) * slot, 100 * (point.share or 0) * scale
+        column = f'<rect x="{middle - breadth / 2:.1f}" width="{breadth:.1f}"'
+        if point.share is not None:
+            about = _about(wording, point.month, point.flagged, point.companies)
+            svg.append(f'{column} y="{floor - size:.1f}" height="{size:.1f}"><title>{about}</title></rect>')
+        elif breadth < _MARK_WIDTH:  # years of captures: a grey column says it too
+            svg.append(f'{column} y="{_TOP}" height="{floor - _TOP}" class="no-copy"/>')
+        else:
+            svg.append(f'<text x="{middle:.1f}" y="{floor - 4}">?</text>')
+        if place in labelled:
+            svg.append(f'<text x="{middle:.1f}" y="{floor + 18}">{wording.month(point.month, short=True)}</text>')
+        if law := _LAWS.get(point.month):
+            about = escape(f"{wording.day(law.day)}. {wording.pick(law.name_es, law.name_en)}")
+            line = f'<line x1="{middle:.1f}" x2="{middle:.1f}" y1="{_TOP - 4}" y2="{floor}" class="law">'
+            svg.append(f"{line}<title>{about}</title></line>")
+    return Markup("".join(svg) + "</svg>")
 
 
-@cache  # a new scale searches for ticks of its own, which takes longer than drawing the chart
-def _scale(top: int) -> leather.Linear:
-    return leather.Linear(0, top)
+@lru_cache(maxsize=8192)
+def _about(wording: Wording, month: str, flagged: int, companies: int) -> str:
+    return f"{wording.month(month)}: {wording.number(flagged)} / {wording.number(companies)}"

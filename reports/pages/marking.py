@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 from rapidfuzz.distance import Indel
@@ -12,21 +12,35 @@ from storage.summaries.search_terms import WORD, Phrase, parse_search, words_of
 
 # A word, with a number's separators inside it, or one sign; each with the space that follows.
 _TOKEN = re.compile(r"(?:\w+(?:[.,]\d+)*|[^\w\s])\s*|\s+")
+_LETTER, _SAME_LEVEL = re.compile(r"\w"), re.compile(b"\0+|\1+|\2+")
 _TAGS = ("{}", "<mark>{}</mark>", "<mark><strong>{}</strong></mark>")
 
 
 def mark_findings(text: str, findings: Iterable[ShownFinding]) -> Markup:
     """Return the text as HTML, marking the passages at fault and, within them, the words that weighed most."""
+    return _marked(text, tuple((each.evidence, each.triggers) for each in findings if each.evidence and each.stands))
+
+
+@lru_cache(maxsize=512)  # a clause is quoted on several pages in a row
+def _marked(text: str, faults: tuple[tuple[str, tuple[str, ...]], ...]) -> Markup:
     levels = bytearray(len(text))
-    for finding in findings:
-        start = text.find(finding.evidence) if finding.evidence and finding.stands else -1
-        if start >= 0:
-            end = start + len(finding.evidence)
+    for evidence, triggers in faults:
+        if (start := text.find(evidence)) >= 0:
+            end = start + len(evidence)
             levels[start:end] = levels[start:end].replace(b"\0", b"\1")
-            for trigger in filter(None, finding.triggers):
-                if found := re.compile(rf"(?<!\w){re.escape(trigger)}(?!\w)").search(text, start, end):
-                    levels[found.start() : found.end()] = b"\2" * len(trigger)
+            for trigger in filter(None, triggers):
+                if (place := _find_words(text, trigger, start, end)) >= 0:
+                    levels[place : place + len(trigger)] = b"\2" * len(trigger)
     return _tagged(text, levels)
+
+
+def _find_words(text: str, words: str, start: int, end: int) -> int:
+    """Like `str.find`, for whole words. Compiling a pattern for each would take far longer."""
+    while (start := text.find(words, start, end)) >= 0:
+        if not (start and _LETTER.match(text, start - 1)) and not _LETTER.match(text, start + len(words), end):
+            break
+        start += 1
+    return start
 
 
 def mark_search(text: str, typed: str) -> Markup:
@@ -78,13 +92,9 @@ def redline(before: Sequence[str], after: Sequence[str]) -> Markup:
 
 def _wrapped(tag: str, text: str) -> Markup:
     words = text.rstrip()
-    return Markup("<{0}>{1}</{0}>{2}").format(tag, words, text[len(words) :]) if words else escape(text)
+    return Markup(f"<{tag}>{escape(words)}</{tag}>{text[len(words) :]}") if words else escape(text)
 
 
 def _tagged(text: str, levels: bytearray) -> Markup:
-    parts, start = [], 0
-    for level, run in groupby(levels) if any(levels) else ():
-        end = start + len(list(run))
-        parts.append(Markup(_TAGS[level]).format(text[start:end]))
-        start = end
-    return Markup().join([*parts, text[start:]])
+    runs = _SAME_LEVEL.finditer(levels)
+    return Markup("".join(_TAGS[run[0][0]].format(escape(text[run.start() : run.end()])) for run in runs))

@@ -2,14 +2,25 @@
 
 import base64
 import hashlib
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from jinja2 import BytecodeCache, ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from jinja2 import (
+    BytecodeCache,
+    ChoiceLoader,
+    Environment,
+    FileSystemBytecodeCache,
+    PackageLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
@@ -19,7 +30,7 @@ from domain.clock import local_date
 from domain.documents import HEADING_SEPARATOR
 from domain.sectors import sector_key
 from reports.pages import charts, marking
-from reports.pages.links import Links
+from reports.pages.links import LANGUAGES, Links
 from reports.pages.routes import API, ROUTES
 from reports.pages.wording import Wording
 from storage.queries.rankings import FEWEST_TO_RANK
@@ -65,6 +76,21 @@ class _SharedBytecode(BytecodeCache):
 
 
 _COMPILED = _SharedBytecode()
+
+
+@contextmanager
+def compiled_in(folder: Path) -> Iterator[None]:
+    """Keep compiled templates in a folder for later runs: compiling takes longer than a quiet night's pages."""
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    kept = FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else _COMPILED
+    try:
+        for language in LANGUAGES:
+            environment(language).bytecode_cache = kept
+        yield
+    finally:
+        for language in LANGUAGES:
+            environment(language).bytecode_cache = _COMPILED
 
 
 def render(template: str, links: Links, publisher: Publisher, **values: Any) -> str:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any, TypeVar
 
 from babel import Locale, dates, numbers
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from domain.clock import SANTIAGO, local_date
 from domain.kinds import KINDS
@@ -49,7 +49,7 @@ class Wording:
     def sentence(self, spanish: str, english: str, *values: Any) -> Markup:
         """Return a template's sentence in this language. It may hold markup; the values that fill it are escaped."""
         words = self.pick(spanish, english)
-        return Markup(words).format(*values) if values else _unfilled(words)
+        return Markup(words.format(*map(escape, values))) if values else _unfilled(words)
 
     def label(self, group: str, key: str) -> str:
         return str(self.pick(*labels()[group].get(key, (key, key))))
@@ -61,7 +61,8 @@ class Wording:
         return f"{self.number(number)} {self.noun(number, thing)}"
 
     def category(self, slug: str) -> str:
-        return self.pick(category(slug).name_es, category(slug).name_en)
+        entry = category(slug)
+        return self.pick(entry.name_es, entry.name_en)
 
     def sector(self, name: str) -> str:
         return str(self.pick(*labels()["sectors"].get(sector_key(name), (name, name))))

@@ -18,7 +18,7 @@ from storage.archive import Archive
 from storage.queries.cache import remembering
 from storage.queries.marked import omit_examples
 from storage.queries.scope import address
-from storage.queries.stamps import merchant_stamps, stamp
+from storage.queries.stamps import StampedMerchant, merchant_stamps, stamp
 
 WORTH_SPREADING = 200  # merchants; for fewer, starting processes costs more than it saves
 SHARED = "shared"  # the group of the parts that are no one merchant's
@@ -57,19 +57,20 @@ def build_site(
     with open_folder(out) as folder:
         claim(folder, archive, parts, force=force)
         with reading(archive, parts) as session:
-            stamps = {f"merchant {each.id}": each for each in merchant_stamps(session)}
+            merchants, style = list(merchant_stamps(session)), _design_stamp(parts)
+            groups = {f"merchant {each.id}": each for each in merchants}
             # First, so that a withheld merchant goes even if the rest is interrupted.
-            if folder.keep_only({SHARED, *stamps}):
-                _write_shared(folder, session, parts)
-            fresh = {group: _design_stamp(parts) + each.stamp for group, each in stamps.items()}
-            due = [group for group in stamps if not folder.is_fresh(group, fresh[group])]
-            jobs = [Job(stamps[group].slug, folder.intact(group)) for group in due]
+            if folder.keep_only({SHARED, *groups}):
+                _write_shared(folder, session, parts, merchants)
+            written = folder.whole_groups()
+            due = [group for group, each in groups.items() if written.get(group) != style + each.stamp]
+            jobs = [Job(groups[group].slug, folder.intact(group)) for group in due]
             results = spread(parts, jobs) if spread and len(jobs) >= WORTH_SPREADING else None
             rendered = results or map(partial(render_merchant, session, parts), jobs)
             for done, (group, its_parts) in enumerate(zip(due, rendered, strict=True), 1):
-                folder.put(group, fresh[group], its_parts)
+                folder.put(group, style + groups[group].stamp, its_parts)
                 advance(done, len(due))
-            _write_shared(folder, session, parts)
+            _write_shared(folder, session, parts, merchants)
         return Built(out / "index.html", tuple(folder.rendered), folder.written, folder.removed)
 
 
@@ -86,9 +87,9 @@ def render_merchant(session: Session, parts: Parts, job: Job) -> Iterator[Render
         yield from _render(parts, parts.of_merchant(session, job.slug), job.intact)
 
 
-def _write_shared(folder: Folder, session: Session, parts: Parts) -> None:
+def _write_shared(folder: Folder, session: Session, parts: Parts, merchants: Sequence[StampedMerchant]) -> None:
     with remembering(session):
-        folder.put(SHARED, "", _render(parts, parts.shared(session), folder.intact(SHARED)))
+        folder.put(SHARED, "", _render(parts, parts.shared(session, merchants), folder.intact(SHARED)))
 
 
 def _render(parts: Parts, wanted: Iterable[Part], intact: Mapping[str, str]) -> Iterator[Rendered]:

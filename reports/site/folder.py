@@ -53,13 +53,17 @@ class Folder:
         paths = self._record.execute("SELECT path FROM files WHERE path LIKE 'empresas/%/index.html'")
         return [path.split("/")[1] for (path,) in paths]
 
-    def is_fresh(self, group: str, stamp: str) -> bool:
-        stored = self._record.execute("SELECT stamp FROM parts WHERE name = ?", (group,)).fetchone()
-        return stored == (stamp,) and not self._damaged(group)
+    def whole_groups(self) -> dict[str, str]:
+        """The stamps of the groups that have all their files."""
+        stamps = dict(self._record.execute("SELECT name, stamp FROM parts WHERE instr(name, '/') = 0"))
+        for part in self._damaged(self._record.execute("SELECT part, path FROM files")):
+            stamps.pop(part.partition("/")[0], None)
+        return stamps
 
     def intact(self, group: str) -> dict[str, str]:
         """The stamps of the group's parts that have all their files."""
-        damaged = self._damaged(group)
+        files = self._record.execute("SELECT part, path FROM files WHERE part > ? AND part < ?", _name_range(group))
+        damaged = self._damaged(files)
         return {name.partition("/")[2]: stamp for name, stamp in self._parts(group) if name not in damaged}
 
     def put(self, group: str, stamp: str, parts: Iterable[Rendered]) -> None:
@@ -78,8 +82,8 @@ class Folder:
 
     def keep_only(self, groups: Collection[str]) -> bool:
         """Remove every other group, and say whether there was one."""
-        names = [name for (name,) in self._record.execute("SELECT name FROM parts ORDER BY name")]
-        unwanted = [name for name in names if name.partition("/")[0] not in groups]
+        names = self._record.execute("SELECT name FROM parts ORDER BY name")
+        unwanted = [name for (name,) in names if name.partition("/")[0] not in groups]
         for name in unwanted:
             self._drop(name)
         self._record.commit()
@@ -90,8 +94,7 @@ class Folder:
             "SELECT name, stamp FROM parts WHERE name > ? AND name < ?", _name_range(group)
         ).fetchall()
 
-    def _damaged(self, group: str) -> set[str]:
-        files = self._record.execute("SELECT part, path FROM files WHERE part > ? AND part < ?", _name_range(group))
+    def _damaged(self, files: Iterable[tuple[str, str]]) -> set[str]:
         return {part for part, path in files if not os.access(f"{self.root}/{path}", os.F_OK)}
 
     def _files(self, part: str) -> set[str]:
@@ -115,8 +118,9 @@ class Folder:
         self._stamp(part, "")
         self._commit_origin()  # first, so that we never leave a file that we would not know for ours
         draft = self.root / f"{RECORD}.draft"  # one name, so that kills leave no litter
+        for folder in {file.parent for file, _ in changed}:
+            folder.mkdir(parents=True, exist_ok=True)
         for file, content in changed:
-            file.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(content)
             draft.replace(file)
         self._remove(own - {path for path, _ in files})

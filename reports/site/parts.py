@@ -1,11 +1,13 @@
 """The parts of the site: sets of files that are made together, each with a stamp of what it says."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from io import BytesIO
+from itertools import count
 from typing import Any
 from urllib.parse import urlsplit
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -15,6 +17,7 @@ from sqlalchemy.orm import Session
 
 from domain.clock import local_date, start_of_day
 from domain.outcomes import Outcome
+from domain.sectors import sector_key
 from domain.taxonomy import categories
 from reports.alerts.feeds import atom_feed
 from reports.documents.pdf import as_pdf
@@ -22,22 +25,22 @@ from reports.documents.single import merchant_report
 from reports.pages.links import Address, fields_of, fill, prefix
 from reports.pages.rendering import Publisher, asset, render
 from reports.pages.routes import ASSETS, FILES, REPORTS, ROUTES
-from reports.site.links import MOST_PAGES, SPANISH_ONLY, FileLinks
+from reports.site.links import SPANISH_ONLY, FileLinks, is_kept
 from storage.lineage import Compare
 from storage.queries.merchants import Document, Profile, merchant_profile
 from storage.queries.nights import night_summaries
 from storage.queries.paging import Paged
-from storage.queries.rankings import merchant_names, shared_families
+from storage.queries.rankings import DIRECTORY_PAGE, directory_page, merchant_names
 from storage.queries.redlines import redline
 from storage.queries.scope import sector_names
-from storage.queries.stamps import stamp, version_stamps
+from storage.queries.stamps import StampedMerchant, stamp, version_stamps
 from storage.queries.terms import version_terms
 from storage.queries.topics import saved_topics
 from storage.queries.versions import snapshot
 from storage.summaries.steps import ANY
 
 NIGHTS_KEPT = 30  # days with a page of their own
-_LISTS = ("home", "method", "api", "companies", "ranking", "sectors", "categories", "changes", "families")
+_LISTS = ("home", "method", "api", "ranking", "sectors", "categories", "changes", "families")
 
 Files = Iterator[tuple[str, bytes]]
 
@@ -56,15 +59,14 @@ class Parts:
     pdfs: bool
     compare: Compare
 
-    def shared(self, session: Session) -> Iterator[Part]:
+    def shared(self, session: Session, merchants: Sequence[StampedMerchant]) -> Iterator[Part]:
         """Yield the parts that belong to no single merchant.
 
         Each page is stamped with its own data, so nothing has to track what it shows.
         """
         for name, path in ASSETS.items():
             yield _ready(FILES[name], asset(path).encode())
-        names = [(slug, name, urlsplit(url).hostname or "") for slug, name, url in merchant_names(session)]
-        yield _ready(FILES["names"], f"self.merchants = {json.dumps(names, separators=(',', ':'))};".encode())
+        yield from self._lists(session, merchants)
         yield self._feed(session, FILES["feed"])
         for slug in categories():
             yield self._feed(session, fill(FILES["category_feed"], (slug,)), category=slug)
@@ -73,8 +75,6 @@ class Parts:
         topics = [topic.slug for topic in saved_topics(session)]
         waiting = [Address(name) for name in (*_LISTS, "health", "last_night", "trends")]
         for name, values in (
-            ("sector", list(sector_names(session))),
-            ("family", sorted(session.scalars(shared_families(session)))),
             ("category", list(categories())),
             ("topic", topics),
             ("trend", [*categories(), *topics]),
@@ -82,15 +82,37 @@ class Parts:
             ("night", nights),
         ):
             waiting += [Address(name, (value,)) for value in values]
-        for address in waiting:
-            data, shown_nights = _answer(session, address), nights if address.name == "health" else ()
-            yield Part(
-                address.file(), stamp(to_json(data), shown_nights), partial(self._page, address, data, shown_nights)
-            )
-            if address.name in ("category", "topic") and address.page == 1:
-                waiting += [Address("movements", (*address.values, year)) for year in data.years]
-            if _has_more(data) and address.page < MOST_PAGES.get(address.name, address.page + 1):
-                waiting.append(replace(address, page=address.page + 1))
+        for first in waiting:
+            shown_nights = nights if first.name == "health" else ()
+            for address, data in _answers(session, first):
+                files = partial(self._page, address, data, shown_nights)
+                yield Part(address.file(), stamp(to_json(data), shown_nights), files)
+                if address.name in ("category", "topic"):
+                    waiting += [Address("movements", (*address.values, year)) for year in data.years]
+
+    def _lists(self, session: Session, merchants: Sequence[StampedMerchant]) -> Iterator[Part]:
+        """Yield the lists that grow in number with the archive. Stamped by their merchants, they need no query."""
+        yield Part(FILES["names"], stamp([each.listed for each in merchants]), partial(_names, session))
+        for page, start in enumerate(range(0, len(merchants) or 1, DIRECTORY_PAGE), 1):
+            address, some = Address("companies", (), page), merchants[start : start + DIRECTORY_PAGE]
+            files = partial(self._directory, session, address, [each.slug for each in some], len(merchants))
+            yield Part(address.file(), stamp(len(merchants), [each.listed for each in some]), files)
+        groups = defaultdict[tuple[str, str], list[str]](list)
+        groups.update({("sector", key): [*names] for key, names in sector_names(session).items()})
+        for each in merchants:
+            groups["sector", sector_key(each.sector)].append(each.listed)
+            if each.family:
+                groups["family", each.family].append(each.listed)
+        for (name, key), stamps in groups.items():
+            address = Address(name, (key,))
+            yield Part(address.file(), stamp(stamps), partial(self._list, session, address))
+
+    def _directory(self, session: Session, address: Address, slugs: Sequence[str], total: int) -> Files:
+        return self._page(address, directory_page(session, slugs, address.page, total))
+
+    def _list(self, session: Session, first: Address) -> Files:
+        for address, data in _answers(session, first):
+            yield from self._page(address, data)
 
     def of_merchant(self, session: Session, slug: str) -> Iterator[Part]:
         profile = merchant_profile(session, slug)
@@ -143,11 +165,20 @@ def _ready(path: str, content: bytes) -> Part:
     return Part(path, stamp(content), lambda: iter([(path, content)]))
 
 
-def _answer(session: Session, address: Address) -> Any:
-    route = ROUTES[address.name]
-    arguments = dict(zip(fields_of(route.path), address.values, strict=True))
-    arguments |= {"page": address.page} if address.page > 1 else {}
-    return route.query(session, **arguments) if route.query else None
+def _names(session: Session) -> Files:
+    names = [(slug, name, urlsplit(url).hostname or "") for slug, name, url in merchant_names(session)]
+    yield FILES["names"], f"self.merchants = {json.dumps(names, separators=(',', ':'))};".encode()
+
+
+def _answers(session: Session, first: Address) -> Iterator[tuple[Address, Any]]:
+    """Yield the data of a page, and of those that follow it and are kept."""
+    route = ROUTES[first.name]
+    arguments = dict(zip(fields_of(route.path), first.values, strict=True))
+    for page in count(1):
+        data = route.query and route.query(session, **arguments, **({"page": page} if page > 1 else {}))
+        yield replace(first, page=page), data
+        if not (_has_more(data) and is_kept(first.name, page + 1)):
+            return
 
 
 def _has_more(data: object) -> bool:
@@ -168,5 +199,7 @@ def _zipped(name: str, body: bytes) -> bytes:
     output, member = BytesIO(), ZipInfo(name)  # with a fixed date, so that the same page gives the same bytes
     member.external_attr = 0o644 << 16
     with ZipFile(output, "w") as bundle:
-        bundle.writestr(member, body, ZIP_DEFLATED)
+        bundle.writestr(
+            member, body, ZIP_DEFLATED, compresslevel=3
+        )  # half the time of the default, and nearly as small
     return output.getvalue()

@@ -15,7 +15,6 @@ from domain.outcomes import READ, Outcome
 from storage.assessments import active_analyzer
 from storage.bulk import batches
 from storage.models import AssessmentRow, CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
-from storage.queries.cache import remembered
 from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, watched
 from storage.shapes import AnyRow
 from storage.sightings import dated_copies
@@ -48,7 +47,6 @@ class Pair:
     after: Reading
 
 
-@remembered
 def seen_on_both_sides(session: Session, window: Window) -> dict[MerchantRef, list[Pair]]:
     """Return the watched merchants whose terms were, each with all its documents that were."""
     start, end = start_of_day(window.day), end_of_day(window.until) if window.until else None

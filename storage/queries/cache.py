@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.orm import Session
 
 K = TypeVar("K")
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 @contextmanager
@@ -21,14 +22,19 @@ def remembering(session: Session) -> Iterator[None]:
         del session.info["answers"]
 
 
-def remembered(query: Callable[[Session, K], T]) -> Callable[[Session, K], T]:
+def remembered(query: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[Session, P], T]:
     """Decorate a query so that `remembering` caches it. Callers share the answer, so none may change it."""
 
     @wraps(query)
-    def ask(session: Session, key: K) -> T:
+    def ask(session: Session, /, *values: P.args, **named: P.kwargs) -> T:
         answers: dict[object, T] = session.info.get("answers", {})
-        if (query, key) not in answers:
-            answers[query, key] = query(session, key)
-        return answers[query, key]
+        if (key := (ask, *values, *named.items())) not in answers:
+            answers[key] = query(session, *values, **named)
+        return answers[key]
 
     return ask
+
+
+def remember(session: Session, query: Callable[[Session, K], T], key: K, answer: T) -> None:
+    """Tell a `remembered` query an answer that another query came upon."""
+    session.info.get("answers", {})[query, key] = answer

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
 from domain import taxonomy
@@ -12,6 +12,7 @@ from domain.grades import GRADABLE
 from domain.topics import Topic
 from storage.models import MerchantRow
 from storage.models.summaries import FlagRow, MovementRow, SummaryRow
+from storage.queries.cache import remembered
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, cut, one_page
 from storage.queries.rankings import in_totals
@@ -211,17 +212,22 @@ def _topic_movements(session: Session, topic: Topic, year: int, sector: str | No
 
 def _totals(session: Session, category: str | None) -> tuple[int, dict[str, int]]:
     """How many merchants are counted, and how many of them have this category, or each one."""
-    among = watched(session) & SummaryRow.status.in_(GRADABLE) & in_totals(session, category)
-    return _graded(session, among), _merchants_with(session, category, among)
+    among = in_totals(session, category)
+    return _graded(session, among), _merchants_with(session, category, _gradable(session) & among)
 
 
 def analysed_merchants(session: Session) -> int:
-    return _graded(session, watched(session) & SummaryRow.status.in_(GRADABLE))
+    return _graded(session, true())
 
 
+@remembered
 def _graded(session: Session, among: ColumnElement[bool]) -> int:
     query = select(func.count()).join_from(SummaryRow, MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
-    return session.scalar(query.where(among)) or 0
+    return session.scalar(query.where(_gradable(session), among)) or 0
+
+
+def _gradable(session: Session) -> ColumnElement[bool]:
+    return watched(session) & SummaryRow.status.in_(GRADABLE)
 
 
 def _merchants_with(session: Session, category: str | None, among: ColumnElement[bool]) -> dict[str, int]:

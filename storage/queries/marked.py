@@ -30,6 +30,12 @@ from storage.reviews import Decision, reviewed_findings
 from storage.shapes import AnyRow, AnySelect
 
 SIMILAR_SHOWN = 3
+_CLAUSES = (
+    select(ClauseRow, ClauseTextRow.text, VersionRow.public_id)
+    .join(ClauseTextRow)
+    .join(VersionRow)
+    .where(ClauseRow.id.in_(bindparam("clauses")))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +148,9 @@ def _assessment_query() -> AnySelect:
 
 def marked_clauses(session: Session, clause_ids: Collection[int]) -> dict[int, MarkedClause]:
     """Return these clauses with their findings, by id. They may be of different versions."""
-    query = select(ClauseRow, ClauseTextRow.text, VersionRow.public_id).join(ClauseTextRow).join(VersionRow)
-    rows = session.execute(query.where(ClauseRow.id.in_(clause_ids))).all()
+    if not clause_ids:
+        return {}
+    rows = session.execute(_CLAUSES, {"clauses": list(clause_ids)}).all()
     findings = findings_by_clause(session, {row.version_id for row, _, _ in rows}, clause_ids)
     return {
         row.id: MarkedClause(

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from urllib.parse import urlsplit
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
@@ -175,8 +176,12 @@ def _with_document_at(session: Session, url: str) -> MerchantRow | None:
 
 
 def _shared_family(session: Session, merchant_id: int) -> str | None:
-    family = select(SummaryRow.family).where(SummaryRow.merchant_id == merchant_id).correlate(None).scalar_subquery()
+    return session.scalar(_others_of_the_family().where(published(session)), {"merchant": merchant_id})
+
+
+@cache  # building it takes longer than running it
+def _others_of_the_family() -> Select[str | None]:
+    own = SummaryRow.merchant_id == bindparam("merchant")
+    family = select(SummaryRow.family).where(own).correlate(None).scalar_subquery()
     others = select(SummaryRow.family).join(MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
-    return session.scalar(
-        others.where(SummaryRow.family == family, MerchantRow.id != merchant_id, published(session)).limit(1)
-    )
+    return others.where(SummaryRow.family == family, ~own).limit(1)

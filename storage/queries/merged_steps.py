@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy.orm import Session
 
 from storage.merges import absorbed_ids, surviving_ids
+from storage.queries.cache import remembered
 from storage.summaries.steps import Cause
 
 Step = tuple[str, bool, str, int]  # its month, whether it is the denominator's, its cause and its direction
 
 
+@remembered
 def merged_businesses(session: Session) -> list[list[int]]:
     """Return the merchant ids of each merged business, the surviving merchant first."""
     absorbed = sorted(session.scalars(absorbed_ids()))

@@ -15,6 +15,7 @@ from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
 from storage.models import CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import EffectRow
+from storage.queries.cache import remembered
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
 from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, effects_for, published
 from storage.queries.versions import Version, versions_named
@@ -62,6 +63,11 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
     night = night or session.scalar(select(func.max(RunRow.night)))
     if night is None:
         return Night(None, False, 0, 0, 0, 0, 0, cut([], page), cut([], page))
+    return _night(session, night, page)
+
+
+@remembered
+def _night(session: Session, night: date, page: int) -> Night:
     runs = session.scalars(select(RunRow).where(RunRow.night == night).order_by(RunRow.id)).all()
     if not runs:
         raise NotInArchive(f"nothing was checked on {night}")
@@ -79,7 +85,8 @@ def night_report(session: Session, night: date | None = None, page: int = 1) -> 
     gravity = case({each.value: rank for rank, each in enumerate(Effect)}, value=effect)
     changes = one_page(session, changed.order_by(gravity, MerchantRow.slug, VersionRow.id), page, NIGHT_PAGE)
     versions = versions_named(session, [row.id for row in changes.rows])
-    effects = Counter(session.scalars(changed.with_only_columns(effect)))
+    tally = changed.with_only_columns(told.effect, func.count()).group_by(told.effect)
+    effects = Counter(dict(session.execute(tally).all()))
 
     # Not finding a returns policy that a shop never had is no failure.
     failed = _last_checks(
@@ -142,6 +149,7 @@ def _summary(session: Session, night: date, runs: Sequence[RunRow], withheld: Se
     return NightSummary(night, len(runs), finished, read, outcomes.total() - read, commonest)
 
 
+@remembered
 def _withheld(session: Session) -> Sequence[int]:
     return session.scalars(select(MerchantRow.id).where(~published(session))).all()
 

@@ -1,6 +1,7 @@
 """Lists of merchants: by name, by grade within a sector, and by shared template."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -15,6 +16,7 @@ from domain.sectors import sector_key
 from storage.merchants import merchant_at, similar_merchants
 from storage.models import MerchantRow
 from storage.models.summaries import EffectRow, FlagRow, MovementRow, SummaryRow
+from storage.queries.cache import remembered
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
 from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, in_sector, published, spellings, watched
 from storage.shapes import AnyRow, AnySelect
@@ -85,6 +87,13 @@ def directory(session: Session, name: str | None = None, page: int = 1) -> Listi
     return Listing(None, found)
 
 
+def directory_page(session: Session, slugs: Sequence[str], page: int, total: int) -> Listing:
+    """A page of the whole directory whose merchants are known, which spares counting up to it."""
+    rows = session.execute(_entries().where(MerchantRow.slug.in_(slugs)).order_by(MerchantRow.slug))
+    entries = tuple(_entry(row, everything=audience_of(session).sees_unreviewed) for row in rows)
+    return Listing(None, Paged(entries, page, page * DIRECTORY_PAGE < total, total))
+
+
 def merchant_names(session: Session) -> list[tuple[str, str, str]]:
     """The slug, name and home address of each merchant that has a page."""
     query = select(MerchantRow.slug, MerchantRow.name, MerchantRow.url).where(published(session))
@@ -101,6 +110,7 @@ def ranking(session: Session, sector: str | None = None, page: int = 1) -> Listi
     return Listing(spellings(session, sector)[0] if sector else None, _paged(session, query, page))
 
 
+@remembered
 def sectors(session: Session) -> tuple[Sector, ...]:
     """The grades of each sector. Those with enough graded companies come first, the worst leading."""
     columns = (MerchantRow.sector, SummaryRow.grade, SummaryRow.provisional)
@@ -128,6 +138,14 @@ def in_totals(session: Session, category: str | None) -> ColumnElement[bool]:
     """Leave out the merchants in review whose findings a public total of this category, or of each, would give away."""
     if audience_of(session).sees_unreviewed:
         return true()
+    in_review, everywhere, counted = _waiting_for_review(session)
+    all_have_it = category in everywhere if category else everywhere
+    return MerchantRow.id.not_in(in_review) if all_have_it else counted
+
+
+@remembered
+def _waiting_for_review(session: Session) -> tuple[Select[int], set[str], ColumnElement[bool]]:
+    """Return the merchants in review, the categories that they all have, and whom the other categories may count."""
     in_review = select(MerchantRow.id).join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
     in_review = in_review.where(SummaryRow.provisional, watched(session)).correlate(None)
     kept = MerchantRow.id.not_in(_added_among_few(session, in_review))
@@ -136,15 +154,14 @@ def in_totals(session: Session, category: str | None) -> ColumnElement[bool]:
     names, by_sector = dict(session.execute(by_name).all()), Counter[str]()
     for name, number in names.items():
         by_sector[sector_key(name)] += number
-    having = select(func.count(FlagRow.merchant_id.distinct())).group_by(FlagRow.category)
-    having = having.where(FlagRow.current, FlagRow.counted, FlagRow.merchant_id.in_(waiting))
-    if by_sector.total() in session.scalars(having.where(FlagRow.category == category) if category else having).all():
-        return MerchantRow.id.not_in(in_review)  # all of them have it
+    everywhere = select(FlagRow.category).where(FlagRow.current, FlagRow.counted, FlagRow.merchant_id.in_(waiting))
+    everywhere = everywhere.group_by(FlagRow.category)
+    everywhere = everywhere.having(func.count(FlagRow.merchant_id.distinct()) == by_sector.total())
     # The market's figure less those of the sectors with many in review is that of the rest, who must be many too.
     few = [name for name in names if by_sector[sector_key(name)] < FEWEST_TO_RANK]
-    if sum(names[name] for name in few) >= FEWEST_TO_RANK:
-        return kept
-    return kept & MerchantRow.id.not_in(waiting.where(MerchantRow.sector.in_(few)))
+    if few and sum(names[name] for name in few) < FEWEST_TO_RANK:
+        kept &= MerchantRow.id.not_in(waiting.where(MerchantRow.sector.in_(few)))
+    return in_review, set(session.scalars(everywhere)), kept
 
 
 def _added_among_few(session: Session, merchants: Select[int]) -> list[int]:

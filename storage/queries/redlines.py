@@ -15,7 +15,7 @@ from storage.lineage import Compare
 from storage.models import ChangeRow, DocumentRow, VersionRow
 from storage.queries.marked import MarkedClause, marked_text
 from storage.queries.scope import audience_of
-from storage.queries.versions import Version, as_version, document_versions, find_version
+from storage.queries.versions import Version, as_version, document_versions, find_version, place_in
 from storage.summaries.histories import elsewhere, lasting, load_histories
 
 
@@ -45,7 +45,7 @@ def redline(session: Session, old: str, new: str, *, compare: Compare) -> Redlin
     if given[0].document_id != given[1].document_id:
         raise BadInput("the two versions belong to different documents")
     history = document_versions(session, given[0].document_id)
-    start, end = sorted([row.VersionRow for row in history].index(version) for version in given)
+    start, end = sorted(place_in(history, version) for version in given)
     earlier, later = history[start].VersionRow, history[end].VersionRow
     if later.previous_id == earlier.id:
         changes, technical = _stored_changes(session, later), later.technical

@@ -15,6 +15,7 @@ from domain.sectors import sector_key
 from storage.merchants import find_merchant
 from storage.models import MerchantRow
 from storage.models.summaries import AnyEffectRow, EffectRow, PublicEffectRow
+from storage.queries.cache import remembered
 
 YEARS = range(1990, 2200)  # wider than any archive, and clear of the ends of the calendar
 MERCHANT_COLUMNS: Bundle[Any] = Bundle("company", MerchantRow.slug, MerchantRow.name, MerchantRow.sector)
@@ -71,6 +72,7 @@ def withheld_slugs(session: Session) -> list[str]:
     return sorted(session.scalars(select(MerchantRow.slug).where(MerchantRow.withheld)))
 
 
+@remembered
 def find_shown_merchant(session: Session, reference: str) -> MerchantRow:
     return find_merchant(session, reference, published(session))
 
@@ -91,6 +93,7 @@ def find_category(reference: str) -> taxonomy.Category:
     return close[0]
 
 
+@remembered
 def sector_names(session: Session) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for name in sorted(session.scalars(select(MerchantRow.sector).where(published(session)).distinct())):

@@ -30,7 +30,10 @@ from storage.summaries.steps import month_of
 class StampedMerchant:
     id: int
     slug: str
-    stamp: str
+    sector: str
+    family: str | None  # if it shares one
+    stamp: str  # of all that its own pages say
+    listed: str  # a stamp of all that a list says of it
 
 
 def stamp(*parts: object) -> str:
@@ -38,7 +41,7 @@ def stamp(*parts: object) -> str:
 
 
 def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
-    """Each published merchant, with a stamp of all that its own pages say. A quiet night leaves it as it was."""
+    """Yield each published merchant, in the directory's order. A quiet night leaves its stamps as they were."""
     shared = set(session.scalars(shared_families(session)))
     merged = merged_names(session)
     notices = defaultdict[int, list[date]](list)  # a page says whether its clauses were read after each
@@ -51,18 +54,18 @@ def merchant_stamps(session: Session) -> Iterator[StampedMerchant]:
     )
     watch = (DocumentRow.id, DocumentRow.kind, DocumentRow.revision, DocumentRow.last_outcome, DocumentRow.last_read_at)
     query = select(*about, *watch).join_from(MerchantRow, DocumentRow).where(published(session))
-    query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id).order_by(MerchantRow.id, DocumentRow.id)
+    query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id).order_by(MerchantRow.slug, DocumentRow.id)
     for merchant, rows in groupby(session.connection().execute(query), key=lambda row: row[: len(about)]):
-        days = notices.get(merchant[0], ())
+        id, slug, _, sector, *_, family = merchant
+        days, listed, family = notices.get(id, ()), stamp(merchant), family if family in shared else None
         documents = [
-            (id, outcome == Outcome.ALTERNATING, read_at and (month_of(read_at), _days_before(days, read_at)))
+            (document, outcome == Outcome.ALTERNATING, read_at and (month_of(read_at), _days_before(days, read_at)))
             if outcome in READ
-            else (id, outcome, read_at)
-            for *_, id, kind, revision, outcome, read_at in rows
+            else (document, outcome, read_at)
+            for *_, document, kind, revision, outcome, read_at in rows
             if revision or kind == TERMS
         ]
-        parts = (merchant, merchant[-1] in shared, documents, merged.get(merchant[0]))
-        yield StampedMerchant(merchant[0], merchant[1], stamp(*parts))
+        yield StampedMerchant(id, slug, sector, family, stamp(listed, family, documents, merged.get(id)), listed)
 
 
 def _days_before(days: Iterable[date], moment: datetime) -> int:

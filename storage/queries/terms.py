@@ -19,7 +19,16 @@ from storage.models import CheckRow, DocumentRow, VersionRow
 from storage.models.versions import SightingRow
 from storage.queries.marked import MarkedText, marked_text
 from storage.queries.scope import MerchantRef, find_shown_merchant, plausible
-from storage.queries.versions import Evidence, Nature, Version, as_version, document_versions, evidence_of, find_version
+from storage.queries.versions import (
+    Evidence,
+    Nature,
+    Version,
+    as_version,
+    document_versions,
+    evidence_of,
+    find_version,
+    place_in,
+)
 from storage.shapes import AnyRow
 
 ALTERNATING_WITHIN = timedelta(days=7)  # of a day: a page seen swapping texts this close may have shown either
@@ -60,8 +69,8 @@ def version_terms(session: Session, version: str) -> Terms:
     """A version's full text, with its findings and its evidence."""
     row = find_version(session, version)
     history = document_versions(session, row.VersionRow.document_id)
-    place = [each.VersionRow.id for each in history].index(row.VersionRow.id)
-    return terms_of(session, row, as_version(history[place + 1]) if history[place + 1 :] else None)
+    place = place_in(history, row.VersionRow)
+    return terms_of(session, row, as_version(history[place + 1]) if place + 1 < len(history) else None)
 
 
 def terms_of(session: Session, row: AnyRow, following: Version | None = None) -> Terms:

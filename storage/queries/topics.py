@@ -38,6 +38,7 @@ class Span:
     last_text_id: int
 
 
+@remembered
 def saved_topics(session: Session) -> tuple[Topic, ...]:
     """The saved topics."""
     rows = session.scalars(select(TopicRow).order_by(TopicRow.slug))
@@ -75,10 +76,8 @@ def find_topic(session: Session, reference: str) -> Topic:
 
 def find_subject(session: Session, reference: str) -> Topic | taxonomy.Category:
     """Return the saved topic of that name, or else the category."""
-    try:
-        return find_topic(session, reference)
-    except NotInArchive:
-        return find_category(reference)
+    slug = slugify(reference)
+    return next((topic for topic in saved_topics(session) if topic.slug == slug), None) or find_category(reference)
 
 
 def merchants_with_topic(session: Session, topic: Topic, day: date) -> dict[int, list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
 from domain import taxonomy
@@ -19,15 +19,20 @@ from storage.bulk import batches
 from storage.models import AnalyzerRow, MerchantRow, RunRow, VersionRow
 from storage.models.summaries import StepRow
 from storage.models.versions import SightingRow
+from storage.queries.cache import remembered
 from storage.queries.merged_steps import Step, counted_once, merged_businesses
 from storage.queries.rankings import FEWEST_TO_RANK, Sector, in_totals, sectors
 from storage.queries.scope import audience_of, published, spellings
 from storage.queries.topics import Span, find_subject, topic_spans
+from storage.shapes import AnyRow
 from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, month_of, months_between
 
 COVERED = 0.5  # a night counts when it read this share of the month's sample; a trial of ten shops does not
 
 Steps = Counter[Step]
+_STEPS = select(MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta).join_from(
+    StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +93,7 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
     else:
         shown = dict(by_sector)
 
-    reads = _reads_by_night(session)
-    latest = session.scalar(select(func.max(VersionRow.fetched_at)))
-    sighted = session.scalar(select(func.max(SightingRow.seen_at)))
-    horizon = max([*reads, local_date(latest), local_date(sighted or latest)]) if latest else date.min
+    analyzer, reads, horizon = _background(session)
     everyone: Steps = Counter()
     for steps in by_sector.values():
         everyone.update(steps)
@@ -104,21 +106,17 @@ def trend(session: Session, category: str = ANY, sector: str | None = None) -> T
         by_key = {each.key: each for each in sectors(session)}
         series = [_unnamed(each) for each in series if _names_nobody(each, by_key.get(sector_key(each.sector or "")))]
     series.sort(key=lambda each: (not each.ranked, -(each.points[-1].share or 0) if each.ranked else 0, each.sector))
-    analyzer = session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer()))
     named = None if isinstance(entry, Topic) else entry
     law_dates = tuple(law for law in LAW_DATES if f"{law.day:%Y-%m}" in months)
     return Trend(named, analyzer, overall, tuple(series), coverage, topic, law_dates)
 
 
 def _steps_by_sector(session: Session, slug: str, topic: Topic | None) -> dict[str, Steps]:
-    columns = (MerchantRow.sector, StepRow.month, StepRow.category, StepRow.cause, StepRow.delta)
-    query = select(*columns).join_from(StepRow, MerchantRow, MerchantRow.id == StepRow.merchant_id)
-    query = query.where(StepRow.category.in_([SAMPLE, slug]), published(session))
-    query = query if topic else query.where(in_totals(session, slug))
+    among = true() if topic else in_totals(session, slug)
     found: dict[str, Steps] = defaultdict(Counter)
-    totals = query.add_columns(func.count()).group_by(*columns)
-    for name, month, counted, cause, delta, number in session.connection().execute(totals):
-        found[name][month, counted == SAMPLE, cause, delta] += number
+    for category in (SAMPLE,) if topic else (SAMPLE, slug):
+        for name, month, counted, cause, delta, number in _step_totals(session, category, among):
+            found[name][month, counted == SAMPLE, cause, delta] += number
     businesses = merged_businesses(session)
     merged: dict[int, list[Step]] = {id: [] for business in businesses for id in business}
     sector_of: dict[int, str] = {}
@@ -128,7 +126,8 @@ def _steps_by_sector(session: Session, slug: str, topic: Topic | None) -> dict[s
             merged[id].append(step)
             sector_of[id] = name
     for ids in batches(merged):
-        theirs = query.add_columns(StepRow.merchant_id).where(StepRow.merchant_id.in_(ids))
+        theirs = _STEPS.add_columns(StepRow.merchant_id).where(StepRow.merchant_id.in_(ids))
+        theirs = theirs.where(StepRow.category.in_([SAMPLE, slug]), published(session), among)
         for name, month, counted, cause, delta, id in session.connection().execute(theirs):
             merged[id].append((month, counted == SAMPLE, cause, delta))
             sector_of[id] = name
@@ -138,6 +137,12 @@ def _steps_by_sector(session: Session, slug: str, topic: Topic | None) -> dict[s
         for id, step in counted_once(business, merged):
             found[sector_of[id]][step] += 1
     return {name: +steps for name, steps in found.items()}
+
+
+@remembered  # every trend has the same sample
+def _step_totals(session: Session, category: str, among: ColumnElement[bool]) -> Sequence[AnyRow]:
+    query = _STEPS.where(StepRow.category == category, published(session), among)
+    return session.connection().execute(query.add_columns(func.count()).group_by(*_STEPS.selected_columns)).all()
 
 
 def _names_nobody(series: Series, sector: Sector | None) -> bool:
@@ -204,11 +209,16 @@ def _series(sector: str | None, steps: Steps, months: Sequence[str]) -> Series:
     return Series(sector, companies >= FEWEST_TO_RANK, tuple(points))
 
 
-def _reads_by_night(session: Session) -> Counter[date]:
+@remembered
+def _background(session: Session) -> tuple[str | None, Counter[date], date]:
+    """Return what all trends share: the analyzer, the merchants read on each night, and the last day with a copy."""
     reads = Counter[date]()
-    for night, outcomes in session.connection().execute(select(RunRow.night, RunRow.outcomes)):
+    for night, outcomes in session.connection().execute(select(RunRow.night, RunRow.outcomes)).all():
         reads[night] += sum(outcomes.get(outcome, 0) for outcome in READ)
-    return reads
+    latest = session.scalar(select(func.max(VersionRow.fetched_at)))
+    sighted = session.scalar(select(func.max(SightingRow.seen_at)))
+    horizon = max([*reads, local_date(latest), local_date(sighted or latest)]) if latest else date.min
+    return session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer())), reads, horizon
 
 
 def _coverage(points: Sequence[Point], reads: Counter[date], horizon: date) -> tuple[Coverage, ...]:

@@ -1,5 +1,6 @@
 """Versions as people see them: what kind of change each was, and the evidence for it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,14 +9,14 @@ from functools import cache
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, aliased
 
 from domain.effects import Effect
 from domain.errors import NotInArchive
 from storage.models import CaptureRow, DocumentRow, MerchantRow, SnapshotRow, VersionRow
 from storage.models.summaries import AnyEffectRow
-from storage.queries.cache import remembered
+from storage.queries.cache import remember, remembered
 from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, effects_for, published
 from storage.shapes import AnyRow, AnySelect
 from storage.sightings import cited_version
@@ -89,6 +90,12 @@ class Evidence:
 
 
 _PREVIOUS = aliased(VersionRow)
+_CAPTURES = (
+    select(CaptureRow, SnapshotRow.size)
+    .join(SnapshotRow)
+    .where(CaptureRow.version_id == bindparam("version"))
+    .order_by(CaptureRow.position)
+)
 
 
 def select_versions(session: Session) -> AnySelect:
@@ -155,7 +162,16 @@ def find_version(session: Session, public_id: str) -> AnyRow:
 def document_versions(session: Session, document_id: int) -> Sequence[AnyRow]:
     """Return the rows of a document's versions, oldest first."""
     query = select_versions(session).where(VersionRow.document_id == document_id)
-    return session.execute(query.order_by(*CHRONOLOGICAL)).all()
+    rows = session.execute(query.order_by(*CHRONOLOGICAL)).all()
+    for row in rows:
+        remember(session, find_version, row.VersionRow.public_id, row)
+    return rows
+
+
+def place_in(history: Sequence[AnyRow], version: VersionRow) -> int:
+    """Return a version's index among the rows of `document_versions`."""
+    first = bisect_left(history, version.fetched_at, key=lambda row: row.VersionRow.fetched_at)
+    return next(place for place in range(first, len(history)) if history[place].VersionRow.id == version.id)
 
 
 def versions_named(session: Session, ids: Sequence[int]) -> dict[int, Version]:
@@ -165,7 +181,6 @@ def versions_named(session: Session, ids: Sequence[int]) -> dict[int, Version]:
 
 @remembered
 def evidence_of(session: Session, version_id: int) -> tuple[Evidence, ...]:
-    query = select(CaptureRow, SnapshotRow.size).join(SnapshotRow).where(CaptureRow.version_id == version_id)
     return tuple(
         Evidence(
             page.position + 1,
@@ -177,7 +192,7 @@ def evidence_of(session: Session, version_id: int) -> tuple[Evidence, ...]:
             page.rendered,
             page.private,
         )
-        for page, size in session.execute(query.order_by(CaptureRow.position))
+        for page, size in session.execute(_CAPTURES, {"version": version_id})
     )
 
 

@@ -21,7 +21,6 @@ from storage.queries.versions import versions_named
 from storage.shapes import AnyRow
 from storage.summaries.fulltext import matching, text_of
 from storage.summaries.search_terms import Phrase, Search, words_of
-from storage.summaries.sketches import clause_bands
 
 ALIKE = 0.75  # the share of characters in common and in order: another shop's name or deadline, not another clause
 MOST_CANDIDATES = 2000  # wordings compared, the closest first
@@ -111,6 +110,8 @@ def _text(session: Session, clause: str) -> str:
 
 
 def _alike(session: Session, text: str) -> tuple[dict[int, float], bool]:
+    from storage.summaries.sketches import clause_bands  # it loads NumPy, which the static site can spare
+
     sharing = select(TextBandRow.text_id).where(TextBandRow.band.in_(clause_bands(words_of(text))))
     closest = sharing.group_by(TextBandRow.text_id).order_by(func.count().desc(), TextBandRow.text_id)
     texts = select(ClauseTextRow.id, ClauseTextRow.text)

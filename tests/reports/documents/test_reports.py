@@ -1,3 +1,5 @@
+import ctypes
+
 import pypdfium2
 import pytest
 from lxml import html
@@ -6,7 +8,8 @@ from domain.documents import Clause, Extraction, PageKind
 from domain.findings import Verdict, VerdictStatus
 from domain.versions import Source
 from reports.check.analysed import Analysed
-from reports.documents.pdf import MARGIN, as_pdf
+from reports.documents.layout import MARGIN
+from reports.documents.pdf import as_pdf
 from reports.documents.single import loose_text, merchant_report, text_report
 from reports.pages.rendering import Publisher
 from storage.queries.merchants import merchant_profile
@@ -81,6 +84,19 @@ def test_no_page_of_the_pdf_ends_between_a_label_and_what_it_names():
     for page in pypdfium2.PdfDocument(as_pdf(text_report(text, PUBLISHER))):
         last = page.get_textpage().get_text_bounded(bottom=MARGIN).splitlines()[-1]
         assert not last.startswith(("Encabezado", "[Probable]"))
+
+
+def test_the_pdf_keeps_every_letter_inside_the_margins_and_in_its_font():
+    long, signs = "w" * 300, r"(a) \ b) ¿€ñ?"
+    page = pypdfium2.PdfDocument(as_pdf(f"<h1>T</h1><p><code>{long}</code> <em>{signs}</em> <strong>z</strong></p>"))[0]
+    text, fonts = page.get_textpage(), []
+    inside = text.get_text_bounded(MARGIN, MARGIN, page.get_width() - MARGIN)
+    assert "".join(inside.split()) == f"T{long}{signs}z".replace(" ", "")
+    for letter in "Twñz":
+        name = ctypes.create_string_buffer(64)
+        pypdfium2.raw.FPDFText_GetFontInfo(text, text.get_text_range().index(letter), name, len(name), None)
+        fonts.append(name.value.decode())
+    assert fonts == ["Times-Bold", "Courier", "Helvetica-Oblique", "Helvetica-Bold"]
 
 
 def test_a_text_outside_the_archive_is_graded_and_reported_alike():

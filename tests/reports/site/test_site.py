@@ -1,7 +1,9 @@
 import random
 import shutil
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
+from itertools import count
 from urllib.parse import unquote, urldefrag
 from zipfile import ZipFile
 
@@ -10,7 +12,7 @@ from lxml import html
 
 from analysis.diff import compare
 from domain.audience import Audience
-from domain.errors import BadInput, LetraChicaError
+from domain.errors import BadInput, LetraChicaError, NotInArchive
 from domain.outcomes import Outcome
 from letrachica.publishing.site_workers import render_on_every_core
 from reports.pages.rendering import Publisher
@@ -18,7 +20,11 @@ from reports.site import parts
 from reports.site.build import build_site
 from reports.site.folder import Rendered, open_folder
 from storage.archive import Archive
+from storage.bulk import batches
+from storage.merges import merge
+from storage.models import MerchantRow
 from storage.queries.categories import current_findings
+from storage.queries.review_replies import record_reply
 from storage.queries.topics import save_topic
 from storage.summaries.refresh import refresh
 from tests.support.nights import NO_LIABILITY
@@ -79,36 +85,90 @@ def test_only_what_changed_is_rendered_again(archive, tmp_path):
     assert not [part for part in own if versions[0] in part or part.endswith(versions[1])]
 
 
-@ON_SQLITE
-@pytest.mark.parametrize(("seed", "publisher"), [pytest.param(1, None, marks=pytest.mark.slow), (2, PUBLIC)])
-def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(archive, tmp_path, seed, publisher):
-    story, out, rng = Story(archive), tmp_path / "site", random.Random(seed)
-    clauses, shops = (*FAIR, ARBITRATION, NO_LIABILITY, SHARING, SHORT_GUARANTEE), ("pudu", "huemul", "loica", "degu")
-    shown = dict.fromkeys(shops, clauses[:5])
-    for step in range(7):
-        shown[rng.choice(shops)] = rng.sample(clauses, 4)
-        read = {shop: rng.choice([text] * 5 + [Outcome.BLOCKED]) for shop, text in shown.items()}
-        story.night(
-            str(date(2026, 1, 20) + timedelta(9 * step)),
-            rng.random() < 0.8,
-            rng.choice(["terms"] * 3 + ["returns"]),
-            **read,
-        )
-        if findings := story.ask(current_findings).items:
-            story.review(rng.choice(findings).finding.id, rng.choice(["confirm", "confirm", "dismiss"]))
-        edits = [
-            {"name": f"Tienda {step}"},
-            {"sector": "travel"},
-            {"withheld": step < 4},
-            {"unlisted_at": at("2026-02-01")},
-        ]
-        story.set(rng.choice(shops), **rng.choice([*edits, {"paused": True}]))
-        build(archive, out, publisher=publisher)
+SHOPS = ("pudu", "huemul", "loica", "degu")
+CLAUSES = (*FAIR, ARBITRATION, NO_LIABILITY, SHARING, SHORT_GUARANTEE)
 
-    build(archive, tmp_path / "anew", publisher=publisher)
-    kept, anew = contents(out), contents(tmp_path / "anew")
-    assert [path for path in kept | anew if kept.get(path) != anew.get(path)] == []
-    assert linked_files(out) <= kept.keys()
+
+def random_events(story, rng):
+    """Everything that can alter a page. Each call does it once, to a shop or a finding chosen at random."""
+    shown = dict.fromkeys(SHOPS, CLAUSES[:5])
+    days = (date(2022, 3, 1) + timedelta(9 * step) for step in count())  # across a reform
+    earlier = (date(2022, 2, 1) - timedelta(step) for step in count())
+
+    def night(kind="terms", assess=True, shops=SHOPS):
+        shown[rng.choice(shops)] = rng.sample(CLAUSES, 4)
+        read = {shop: rng.choice([shown[shop]] * 7 + [Outcome.BLOCKED]) for shop in shops}
+        story.night(str(next(days)), assess, kind, **read)
+
+    def review(decision, **how):
+        if findings := story.ask(current_findings).items:
+            story.review(rng.choice(findings).finding.id, decision, **how)
+
+    def edit(**values):
+        story.set(rng.choice(SHOPS), **values)
+
+    def write(change):
+        with suppress(BadInput, NotInArchive), story.archive.write() as session:  # as for a withheld shop
+            change(session, *(session.get(MerchantRow, story.ids[shop]) for shop in rng.sample(SHOPS, 2)))
+
+    story.night(str(next(days)), **shown)
+    return [
+        *[night] * 4,
+        partial(night, "returns"),
+        partial(night, assess=False),
+        partial(night, shops=SHOPS[:1]),
+        lambda: story.night(str(next(days)), **{f"nueva-{rng.random():.3f}": CLAUSES[:5]}),
+        lambda: story.slot_in(rng.choice(SHOPS), str(next(earlier)), rng.sample(CLAUSES, 4)),
+        *[partial(review, "confirm")] * 2,
+        partial(review, "confirm", all_merchants=True),
+        partial(review, "dismiss"),
+        partial(review, "relabel", category="unilateral-change"),
+        partial(edit, name="Otro nombre"),
+        partial(edit, sector="travel"),
+        partial(edit, withheld=True),
+        lambda: [story.set(shop, withheld=False) for shop in SHOPS],
+        partial(edit, unlisted_at=at("2022-04-01")),
+        partial(edit, paused=True),
+        partial(write, lambda session, one, other: merge(session, one, other, at("2022-04-01"))),
+        partial(write, lambda session, one, _: record_reply(session, one.slug, date(2022, 3, 20), date.max)),
+        partial(write, lambda session, *_: save_topic(session, "Árbitros", "arbitro")),
+    ]
+
+
+@ON_SQLITE
+@pytest.mark.parametrize(
+    ("seed", "publisher", "events_a_build", "builds_a_comparison"),
+    [(2, PUBLIC, 5, 5), *(pytest.param(*each, 1, 1, marks=pytest.mark.slow) for each in [(1, None), (3, PUBLIC)])],
+)
+def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(
+    archive, tmp_path, monkeypatch, seed, publisher, events_a_build, builds_a_comparison
+):
+    for module in ("reports.site.parts", "storage.queries.rankings"):
+        monkeypatch.setattr(f"{module}.DIRECTORY_PAGE", 2)
+    rng, out = random.Random(seed), tmp_path / "site"
+    events = random_events(Story(archive), rng)
+    rng.shuffle(events)
+    build(archive, out, publisher=publisher)
+    for number, some in enumerate(batches(events, events_a_build), 1):
+        for event in some:
+            event()
+        build(archive, out, publisher=publisher)
+        if number % builds_a_comparison == 0:
+            build(archive, tmp_path / f"anew-{number}", publisher=publisher)
+            kept, anew = contents(out), contents(tmp_path / f"anew-{number}")
+            assert [path for path in kept | anew if kept.get(path) != anew.get(path)] == [], some
+    assert anew == contents(out)
+    assert linked_files(out) <= anew.keys()
+
+
+@ON_SQLITE
+def test_long_lists_stop_at_a_page_that_says_so(archive, tmp_path, monkeypatch):
+    monkeypatch.setattr("reports.site.links.MOST_PAGES", 1)
+    monkeypatch.setattr("storage.queries.nights.PAGE_SIZE", 1)
+    market(archive)
+    build(archive, out := tmp_path / "site")
+    assert "La lista sigue" in (out / "cambios/index.html").read_text()
+    assert "cambios/pagina-2.html" not in contents(out).keys() | linked_files(out)
 
 
 @ON_SQLITE
@@ -119,7 +179,12 @@ def test_processes_write_the_same_site(archive, database, tmp_path, monkeypatch)
     monkeypatch.setattr("reports.site.build.WORTH_SPREADING", 1)
     for name in ("JOBS_AT_ONCE", "JOBS_FOR_A_PROCESS"):
         monkeypatch.setattr(f"letrachica.publishing.site_workers.{name}", 1)
-    build(archive, tmp_path / "spread", publisher=PUBLIC, spread=partial(render_on_every_core, database))
+    build(
+        archive,
+        tmp_path / "spread",
+        publisher=PUBLIC,
+        spread=partial(render_on_every_core, database, tmp_path / "templates"),
+    )
     assert contents(tmp_path / "alone") == contents(tmp_path / "spread")
 
 
