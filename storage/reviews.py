@@ -127,11 +127,11 @@ def _missed() -> Select[Any]:
     )
     return (
         select(*_place(), category, *verdict, *_review(category, tier), literal(""))
-        .select_from(ReviewRow)
-        .join(ClauseTextRow, ClauseTextRow.normal_hash == ReviewRow.normal_hash)
-        .join(ClauseRow, ClauseRow.text_id == ClauseTextRow.id)
+        .select_from(ClauseRow)
+        .join(ClauseTextRow, ClauseTextRow.id == ClauseRow.text_id)
         .join(VersionRow, VersionRow.id == ClauseRow.version_id)
         .join(DocumentRow, DocumentRow.id == VersionRow.document_id)
+        .join(ReviewRow, _binds(ReviewRow))
         .where(ReviewRow.decision != Decision.DISMISS, ReviewRow.id == _standing_review(category), ~found)
     )
 
@@ -198,5 +198,7 @@ def _followed(
 
 
 def _binds(review: type[ReviewRow]) -> ColumnElement[bool]:
-    theirs = or_(review.merchant_id == DocumentRow.merchant_id, review.all_merchants)
-    return and_(review.normal_hash == ClauseTextRow.normal_hash, theirs)
+    """Each side is a whole key of the index, so that other merchants' reviews of a template are never read."""
+    same = review.normal_hash == ClauseTextRow.normal_hash
+    own = and_(same, ~review.all_merchants, review.merchant_id == DocumentRow.merchant_id)
+    return or_(own, and_(same, review.all_merchants))

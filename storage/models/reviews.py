@@ -3,7 +3,7 @@
 from datetime import datetime
 from uuid import uuid4
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.models.base import Base, Key
@@ -15,10 +15,11 @@ class ReviewRow(Base):
     """Keyed by wording and category, not by finding, so that it outlives re-analysis. The latest one stands."""
 
     __tablename__ = "reviews"
+    __table_args__ = (Index(None, "normal_hash", "all_merchants", "merchant_id"),)
 
     id: Mapped[Key]
     merchant_id: Mapped[int] = mapped_column(ForeignKey("merchants.id"), index=True)
-    normal_hash: Mapped[str] = mapped_column(index=True)
+    normal_hash: Mapped[str]
     category: Mapped[str]
     decision: Mapped[str]  # confirm, dismiss or relabel
     new_category: Mapped[str | None]

@@ -26,6 +26,7 @@ class SummaryRow(Base):
     merchant_id: Mapped[IdKey]
     recipe: Mapped[str]  # the version of the derivation, and the analyzer
     revision: Mapped[int]  # the sum of its documents'
+    texts: Mapped[str] = mapped_column(server_default="")  # a hash of all that its uses and its family come from
     read_until: Mapped[datetime | None]  # the end of the last month in which we read it
     status: Mapped[str]
     grade: Mapped[str | None]
@@ -137,6 +138,19 @@ class FlagRow(Base):
     current: Mapped[bool]
     counted: Mapped[bool]
     reviewed: Mapped[bool]
+
+
+class AwaitingRow(Base):
+    """A wording and a category that nobody has reviewed for a merchant. The queue adds them up in the key's order."""
+
+    __tablename__ = "awaiting"
+    __table_args__ = (CLUSTERED,)
+
+    normal_hash: Mapped[str] = mapped_column(primary_key=True)
+    category: Mapped[str] = mapped_column(primary_key=True)
+    merchant_id: Mapped[IdKey] = mapped_column(index=True)
+    clause_id: Mapped[Id]
+    one_of: Mapped[int]  # so many decisions hold back the merchant's grade; 0 if this one is optional
 
 
 class TextBandRow(Base):

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Float, Subquery, case, cast, func, select
+from sqlalchemy import ColumnElement, Float, case, cast, func, select
 from sqlalchemy.orm import Session
 
 from storage.models import ClauseRow, ClauseTextRow, MerchantRow
-from storage.models.summaries import FlagRow, SummaryRow
+from storage.models.summaries import AwaitingRow, SummaryRow
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
 from storage.queries.paging import Paged, one_page
-from storage.queries.reviewing import Note, notes_on
-from storage.queries.scope import MerchantRef, find_category, find_shown_merchant, in_sector, watched
+from storage.queries.reviewing import Note, awaiting, notes_on
+from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, find_category, find_shown_merchant, in_sector, watched
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnySelect
 
@@ -67,28 +67,23 @@ def review_queue(
     First come those that alone hold back a grade, then those that bring most grades nearest.
     """
     named = MerchantRow.id == find_shown_merchant(session, reference).id if reference else watched(session)
-    merchants = select(MerchantRow.id).where(in_sector(session, sector), named)
-    decisions = _decisions(merchants)
-    query = select(decisions).order_by(
-        decisions.c.releases.desc(),
-        decisions.c.progress.desc(),
-        decisions.c.merchants.desc(),
-        *decisions.c["clause_id", "category"],
-    )
+    among = in_sector(session, sector) & named
+    # With no filter, the table is read straight through, which needs no sorting.
+    ids, whose = select(MerchantRow.id).correlate(None), AwaitingRow.merchant_id
+    theirs = whose.in_(ids.where(among)) if reference or sector else whose.not_in(ids.where(~among))
+    query = _decisions(theirs)
     if category:
-        query = query.where(decisions.c.category == find_category(category).slug)
+        query = query.where(AwaitingRow.category == find_category(category).slug)
     found = one_page(session, query, page, size, count=False)
-    clauses = marked_clauses(session, {row.clause_id for row in found.rows})
+    clauses = marked_clauses(session, {row.shown for row in found.rows})
     items = []
     for row in found.rows:
-        clause, context = clauses[row.clause_id], context_of(session, row.clause_id)
+        clause, context = clauses[row.shown], context_of(session, row.shown)
         own, notes = context.version.company, notes_on(session, row.normal_hash, row.category)
-        sharers = _sharers(session, merchants, row.normal_hash, row.category, own) if row.merchants > 1 else ()
+        sharers = _sharers(session, among, row.normal_hash, row.category, own) if row.merchants > 1 else ()
         if finding := next((each for each in clause.standing if each.category == row.category), None):
             items.append(Pending(own, clause, finding, context, row.merchants, sharers, row.releases, notes))
-    totals = found.rows[0] if found.rows else session.execute(select(decisions).limit(1)).first()
-    needed, optional = (totals.needed, totals.optional) if totals else (0, 0)
-    return Queue(Remaining(needed, optional, *_waiting_and_reviewed(session, merchants)), found.of(items))
+    return Queue(_remaining(session, among, theirs), found.of(items))
 
 
 def context_of(session: Session, clause_id: int) -> Context:
@@ -105,58 +100,33 @@ def context_of(session: Session, clause_id: int) -> Context:
     )
 
 
-def _open_findings(merchants: AnySelect) -> Subquery:
-    """Select each merchant, wording and category that is unreviewed. `likely` is 1 or 0."""
-    keys = (FlagRow.merchant_id, ClauseTextRow.normal_hash, FlagRow.category)
-    likely = func.max(case((FlagRow.counted, 1), else_=0))
+def _decisions(theirs: ColumnElement[bool]) -> AnySelect:
+    row = AwaitingRow
+    clause_id = func.coalesce(func.min(row.clause_id).filter(row.one_of > 0), func.min(row.clause_id)).label("shown")
+    merchants, releases = func.count().label("merchants"), func.count().filter(row.one_of == 1).label("releases")
+    # A merchant with four decisions left gets a quarter of the way to its grade.
+    progress = func.sum(case((row.one_of > 0, 1.0 / cast(row.one_of, Float)), else_=0.0))
     return (
-        select(*keys, likely.label("likely"), func.min(FlagRow.clause_id).label("clause_id"))
-        .join_from(FlagRow, ClauseTextRow, ClauseTextRow.id == FlagRow.text_id)
-        .where(FlagRow.current, ~FlagRow.reviewed, FlagRow.merchant_id.in_(merchants))
-        .group_by(*keys)
-        .subquery()
+        select(row.normal_hash, row.category, clause_id, merchants, releases)
+        .where(theirs)
+        .group_by(row.normal_hash, row.category)
+        .order_by(releases.desc(), progress.desc(), merchants.desc(), clause_id, row.category)
     )
 
 
-def _decisions(merchants: AnySelect) -> Subquery:
-    found = _open_findings(merchants)
-    left = func.sum(found.c.likely).over(partition_by=found.c.merchant_id)
-    rows = select(found, left.label("left")).subquery()
-    likely, needed = rows.c.likely == 1, func.max(rows.c.likely) == 1
-    return (
-        select(
-            rows.c.normal_hash,
-            rows.c.category,
-            func.coalesce(func.min(case((likely, rows.c.clause_id))), func.min(rows.c.clause_id)).label("clause_id"),
-            func.count().label("merchants"),
-            func.count(case((likely & (rows.c.left == 1), 1))).label("releases"),
-            # A merchant with four decisions left gets a quarter of the way to its grade.
-            func.sum(case((likely, 1.0 / cast(rows.c.left, Float)), else_=0.0)).label("progress"),
-            # The totals of the whole queue, on every row, so that one pass gives both.
-            func.count(case((needed, 1))).over().label("needed"),
-            func.count(case((~needed, 1))).over().label("optional"),
-        )
-        .group_by(rows.c.normal_hash, rows.c.category)
-        .subquery()
-    )
-
-
-def _waiting_and_reviewed(session: Session, merchants: AnySelect) -> tuple[int, int]:
-    held = select(FlagRow.merchant_id).where(FlagRow.current, FlagRow.counted, ~FlagRow.reviewed)
-    held = held.where(FlagRow.merchant_id.in_(merchants))
-    is_held = SummaryRow.merchant_id.in_(held)
-    counts = select(func.count(case((is_held, 1))), func.count(case((~is_held, SummaryRow.grade))))
-    waiting, reviewed = session.execute(counts.where(SummaryRow.merchant_id.in_(merchants))).one()
-    return waiting, reviewed
+def _remaining(session: Session, among: ColumnElement[bool], theirs: ColumnElement[bool]) -> Remaining:
+    each = select(func.max(AwaitingRow.one_of)).where(theirs).group_by(AwaitingRow.normal_hash, AwaitingRow.category)
+    (one_of,) = each.subquery().c
+    needed, optional = session.execute(select(func.count().filter(one_of > 0), func.count().filter(one_of == 0))).one()
+    waits = SummaryRow.counted > SummaryRow.confirmed
+    counts = select(func.count().filter(waits), func.count(SummaryRow.grade).filter(~waits))
+    waiting, reviewed = session.execute(counts.where(MerchantRow.id == SummaryRow.merchant_id, among)).one()
+    return Remaining(needed, optional, waiting, reviewed)
 
 
 def _sharers(
-    session: Session, merchants: AnySelect, normal_hash: str, category: str, own: MerchantRef
+    session: Session, among: ColumnElement[bool], normal_hash: str, category: str, own: MerchantRef
 ) -> tuple[MerchantRef, ...]:
-    texts = select(ClauseTextRow.id).filter_by(normal_hash=normal_hash)
-    holders = select(FlagRow.merchant_id).where(
-        FlagRow.category == category, FlagRow.text_id.in_(texts), FlagRow.current, ~FlagRow.reviewed
-    )
-    query = select(MerchantRow).where(MerchantRow.id.in_(holders), MerchantRow.id.in_(merchants.correlate(None)))
+    query = select(MERCHANT_COLUMNS).where(MerchantRow.id.in_(awaiting(normal_hash, category)), among)
     rows = session.scalars(query.where(MerchantRow.slug != own.slug).order_by(MerchantRow.slug).limit(SHARERS_NAMED))
-    return tuple(map(MerchantRef.of, rows))
+    return tuple(MerchantRef(*row) for row in rows)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import uuid4
 
-from sqlalchemy import or_, select
+from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session
 
 from domain import taxonomy
@@ -14,7 +14,7 @@ from domain.errors import BadInput, NotInArchive
 from domain.text import clean
 from storage.models import ClauseTextRow, DocumentRow, MerchantRow, ReviewRow
 from storage.models.reviews import ReviewNoteRow
-from storage.models.summaries import FlagRow
+from storage.models.summaries import AwaitingRow
 from storage.queries.categories import CurrentFinding
 from storage.queries.marked import MarkedClause, Review, marked_clauses
 from storage.queries.scope import MerchantRef, find_category, in_sector, watched
@@ -125,7 +125,8 @@ def review_finding(
     shared = {"normal_hash": place.normal_hash, "all_merchants": all_merchants, "action": action or uuid4().hex}
     verdicts = [(place.merchant.id, *each) for each in _verdicts(place.clause, current, Decision(decision), target)]
     if same_wording and not all_merchants:
-        others = _awaiting(session, place, current, sector)
+        waiting = MerchantRow.id.in_(awaiting(place.normal_hash, current)) & (MerchantRow.id != place.merchant.id)
+        others = session.scalars(select(MerchantRow.id).where(waiting, in_sector(session, sector), watched(session)))
         verdicts += [(merchant_id, current, Decision(decision), target) for merchant_id in others]
     common = signed | shared | {"evidence": found.finding.evidence}
     add_reviews(
@@ -203,6 +204,11 @@ def add_note(session: Session, finding: str, text: str, when: datetime, reviewer
     return note
 
 
+def awaiting(normal_hash: str, category: str) -> Select[int]:
+    """Select the ids of the merchants for which this wording and category await review."""
+    return select(AwaitingRow.merchant_id).filter_by(normal_hash=normal_hash, category=category)
+
+
 def notes_on(session: Session, normal_hash: str, category: str) -> tuple[Note, ...]:
     rows = select(ReviewNoteRow).filter_by(normal_hash=normal_hash, category=category).order_by(ReviewNoteRow.id)
     return tuple(Note(row.text, row.reviewer, row.written_at) for row in session.scalars(rows))
@@ -225,15 +231,6 @@ def _verdicts(
         else:
             verdicts.append((origin, Decision.RELABEL, wanted))
     return verdicts
-
-
-def _awaiting(session: Session, place: Place, category: str, sector: str | None) -> Sequence[int]:
-    texts = select(ClauseTextRow.id).filter_by(normal_hash=place.normal_hash)
-    query = select(FlagRow.merchant_id).join(MerchantRow, MerchantRow.id == FlagRow.merchant_id).distinct()
-    waiting = (FlagRow.category == category, FlagRow.text_id.in_(texts), FlagRow.current, ~FlagRow.reviewed)
-    return session.scalars(
-        query.where(*waiting, in_sector(session, sector), watched(session), MerchantRow.id != place.merchant.id)
-    ).all()
 
 
 def _action(session: Session, reviews: Sequence[ReviewRow]) -> Action:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from storage.bulk import insert_missing
 from storage.models.summaries import FamilyBandRow, FamilyRow
-from storage.summaries.sketches import DOCUMENT_BAND, DOCUMENT_HASHES, bands, resemblance, signature
+from storage.summaries.sketches import DOCUMENT_BAND, DOCUMENT_HASHES, bands, resemblances, signature
 
 # The share of word pairs in common. A template with the shop's name filled in and a few clauses of its own is above
 # it; unrelated terms that quote the same law are far below.
@@ -24,8 +24,8 @@ def family_of(session: Session, words: Sequence[str]) -> str:
     signed = signature(words, DOCUMENT_HASHES)
     own_bands = bands(signed, DOCUMENT_BAND)
     near = select(FamilyBandRow.family).where(FamilyBandRow.band.in_(own_bands))
-    founders = session.execute(select(FamilyRow.key, FamilyRow.signature).where(FamilyRow.key.in_(near)))
-    closeness, key = max(((resemblance(signed, stored), key) for key, stored in founders), default=(0.0, ""))
+    founders = dict(session.execute(select(FamilyRow.key, FamilyRow.signature).where(FamilyRow.key.in_(near))).all())
+    closeness, key = max(zip(resemblances(signed, founders.values()), founders, strict=True), default=(0.0, ""))
     if closeness < SAME_TEMPLATE:
         key = hashlib.sha256(signed.tobytes()).hexdigest()[:KEY_LENGTH]
         insert_missing(session, FamilyRow, [{"key": key, "signature": signed.tobytes()}])

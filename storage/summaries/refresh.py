@@ -18,22 +18,21 @@ from storage.models import Base, DocumentRow
 from storage.models.summaries import AnyEffectRow, FlagRow, MovementRow, SummaryRow, TextBandRow, UseRow
 from storage.shapes import AnySelect
 from storage.summaries import fulltext
+from storage.summaries.awaiting import list_awaiting
 from storage.summaries.coverage import covered_months
-from storage.summaries.families import family_of
 from storage.summaries.histories import LoadedVersion, load_histories
 from storage.summaries.rows import (
     EFFECT_TABLES,
-    TEXT_TABLES,
     TIMELINE_TABLES,
     Row,
     flag_rows,
     passages,
     summary,
+    texts_hash,
     timeline_rows,
     use_rows,
 )
 from storage.summaries.search_terms import words_of
-from storage.summaries.sketches import clause_bands
 from storage.summaries.steps import first_day, month_of, next_month
 
 RECIPE = 4  # raise it when the derivation or the grade's formula changes, and every archive will be summarised anew
@@ -61,29 +60,34 @@ def refresh(archive: Archive) -> int:
 
 
 def refresh_merchants(session: Session, merchant_ids: Collection[int]) -> None:
+    from storage.summaries.families import family_of  # it loads NumPy, which most commands can spare
+
     if session.get_bind().dialect.name == "postgresql":
         session.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": REFRESH_LOCK})
     recipe = _recipe(session)
+    kept = (func.max(SummaryRow.family).label("family"), func.max(SummaryRow.texts).label("texts"))
+    stale = _stale(recipe).add_columns(*kept).where(DocumentRow.merchant_id.in_(merchant_ids))
     # The revisions are read before the histories, so that a change in between leaves the merchant stale.
-    due = {
-        row.merchant_id: row for row in session.execute(_stale(recipe).where(DocumentRow.merchant_id.in_(merchant_ids)))
-    }
+    due = {row.merchant_id: row for row in session.execute(stale)}
     if not due:
         return
     # The others are due only because a new month has begun.
     rewritten = {id for id, row in due.items() if (row.recipe, row.summarised) != (recipe, row.revision)}
     histories, months = load_histories(session, due.keys()), covered_months(session, due.keys())
-    words = cache(words_of)
+    hashes = {id: f"{RECIPE}/{texts_hash(history)}" for id, history in histories.items()}
+    reworded, words = {id for id, row in due.items() if row.texts != hashes[id]}, cache(words_of)
     rows: dict[type[Base], list[Row]] = defaultdict(list)
     for merchant_id, state in due.items():
         history, family = histories[merchant_id], state.family
         derived = list(timeline_rows(history, months[merchant_id]))
         if merchant_id in rewritten:
-            derived += [(UseRow, row) for row in use_rows(history)] + [(FlagRow, row) for row in flag_rows(history)]
+            derived += [(FlagRow, row) for row in flag_rows(history)]
+        if merchant_id in reworded:
+            derived += [(UseRow, row) for row in use_rows(history)]
             terms = _current_terms(history)
             family = family_of(session, [word for clause in terms for word in words(clause)]) if terms else None
         stamp = {"recipe": recipe, "revision": state.revision, "read_until": _end_of_month(state.last_read_at)}
-        derived.append((SummaryRow, summary(history) | stamp | {"family": family}))
+        derived.append((SummaryRow, summary(history) | stamp | {"family": family, "texts": hashes[merchant_id]}))
         for model, row in derived:
             rows[model].append(row | {"merchant_id": merchant_id})
     for effects in EFFECT_TABLES:
@@ -92,12 +96,13 @@ def refresh_merchants(session: Session, merchant_ids: Collection[int]) -> None:
     for version_ids in batches(row["version_id"] for row in rows[EFFECT_TABLES[0]]):
         for keyed in (*EFFECT_TABLES, MovementRow):
             session.connection().execute(delete(keyed).where(keyed.version_id.in_(version_ids)))
-    for models, ids in (((SummaryRow, *TIMELINE_TABLES), due.keys()), (TEXT_TABLES, rewritten)):
+    for models, ids in (((SummaryRow, *TIMELINE_TABLES), due.keys()), ((FlagRow,), rewritten), ((UseRow,), reworded)):
         for model in models:
             session.connection().execute(delete(model).where(model.merchant_id.in_(ids)))
             if rows[model]:
                 session.connection().execute(insert(model), rows[model])
-    _index(session, (version for merchant_id in rewritten for version in histories[merchant_id]), words)
+    list_awaiting(session, rewritten)
+    _index(session, (version for merchant_id in reworded for version in histories[merchant_id]), words)
 
 
 def _date_corrections(
@@ -113,6 +118,8 @@ def _date_corrections(
 
 
 def _index(session: Session, versions: Iterable[LoadedVersion], words: Callable[[str], list[str]]) -> None:
+    from storage.summaries.sketches import clause_bands
+
     held = {
         passage: (text_id, clause, heading)
         for version in versions
@@ -142,7 +149,6 @@ def _stale(recipe: str) -> AnySelect:
             last_read_at.label("last_read_at"),
             made_by.label("recipe"),
             summarised.label("summarised"),
-            func.max(SummaryRow.family).label("family"),
         )
         .outerjoin(SummaryRow, SummaryRow.merchant_id == DocumentRow.merchant_id)
         .group_by(DocumentRow.merchant_id)

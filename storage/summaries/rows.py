@@ -1,5 +1,6 @@
 """The derived rows of one merchant, from its history."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from domain.effects import Balance, categories_of, weigh
 from domain.grades import Fault, grade_of, merchant_standing, sentence_at_fault
 from storage.models import Base
-from storage.models.summaries import EffectRow, FlagRow, MovementRow, PublicEffectRow, StepRow, UseRow
+from storage.models.summaries import EffectRow, MovementRow, PublicEffectRow, StepRow
 from storage.summaries.fulltext import passage_id
 from storage.summaries.histories import LoadedVersion, elsewhere, lasting
 from storage.summaries.steps import states, steps
@@ -15,7 +16,6 @@ from storage.summaries.steps import states, steps
 Row = dict[str, Any]
 EFFECT_TABLES = (EffectRow, PublicEffectRow)
 TIMELINE_TABLES = (EffectRow, PublicEffectRow, MovementRow, StepRow)
-TEXT_TABLES = (UseRow, FlagRow)
 
 
 def summary(history: Sequence[LoadedVersion]) -> Row:
@@ -72,6 +72,12 @@ def passages(version: LoadedVersion) -> Iterator[tuple[int, str]]:
     for text_id, path in zip(version.text_ids, version.headings, strict=True):
         heading = " ".join(path[titled:])
         yield passage_id(text_id, heading), heading
+
+
+def texts_hash(history: Sequence[LoadedVersion]) -> str:
+    """Hash what `use_rows` and the search index are made from, which no review or analysis changes."""
+    facts = [(v.id, v.document_id, v.at, v.until, v.material, v.clause_ids, v.text_ids, v.headings) for v in history]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
 def use_rows(history: Sequence[LoadedVersion]) -> list[Row]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -40,6 +40,7 @@ def clause_bands(words: Sequence[str]) -> list[int]:
     return bands(signature(words, CLAUSE_HASHES), CLAUSE_BAND)
 
 
-def resemblance(signed: Signature, stored: bytes) -> float:
-    """An estimate of the share of word pairs that two texts have in common."""
-    return float(np.mean(signed == np.frombuffer(stored, "<u4")))
+def resemblances(signed: Signature, stored: Iterable[bytes]) -> list[float]:
+    """Estimate the share of word pairs that a text has in common with each of the others."""
+    others = np.frombuffer(b"".join(stored), "<u4").reshape(-1, len(signed))
+    return list(map(float, (others == signed).mean(axis=1)))

@@ -1,5 +1,5 @@
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from domain.clock import now
 from domain.errors import BadInput, NotInArchive
@@ -10,7 +10,7 @@ from storage.queries.merchants import merchant_profile
 from storage.queries.rankings import ranking
 from storage.queries.review_queue import Remaining, review_queue
 from storage.queries.reviewing import add_finding, find_place, last_action, undo
-from storage.reviews import add_reviews
+from storage.reviews import add_reviews, reviewed_findings
 from tests.support.nights import PAYMENT
 from tests.support.stories import ARBITRATION, SHARING, SHORT_GUARANTEE, Story
 
@@ -181,3 +181,20 @@ def test_the_queue_leads_with_what_releases_grades_and_asks_once_for_a_shared_wo
     with story.archive.write() as session:
         assert undo(session, last_action(session).id).merchants == 3
     assert story.ask(review_queue) == queue
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_reading_one_merchants_findings_does_not_go_through_the_others_reviews_of_its_template(story):
+    def steps_to_read(session):
+        steps = []
+        session.connection().connection.set_progress_handler(lambda: steps.append(1), 1)
+        session.execute(select(reviewed_findings([1, 2]))).all()
+        session.connection().connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    story.review(story.likely, "confirm")
+    alone = story.ask(steps_to_read)
+    story.night("2026-01-11", **{f"tienda-{number}": (ARBITRATION,) for number in range(12)})
+    story.ask(review_queue)
+    story.review(story.likely, "confirm", same_wording=True)
+    assert story.ask(steps_to_read) < 3 * alone

@@ -1,9 +1,11 @@
+from importlib import import_module
+
 from sqlalchemy import delete, select, text
 
 from storage.models import Base
 from storage.queries.search import search
 from storage.summaries.refresh import refresh
-from tests.support.stories import FAIR, Story, market
+from tests.support.stories import ARBITRATION, FAIR, Story, market
 
 DERIVED = [table for table in Base.metadata.sorted_tables if table.info.get("derived")]
 
@@ -54,3 +56,24 @@ def test_a_copy_without_the_full_text_index_gets_it_back(archive):
         emptying = "INSERT INTO clause_search (clause_search) VALUES ('delete-all')"
         session.execute(text(emptying if archive.path else "DELETE FROM clause_search"))
     assert len(story.ask(search, "arbitro").hits.items) == 1
+
+
+def test_a_review_or_a_new_analyzer_leaves_the_search_tables_alone(archive, monkeypatch):
+    story = Story(archive)
+    version = story.night("2026-01-10", pudu=(ARBITRATION,))["pudu"]
+    refresh(archive)
+    monkeypatch.setattr("storage.summaries.refresh.use_rows", None)
+    story.review(f"{version}-0-access-to-justice", "dismiss")
+    story.assess("second")
+    assert refresh(archive) == 1
+    assert len(story.ask(search, "arbitro").hits.items) == 1
+
+
+def test_the_migration_lists_the_decisions_that_a_refresh_would(archive):
+    market(archive)
+    refresh(archive)
+    refreshed = contents(archive)["awaiting"]
+    with archive.write() as session:
+        session.execute(text("DELETE FROM awaiting"))
+        session.execute(text(import_module("storage.migrations.versions.0011_reviewing").FILL))
+    assert contents(archive)["awaiting"] == refreshed != []
