@@ -62,6 +62,10 @@ class Clause:
     def heading_path(self) -> str:
         return HEADING_SEPARATOR.join(self.heading)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        # Clauses go to and from the parser processes by the million, and a dataclass's own way is slow.
+        return Clause, (self.text, self.heading, self.number)
+
 
 @dataclass(frozen=True, slots=True)
 class Extraction:

@@ -19,6 +19,7 @@ _COMMON_WORDS = {
 }
 _WORDS = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
 _WORD = re.compile(r"[^\W\d_]+")
+_ONLY_LETTERS = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256))
 _PORTUGUESE_ENDING = re.compile(r"ç(?:ão|ões)\b")  # it tells a short text that Spanish would otherwise claim
 _SAMPLE = 1000  # characters from each of the start, the middle and the end
 _LEAST_SHARE = 0.12  # running text has 30 to 50% of such words; a text in another language has a few by chance
@@ -29,7 +30,7 @@ def detect_language(text: str) -> str:
     if len(text) > 3 * _SAMPLE:
         middle = len(text) // 2
         text = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]} {text[-_SAMPLE:]}"
-    counts = Counter(_WORD.findall(text.lower()))
+    counts = Counter(_words(text))
     hits = {language: sum(counts[word] for word in words & counts.keys()) for language, words in _WORDS.items()}
     hits["pt"] += len(_PORTUGUESE_ENDING.findall(text))
     best = max(hits, key=hits.__getitem__)
@@ -38,5 +39,12 @@ def detect_language(text: str) -> str:
 
 def could_be_in(text: str, language: str) -> bool:
     """Whether no other language leads it by more than one word, which a list's "e)" or a ".com" can give."""
-    words = set(_WORD.findall(text.lower()))
+    words = set(_words(text))
     return max(len(words & common) for common in _WORDS.values()) <= len(words & _WORDS.get(language, set())) + 1
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return text.lower().encode("latin-1").translate(_ONLY_LETTERS).decode("latin-1").split()  # four times as fast
+    except UnicodeEncodeError:
+        return _WORD.findall(text.lower())

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from domain.documents import Clause
 
@@ -70,13 +70,43 @@ def printable(text: str) -> str:
 
 def normal_form(text: str) -> str:
     """Return a form that is equal for texts that differ only in case, spacing, quotes, dashes or Unicode form."""
-    lowered = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower())
-    return " ".join(_DASHES.sub("-", _QUOTES.sub("'", lowered)).split())
+    return _by_table(text, _NORMAL_TABLE) or " ".join(_normal_letters(text).split())
 
 
 def fold(text: str) -> str:
     """Lower case without accents, for matching words however they were typed."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", normal_form(text)))
+    return _by_table(text, _FOLDED_TABLE) or _without_accents(" ".join(_normal_letters(text).split()))
+
+
+def _normal_letters(text: str) -> str:
+    lowered = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower())
+    return _DASHES.sub("-", _QUOTES.sub("'", lowered))
+
+
+def _without_accents(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def _table(convert: Callable[[str], str]) -> bytes:
+    """Return what `convert` makes of each character of Windows-1252, with 0 where that is not one of them."""
+    characters = bytes(range(256)).decode("cp1252", "replace")
+    results = (" " if (each := convert(character)).isspace() else each for character in characters)
+    return bytes(characters.index(each) if len(each) == 1 and each in characters else 0 for each in results)
+
+
+_NORMAL_TABLE = _table(_normal_letters)
+_FOLDED_TABLE = _NORMAL_TABLE.translate(_table(_without_accents))
+
+
+def _by_table(text: str, table: bytes) -> str:
+    """Convert a text that the table covers, as nearly all are, several times as fast. Any other gives ""."""
+    try:
+        converted = text.encode("cp1252").translate(table)
+    except UnicodeEncodeError:
+        return ""
+    if 0 in converted:
+        return ""
+    return (b" ".join(converted.split()) if b"  " in converted else converted.strip()).decode("cp1252")
 
 
 def normal_hash(text: str) -> str:

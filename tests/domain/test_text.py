@@ -75,3 +75,10 @@ def test_the_wording_hash_reads_headings_once_and_ignores_cuts_and_numbers():
     headed = [Clause("Uno.", ("1. Pago",), "1.1"), Clause("Dos:\na) tres", ("1. Pago",))]
     assert wording_hash(headed) == wording_hash([Clause("PAGO"), Clause("Uno. Dos: tres")])
     assert wording_hash(headed) != wording_hash([Clause("Cobro"), Clause("Uno. Dos: tres")])
+
+
+@given(st.text(bytes(range(256)).decode("cp1252", "ignore"), max_size=8) | spanish)
+def test_a_western_text_is_normalised_as_any_other(text):
+    for normalise in (normal_form, fold):
+        assert normalise(f"a{text}a") == normalise(f"a{text}aж").removesuffix("ж")
+        assert normalise(text) == normalise(f"{text}\u200b")
