@@ -8,10 +8,12 @@ from pathlib import Path
 
 from analysis.examples import builtin_examples
 from benchmarks.simulated_pages import shop_name
+from storage.bulk import batches
 
 TEMPLATES = 36
 CHARACTERS = (3000, 22_000)  # 76 real Chilean terms have 12,600 on average, and four in five have 2,200 to 26,000
-ABUSIVE_SHARE = 0.08  # of paragraphs, which gives about four in a document, as real ones have
+ABUSIVE_SHARE = 0.05  # of examples, which gives about five in a document, as real ones have
+EXAMPLES_A_PARAGRAPH = 3  # a real clause has about 430 characters, and an example 130
 # Each section's heading, and the topics of the examples that it draws on.
 _SECTIONS = {
     "Aspectos generales": ("about-the-shop", "boilerplate", "acceptance"),
@@ -46,7 +48,10 @@ def model_written() -> list[list[str]]:
             text = dice.choice([text for topic in _SECTIONS[heading] for text in by_topic[topic, abusive]])
             room -= 0 if text in sections[heading] else len(text)
             sections[heading][text] = None
-        templates.append([line for heading, texts in sections.items() if texts for line in (f"# {heading}", *texts)])
+        lines = []
+        for heading, texts in sections.items():
+            lines += [f"# {heading}", *map(" ".join, batches(texts, EXAMPLES_A_PARAGRAPH))] if texts else []
+        templates.append(lines)
     return templates
 
 

@@ -150,25 +150,33 @@ def prune_replaced(session: Session, active_id: int) -> None:
         analyzer.activated_at = None
 
 
-def store_assessment(session: Session, analyzer_id: int, assessment: Assessment, when: datetime) -> None:
+def store_assessments(session: Session, analyzer_id: int, assessments: Sequence[Assessment], when: datetime) -> None:
     """Storing one twice changes nothing, so a batch can be redone."""
-    version = assessment.version
-    document = session.get_one(DocumentRow, version.document_id, with_for_update=True)
-    if session.get(AssessmentRow, (analyzer_id, version.id)):
-        return
-    session.add(
-        AssessmentRow(
-            analyzer_id=analyzer_id,
-            version_id=version.id,
-            status=assessment.status,
-            formal_checks=[asdict(check) for check in assessment.formal_checks],
-            assessed_at=when,
+    theirs = select(DocumentRow).where(DocumentRow.id.in_({each.version.document_id for each in assessments}))
+    documents = {row.id: row for row in session.scalars(theirs.order_by(DocumentRow.id).with_for_update())}
+    new = {each.version.id: each for each in assessments}
+    stored = select(AssessmentRow.version_id).filter_by(analyzer_id=analyzer_id)
+    for version_id in session.scalars(stored.where(AssessmentRow.version_id.in_(new))).all():
+        del new[version_id]
+    _store_findings(session, analyzer_id, new.values())
+    sellers = []
+    for version_id, each in new.items():
+        checks = [asdict(check) for check in each.formal_checks]
+        session.add(
+            AssessmentRow(
+                analyzer_id=analyzer_id,
+                version_id=version_id,
+                status=each.status,
+                formal_checks=checks,
+                assessed_at=when,
+            )
         )
-    )
-    _store_findings(session, analyzer_id, version.id, assessment.findings)
-    document.revision += 1
-    if document.current_version_id == version.id and document.kind == "terms":
-        session.execute(update(MerchantRow).filter_by(id=document.merchant_id).values(asdict(assessment.seller)))
+        document = documents[each.version.document_id]
+        document.revision += 1
+        if document.current_version_id == version_id and document.kind == "terms":
+            sellers.append({"id": document.merchant_id, **asdict(each.seller)})
+    if sellers:
+        session.execute(update(MerchantRow), sellers)
 
 
 def replace_formal_check(session: Session, version: VersionRow, check: FormalCheck) -> None:
@@ -181,13 +189,12 @@ def replace_formal_check(session: Session, version: VersionRow, check: FormalChe
     session.get_one(DocumentRow, version.document_id).revision += 1
 
 
-def _store_findings(
-    session: Session, analyzer_id: int, version_id: int, findings: Sequence[tuple[int, Finding]]
-) -> None:
+def _store_findings(session: Session, analyzer_id: int, assessments: Collection[Assessment]) -> None:
     # Pruning leaves reviewed findings behind, and their analyzer may come back into use.
-    session.connection().execute(delete(FindingRow).filter_by(analyzer_id=analyzer_id, version_id=version_id))
+    theirs = FindingRow.version_id.in_([each.version.id for each in assessments])
+    session.connection().execute(delete(FindingRow).filter_by(analyzer_id=analyzer_id).where(theirs))
     rows, explanations = [], {}
-    for clause_id, finding in findings:
+    for version_id, clause_id, finding in ((each.version.id, *pair) for each in assessments for pair in each.findings):
         row = asdict(finding)
         explanation = {name: row.pop(name) for name in _EXPLANATION}
         key = hashlib.sha256(json.dumps(explanation).encode()).hexdigest()

@@ -1,10 +1,11 @@
 """Statements over many rows, the same on both databases."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import Insert, Select, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -23,8 +24,7 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
 def insert_missing(session: Session, model: type[Base], rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert the rows, except those that another writer already has."""
     if rows:
-        dialect = postgresql if session.get_bind().dialect.name == "postgresql" else sqlite
-        session.connection().execute(dialect.insert(model).on_conflict_do_nothing(), list(rows))
+        session.connection().execute(_insert_missing(session.get_bind().dialect.name, model), list(rows))
 
 
 def ids_by_hash(
@@ -33,10 +33,20 @@ def ids_by_hash(
     """The ids of rows that are stored once under their hash, adding those that are new."""
 
     def stored(hashes: Iterable[str]) -> dict[str, int]:
-        query = select(model.sha256, model.id)
-        return {key: id for some in batches(hashes) for key, id in session.execute(query.where(model.sha256.in_(some)))}
+        query, execute = _by_hash(model), session.connection().execute
+        return {key: id for some in batches(hashes) for key, id in execute(query, {"hashes": some}).all()}
 
     ids = stored(rows)
     missing = sorted(rows.keys() - ids.keys())  # in one order, so that two writers seldom deadlock
     insert_missing(session, model, [{"sha256": key, **rows[key]} for key in missing])
     return ids | stored(missing)
+
+
+@cache
+def _insert_missing(dialect: str, model: type[Base]) -> Insert:
+    return (postgresql if dialect == "postgresql" else sqlite).insert(model).on_conflict_do_nothing()
+
+
+@cache
+def _by_hash(model: type[ClauseTextRow | ExplanationRow]) -> Select[str, int]:
+    return select(model.sha256, model.id).where(model.sha256.in_(bindparam("hashes", expanding=True)))

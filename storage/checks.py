@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from domain.kinds import TERMS
@@ -16,6 +16,11 @@ from storage.models import CheckRow, DocumentRow, MerchantRow, VersionRow
 
 MAX_DETAIL = 200  # characters; a site that fails every night must not fill the disk
 _HINTS = {field.name for field in fields(Hints)}
+# By the last earlier check, since ten years leave thousands for each document and only their runs are indexed.
+_OWN_CHECKS = select(CheckRow.run_id).filter_by(document_id=bindparam("document"))
+_EARLIER = _OWN_CHECKS.where(CheckRow.checked_at < bindparam("since")).order_by(CheckRow.run_id.desc()).limit(1)
+_HAD_OUTCOME = _OWN_CHECKS.filter_by(outcome=bindparam("outcome")).limit(1)
+_HAD_OUTCOME = _HAD_OUTCOME.where(CheckRow.run_id > func.coalesce(_EARLIER.correlate(None).scalar_subquery(), 0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +96,7 @@ def add_check(
 
 
 def had_outcome_since(session: Session, document_id: int, outcome: Outcome, since: datetime) -> bool:
-    query = select(CheckRow.run_id).filter_by(document_id=document_id, outcome=outcome)
-    return session.scalar(query.where(CheckRow.checked_at >= since).limit(1)) is not None
+    return session.scalar(_HAD_OUTCOME, {"document": document_id, "outcome": outcome, "since": since}) is not None
 
 
 def first_unchanged_check(

@@ -2,12 +2,14 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from domain.errors import NotInArchive
 from domain.visits import FoundBy, Location
 from storage.models import DocumentAddressRow, DocumentRow, MerchantAddressRow, MerchantRow
+
+_HOMES = select(MerchantAddressRow.url).filter_by(merchant_id=bindparam("merchant")).order_by(MerchantAddressRow.key)
 
 
 def document_of(session: Session, merchant_id: int, kind: str, key: str = "") -> DocumentRow:
@@ -66,8 +68,7 @@ def pin_changed_since(session: Session, document: DocumentRow, when: datetime) -
 
 def homes_of(session: Session, merchant_id: int) -> tuple[str, ...]:
     """Return every address at which the merchant has been listed."""
-    query = select(MerchantAddressRow.url).filter_by(merchant_id=merchant_id)
-    return tuple(session.scalars(query.order_by(MerchantAddressRow.key)))
+    return tuple(session.scalars(_HOMES, {"merchant": merchant_id}))
 
 
 def forget_address(document: DocumentRow) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import count
 
-from sqlalchemy import case, delete, func, select, update
+from sqlalchemy import bindparam, case, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from domain.changes import Comparison
@@ -19,11 +19,15 @@ PDF = "application/pdf"
 Compare = Callable[[Sequence[Clause], Sequence[Clause]], Comparison]
 CompareVersions = Callable[[tuple[Clause, ...], tuple[Clause, ...], bool], Comparison]  # and whether either is OCR
 
+_OF_THE_DOCUMENT = VersionRow.document_id == bindparam("document")
+_HISTORY = select(VersionRow).where(_OF_THE_DOCUMENT)
+_HISTORY = _HISTORY.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
+_HIGHEST_LINEAGE = select(func.max(ClauseRow.lineage)).join(VersionRow).where(_OF_THE_DOCUMENT)
+
 
 def history_of(session: Session, document_id: int) -> Sequence[VersionRow]:
     """Return a document's versions, oldest first. A re-extraction follows the version that it replaces."""
-    query = select(VersionRow).where(VersionRow.document_id == document_id)
-    return session.scalars(query.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)).all()
+    return session.scalars(_HISTORY, {"document": document_id}).all()
 
 
 def relink(session: Session, document: DocumentRow, compare: CompareVersions, also: Collection[int] = ()) -> None:
@@ -115,7 +119,7 @@ def _text(session: Session, version: VersionRow, clauses: Sequence[StoredClause]
 
 
 def unused_lineages(session: Session, document_id: int) -> Iterator[int]:
-    highest = session.scalar(select(func.max(ClauseRow.lineage)).join(VersionRow).filter_by(document_id=document_id))
+    highest = session.scalar(_HIGHEST_LINEAGE, {"document": document_id})
     return count(0 if highest is None else highest + 1)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Update, delete, func, select, update
+from sqlalchemy import Update, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from domain.documents import Extraction
@@ -19,10 +19,11 @@ from storage.sightings import cited_version, sighted_capture
 from storage.snapshots import capture_of, pack
 from storage.versions import delete_version
 
+_SET_ASIDE = select(SetAsideRow).filter_by(document_id=bindparam("document"), restored_at=None).order_by(SetAsideRow.id)
+
 
 def set_aside_of(session: Session, document_id: int) -> Sequence[SetAsideRow]:
-    query = select(SetAsideRow).filter_by(document_id=document_id, restored_at=None)
-    return session.scalars(query.order_by(SetAsideRow.id)).all()
+    return session.scalars(_SET_ASIDE, {"document": document_id}).all()
 
 
 def find_set_aside(session: Session, public_id: str) -> SetAsideRow | None:

@@ -3,13 +3,26 @@
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import Subquery, select, union_all, update
+from sqlalchemy import Subquery, bindparam, select, union_all, update
 from sqlalchemy.orm import Session
 
 from domain.versions import Capture, Cause, Copy
 from storage.models import VersionRow
 from storage.models.versions import SightingRow
 from storage.snapshots import pack, unpack
+
+# Built once: a night runs them several times for each version, and building one costs more than running it.
+_VERSIONS = (
+    select(VersionRow.id, VersionRow.source, VersionRow.fetched_at, VersionRow.wording_hash)
+    .add_columns(VersionRow.extractor, VersionRow.confirmed_with, VersionRow.withdrawn_at)
+    .filter_by(document_id=bindparam("document"))
+    .order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
+)
+_SIGHTINGS = (
+    select(SightingRow.id, SightingRow.version_id, SightingRow.source, SightingRow.seen_at, SightingRow.extractor)
+    .filter_by(document_id=bindparam("document"))
+    .order_by(SightingRow.id)
+)
 
 
 def dated_copies() -> Subquery:
@@ -35,23 +48,15 @@ def cited_version(session: Session, public_id: str) -> str:
 
 def copies_of(session: Session, document_id: int) -> list[Copy]:
     """Return a document's versions and sightings, oldest first."""
-    versions = select(
-        *(VersionRow.id, VersionRow.source, VersionRow.fetched_at, VersionRow.wording_hash),
-        *(VersionRow.extractor, VersionRow.confirmed_with, VersionRow.withdrawn_at),
-    ).filter_by(document_id=document_id)
+    document = {"document": document_id}
     copies = [
         Copy(id, source, at, wording, frozenset({extractor, confirmed or extractor}), None, withdrawn_at)
-        for id, source, at, wording, extractor, confirmed, withdrawn_at in session.execute(
-            versions.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
-        )
+        for id, source, at, wording, extractor, confirmed, withdrawn_at in session.execute(_VERSIONS, document)
     ]
     wordings = {copy.version_id: copy.wording_hash for copy in copies}
-    sightings = select(
-        SightingRow.id, SightingRow.version_id, SightingRow.source, SightingRow.seen_at, SightingRow.extractor
-    ).filter_by(document_id=document_id)
     copies += [
         Copy(version_id, source, at, wordings[version_id], frozenset({extractor}), id)
-        for id, version_id, source, at, extractor in session.execute(sightings.order_by(SightingRow.id))
+        for id, version_id, source, at, extractor in session.execute(_SIGHTINGS, document)
     ]
     return sorted(copies, key=lambda copy: copy.at)
 

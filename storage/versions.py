@@ -29,6 +29,7 @@ from storage.models.versions import SetAsideRow
 from storage.snapshots import store_pages
 
 PUBLIC_ID_LENGTH = 16  # hex digits: 64 bits, so that ten million versions collide once in 300,000 archives
+_HIGHEST_RETRACTED = select(func.max(SetAsideRow.highest_version_id))
 
 
 def add_version(session: Session, document: DocumentRow, new: NewVersion, compare: CompareVersions) -> VersionRow:
@@ -136,7 +137,7 @@ def _new_public_id(session: Session, document: DocumentRow, new: NewVersion) -> 
 
 def _unused_id(session: Session) -> int | None:
     """Return an id that no version has had. The digests would take a reused one for already sent."""
-    retracted = session.scalar(select(func.max(SetAsideRow.highest_version_id)))
+    retracted = session.scalar(_HIGHEST_RETRACTED)
     if retracted is None or session.get_bind().dialect.name != "sqlite":
         return None
     return max(retracted, session.scalar(select(func.max(VersionRow.id))) or 0) + 1

@@ -32,10 +32,10 @@ _MARKDOWN = re.compile(r"^#{1,6} \S|^(?:={3,}|-{3,})\s*$|\*\*\w[^*\n]*\*\*|\]\((
 
 def sniff(page: Page) -> Format:
     head = page.body[:_HEAD]
-    text = decode(head)
     if _PICTURE.match(head):
         return Format.PICTURE
-    if _WHOLE_PAGE.match(text):
+    # Most pages tell before they are decoded.
+    if _WHOLE_PAGE.match(head.decode("ascii", "replace")) or _WHOLE_PAGE.match(text := decode(head)):
         return Format.HTML
     if _WEB_ARCHIVE.match(text):
         return Format.MHTML

@@ -28,3 +28,8 @@ def joined(text: str, blocks: str) -> str:
 def parted(fingerprint: str) -> tuple[str, str]:
     text, _, blocks = fingerprint.partition(_BETWEEN)
     return text, blocks
+
+
+def blocks_only(fingerprint: str) -> str:
+    """Return a fingerprint that no page matches without being parsed."""
+    return joined("", parted(fingerprint)[1])

@@ -33,7 +33,7 @@ class ParserPool:
     """
 
     def __init__(self, most: int | None = None, seconds: float = PARSE_SECONDS) -> None:
-        self._most, self._seconds = most or _cores(), seconds
+        self._most, self._seconds = most or cores(), seconds
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []
         self._changed = threading.Condition()
@@ -162,5 +162,6 @@ def _set_up_parser() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
 
 
-def _cores() -> int:
+def cores() -> int:
+    """How many this process may use, which can be fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

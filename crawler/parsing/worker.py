@@ -5,6 +5,7 @@ in each child, and cannot be used from inside a user's own `multiprocessing.Pool
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -128,11 +129,15 @@ def serve(lifeline: int) -> None:
     os.dup2(_nowhere, 0)
     os.dup2(2, 1)  # a library that prints must not corrupt the answers
     _die_when_closed(lifeline)
+    gc.disable()  # until the first call's imports are done: they leave much to look through, and no garbage
     calls: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
     threading.Thread(target=_receive, args=(orders, calls), daemon=True).start()
     while True:
         _seconds, call = calls.get()
         function, arguments = pickle.loads(call)  # its imports are not the input's fault, so the clock starts after
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
         restart_clock()
         try:
             answer = "result", function(*arguments)

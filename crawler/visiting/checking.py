@@ -47,8 +47,8 @@ class Checker:
         if known.hints.needs_cookies:
             await self.home.look()
         try:
-            # Some servers answer 304 wrongly, so once a week we look.
-            return await reader.read_again(location.url, hints, conditional=not self._thorough)
+            # Some servers answer 304 wrongly, and markup alone can bring in a text, so once a week we look.
+            return await reader.read_again(location.url, hints, conditional=not self._thorough, thorough=self._thorough)
         except NotRead as failure:
             if failure.outcome is not Outcome.OTHER_COUNTRY or self.home.was_asked:
                 raise
@@ -112,7 +112,7 @@ class Checker:
         reader = Reader(self.tools, self.fetcher, known)
         cookies_are_new = self.home.sets_cookies and not came_by_the_home_page
         try:
-            second = await reader.read_again(first.address, first.hints, conditional=False)
+            second = await reader.confirm(first)
             if isinstance(second, Same) or second.wording_hash == first.wording_hash:
                 return first
             if cookies_are_new:

@@ -11,6 +11,7 @@ from crawler.locating.addresses import site
 from crawler.locating.parts import SHORT_PAGE
 from crawler.network.answers import same_address
 from crawler.network.fetcher import Fetched, Fetcher
+from crawler.parsing import marks
 from crawler.parsing.jobs import Examined, examine, examine_again
 from crawler.visiting.documents import ELSEWHERE, FETCHABLE_GAPS, MOST_DETOURS, SHUT_DOWN, Document, Same, has_scripts
 from crawler.visiting.joining import Joiner
@@ -55,8 +56,13 @@ class Reader:
             return self._require_chilean(await self._read_modal(address))
         return self._require_chilean(await self._read(address, promising, MOST_DETOURS))
 
-    async def read_again(self, address: str, hints: Hints, *, conditional: bool) -> Document | Same:
-        """As `read`, but stop early with `Same` if the page has not changed."""
+    async def confirm(self, first: Document) -> Document | Same:
+        """Read a document a second time, trusting neither a cache nor its bare text: markup alone can hide a clause."""
+        hints = replace(first.hints, fingerprint=marks.blocks_only(first.hints.fingerprint or ""))
+        return await self.read_again(first.address, hints, conditional=False, thorough=False)
+
+    async def read_again(self, address: str, hints: Hints, *, conditional: bool, thorough: bool) -> Document | Same:
+        """As `read`, but stop early with `Same` if the page has not changed. `thorough` trusts only equal bytes."""
         if is_modal(address):
             return await self.read(address)
         headers = conditional_headers(hints) if conditional else {"Cache-Control": "no-cache"}
@@ -67,10 +73,7 @@ class Reader:
             return Same(address, hints)
         if hints.raw_hash == raw_hash(fetched.page):
             return Same(fetched.address, with_validators(hints, fetched), (fetched.page,))
-        # Markup alone can bring in a text, so a request that trusts no validator does not trust the bare text either.
-        examined = await self._tools.parsers.run(
-            examine_again, fetched.page, self._known, hints.fingerprint, not conditional
-        )
+        examined = await self._tools.parsers.run(examine_again, fetched.page, self._known, hints.fingerprint, thorough)
         if isinstance(examined, str):
             hints = with_validators(replace(hints, fingerprint=examined), fetched)
             return Same(fetched.address, hints, (fetched.page,))

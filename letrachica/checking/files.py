@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from analysis.diff import compare
 from crawler.extraction import extract
 from crawler.parsing.pool import shared_pool
 from domain.documents import Extraction, Page
@@ -55,6 +54,8 @@ def describe_verdict(verdict: Verdict) -> dict[str, Any]:
 
 
 def diff_files(old: Path, new: Path) -> dict[str, Any]:
+    from analysis.diff import compare  # `analyze` starts sooner without it
+
     earlier, later = _with_text(old), _with_text(new)
     before, after = earlier.clauses, later.clauses
     comparison = shared_pool().call(compare, before, after, earlier.ocr or later.ocr)

@@ -21,7 +21,7 @@ from storage.snapshots import capture_of
 from storage.versions import crawled_documents_not_cut_with, last_crawled
 
 _SHORTCUTS = ("etag", "last_modified", "raw_hash", "fingerprint")  # by which a crawl skips a page unread
-AHEAD = 16  # documents being parsed while one is stored, so that every core has work
+AHEAD = 64  # documents being parsed while one is stored; the pool takes more cores only if this many must wait
 
 
 def reextract(archive: Archive, progress: Progress) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
@@ -10,6 +9,7 @@ from dataclasses import dataclass, fields, replace
 from analysis.analyzer import Analyzer
 from analysis.decision.verdicts import Placed
 from analysis.formal import formal_checks, identify_seller
+from crawler.parsing.pool import cores
 from domain.clock import local_date, now
 from domain.documents import Clause, Presentation
 from domain.errors import LetraChicaError
@@ -76,7 +76,7 @@ def assess_pending(
 def _processes(settings: Settings, versions: int) -> int:
     # Torch uses every core by itself, and one Ollama server would only queue the questions.
     light = settings.classifier != "ollama" and not settings.rerank and retrieval_method(settings) == "bm25"
-    return min(os.cpu_count() or 1, MOST_PROCESSES, versions // VERSIONS_PER_PROCESS) if light else 1
+    return min(cores(), MOST_PROCESSES, versions // VERSIONS_PER_PROCESS) if light else 1
 
 
 def _assess_in_processes(
@@ -136,8 +136,7 @@ def assess_versions(archive: Archive, analyzer: Analyzer, analyzer_id: int, ids:
     results = [_assess(each, [verdicts[clause] for clause in own]) for each, own in zip(versions, placed, strict=True)]
     done = [result for result in results if result.status is not Standing.PENDING]
     with archive.write() as session:
-        for result in done:
-            assessments.store_assessment(session, analyzer_id, result, now())
+        assessments.store_assessments(session, analyzer_id, done, now())
     return AssessSummary(len(done), judged, len(results) - len(done))
 
 

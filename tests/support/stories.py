@@ -121,7 +121,7 @@ class Story:
                     (c.id, f) for c in clauses_of(session, version.id) for f in findings_in(c.clause.text, phrases)
                 ]
                 assessment = assessments.Assessment(version, status, found, [CHECK], Seller())
-                assessments.store_assessment(session, analyzer_id, assessment, at("2026-01-01"))
+                assessments.store_assessments(session, analyzer_id, [assessment], at("2026-01-01"))
             assessments.activate_if_ready(session, analyzer_id, datetime.now(UTC))
 
     def review(self, finding, decision, **details):

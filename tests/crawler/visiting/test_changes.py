@@ -54,6 +54,13 @@ def test_a_change_is_fetched_twice(shop):
     assert own.paths == ["/robots.txt", "/t", "/", "/t"]
 
 
+def test_the_second_fetch_sees_a_clause_that_only_markup_hides(shop):
+    watched, own = watching(shop, TERMS)
+    added = "<p{}>La empresa podrá cobrar al cliente los gastos de bodegaje de todo pedido que no retire.</p></main>"
+    own.pages["/t"] = in_turn(*(TERMS.replace("</main>", added.format(how)) for how in ("", ' class="sr-only" hidden')))
+    assert watched.check().outcome is Outcome.UNSTABLE
+
+
 def test_an_unconfirmed_or_blocked_page_leaves_no_hints(shop):
     watched, own = watching(shop, tagged(TERMS, '"a"'))
     changed = tagged(terms_page(days=9), '"b"')

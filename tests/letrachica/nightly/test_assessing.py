@@ -125,7 +125,7 @@ def test_an_upgrade_keeps_reviews_makes_no_version_and_prunes_the_rest(watch, ar
 def test_a_backlog_is_shared_among_processes(watch, archive, database, analyzer, monkeypatch):
     monkeypatch.setattr(assessing, "VERSIONS_PER_PROCESS", 1)
     monkeypatch.setattr(assessing, "VERSIONS_PER_BATCH", 1)
-    monkeypatch.setattr(assessing.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(assessing, "cores", lambda: 2)
     monkeypatch.setattr(assessing, "assess_versions", None)  # this process must have nothing left to do
     summary = assessing.assess_pending(archive, analyzer, QUIET, load_settings(db=database))
     assert (summary.versions, summary.pending) == (2, 0)
