@@ -12,6 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from domain.days import parse_day
 from domain.errors import BadInput, LetraChicaError
 from letrachica import backfilling, importing
 from letrachica.advocacy.dossiers import WrittenDossier, write_dossier
@@ -38,7 +39,6 @@ from letrachica.research.queries import Research, as_plain
 from letrachica.reviewing import corrections
 from letrachica.reviewing.desk import Reviewing
 from letrachica.settings import Settings, load_settings
-from letrachica.tables import parse_day
 
 __all__ = [
     "BadInput",

@@ -11,14 +11,15 @@ from analysis.formal import formal_checks
 from analysis.languages import loose_languages
 from crawler.extraction import refusal
 from crawler.extraction.kinds import graded_kind
+from crawler.tables import read_records
 from domain.clock import local_date, now
+from domain.days import parse_day
 from domain.documents import HEADING_SEPARATOR, Clause, Extraction, Gap, Presentation
 from domain.errors import BadInput
 from domain.findings import Verdict
 from domain.kinds import TERMS
 from domain.visits import KnownDocument
 from letrachica.checking.files import describe_extraction, describe_verdict
-from letrachica.tables import parse_day, read_records
 from reports.check.analysed import Analysed
 
 if TYPE_CHECKING:

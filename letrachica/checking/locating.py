@@ -13,10 +13,10 @@ from crawler.locating import ANSWER, Candidate, candidates, is_terms_link
 from crawler.locating.address_model import train_address_model
 from crawler.locating.addresses import absolute
 from crawler.locating.datasets import Dataset, LabelledLink, LabelledPage, Landing
+from crawler.tables import Row, read_table
 from domain.documents import Page
 from domain.errors import BadInput, MissingDependency
 from domain.kinds import RETURNS
-from letrachica.tables import Row, read_table
 
 if TYPE_CHECKING:
     from crawler.locating.evaluation import Result

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from domain.clock import SANTIAGO
+from domain.days import parse_day
 from domain.text import printable
 from letrachica.cli.options import progress_for, settings_for
 from letrachica.cli.output import notice, print_json, print_rows
@@ -82,8 +83,6 @@ def explained(finding: "ShownFinding") -> str:
 
 
 def day_of(typed: str | None, option: str) -> date | None:
-    from letrachica.tables import parse_day
-
     return None if typed is None else parse_day(typed, option)
 
 

@@ -14,12 +14,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from crawler.tables import HEADER_WITHIN, SEPARATORS, read_table
 from domain.discovery import CRUX, FILE, TRANCO, Site, band_of
 from domain.errors import BadInput
 from domain.merchants import web_address
 from domain.text import clean, fold
 from letrachica.merchants.lists import HEADERS
-from letrachica.tables import HEADER_WITHIN, SEPARATORS, read_table
 
 MOST_LINES = 5_000_000  # five times the longest public list
 MOST_CHARACTERS = 500_000_000  # once unpacked

@@ -9,6 +9,7 @@ from typing import Any
 from cssselect import HTMLTranslator, SelectorError
 from sqlalchemy.orm import Session
 
+from crawler.tables import read_text
 from domain.clock import now
 from domain.errors import BadInput
 from domain.kinds import TERMS
@@ -18,7 +19,6 @@ from letrachica.importing.job import ImportReport, Job, check_count, importing
 from letrachica.importing.services import Services
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
-from letrachica.tables import read_text
 from reports.exports.declarations import WHOLE_PAGE
 from storage import documents
 from storage.models import DocumentRow

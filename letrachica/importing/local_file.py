@@ -12,7 +12,9 @@ from sqlalchemy.orm import Session
 from crawler.extraction import refusal
 from crawler.extraction.formats import Format, sniff
 from crawler.extraction.limits import MAX_BYTES, check_size
+from crawler.tables import Row, read_table
 from domain.clock import SANTIAGO, local_date, now
+from domain.days import parse_day
 from domain.documents import Page
 from domain.errors import BadInput, NotInArchive
 from domain.kinds import TERMS, parse_key, parse_kind
@@ -28,7 +30,6 @@ from letrachica.importing.job import ImportReport, Job, check_count, importing
 from letrachica.importing.services import site_of
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
-from letrachica.tables import Row, parse_day, read_table
 from storage import documents, imports, merchants
 from storage.models import MerchantRow
 from storage.queries.scope import plausible

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urljoin
 
+from crawler.tables import Row, read_table
 from domain.errors import BadInput
 from domain.merchants import MAX_NAME, Merchant, address_key, web_address
-from letrachica.tables import Row, read_table
 
 SHIPPED_LIST = Path(__file__).with_name("shipped.csv")
 HEADERS = {

@@ -15,6 +15,7 @@ from analysis.classifiers import finetuning
 from analysis.classifiers.finetuned import FinetunedModel
 from analysis.training import train_detector
 from analysis.training.rows import languages_of, usable_rows
+from crawler.tables import read_records
 from detector.files import LEXICAL, MANIFEST, SEMANTIC, save_detector
 from detector.model import Detector
 from domain.errors import BadInput, LetraChicaError
@@ -25,7 +26,6 @@ from letrachica.models.analyzers import FINETUNED, load_analyzer, load_encoder
 from letrachica.models.classifiers import LANGUAGES
 from letrachica.models.extending import Comparison, Extension
 from letrachica.settings import Settings
-from letrachica.tables import read_records
 
 COLUMNS = {
     "text": TEXT_HEADERS,

@@ -11,11 +11,11 @@ from typing import IO, Any
 from sqlalchemy.orm import Session
 
 from domain.clock import local_date, now
+from domain.days import parse_day
 from domain.errors import BadInput
 from letrachica.archives import open_archive
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
-from letrachica.tables import parse_day
 from reports.exports.credit import Credit
 from reports.exports.dataset import dataset_name, write_dataset
 from reports.exports.declarations import declarations

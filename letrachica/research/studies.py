@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from domain.clock import now
+from domain.days import parse_day
 from domain.errors import BadInput, NotInArchive
 from domain.merchants import Merchant
 from letrachica.archives import open_archive
@@ -16,7 +17,6 @@ from letrachica.merchants.lists import read_merchant_list
 from letrachica.progress import QUIET, Progress
 from letrachica.publishing.exporting import whole_file
 from letrachica.settings import Settings
-from letrachica.tables import parse_day
 from reports.pages.links import check_language
 from reports.studies.shares import shares
 from reports.studies.workbook import frame_lines, write_study

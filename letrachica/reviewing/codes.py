@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from crawler.tables import Row, read_table
 from domain.errors import BadInput
 from domain.text import fold
-from letrachica.tables import Row, read_table
 from storage.queries.review_samples import Code
 from storage.queries.scope import find_category
 from storage.queries.timelines import CLAUSE_ID

@@ -9,14 +9,15 @@ from typing import Any, Self
 
 from sqlalchemy.orm import Session
 
+from crawler.tables import read_text
 from domain.clock import local_date, now
+from domain.days import parse_day
 from domain.errors import BadInput, NotInArchive
 from domain.findings import Tier
 from letrachica.archives import open_archive
 from letrachica.publishing.exporting import require_unused
 from letrachica.reviewing.codes import read_codes
 from letrachica.settings import Settings, with_flags
-from letrachica.tables import parse_day
 from reports.review import sheet
 from reports.review.measures import Agreement, Precision, agreements, precisions
 from storage import reviewers
@@ -173,10 +174,10 @@ class Reviewing:
         return self._reply(company, day, None, findings)
 
     def answered(
-        self, company: str, answer: str, day: date | str | None = None, findings: Sequence[str] = ()
+        self, company: str, answer: str | Path, day: date | str | None = None, findings: Sequence[str] = ()
     ) -> list[FollowUp]:
-        """Publish a company's answer beside these findings, or beside all that it was told of."""
-        return self._reply(company, day, answer, findings)
+        """Publish a company's answer beside these findings, or beside all that it was told of. A `Path` is read."""
+        return self._reply(company, day, read_text(answer) if isinstance(answer, Path) else answer, findings)
 
     def replies(self, company: str | None = None) -> list[FollowUp]:
         """What companies were told and answered, and whether each clause then changed."""

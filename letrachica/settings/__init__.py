@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
+from crawler.tables import read_text
 from domain.errors import BadInput
 from letrachica.settings.alerts import AlertSettings
 from letrachica.settings.analysis import AnalysisSettings
@@ -19,7 +20,6 @@ from letrachica.settings.classifiers import ClassifierSettings
 from letrachica.settings.crawl import CrawlSettings
 from letrachica.settings.operations import OperationsSettings
 from letrachica.settings.web import WebSettings
-from letrachica.tables import read_text
 
 log = logging.getLogger(__name__)
 

@@ -76,13 +76,10 @@ def answer(
     as_json: Json = False,
 ) -> None:
     """Publish a company's answer beside the findings that it was told of."""
-    from letrachica.tables import read_text
-
     if (text is None) == (file is None):
         raise BadInput("give either the answer or --file")
-    words = read_text(file) if file else str(text)
     with reviewing(db) as archive:
-        _print(archive.answered(merchant, words, day, findings or ()), as_json)
+        _print(archive.answered(merchant, file or str(text), day, findings or ()), as_json)
 
 
 @reply.command("list")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from domain.days import parse_day
 from domain.errors import BadInput
 from letrachica.cli.asking import (
     Page,
@@ -95,8 +96,6 @@ def before_after(
     as_json: Json = False,
 ) -> None:
     """The same companies before and after a day: who dropped a category or a topic, and who still has it."""
-    from letrachica.tables import parse_day
-
     with research(db) as archive:
         answer = archive.before_after(category, parse_day(day, "--day"), sector, within, day_of(until, "--until"), page)
     if as_json:

@@ -7,13 +7,13 @@ from pathlib import Path
 from analysis.evaluation.chilean_tos import read_tasks
 from analysis.evaluation.tasks import Split, Task, both_goals, cross_validation
 from analysis.training.rows import languages_of
+from crawler.tables import read_json_lines
 from domain.errors import BadInput
 from domain.findings import LabelledClause
 from letrachica.archives import open_archive
 from letrachica.checking.analyzing import LooseClause, loose_clause
 from letrachica.models.corpus import corpus_folder, find_corpus
 from letrachica.settings import Settings
-from letrachica.tables import read_json_lines
 from storage.exports import labels
 from storage.exports.scope import Scope
 

@@ -1,4 +1,4 @@
-"""Tables (CSV or XLSX), JSON Lines and days, read as people really save and type them."""
+"""Tables (CSV or XLSX) and JSON Lines, read as people really save them."""
 
 import csv
 import io
@@ -7,9 +7,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,9 +27,6 @@ JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FENCE = re.compile(r"(?:```|~~~)[`~]*+ ?\w*")  # of a block copied from Markdown
 _RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
-_MONTHS = ("ene jan", "feb", "mar", "abr apr", "may", "jun", "jul", "ago aug", "sep set", "oct", "nov", "dic dec")
-_DAY_FORMATS = ("%d %m %Y", "%Y %m %d", "%d %m %y")
-_CLOCK = re.compile(r"[ ,t]{1,2}\d\d?:\d\d.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,26 +43,6 @@ class _Header:
     line: int
     cells: list[str]
     places: dict[str, int]  # of our columns
-
-
-def parse_day(typed: object, what: str = "the day") -> date:
-    """Return the day in a date, or in text such as 2024-03-05, 05/03/2024 or "5 de marzo de 2024".
-
-    Figures alone are read with the day before the month, as in Chile. `what` names the value in the error.
-    """
-    if isinstance(typed, date):
-        return typed.date() if isinstance(typed, datetime) else typed
-    with suppress(ValueError):
-        return datetime.fromisoformat(str(typed).strip()).date()
-    parts = [part for part in re.findall(r"\d+|[a-z]{3,}", _CLOCK.sub("", fold(str(typed)[:80]))) if part != "del"]
-    if len(parts) == 3 and parts[0].isalpha():
-        parts[:2] = parts[1], parts[0]
-    months = {name: str(number) for number, names in enumerate(_MONTHS, 1) for name in names.split()}
-    figures = " ".join(months.get(part[:3], part) for part in parts)
-    for form in _DAY_FORMATS:
-        with suppress(ValueError):
-            return datetime.strptime(figures, form).date()  # noqa: DTZ007  (only its day is kept)
-    raise BadInput(f"{what} is {typed!r}; write it as YYYY-MM-DD or DD/MM/YYYY")
 
 
 def read_text(path: Path) -> str:

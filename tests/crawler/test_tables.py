@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 from openpyxl import Workbook
 
+from crawler import tables
+from crawler.tables import read_records, read_table
 from domain.errors import BadInput
-from letrachica import tables
-from letrachica.tables import parse_day, read_records, read_table
 
 COLUMNS = {"name": ("nombre",), "url": ("sitio",)}
 CSV = "name,url\nÓptica Ñandú,a.example\nCafé Más Región,b.example\n"
@@ -57,20 +57,3 @@ def test_another_archive_and_a_bomb_are_refused_by_name(size, cause, tmp_path, m
         archive.writestr("content.xml", " " * size)
     with pytest.raises(BadInput, match=cause):
         records(path)
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        *("2024-03-05", " 05/03/2024", "5-3-2024", "05.03.24", "2024/03/05", "20240305", "2024-03-05T23:00:00-03:00"),
-        *("05/03/2024 0:00", "5 de Marzo del 2024", "5-mar-24", "March 5th, 2024", date(2024, 3, 5)),
-    ],
-)
-def test_a_day_is_read_as_people_type_it(typed):
-    assert parse_day(typed) == date(2024, 3, 5)
-
-
-@pytest.mark.parametrize("typed", ["03/25/2024", "31/02/2024", "2024", "marzo de 2024", "ayer", "", 45356])
-def test_what_is_no_day_is_named(typed):
-    with pytest.raises(BadInput, match="`as_of` is"):
-        parse_day(typed, "`as_of`")
