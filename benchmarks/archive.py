@@ -1,53 +1,57 @@
-"""Every page and the search, on a generated archive of 10,000 merchants, 3 years and a million stored clauses.
+"""`serve` with eight clients during a crawl, on a generated archive of 10,000 merchants and three years (Linux).
 
-    python -m benchmarks.archive [--db PATH_OR_URL] [--merchants N] [--requests N] [--site [--versions N]]
+    python -m benchmarks.archive [--db FILE] [--merchants N] [--seconds 60] [--pages [WORD]]
 
-An empty or missing database is filled first; a filled one is reused. Requests go through the whole app in this process.
-The peer is the same app's page that asks nothing of the database. It fails if a page's 95th percentile is over 300 ms.
+A missing file is filled first, which takes minutes. The server runs on a copy, while `crawl` stores new shops in it.
+Each client asks for a page as soon as it has the last, in the proportions of `VISITS`. The exit status is 1 if the 95th
+percentile is over 300 ms. With `--pages`, one client asks for each kind of page in turn, and there is no crawl.
 """
 
 import argparse
 import os
 import random
+import re
+import shutil
 import statistics
+import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from datetime import timedelta
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from fastapi.testclient import TestClient
-from sqlalchemy import func, select, update
+import psutil
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from analysis.diff import compare
+from benchmarks.commands import LOOPBACK
 from benchmarks.generated_archive import CLAUSES, generate
-from domain.documents import Clause, Extraction, Page, PageKind
-from domain.findings import Seller, VerdictStatus
+from benchmarks.simulated_web import Mix, SimulatedWeb
 from domain.taxonomy import categories
-from domain.versions import NewVersion
-from letrachica.publishing.serving import create_app
-from letrachica.publishing.site import report
-from letrachica.settings import Settings, load_settings
 from storage.archive import Archive
-from storage.assessments import Assessment, active_analyzer, store_assessment
-from storage.clauses import clauses_of
-from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, RunRow, VersionRow
+from storage.models import ClauseRow, ClauseTextRow, MerchantRow, RunRow, VersionRow
 from storage.queries.rankings import shared_families
 from storage.summaries.refresh import refresh
-from storage.versions import add_version
-
-__all__ = ["generate"]
 
 TARGET_MS = 300
+CLIENTS = 8
+CRAWLED = 3000  # new shops, which keep the crawl going for longer than the clients
+REQUESTS = 10  # for each kind of page, with --pages
+# A guess, for want of a public site's log. Every other kind of page is visited once.
+VISITS = {"company": 20, "look-up": 10, "front page": 8, "full text": 8, "redline": 5, "feed": 3, "report, PDF": 2}
 COMMON = ("de", "el cliente", "la empresa", "producto", "garantía", '"de la"', "días -garantía", "responsab")
 RARE = ("arbitraje", '"sin previo aviso"', "irrevocable perpetua", "tribunales santiago", "inexistentísima")
 
 
-def addresses(session: Session, chance: random.Random) -> dict[str, Callable[[], str]]:
+Pages = Mapping[str, Callable[[], str]]
+
+
+def addresses(session: Session, chance: random.Random) -> Pages:
     """For each kind of page, a function that picks one at random."""
     pick, merchants = chance.choice, session.scalar(select(func.count(MerchantRow.id))) or 0
     histories: dict[int, list[str]] = {}
@@ -69,9 +73,10 @@ def addresses(session: Session, chance: random.Random) -> dict[str, Callable[[],
         return f"/buscar/?q={quote(pick(words))}"
 
     return {
-        "peer: method": lambda: "/metodologia/",
+        "method": lambda: "/metodologia/",
         "front page": lambda: "/",
         "directory": lambda: f"/empresas/?page={page(100)}",
+        "company by name": lambda: f"/empresas/?name={shop()}",
         "company": lambda: f"/empresas/{shop()}/",
         "report, HTML": lambda: f"/empresas/{shop()}/informe.html",
         "report, PDF": lambda: f"/empresas/{shop()}/informe.pdf",
@@ -88,6 +93,7 @@ def addresses(session: Session, chance: random.Random) -> dict[str, Callable[[],
         "sector": lambda: f"/sectores/{pick(sectors)}/",
         "ranking": lambda: f"/ranking/?page={page(50)}",
         "trend": lambda: f"/tendencias/{pick([*slugs, *['any'] * 5])}/",
+        "before and after": lambda: f"/tendencias/{pick(slugs)}/antes-y-despues/",
         "families": lambda: "/plantillas/",
         "family": lambda: f"/plantillas/{pick(families)}/",
         "crawl health": lambda: "/noches/",
@@ -105,106 +111,111 @@ def addresses(session: Session, chance: random.Random) -> dict[str, Callable[[],
 
 
 @contextmanager
-def timed(what: str) -> Iterator[None]:
-    """The CPU time is that of this process and of those that it started."""
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
-    yield
-    print(f"{what}: {time.perf_counter() - wall:.2f} s ({sum(os.times()[:4]) - cpu:.2f} s of CPU)", flush=True)
+def running(home: Path, *arguments: object) -> "Iterator[subprocess.Popen[str]]":
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("LETRACHICA_")}
+    command = [sys.executable, "-m", "letrachica", *map(str, arguments)]
+    with (
+        (home / f"{arguments[0]}.log").open("w") as log,
+        subprocess.Popen(
+            command, env=environment | {"LETRACHICA_HOME": str(home)}, stdout=log, stderr=log, text=True
+        ) as run,
+    ):
+        try:
+            yield run
+        finally:
+            run.terminate()
 
 
-def prepare(archive: Archive, merchants: int) -> None:
-    with archive.read() as session:
-        empty = not session.scalar(select(func.count(MerchantRow.id)))
-    if empty:
-        with timed("generating"):
-            generate(archive, merchants)
-    with archive.write() as session:
-        if session.scalar(select(func.count()).where(~MerchantRow.url.endswith(".example/"))):
-            sys.exit("this database holds an archive that the benchmark did not generate")
-        print(f"{session.scalar(select(func.count(ClauseRow.id))):,} stored clauses")
-    with timed("first refresh"):
-        refresh(archive)
-    with timed("refresh with nothing changed"):
-        refresh(archive)
-    with archive.write() as session:
-        session.execute(update(DocumentRow).where(DocumentRow.id % 100 == 0).values(revision=DocumentRow.revision + 1))
-    with timed("refresh with 1% changed"):
-        refresh(archive)
+def host_of(server: "subprocess.Popen[str]", log: Path) -> str:
+    while not (said := re.search(r"Serving at http://(\S+)/", log.read_text())):
+        if server.poll() is not None:
+            sys.exit(log.read_text())
+        time.sleep(0.2)
+    return said[1]
 
 
-def measure(client: TestClient, address: Callable[[], str], requests: int) -> tuple[float, float, float]:
-    """The median and the 95th percentile of wall time, and the 95th of this process's CPU time, in milliseconds."""
-    client.get(address()).raise_for_status()  # templates compile on first use
-    walls, cpus = [], []
-    for _ in range(requests):
-        url, wall, cpu = address(), time.perf_counter(), time.process_time()
-        client.get(url).raise_for_status()
-        walls.append(1000 * (time.perf_counter() - wall))
-        cpus.append(1000 * (time.process_time() - cpu))
-    wall_p95, cpu_p95 = (statistics.quantiles(times, n=20, method="inclusive")[-1] for times in (walls, cpus))
-    return statistics.median(walls), wall_p95, cpu_p95
+def get(connection: HTTPConnection, path: str) -> float:
+    start = time.perf_counter()
+    connection.request("GET", path)
+    answer = connection.getresponse()
+    answer.read()
+    if answer.status != 200:
+        raise RuntimeError(f"{path}: {answer.status}")
+    return 1000 * (time.perf_counter() - start)
 
 
-def measure_site(archive: Archive, settings: Settings) -> None:
-    """A first site, and then one after a new version of one merchant's terms."""
-    with archive.read() as session:
-        merchants, versions = (session.scalar(select(func.count(row.id))) or 1 for row in (MerchantRow, VersionRow))
-    with timed(f"first site, of {merchants:,} merchants and {versions:,} versions"):
-        index = report(settings)
-    sizes = [file.stat().st_size for file in index.parent.rglob("*") if file.is_file()]
-    print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB, {sum(sizes) / 1e3 / merchants:.0f} kB a merchant")
-    with timed("site with nothing changed"):
-        report(settings)
-    add_versions(archive, 1)
-    with timed("site with one more version"):
-        report(settings)
+def each_page(host: str, pages: Pages, server: psutil.Process) -> None:
+    print(f"{'ms':22}{'median':>8}{'slowest':>8}{'CPU':>8}")
+    with closing(HTTPConnection(host)) as connection:
+        for name, address in pages.items():
+            before = sum(server.cpu_times()[:2])
+            times = [get(connection, address()) for _ in range(REQUESTS)]
+            cpu = 1000 * (sum(server.cpu_times()[:2]) - before) / REQUESTS
+            print(f"{name:22}{statistics.median(times):8.0f}{max(times):8.0f}{cpu:8.0f}", flush=True)
 
 
-def add_versions(archive: Archive, count: int) -> None:
-    """Edit a clause of the first merchant's terms so many times."""
-    with archive.write() as session:
-        document = session.get_one(DocumentRow, 1)
-        last = session.get_one(VersionRow, document.current_version_id)
-        _, *kept = (stored.clause for stored in clauses_of(session, last.id))
-        analyzer_id = session.execute(select(active_analyzer())).scalar_one()
-        for number in range(count):
-            at = last.fetched_at + timedelta(days=number + 1)
-            clauses = (Clause(f"Estas condiciones rigen para los pedidos con folio {at:%j%Y} o mayor."), *kept)
-            page = Page(last.url, "\n".join(clause.text for clause in clauses).encode(), "text/html", fetched_at=at)
-            new = NewVersion((page,), Extraction(clauses, PageKind.TERMS, language="es"), last.extractor)
-            version = add_version(session, document, new, compare)
-            store_assessment(session, analyzer_id, Assessment(version, VerdictStatus.ANALYSED, [], [], Seller()), at)
+def under_load(host: str, pages: Pages, seconds: float) -> float:
+    """Print each kind of page's times, and return the 95th percentile of them all."""
+    end, times = time.monotonic() + seconds, defaultdict[str, list[float]](list)
+    visits = [name for name in pages for _ in range(VISITS.get(name, 1))]
+
+    def client(seed: int) -> None:
+        chance = random.Random(seed)
+        with closing(HTTPConnection(host)) as connection:
+            while time.monotonic() < end:
+                name = chance.choice(visits)
+                times[name].append(get(connection, pages[name]()))
+
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        list(clients.map(client, range(CLIENTS)))
+    everything = [each for its in times.values() for each in its]
+    print(f"{'ms':22}{'requests':>9}{'median':>8}{'p95':>8}")
+    for name, its in (*sorted(times.items(), key=lambda pair: _p95(pair[1])), ("all", everything)):
+        print(f"{name:22}{len(its):9}{statistics.median(its):8.0f}{_p95(its):8.0f}")
+    return _p95(everything)
+
+
+def _p95(times: Sequence[float]) -> float:
+    return sorted(times)[int(0.95 * len(times))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--db")
+    parser.add_argument("--db", type=Path, help="the generated archive, kept for the next run")
     parser.add_argument("--merchants", type=int, default=10_000)
-    parser.add_argument("--requests", type=int, default=40, help="for each kind of page")
-    parser.add_argument("--only", default="", help="only the pages whose name holds this")
-    parser.add_argument("--site", action="store_true", help="time the static site instead; use few merchants")
-    parser.add_argument("--versions", type=int, default=0, help="with --site, give one merchant so many more")
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--pages", nargs="?", const="", metavar="WORD", help="only those whose name holds the word")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        settings = load_settings(home=Path(home), db=options.db or f"{home}/archive.db")
-        with Archive(settings.database) as archive:
-            prepare(archive, options.merchants)
-            if options.site:
-                add_versions(archive, options.versions)
-                refresh(archive)
-                measure_site(archive, settings)
-                return
+    with TemporaryDirectory() as folder:
+        home = Path(folder)
+        source = options.db or home / "generated.db"
+        is_new = not source.exists()
+        with Archive(source) as archive:
+            if is_new:
+                generate(archive, options.merchants)
+            refresh(archive)
             with archive.read() as session:
                 pages = addresses(session, random.Random(0))
-        client, peer, slow = TestClient(create_app(settings), base_url="http://127.0.0.1"), 0.0, []
-        print(f"{'ms':22} {'median':>7} {'p95':>7} {'p95 CPU':>8} {'median / peer':>14}")
-        for name, address in pages.items():
-            if options.only in name or not peer:
-                median, p95, cpu = measure(client, address, options.requests)
-                peer = peer or median
-                slow += [name] if p95 > TARGET_MS else []
-                print(f"{name:22} {median:7.0f} {p95:7.0f} {cpu:8.0f} {median / peer:14.1f}", flush=True)
-    sys.exit(f"over {TARGET_MS} ms: {', '.join(slow)}" if slow else None)
+        shutil.copy(source, home / "archive.db")
+        with running(home, "serve", "--port", 0) as server:
+            host = host_of(server, home / "serve.log")
+            pages = {name: address for name, address in pages.items() if (options.pages or "") in name}
+            with closing(HTTPConnection(host)) as connection:
+                for address in pages.values():  # templates and queries are compiled on first use
+                    get(connection, address())
+            if options.pages is not None:
+                each_page(host, pages, psutil.Process(server.pid))
+                return
+            with SimulatedWeb(Mix(CRAWLED)) as web:
+                merchants = web.write_merchants(home / "merchants.csv")
+                with running(home, "crawl", "--merchants", merchants, *LOOPBACK) as crawl:
+                    while crawl.poll() is None and not web.requests:
+                        time.sleep(0.2)
+                    p95 = under_load(host, pages, options.seconds)
+                    if crawl.poll() is not None:
+                        sys.exit(f"the crawl ended before the clients: {(home / 'crawl.log').read_text()[-2000:]}")
+                    print(f"The crawl made {web.requests:,} requests meanwhile.")
+    sys.exit(f"the 95th percentile is over {TARGET_MS} ms" if p95 > TARGET_MS else None)
 
 
 if __name__ == "__main__":
