@@ -32,6 +32,7 @@ def measure(*arguments: object, home: Path, web: SimulatedWeb | None = None) -> 
     The peak is the sum of every process's resident memory, which counts shared libraries once for each.
     """
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LETRACHICA_")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program does not compile itself at every start
     before, requests, start, peak = _children_cpu(), web.requests if web else 0, time.perf_counter(), 0
     with (home / "log").open("w+") as log:
         command = [sys.executable, "-m", *map(str, arguments)]
