@@ -31,11 +31,11 @@ _ANOTHER_PERIOD = Phrase("<store_credit>|nota de credito|garantia extendida|mayo
 _NOT_GIVEN = Phrase("de edad|no (?:se )?(?:aplica|rige|procede)")
 _NAME = re.compile(r"razon social|nombre de fantasia|(?:operad|administrad)[oa] por|(?:propiedad|titularidad) de")
 _ADDRESS = re.compile(
-    r"\b(?:domicili\w+|direccion|ubicad\w+|oficinas?|casa matriz)(?: \w+){0,4}(?: en|:) [^\n@]{3,60}?\d"
-    r"|\b(?:avenida|avda|av|calle|pasaje|camino)\b\.? [^\n@]{2,40}?\d"
+    r"(?=[acdopu])\b(?:(?:domicili\w+|direccion|ubicad\w+|oficinas?|casa matriz)(?: \w+){0,4}(?: en|:) [^\n@]{3,60}?\d"
+    r"|(?:avenida|avda|av|calle|pasaje|camino)\b\.? [^\n@]{2,40}?\d)"
 )
 _CONTACT = re.compile(
-    r"\w@\w|email protected|\+ ?56|\b(?:telefono|fono|whatsapp)\b[^\n\d]{0,20}\d|formulario de contacto"
+    r"@(?<=\w@)\w|email protected|\+ ?56|(?:telefono|fono(?<!\wfono)|whatsapp)\b[^\n\d]{0,20}\d|formulario de contacto"
 )
 _REPRESENTATIVE = re.compile(r"representante legal|representacion legal|representad[ao](?: \w+){0,4} por")
 

@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import cycle
 
 from domain.documents import Clause
 from domain.findings import Seller
 from domain.text import clean, fold
 
-_RUT = re.compile(r"(?<![\d.,])(\d{1,2}(?:[. ]?\d{3}){2}) ?([-‐‑–—−]?) ?([\dkK])(?!\w|\.\d)")
+_RUT = re.compile(r"(\d(?<![\d.,]\d)\d?(?:[. ]?\d{3}){2}) ?([-‐‑–—−]?) ?([\dkK])(?!\w|\.\d)")
 _RUT_LABEL = re.compile(r"\b(?:r\.? ?u\.? ?[tn]\b|rol unico)[^\d]{0,30}$")
 _EXAMPLE_LABEL = re.compile(r"\b(?:ej|ejemplo|formato)\b[^\d]{0,20}$")
 _REPRESENTATIVE = re.compile(r"\b(?:representa\w+|don|dona|cedula)\b")
 # "Spa", so written, is a company only beside its RUT.
 _COMPANY_FORM = re.compile(
-    r"(?<= )(?!Spa\b(?!.{0,4}R\.?[Uu]))(?:S\.? ?[pP]\.? ?[Aa]|S\. ?A|SA|Ltda|LTDA|Limitada|LIMITADA|E\.?I\.?R\.?L)\b\.?"
+    r" (?=[SLE])(?!Spa\b(?!.{0,4}R\.?[Uu]))"
+    r"(?:S\.? ?[pP]\.? ?[Aa]|S\. ?A|SA|Ltda|LTDA|Limitada|LIMITADA|E\.?I\.?R\.?L)\b\.?"
 )
 _JOINERS = frozenset({"de", "del", "la", "las", "los", "y", "e", "&", "en"})
 # Capitalised only because they open a sentence or a title.
@@ -47,7 +49,12 @@ def is_company(rut: str) -> bool:
 
 def identify_seller(clauses: Iterable[Clause]) -> Seller:
     """Return the first RUT of a company and the name before it; failing that, the name that the text uses most."""
-    text = "\n".join(clean(clause.text) for clause in clauses)
+    return _seller_in(tuple(clause.text for clause in clauses))
+
+
+@lru_cache(maxsize=1)  # the formal checks and the merchant's record ask in turn
+def _seller_in(texts: tuple[str, ...]) -> Seller:
+    text = "\n".join(map(clean, texts))
     names = _legal_names(text)
     usual = Counter(name for _, name in names).most_common(1)
     name = usual[0][0] if usual else None
@@ -83,9 +90,10 @@ def _legal_names(text: str) -> list[tuple[int, str]]:
     """Return each legal name in the text, with the position at which it ends."""
     found = []
     for form in _COMPANY_FORM.finditer(text):
-        line = text[max(0, form.start() - NAME_TO_RUT) : form.start()].rpartition("\n")[2]
+        start, written = form.start() + 1, form[0][1:]
+        line = text[max(0, start - NAME_TO_RUT) : start].rpartition("\n")[2]
         words = _trailing_name(line.rstrip(", ").split()[-LONGEST_NAME:])
-        suffix = form[0] if "." in form[0][:-1] or form[0].lower() == "ltda." else form[0].rstrip(".")
+        suffix = written if "." in written[:-1] or written.lower() == "ltda." else written.rstrip(".")
         if words and not _SUPPLIERS.search(fold(" ".join(words))):
             found.append((form.end(), " ".join([*words, suffix])))
     return found

@@ -63,6 +63,12 @@ _FOR_BUSINESSES = Phrase(
     "(?:ventas?|compras?) (?:(?:a|de|para) empresas|corporativas?)",
 )
 _CONSUMERS_TOO = Phrase("comprador*|consumidor*|(?:y|e) (?:l[oa]s )?<consumer>|<consumer> y")
+_PAID_COVER = Phrase("garantias? (?:extendidas?|adicional*|complementarias?)|extension de garantia|plan de proteccion")
+# A shop that names no other guarantee may be passing one of these off as the only one.
+_FREE_COVER = Phrase(
+    "satisfaccion|garantias? (?:voluntaria|comercial|del? (?:l[ao]s? )?(?:fabricante|marca|proveedor))*"
+)
+_OTHER_SUBJECTS_TOO = Phrase("legal*|fallas?|retracto|y|e")
 _OPENS_AN_ITEM = Phrase("(?<=^ )(?:el|la|los|las|cualquier|danos|perdidas|errores|fallas)")
 _VERB = Phrase(
     "no|se|nos|te|le|es|son|estan?|han?|hay|pueden?|deben?|tienen?|acepta|reconoce|declara|[a-z]+mos|[a-z]+[aeidb]ran?"
@@ -80,6 +86,7 @@ class Context:
     lead_in: str = ""  # the line of an earlier clause that introduces this one
     addressee: str = ""  # "other-country" or "business", if its section is not for consumers in Chile
     assurances: frozenset[Assurance] = frozenset()
+    extra_cover: bool = False  # its section is on a guarantee that is sold or given beside the legal one
     whole: bool = False  # the document is all here, so an assurance that it lacks is not given
 
     def omits(self, assurance: Assurance) -> bool:
@@ -104,9 +111,9 @@ def contexts(clauses: Sequence[Clause], *, as_of: date, language: str = "es", se
     assurances = frozenset(name for name, phrase in _ASSURANCES.items() if mentions[phrase])
     # A heading over every clause is the document's title, and sets no section apart.
     titles = set.intersection(*(set(clause.heading) for clause in clauses)) if whole else set()
-    addressees = {
-        title: _addressee(title) for title in {each for clause in clauses for each in clause.heading} - titles
-    }
+    headings = {each for clause in clauses for each in clause.heading}
+    addressees = {title: _addressee(title) for title in headings - titles}
+    covers = {title for title in headings if _is_extra_cover(title, Assurance.GUARANTEE in assurances)}
     found = []
     for place, (clause, lead_in) in enumerate(zip(clauses, _lead_ins(clauses), strict=True)):
         addressee = next(filter(None, map(addressees.get, reversed(clause.heading))), "")
@@ -114,7 +121,9 @@ def contexts(clauses: Sequence[Clause], *, as_of: date, language: str = "es", se
         spared = continued and changes[place] and _SPARES.search(words[place + 1])
         given = assurances | {Assurance.PAST_ORDERS} if spared else assurances
         addressee = "" if addressee == "chile" else addressee
-        found.append(Context(as_of, language, trades, lead_in, addressee, given, whole))
+        found.append(
+            Context(as_of, language, trades, lead_in, addressee, given, not covers.isdisjoint(clause.heading), whole)
+        )
     return found
 
 
@@ -129,6 +138,12 @@ def _addressee(heading: str) -> str:
     if for_another_country(words) or _A_COUNTRY.search(words):
         return "other-country"
     return "chile" if _CHILE.search(words) else ""
+
+
+def _is_extra_cover(heading: str, legal_one_given: bool) -> bool:
+    words = spaced(heading[:LONGEST_READ])
+    named = _PAID_COVER.search(words) or (legal_one_given and _FREE_COVER.search(words))
+    return bool(named) and not _OTHER_SUBJECTS_TOO.search(words)
 
 
 def _is_a_bare_item(clause: Clause) -> bool:

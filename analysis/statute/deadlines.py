@@ -54,7 +54,6 @@ _GOVERNOR = Phrase(
 _ELAPSED = Phrase(
     "(?:primer[oa]s|despues de(?: l[oa]s)?|pasad[oa]s?(?: l[oa]s)?|transcurrid[oa]s?(?: l[oa]s)?(?: mas de)?)(?= $)"
 )
-_UNTIL = Phrase("hasta (?:despues de|los|pasados)(?= $)")
 _OF_COVER = Phrase("(?<=^ )(?:corridos )?de (?:garantia|cobertura)")
 _FOR_THE_SELLER = Phrase(
     "(?<=^ )~3 para (?:(?:informar|avisar|responder|enviar|devolver|entregar|dar)(?:te|le)|responder|evaluar|revisar"
@@ -63,8 +62,7 @@ _FOR_THE_SELLER = Phrase(
     "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso"
     "|reclamo"
     "|presentacion|aprobacion|recibamos|confirmamos|servicio tecnico|bodega|taller)",
-    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)|(?<=^ )~14 con prioridad"
-    "|(?<=^ )(?:de uso|(?:tendras|recibiras|tienes) ~1 respuesta)",
+    "(?<=^ )~2 (?:de anticipacion|de antelacion|antes|sin que|del dia)",
 )
 _FOR_THE_CONSUMER = Phrase(
     "(?<=^ )~9 para ~2 (?:reclam|inform|report|cambi|devol|solicit|avis|notific|hacer|ejerc|present|contact|retract"
@@ -78,8 +76,7 @@ _FOR_SOMETHING_ELSE = Phrase(
 _SELLER_MUST = Phrase(
     "(?<!a )(?<!de )(?<!en )(?<!con )(?<!por )(?:el|la) (?:<seller>|servicio tecnico) "
     "(?:debe|debera|dispone|dispondra|cuenta con un plazo|contara|tiene un plazo|tendra)(?: [^ ]+){0,9}(?= $)",
-    "(?:plazo|tiempo) de respuesta(?: [^ ]+){0,6}(?= $)|(?:gestion|resolv|respond|contact|tramit)[ae]remos(?: "
-    "(?!si |siempre |solo |cuando )[^ ]+){0,9}(?= $)",
+    "(?:gestion|resolv|respond|contact|tramit)[ae]remos(?: (?!si |siempre |solo |cuando )[^ ]+){0,9}(?= $)",
 )
 _HANDLES_CLAIMS = Phrase(
     "(?<!se )(?<!solo )(?:proces|resolv|respond|contest|tramit|gestion|revis|analiz)[ae]ran? ~2 (?:reclam*|solicitud*)"
@@ -91,18 +88,22 @@ _SET_ASIDE = Phrase(
     "|mas de))?"
     "(?= $)"
 )
+# Once the claim is made, a period is for sending the goods back, and no longer for claiming.
+_ALREADY_CLAIMED = Phrase(
+    "(?:comunicad|ejercid|aprobad|aceptad|autorizad|notificad)[oa] (?:el|la|[st]u) (?:retracto|derecho|solicitud|cambio"
+    "|devolucion|garantia|reclamo)"
+)
 _FROM_THE_SALE = Phrase(
     "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
     "(?:compra*|recep*|recib*|entrega*|boleta|factura|pago)"
 )
-_TO_THE_SELLER = Phrase("(?:devolver|enviar|restituir) el producto original|reemplazo ~12 debes? devolver")
 
 
 def role(period: Period) -> Role:
     after, before = words_after(period.match, 16), words_before(period.match, REACH)
     if _OF_COVER.search(after):
         return Role.COVER
-    if _FOR_THE_SELLER.search(after) or _TO_THE_SELLER.search(before) or _SET_ASIDE.search(before):
+    if _FOR_THE_SELLER.search(after) or _SET_ASIDE.search(before) or _ALREADY_CLAIMED.search(before):
         return Role.SERVICE
     if _FOR_THE_CONSUMER.search(after):
         return Role.LIMIT
@@ -113,7 +114,7 @@ def role(period: Period) -> Role:
         return Role.COVER
     if _ELAPSED.search(before) or " primer" in period.match[0] or governor == "limit":
         return Role.LIMIT
-    if governor == "service" and not _UNTIL.search(before):
+    if governor == "service":
         return Role.SERVICE
     # "Lo cambiamos dentro de 30 días desde la compra" is a limit, and without that start a promise.
     if _FROM_THE_SALE.search(after):

@@ -97,7 +97,11 @@ def _is_answered(breach: Breach, rule: Rule, passage: Passage) -> bool:
 
 
 def _hedged(breach: Breach, rule: Rule, passage: Passage) -> Breach:
-    hedged = rule.hedges and breach.confidence > ARGUABLE and rule.hedges.search(passage.words + passage.following[1:])
+    if not rule.hedges or breach.confidence <= ARGUABLE:
+        return breach
+    # In "en ningún caso la tienda responderá por", the last word at fault promises nothing.
+    last = -1 if isinstance(breach.match, str) else passage.words.rfind(" ", 0, breach.match.end())
+    hedged = any(hedge.start() != last for hedge in rule.hedges.finditer(passage.words + passage.following[1:]))
     return replace(breach, confidence=ARGUABLE) if hedged else breach
 
 

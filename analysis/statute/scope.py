@@ -18,12 +18,16 @@ _ADDRESSES = Phrase(
 )
 _TITLES_A_SECTION = Phrase("(?<=^ )~7 aplicables? (?:en|para) (?:l[oa]s? )?<country>(?= $)")
 _BUSINESS_DUTY = Phrase(
+    "(?:los|cada|todo) (?:vendedor|seller)* (?:<must>|no (?:podra|puede)n?)|prohib* a (?:los|todo) (?:vendedor"
+    "|seller)*",
     "(?:(?:los|cada|todo) (?:vendedor|proveedor|comercio|distribuidor|repartidor|anunciante|contratista|seller"
     "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|comercio a[a-z]+do)) ~12 "
     "(?:indemniz*|indemnes?|defender*|somet*|renuncian?|(?:otorga|concede)n? ~4 licencia|pagaran? ~2 "
     "(?:comision|multa))",
     "(?:conflictos?|controversias?|disputas?|contratos?) con (?:nuestros|los|sus) (?:proveedores|vendedores"
     "|distribuidores)",
+    "<may> ~3 (?:<change>|suspender|bloquear|excluir|sancionar|cobrar|retener|descontar) ~8 (?:a|de|para) (?:los|sus"
+    "|cualquier) (?:vendedor|seller)*",
     # "El vendedor" is often the merchant itself, but not where it is bound towards a platform.
     "el vendedor ~6 (?:indemniz*|indemnes?|defender*|somet*|renuncia*|pagara|libera*) ~12 (?:a|al|con|ante|contra) "
     "(?:la |el )?(?:plataforma|marketplace|portal)",
@@ -61,7 +65,7 @@ _RULES_OUT = Phrase(
 )
 # What follows these may bring the fault back.
 _EXCEPTS = Phrase(
-    "pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)|ser ~1 respons*"
+    "ser ~1 respons*", "pero|salvo|excepto|a menos|sin embargo|no obstante|(?:no|ni) ~2 (?:<refund>|respon*)"
 )
 _IS_A_DENIAL = Phrase("(?<=^ )(?:no|ni|sin|nunca|tampoco|ningun*|\\d+)")
 _GOVERNING_NEGATION = Phrase(
@@ -71,34 +75,32 @@ _GOVERNING_NEGATION = Phrase(
     "|faculta"
     "|permite|implica|significa|tendras?|tienes?|que|a)){0,4}(?= $)"
 )
-_EVEN_IF = Phrase("aunque|incluso|aun (?:cuando|si|por|con)|ni siquiera|sin importar|o no|con o sin")
+_EVEN_IF = Phrase("aunque|incluso|aun (?:cuando|si|por|con)|ni siquiera|con o sin")
 _VOIDS = Phrase(_VOID)
 
 _WHO = "(?:(?:el|la|los|las|un) (?:propi[oa]s? )?(?:<consumer>|duen[oa]|destinatario)|usted|ud|tu|ti)"
 _OWN_DOING = Phrase(
-    "<misuse>|uso ~3 distinto (?:de|al?)|ausencia de (?:quien|persona|moradores)|desatend*"
-    "|que (?:nos )?(?:envies|entregues|indiques)",
+    "<misuse>|ausencia de (?:quien|persona|moradores)|desatend*",
     "(?:conducta|actuar|acto|hecho|culpa|dolo|conexion|dispositivo|navegador)s? ~4 del <consumer>",
     f"(?:que|porque|si|cuando|mientras) (?:l[eoa]s? )?(?:haya )?(?:caus|provoqu|provoc|ocasion)* {_WHO}",
     f"(?:que|porque|si|cuando|mientras) {_WHO} (?:mism[oa] )?(?:no (?!pued|sepa|este (?:conforme|de acuerdo))[a-z]+"
     "|(?:se )?(?:caus|provoqu|provoc|ocasion|borr|instal|almacen|indic|ingres|entreg|compart|gener|dej|olvid|contrat"
     "|obteng|comet|encarg)(?:e|en|es|o|a)|hayas? (?!sufrido|sido|pagado|podido|comprado|adquirido)[a-z]+)",
-    f"(?:usted|tu) mism[oa]|(?:del|el|los|al) propi[oa]s? <consumer>|(?:(?<!uso )(?<!materiales )(?<!acceso )por parte"
-    f"|por (?:culpa|hecho|causa)) (?:del|de) "
-    f"(?:{_WHO}|<consumer>)|(?:cometid|incurrid)* por (?:los )?<consumer>",
+    "(?:usted|tu) mism[oa]|(?:del|el|los|al) propi[oa]s? <consumer>|(?:(?<!uso )(?<!materiales )(?<!acceso )por parte"
+    f"|por (?:culpa|hecho|causa)) (?:del|de) (?:{_WHO}|<consumer>)",
     "(?:datos?|direccion*|informacion|domicilio|correo|medidas?|tallas?) ~6 "
     "(?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|inexact*) ~6 (?:<consumer>|ingres*|proporcion*|entreg*"
     "|indic*)",
     "(?:direccion*|datos) ~2 (?:errone*|incorrect*|incomplet*|equivocad*|mal|fals*|no actualizad*|desactualizad*)",
     "(?:error*|omision*|atrasos?|retrasos?|ausencia|descuidos?) ~3 (?:del|por el) <consumer>",
-    "error* ~6 (?:direccion|domicilio|correo|e mail|email|telefono)|(?:derivad|debid)* ~1 informacion "
-    "(?:inexacta|falsa|incorrecta|erronea)|contrariar|su exclusiva culpa",
+    "error* ~6 (?:direccion|domicilio|correo|e mail|email|telefono)|(?:derivad|debid)* ~1 informacion (?:inexacta"
+    "|falsa|incorrecta|erronea)|contrariar",
     "error* en ~1 (?:informacion|datos) (?:suministrad|proporcionad|ingresad|indicad)[oa]s?(?! (?:en|por|a traves) )",
-    "(?:ingres|proporcion|entreg|indic|digit)* ~4 (?:errone*|incorrect*|mal)|(?:imputad|atribuid)* al <consumer>",
+    "(?:ingres|proporcion|entreg|indic|digit)* ~4 (?:errone*|incorrect*|equivocad*|mal)",
     "(?:clave|contrasena)s? ~8 (?:compart|divulg|revel|entreg)*|(?:compart|divulg|revel|entreg)* ~2 "
     "(?:clave|contrasena)s?",
     "(?:certeza|veracidad|falsedad|autenticidad) ~5 (?:datos|documentos|informacion proporcionada)",
-    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|inobservancia|no observancia",
+    "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|no observancia",
     "incumplimiento (?:de (?:[st]us?|esta) (?:obligacion*|deber*)|del <consumer>)",
     "no (?:proteg|resguard|segui|sigu)* ~2 (?:clave|contrasena|instrucciones|indicaciones|tratamiento)",
     "en contra de (?:las?|sus?) (?:instruc|indica|dosis|ficha|advert|recomend)*|fines ilicitos|estado de ebriedad",
@@ -107,7 +109,6 @@ _OWN_DOING = Phrase(
     "|boleto)",
     "(?:documentos|documentacion|visas?|pasaportes?) ~3 (?:que falt*|faltantes?|vencid*|incomplet*)"
     "|(?:falta|vencimiento|carecer) ~4 (?:documentos|documentacion|visas?|pasaportes?)|(?:rechazo|denegacion) ~6 visa*",
-    "[st]us (?:indicaciones|declaraciones|instrucciones) ~3 (?:inexact|incomplet|errone|fals)*",
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*|(?:si|cuando) (?:el|la) [a-z]+ no "
     "responde",
 )
@@ -137,8 +138,14 @@ _NO_FAULT_FOUND = Phrase(
     "(?:despues|luego|pasad*|transcurrid*|vencid*) ~3 (?:(?:6|seis) meses|sexto mes)|(?:partir|desde) ~1 "
     "(?:septimo mes|mes 7)",
 )
+_LEGAL_RIGHTS = Phrase("garantia legal|la legal|retract*|19[.]?496")
+_GIFT = Phrase("premios?|obsequios?|ganador*|muestras? gratis|<goods> de regalo|regalos? promocional*")
+_A_PURCHASE = Phrase("ofertas?|liquidacion*|descuentos?|comprad[oa]s?|<fault>")
+_NO_CASH = Phrase("(?:<refund>|devol*|devuel*) ~2 en efectivo")
+_PAID_BACK = Phrase("mism[oa] (?:medio|tarjeta|cuenta|forma de pago)|reversa*|(?:por|via|mediante) transferencia")
+_CREDIT = Phrase("<store_credit>")
 _OTHER_SITES = Phrase(
-    "(?<!de )enlaces?|links?|hiper(?:vinculo|enlace|texto)s?|vinculos?",
+    "(?<!de )enlaces?|links?|hiper(?:vinculo|enlace|texto)s?",
     "(?:sitios?|paginas?|webs?) ~2 (?:de terceros|extern[oa]s|enlazad*|vinculad*|ajen[oa]s)"
     "|otr[oa]s (?:sitios|paginas)",
     "(?:es[oa]s|dich[oa]s|tales) (?:sitios|paginas)",
@@ -149,6 +156,7 @@ _OWN_SITE_TOO = Phrase(
 _OPTION = Phrase(
     "si (?:(?:el|la) <consumer> |usted )?(?:asi )?(?:lo )?(?:prefier|dese|quier)[ae]s?(?! (?:cancel|termin|devol|anul"
     "|cambi|reclam|hacer|ejerc|dar)*)",
+    "ojala|idealmente|de preferencia|para agilizar|(?:recomend|suger)[ai]mos|se (?:recomienda|sugiere)",
     "opcional*|voluntariamente|es voluntari[oa]|a (?:tu|su) eleccion|a (?:eleccion|opcion) del <consumer>",
 )
 
@@ -200,6 +208,21 @@ def consumers_fault(passage: Passage) -> bool:
 def no_fault_found(passage: Passage) -> bool:
     """Whether it is about goods that turn out to be sound, or whose guarantee has run out."""
     return bool(passage.says(_NO_FAULT_FOUND)) and not overreaches(passage)
+
+
+def extra_cover(passage: Passage) -> bool:
+    """Whether it sets the terms of a further guarantee, and leaves the legal rights out of it."""
+    return passage.context.extra_cover and not passage.says(_LEGAL_RIGHTS)
+
+
+def given_free(passage: Passage) -> bool:
+    """Whether it is about a prize or a gift, which nobody bought."""
+    return bool(passage.says(_GIFT)) and not passage.says(_A_PURCHASE)
+
+
+def same_means_of_payment(passage: Passage) -> bool:
+    """Whether it refuses cash only because the money goes back the way it came."""
+    return bool(passage.says(_NO_CASH)) and passage.clause_says(_PAID_BACK) and not passage.says(_CREDIT)
 
 
 def third_party_site(passage: Passage) -> bool:

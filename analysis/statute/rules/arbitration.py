@@ -8,7 +8,6 @@ from domain.law_dates import PRO_CONSUMER_ACT
 
 _ARBITRATION = "(?:arbitraje*|arbitros?|arbitral*|arbitrador*)"
 IMPOSED = Phrase(
-    f"(?:costos?|gastos|honorarios) del? {_ARBITRATION} ~2 <consumer_pays>",
     f"(?:somet|resuel|resolv|dirim|conoc|decid|sujet|solucion|zanj|fallad|design|acept)* ~14 {_ARBITRATION}",
     f"(?:{_ARBITRATION}|mediacion) ~2 (?:obligatori*|vinculante|forzos*)",
     f"(?:<must>|obligad*) ~8 (?:{_ARBITRATION}|mediacion)",
@@ -18,7 +17,7 @@ VOLUNTARY = Phrase(
     "voluntari*|una vez (?:surgid|producid|ocurrid)*|despues de surgid*",
     "si ~5 (?:desea|acuerda|quiere|prefiere|acepta)*|opcional*|voluntad expresa",
     "cuando surja|(?:podra|podran|puede|pueden|puedes|podras) ~8 (?:somet*|acordar|optar|recurrir|acudir|solicitar)",
-    "no (?:esta*|queda*) obligad*|(?<=^ )(?:surgid|producid)a la|pued* rechazar*",
+    "no (?:esta*|queda*) obligad*|(?<=^ )(?:surgid|producid)a la",
 )
 COURTS_OPEN = Phrase("<keeps_rights>|(?:derecho|siempre|sin perjuicio) ~8 (?:acudir|recurrir) ~4 <court>")
 COMPULSORY = Phrase("obligatori*|renunci*|forzos*|exclusiva*")

@@ -18,12 +18,11 @@ REVERSED = Phrase(
     f"contrario",
 )
 OWN_RECORDS = Phrase(
+    "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha (?:cumplido|dado ~1 cumplimiento)",
     "(?:registros?|sistemas?|informes?|archivos) ~14 (?:plena prueba|plena fe|prueba (?:suficiente|concluyente"
     "|irrefutable|definitiva|unica)|unica prueba)",
     "(?:cartolas?|estados? de cuenta|liquidacion*|saldos?) ~6 (?:tendra|entendera|dara|considerara)n? ~1 "
     "(?:aprobad|aceptad)*",
-    "(?:equival*|implica|significa|importa) ~3 (?:acepta|reconoc|declara)* ~8 ha "
-    "(?:cumplido|dado (?:\\w+ )?cumplimiento)",
 )
 PROOF_OF_PURCHASE = Phrase(f"{_PROVE} ~2 (?:compra|identidad|edad|acto o contrato)|foto*|imagen*")
 ON_THE_PROVIDER = Phrase("(?:corresponde*|recae*|cargo) (?:a|al|en|de|del) (?:la |el )?<seller>")

@@ -13,9 +13,7 @@ OTHER_OBJECT = Phrase(
     "(?:el|un) cambio(?! de (?:est|l[oa]s))",
 )
 CHANGES_TERMS = Phrase(
-    "<may> ~16 (?:<change>|reformar) ~12 <terms>",
-    "<may> ~3 (?:modificar|cambiar|actualizar) ~18 (?:asi como|y|o) (?:est[oa]s|l[oa]s presentes) <terms>",
-    "<may> revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 (?:<no_notice>|actualizando)",
+    "<may> ~16 (?:<change>|reformar) (?:~12 |~18 (?:est[oa]s|l[oa]s presentes) )<terms>",
     "<may> ~2 (?:modificar|alterar) ~4 a su (?:solo )?arbitrio",
 )
 RESERVED_BY_ANYONE = Phrase(
@@ -26,7 +24,6 @@ RESERVED_BY_ANYONE = Phrase(
 )
 CHANGES_THEM = Phrase(
     "<may> ~10 (?:modificar|actualizar|cambiar|alterar|reformar)l[oa]s?",
-    "<terms> ~2 que <may> ~2 (?:modificar|actualizar|cambiar|reemplazar)",
 )
 ARE_CHANGED = Phrase("(?<=^ )~6 (?:podran?|pueden?) ser (?:modificad|actualizad)*")
 IN_FORCE_AT_ONCE = Phrase(
@@ -36,14 +33,8 @@ IN_FORCE_AT_ONCE = Phrase(
 )
 CHANGES_THE_SERVICE = Phrase(
     "<may> ~12 (?:modificar|cambiar|alterar|variar) ~9 (?:servicios?|prestaciones|coberturas?|malla|superficie"
-    "|terminaciones)"
-)
-MAKES_CHANGES = Phrase(
-    "<may> ~2 (?:efectuar|realizar|introducir|hacer) ~6 (?:modificaciones|cambios) (?:que|al proyecto"
-    "|~4 especificaciones)"
-)
-MUST_KEEP_UP = Phrase(
-    "(?:responsabilidad|carga|obligacion) ~3 revisar ~9 (?:regira|rige|obliga|aplicara)* ~3 (?:ultima|nueva) version"
+    "|terminaciones)",
+    "<may> ~2 (?:efectuar|realizar|introducir|hacer) ~6 (?:modificaciones|cambios) que",
 )
 # Changing these binds nobody to anything new.
 SIDE_POLICY = Phrase("politicas? de (?:privacidad|cookies)|aviso de privacidad")
@@ -76,20 +67,18 @@ NO_NOTICE = Phrase("<no_notice>")
 SPARES_THE_CONSUMER = Phrase("<future_only>|<with_consent>")
 WITHOUT_CONSENT = Phrase(
     "sin ~4 (?:consentimiento|aceptacion|autorizacion|acuerdo)|incluso|aun(?! no)|inclusive|retroactivamente",
-    "(?:tambien|con efecto) ~4 (?:ya|en curso|vigentes|pendientes)|con anterioridad o",
+    "(?:tambien|con efecto) ~4 (?:ya|en curso|vigentes|pendientes)",
     "sin requerir",
 )
 NOTICE = Phrase(
-    "notificar*|avisar*|informar*|comunicar*|notificad*|informad*|comunicad*|anticipacion|previo aviso|aviso previo"
+    "notificar*|avisar*|informar*|comunicar*|notificad*|informad*|comunicad*|anticipacion|(?<!sin )(?:previo aviso"
+    "|aviso previo)"
 )
 HEDGES = Phrase(
-    "(?<!sin )(?<!sin su )(?<!sin el )(?:consentimiento|aprobacion|aceptacion expresa)|expresamente ~1 acept*"
-    "|acept* expresamente",
+    "expresamente ~1 acept*|acept* expresamente",
     "(?:compras?|pedidos?|reservas(?! el)|cada reserva|ordenes|plan|contratos|contrataciones|ventas|inscripciones) ~7 "
     "(?:rig*|regi*|sujet*|segui*|siguen?|vigentes?|ya|anterior*|previ*|antes|en curso|en ejecucion|sucesivo|despues"
     "|posterior*)",
-    "ya (?:\\w+ )?[a-z]+[ai]d[oa]s?|con anterioridad|siempre que (?!hag|lo |se |realic|modifi|sea )[a-z]+|pero"
-    "|sin que ello (?:alcance|afecte)",
     "(?:solo|unicamente|exclusivamente) (?:\\w+ )?(?:para|a|si|cuando|respecto|desde)|futur[oa]s|conserv*|respet*"
     "|no (?:le |te |se )?(?:afect|aplic|oblig|alter|rig|regi)*",
 )
@@ -131,9 +120,9 @@ def _other_change(passage: Passage) -> Breach | None:
     if match := sellers_power(passage, SUBSTITUTES):
         unasked = at_will or not passage.clause_says(NOTICE)
         return Breach("unilateral-change.substitution", match, ARGUABLE if unasked else SUGGESTIVE)
-    if match := sellers_power(passage, CHANGES_THE_SERVICE) or sellers_power(passage, MAKES_CHANGES):
+    if match := sellers_power(passage, CHANGES_THE_SERVICE):
         return Breach("unilateral-change.general", match, ARGUABLE if at_will else SUGGESTIVE)
-    match = None if passage.says(PRICE) else passage.says(IN_FORCE_AT_ONCE) or passage.says(MUST_KEEP_UP)
+    match = None if passage.says(PRICE) else passage.says(IN_FORCE_AT_ONCE)
     return Breach("terms-change.no-notice", match, ARGUABLE) if match else None
 
 

@@ -55,11 +55,11 @@ RETURNING = Phrase(f"{_RETURN}|devuelt*|anulacion*")
 SPARED = Phrase(
     "<not_returnable>|<second_hand>|<services>|tiendas? fisicas?|(?<!no )presencial*|comprad* en (?:el local|tienda)"
 )
-NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>|por ~3 (?:satisfaccion|gusto)")
+NOT_FAULTY = Phrase("(?:no por|sin|aunque no) ~1 <fault>")
 RIGHT_KEPT = Phrase("retract*|<keeps_rights>")
 OTHER_CAUSE = Phrase("<fault>|<guarantee>|direccion|ausen*|nadie|fallid*|no ~3 (?:retir|recib)*|incorrect*")
 HEDGES = Phrase(
-    "(?:10|diez) dias|tiendas?|local|fuera de|pasad*|despues",
+    "(?:10|diez) dias|local|fuera de|pasad*|despues",
 )
 
 

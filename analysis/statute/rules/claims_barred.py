@@ -6,7 +6,7 @@ from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
 from analysis.statute.rules.guarantee_period import DAYS_FOR_A_SERVICE, DAYS_NEARLY_ENOUGH
-from analysis.statute.scope import consumers_fault
+from analysis.statute.scope import consumers_fault, extra_cover, given_free, optional
 from domain.law_dates import PRO_CONSUMER_ACT
 
 MUST_REPORT = Phrase(
@@ -14,13 +14,11 @@ MUST_REPORT = Phrase(
     "(?:<must>|tien*|plazo|cuenta* con|dispon*) ~9 (?:reclam|notific|report|avis|inform|comunic)*",
 )
 NOT_DELIVERED = Phrase(
-    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|discrepancias?|danos?|danad*",
+    "reclam*|quejas?|falt(?:e|a|an|antes?)|incomplet*|equivocad*|desconoc*|desconozc*|danos?|danad*",
     "no ~2 (?:recib|lleg|correspond)*|disconformidad",
 )
 OWN_PERIOD = Phrase("<perishable>|premios?|ganador*|siniestros?|equipaje|<withdrawal>|<change_of_mind>")
 BARRED = Phrase(
-    "(?:liber|exim|exoner)* ~4 de (?:cualquier|todo) reclamo posterior",
-    "(?:impide|impedira|excluye|inhabilita) ~3 reclamos? posterior*",
     "no (?:se )?(?:acept(?!acion)|admit|recib|atend|atiend|proces|consider|dar|hab|proced|acog|tramit|pued|pod)* "
     "(?!deriv)~3 (?:reclam*|quejas?)",
     "(?<!no )(?:pierde*|perder*|perdiendo|caduca*|extingu*) ~4 (?:(?:derecho|posibilidad) ~2 reclam*|todo reclamo)",
@@ -42,9 +40,9 @@ ONE_CHANNEL = Phrase(
     "unic[oa] (?:canal|medio|via) ~6 reclam*",
 )
 ROUTES_OPEN = Phrase(
+    "(?:aprobad|autorizad)* ~2 (?:boceto|muestra|diseno)",
     "<keeps_rights>|(?:puede*|podra*|sin perjuicio|derecho a) ~8 (?:sernac|servicio nacional|tribunal*|juzgado*)",
-    "<second_hand>|fraud*|(?:boceto|muestra|diseno|archivo) ~12 (?:aprobad|autorizad)*|(?:aprobad|autorizad)* ~2 "
-    "(?:boceto|muestra|diseno)",
+    "<second_hand>|fraud*",
 )
 
 
@@ -75,5 +73,5 @@ RULE = Rule(
     ),
     clears=("rights-obstacle", "internal-dispute"),
     since=PRO_CONSUMER_ACT,
-    unless=(consumers_fault,),
+    unless=(consumers_fault, optional, extra_cover, given_free),
 )

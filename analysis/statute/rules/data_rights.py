@@ -25,8 +25,7 @@ BURDENED = Phrase(
 )
 IRREVOCABLE = Phrase(
     f"(?:autoriza*|consentimiento|consiente) ~12 {_DATA} ~8 (?:irrevocabl*|no ~2 revoca*)",
-    f"(?:autoriza*|consentimiento|consiente) ~3 irrevocabl* ~9 {_DATA}|irrevocablemente ~6 (?:trat|us|comunic|ced)* ~3 "
-    f"{_DATA}",
+    f"(?:autoriza*|consentimiento|consiente) ~3 irrevocabl* ~9 {_DATA}",
 )
 ADVERTS = Phrase(_ADVERTS)
 CANNOT_STOP = Phrase(

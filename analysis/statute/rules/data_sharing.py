@@ -22,8 +22,6 @@ SHARES = Phrase(
     f"(?:datos|informacion|habitos) ~16 {_SHARE} ~14 {_OTHERS}",
     f"autoriza* ~12 {_OTHERS} ~8 {_SHARE} ~4 datos",
     f"{_SHARE} a ~2 {_OTHERS} ~6 (?:sus|tus) datos",
-    f"(?:datos|informacion personal) ~12 (?:utilizad|usad|tratad)* por ~6 {_OTHERS} ~12 (?:ofrec*|publici*|ofertas"
-    f"|promocion*|comerciales)",
 )
 # Within a group of companies, data is seldom said to be "shared": each of them "treats" or "uses" it.
 _USE = f"(?:{_SHARE}|trat(?:ar*|ad[oa]s?|amiento|en)|utili[zc]*|usad[oa]s?|usar*|usen|intercambi*|dar a conocer)"

@@ -12,6 +12,7 @@ USURIOUS_PERCENT = 0.2
 
 COSTS = Phrase(
     "(?:gastos?|honorarios|cargos?|costos?|recargos?|comision) ~6 (?:cobranzas?|(?:gestion|gestiones) de cobro)",
+    "(?:gastos|honorarios|costos) ~9 para (?:obtener el (?:pago|cobro)|cobrar (?:la deuda|lo adeudado))",
     "(?:carta|llamada|visita)s? ~3 (?:cobro|cobranza) ~4 (?:costo|cobra*)",
 )
 PERCENT = Phrase("(?P<figure>\\d{1,3}(?:[.,]\\d{1,2})?) (?:%|por ciento)")
@@ -22,6 +23,11 @@ AT_ONCE = Phrase(
 BEYOND_THE_SCALE = Phrase(
     "capitaliz*|sin (?:tope|limite|sujecion)*|no vencidas|total del credito|cada (?:carta|llamada|visita|gestion)"
 )
+UNBOUNDED = Phrase(
+    "(?:todos los|totalidad de los|cualquier|cualesquiera|todo) (?:gasto|honorario|costo)*|cualquiera (?:que )?sea",
+    "que (?:determine|fije|establezca|cobre)",
+)
+BOUNDED = Phrase("ley|legal(?:es)?|topes?|limites?|maximos?|%|articulo 37|tribunal|juez")
 BY_THE_STATUTE = Phrase(
     "articulo 37|(?<!sin sujecion a los )(?:topes?|limites?|maximos?) legal*|sin (?:costo|cargo)|no tiene costo"
 )
@@ -49,11 +55,14 @@ def check(passage: Passage) -> Answer:
             return LAWFUL
         if early or dear or passage.affirms(BEYOND_THE_SCALE):
             return Breach("hidden-charges.collection", costs)
-        return LAWFUL if days or percents else None
+        if days or percents:
+            return LAWFUL
+        unbounded = passage.says(UNBOUNDED) and not passage.clause_says(BOUNDED)
+        return Breach("hidden-charges.collection", costs, ARGUABLE) if unbounded else None
     daily = next((match for match, figure in percents if figure >= USURIOUS_PERCENT and DAILY.follows(match, 5)), None)
     if daily and passage.says(LATE):
         return Breach("hidden-charges.interest", daily, BROAD if " interes" in passage.words else ARGUABLE)
     return None
 
 
-RULE = Rule(check, cues=("cobranza cobro % ciento",), clears=("hidden-charges",))
+RULE = Rule(check, cues=("cobr obtener % ciento",), clears=("hidden-charges",))

@@ -16,7 +16,6 @@ CONTENT = Phrase(
     "|publicaciones)|cualquier (?:contenido|publicacion))"
 )
 PROGRAMME_ENDS = Phrase(
-    "(?<!cliente )(?<!socio )(?:podra|podremos|podemos) (?:poner termino al|terminar el) programa ~3 <at_will>",
     "(?:puntos|beneficios|millas) (?:podran?|pueden?) ~2 (?:termin|elimin|cancel|anul|suspend|modific)* ~3 <at_will>",
 )
 AT_WILL = Phrase("<no_reason>|<no_notice>")

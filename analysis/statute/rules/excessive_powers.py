@@ -1,6 +1,5 @@
-"""Article 16 g: perpetual licences over what the consumer posts, and charges at will."""
+"""Article 16 g: perpetual licences over what the consumer posts."""
 
-from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
@@ -12,12 +11,6 @@ LICENCE = Phrase(
     "|nuestr[oa]s)",
     "<may> ~5 (?:libre uso|(?:usar*|usad*|utiliz*) ~4 (?:libremente|sin (?:restriccion|limit|compensacion)*))",
     "(?:otorga*|conced*) ~4 licencia ~10 (?<!no )sublicenciable",
-    "(?<!incluido )(?<!incluyendo )(?<!pero )sin (?:restriccion*|limitacion*) ~3 (?:editar|copiar|publicar|usar"
-    "|utilizar)",
-)
-CHARGES_AT_WILL = Phrase(
-    "<may> ~3 (?:cargar|debitar|cobrar) ~8 (?:cualquier|toda) (?:suma|monto|cantidad|importe) ~3 (?:estime|determine"
-    "|considere)"
 )
 CONSUMERS_OWN = Phrase(
     "contenidos?|imagen*|fotos?|fotografias?|comentarios?|resenas?|opiniones|videos?|voz|ideas|material*|archivos",
@@ -27,8 +20,6 @@ TO_THE_CONSUMER = Phrase("(?:te|le) (?:otorgamos|concedemos|(?:otorga|concede) u
 
 
 def check(passage: Passage) -> Answer:
-    if match := sellers_power(passage, CHARGES_AT_WILL):
-        return Breach("excessive-powers.general", match, ARGUABLE)
     match = passage.says(LICENCE)
     if match and passage.says(CONSUMERS_OWN) and not passage.says(TO_THE_CONSUMER):
         return Breach("excessive-powers.licence", match, ARGUABLE)
@@ -39,6 +30,6 @@ RULE = Rule(
     check,
     cues=(
         "perpetu irrevocabl indefinid siempre permanente limit restriccion cede libremente compensacion licencia "
-        "transfier propiedad ilimitad libre cargar debitar cobrar",
+        "transfier propiedad ilimitad libre",
     ),
 )

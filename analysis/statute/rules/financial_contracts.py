@@ -13,11 +13,13 @@ MANDATE = Phrase(
     "irrevocabl* ~9 (?:su nombre|representacion|suscrib*|pagares?|girar|debitar|cargar en)",
     "(?:relevad|liberad|eximid|liberandol|exent|sin (?:la )?obligacion|sin necesidad)* ~5 rendir cuentas?",
 )
-# A revocable mandate to sign for the debtor is lawful; these come close to a blank or irrevocable one.
-WIDE_MANDATE = Phrase(
-    f"{_MANDATE} ~30 (?:complet|llen)* ~2 (?:pagares?|letras)",
-    f"{_MANDATE} ~2 <only> ~3 revoca* ~24 (?:notari*|convenid*|acuerdo|consentimiento)",
+# The bank pays itself from whatever the customer holds. A debit that the customer orders from one account is lawful.
+_ANY_ACCOUNT = "(?:cualquier|cualquiera de (?:sus|las)|cualesquiera|todas (?:sus|las)) (?:otra )?(?:cuenta|deposito)s?"
+SET_OFF = Phrase(
+    f"(?:<may>|autoriza*|faculta*) ~9 (?:compensar*|cargar|debitar|descontar|girar|retener) ~22 {_ANY_ACCOUNT}",
+    "(?:<may>|autoriza*|faculta*) ~9 compensar* ~14 (?:deudas?|obligacion*|adeud*) ~14 (?:fondos|saldos?|depositos?)",
 )
+REVOCABLE = Phrase("(?<!no )(?:revocable|(?:podra|puede) revocar*)|(?:solo|unicamente) si")
 _EXTRA = "(?:seguros?|cuenta (?:corriente|vista)|tarjeta|otros? (?:productos?|servicios?))"
 _TAKE = "(?:contrat|tom|abr|adquir|manten)*"
 TIED = Phrase(
@@ -33,7 +35,6 @@ REQUIRED_BY_LAW = Phrase("incendio|desgravamen|por ley|soap")
 NOT_SOLD_APART = Phrase(
     "no (?:se )?(?:puede|podra)n? ~1 (?:contrat|adquir)* ~2 (?:por separado|separadamente|individualmente)"
 )
-CROSS_DEFAULT = Phrase("cualquier (?:otra )?(?:obligacion|deuda) ~6 terceros ~4 exigible")
 GENERAL_MORTGAGE = Phrase("hipoteca ~6 (?:todas las|cualquier) ~1 obligacion* ~4 futuras?")
 AT_OWN_JUDGEMENT = Phrase(
     "(?:comision*|cargos|tasas?|tarifas?|primas?) ~9 (?:que (?:(?:el|la) <seller>|est[ea]) (?:tenga vigentes?"
@@ -54,7 +55,7 @@ BEARS_FRAUD = Phrase(
     "<consumer> ~2 (?:respond*|responsable|asum*|soport*) ~5 (?:perdidas|cargos|operaciones|transacciones|giros"
     "|compras)",
 )
-GRAVE_FAULT = Phrase("dolo|culpa grave|no (?:sera|es) responsable|no respond*|liberad*")
+GRAVE_FAULT = Phrase("dolo|culpa grave|no (?:sera|es) responsable|no respond*")
 CARD = Phrase("tarjetas?|clona*|cajeros?")
 
 
@@ -62,15 +63,13 @@ def check(passage: Passage) -> Answer:
     if match := passage.affirms(MANDATE):
         financial = passage.in_trade(Trade.FINANCE)
         return Breach("excessive-powers.financial-mandate" if financial else "excessive-powers.mandate", match)
-    if match := passage.affirms(WIDE_MANDATE):
-        return Breach("excessive-powers.mandate", match, ARGUABLE)
+    if (match := passage.affirms(SET_OFF)) and not passage.clause_says(REVOCABLE):
+        return Breach("excessive-powers.set-off", match, ARGUABLE)
     if (match := passage.says(NOT_SOLD_APART)) and (passage.in_trade(Trade.UTILITIES) or passage.says(LOAN)):
         return Breach("consumer-law.tied-sale", match, BROAD)
     if passage.says(LOAN) and (match := passage.affirms(TIED)):
         lawful = passage.clause_says(FREE_CHOICE) or (passage.says(REQUIRED_BY_LAW) and " no " not in match[0])
         return LAWFUL if lawful else Breach("consumer-law.tied-sale", match, BROAD)
-    if match := passage.says(CROSS_DEFAULT):
-        return Breach("unilateral-termination.general", match, ARGUABLE)
     if match := passage.says(GENERAL_MORTGAGE):
         return Breach("consumer-law.general-mortgage", match, ARGUABLE)
     if (match := passage.says(AT_OWN_JUDGEMENT)) and passage.in_trade(Trade.FINANCE):
@@ -89,6 +88,7 @@ RULE = Rule(
     check,
     cues=(
         "mandato poder irrevocabl revocar rendir separad individualmente credito prestamo mutuo financiamiento avance "
+        "compensar cuenta deposito "
         "acreedor banco hipoteca comision cargo tasa tarifa prima rob hurto extravi fraud clona autorizad desconoc",
     ),
     clears=("consumer-law", "external-risk"),

@@ -26,10 +26,13 @@ NO_TRANSFER = Phrase(
     "(?:pasajes?|boletos?|billetes?|tickets?) ~10 (?:intransferibles?|no ~3 (?:ced*|transfer*|endos*|traspas*))",
     "(?:cesion|transferencia|endoso|cambio de (?:nombre|titular)) ~10 (?:tiene|tendra) un (?:costo|cargo|valor)",
 )
-LEGS = Phrase(
-    "no (?:se )?(?:us|utiliz|utilic|vol|vuel|present|embar|abord|tom)* ~8 (?:tramo|ida) ~8 (?:anul|cancel|pierd"
-    "|perder)*"
-    " ~6 (?:tramos?|regreso|vuelta|retorno)"
+LEG_UNUSED = Phrase(
+    "no (?:se |te )?(?:haya )?(?:us|utiliz|utilic|vol|vuel|viaj|present|embar|abord|tom|show)* ~8 (?:tramos?|ida)",
+)
+_LATER_LEGS = "(?:tramos?|regreso|vuelta|retorno|resto del (?:itinerario|viaje))"
+LEGS_LOST = Phrase(
+    f"(?:anul|cancel|pierd|perder|perdida)* ~6 {_LATER_LEGS}",
+    f"{_LATER_LEGS} ~1 (?:se|sera*|queda*) ~1 (?:anul|cancel|pierd|perder|sin efecto)*",
 )
 TICKET = Phrase("vuelos?|pasajes?|boletos?|billetes?|tickets?|cabotaje")
 WITHDRAWAL = Phrase("<withdrawal>")
@@ -39,16 +42,19 @@ BOUGHT_LATE = Phrase("menos de (?:7|siete) dias|(?:despues|pasadas|transcurridas
 def check(passage: Passage) -> Answer:
     if match := passage.refuses(KEEPS_TAXES):
         return LAWFUL if passage.says(TAXES_RETURNED) else Breach("forfeiture.boarding-taxes", match)
-    if not passage.in_trade(Trade.FLIGHTS):
-        return None
+    flight = passage.in_trade(Trade.FLIGHTS)
+    leg = passage.says(LEG_UNUSED) and passage.affirms(LEGS_LOST)
+    if not flight:
+        # The code binds airlines. On another ticket, the same loss is a contract ended by one side.
+        return Breach("unilateral-termination.general", leg, ARGUABLE) if leg else None
     domestic = passage.is_about(DOMESTIC)
     if passage.is_about(INTERNATIONAL) and not domestic:
         return None
     grade = PLAIN if domestic else ARGUABLE
     if match := passage.says(NO_TRANSFER):
         return Breach("consumer-law.ticket-transfer", match, grade)
-    if match := passage.says(LEGS):
-        return Breach("unilateral-termination.unused-leg", match, grade)
+    if leg:
+        return Breach("unilateral-termination.unused-leg", leg, grade)
     if not passage.says(WITHDRAWAL):
         return None
     if passage.says(BOUGHT_LATE):

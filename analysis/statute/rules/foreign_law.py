@@ -8,9 +8,7 @@ from analysis.statute.rule import LAWFUL, Answer, Breach, Rule
 
 _LAW = "(?:ley|leyes|legislacion|derecho|normativa|normas(?! de (?:seguridad|calidad))|ordenamiento)"
 GOVERNED = Phrase("rig(?:e|en)|regi(?:r*|d*)|somet*|sujet*|interpret*|aplica*|gobern*|regul*|resuel*|resolv*")
-FOREIGN = Phrase(
-    f"{_LAW} ~10 <abroad>|{_LAW} ~2 del estado de(?! chile)|{_LAW} del pais ~8 (?:sede|matriz|constituid*)"
-)
+FOREIGN = Phrase(f"{_LAW} ~10 <abroad>|{_LAW} ~2 del estado de(?! chile)")
 LAWS_OF = Phrase(
     "(?:rig|regi)* ~3 por las leyes (?:de la republica de|del reino de|de) "
     "(?!l[ao]s? |proteccion|defensa|consum|propiedad|comercio|transito|datos|nuestr|su |est[ea] )[a-z]+"

@@ -15,15 +15,12 @@ ABANDONED = Phrase(
     "|dad[oa]s? de baja|reciclad*"
 )
 CHARITY = Phrase("%|por ciento|utilidades|ganancias")
-LEFT_WITH_THE_SELLER = Phrase(
-    "repara*|servicio tecnico|soporte tecnico|taller|lavander*|estadia|equipos? no retirados?"
-)
+LEFT_WITH_THE_SELLER = Phrase("repara*|servicio tecnico|soporte tecnico|taller|lavander*|estadia")
 _MONEY = (
     "(?:pagad[oa]|abonad[oa]s?|dinero|abonos?|pagos?|montos?|reserva|anticipo|saldos?|matricula|prima|pie|deposito)"
 )
 KEEPS = Phrase(
-    "<no_refund>|ningun* ~2 (?:<refund>|devolucion)|ningun pago ~2 reembolsable|<refund> ~2 no (?:es|sera) "
-    "(?:posible|procedente)",
+    "<no_refund>|ningun* ~2 (?:<refund>|devolucion)|<refund> ~2 no (?:es|sera) (?:posible|procedente)",
     f"(?:pierde*|perder*|perdida) ~4 {_MONEY}|{_MONEY} ~8 (?:queda|pasa)* (?:a|en|para) (?:beneficio|poder|favor de la"
     f"|la <seller>)",
     f"(?:hara|hace) suy[oa]s?|(?:retendra|conservara|retiene|conserva|retener) ~3 {_MONEY}",
@@ -31,13 +28,12 @@ KEEPS = Phrase(
     "(?:servicio|venta)",
 )
 WHATEVER_THE_CAUSE = Phrase(
-    "ningun (?:motivo|caso|concepto)|ninguna circun*|(?:cualquiera|sea cual) (?:que )?(?:sea|fuere)|causa que fuere"
-    "|cualquier (?:causa|motivo)",
+    "ningun (?:motivo|caso|concepto)|ninguna circun*|(?:cualquiera|sea cual) (?:que )?(?:sea|fuere)|cualquier "
+    "(?:causa|motivo)",
     "sin excepcion*|pase lo que pase",
 )
 NOT_PERFORMED = Phrase(
-    "(?:credito|financiamiento) (?:hipotecario )?(?:no (?:es|sea|fuere) aprobado|(?:es|sea) rechazado)|banco rechaza "
-    "el credito",
+    "banco rechaza el credito",
     "(?:si|cuando|caso de|caso que|aunque|aun|incluso|siquiera) ~6 (?:(?:cancel|suspend|anul|cerr|posterg)[ae]mos"
     "|<seller> ~3 (?:cancel|suspend|anul|cierr|posterg|pon[eg]a? termino|desist)*|nosotros ~2 (?:cancel|suspend)*)",
     "(?:evento|espectaculo|concierto|funcion|show|curso|programa|viaje|vuelo|tour|clases?|proyecto) ~4 "
@@ -52,19 +48,11 @@ NOT_PERFORMED = Phrase(
 )
 BARE = Phrase(
     "(?:tod[oa]s (?:los|las) |los |las )(?:pagos|compras|tarifas|cuotas|cargos|montos|sumas|mensualidades|clases"
-    "|sesiones) ~9 "
-    "no (?:son |seran )?reembolsables|ningun pago ~2 reembolsable",
+    "|sesiones) ~9 no (?:son |seran )?reembolsables",
     "(?<=^ )(?:el|la) (?:abono|reserva|matricula|inscripcion|pago|anticipo) no (?:es|sera) reembolsable(?= $)",
     "(?<=^ )no (?:se |hay |habra |existen )(?:(?:realiz|hac|har|efectu|acept)* )?(?:reembolsos|devoluciones de dinero)",
 )
-AS_A_PENALTY = Phrase(
-    "(?:retener|retendra|hara suy[oa]s?) ~1 (?:todo lo pagado|(?:las |los )?(?:sumas|montos) (?:entregad|pagad)*)"
-)
 SERVICE_FEE = Phrase("(?:cargos?|comision|tarifa) (?:por|de) (?:servicio|venta|emision)")
-KEEPS_THE_FEE = Phrase(
-    "(?:cuyo|ese|tal|dicho) (?:caso|evento) ~9 (?:<no_refund>|excluid[oa]|sin incluir|menos|no asi) ~1 cargos? "
-    "(?:por|de) servicio"
-)
 NO_NEED_TO_ASK = Phrase(
     "(?:no|sin) (?:tendras? que|tienes? que|necesi*|es necesario) ~2 (?:pedir|solicitar)|ya (?:tomad|prestad|usad"
     "|utilizad)*"
@@ -88,9 +76,9 @@ LAPSES = Phrase(
     "la)",
     "(?:caduca|pierde|perdera)* ~2 (?:saldo|diferencia|remanente)|(?:caduca|expira|vence)* ~14 (?:sin|no|ni) ~4 "
     "<refund>|vencid* ~8 ni (?:se )?<refund>",
-    "no utilizad* ~5 no (?:sera|seran) reembolsad*|sesiones pagadas ~2 caduca*|inactividad ~6 (?:descont|cobr)*",
+    "sesiones pagadas ~2 caduca*|inactividad ~6 (?:descont|cobr)*",
 )
-EXPIRES = Phrase("caduca*|expira*|vence*|vigencia de")
+EXPIRES = Phrase("caduca*|expira*|vence*")
 RECOVERABLE = Phrase("renov*|renuev*|(?:puedes?|podras?) (?:pedir|solicitar)|gratuit*|promocional*")
 OUTAGE = Phrase(
     "interrup*|interrumpid*|cortes? ~14 (?:servicio|suministro|luz|agua|gas|internet|energia|fibra|senal|programad*"
@@ -108,9 +96,7 @@ DEDUCTS = Phrase(
     "incurridos|incurridos))"
 )
 REFUNDS = Phrase("<refund>")
-SELLERS_CANCELLATION = Phrase(
-    "falta de stock|imposibilidad|<seller> ~2 (?:decid|cancel)*|(?:debe|debemos) cancelar|todo reembolso"
-)
+SELLERS_CANCELLATION = Phrase("falta de stock|imposibilidad|(?:debe|debemos) cancelar|todo reembolso")
 HEDGES = Phrase(
     "(?:salvo|excepto|a menos)|pero(?! no limit)|(?:si|se) (?:devuelve|devolvera|reembolsa|reembolsara)|devolveremos"
     "|ya (?:prestad|usad|consumid|realizad|disfrutad)*|proporcional*|<consumer_acts>",
@@ -160,8 +146,7 @@ def _kept(passage: Passage) -> Answer:
         return Breach("forfeiture.general", match, ARGUABLE)
     cancelled = passage.says(NOT_PERFORMED)
     if cancelled and EXCEPT.precedes(cancelled, 6):
-        fee_kept = passage.says(KEEPS_THE_FEE)
-        return Breach("forfeiture.not-performed", fee_kept, ARGUABLE) if fee_kept else LAWFUL
+        return LAWFUL
     unperformed = cancelled and not passage.says(FOR_CAUSE)
     deducts = passage.says(REFUNDS) and passage.affirms(DEDUCTS)
     if deducts and (unperformed or passage.says(SELLERS_CANCELLATION)):
@@ -185,8 +170,6 @@ def _kept(passage: Passage) -> Answer:
         return Breach("forfeiture.no-refunds", match, ARGUABLE if passage.says(FOR_CAUSE) else BROAD)
     if passage.says(BARE) and Trade.GOODS not in passage.context.trades:
         return Breach("forfeiture.no-refunds", match, ARGUABLE)
-    if passage.says(AS_A_PENALTY):
-        return Breach("forfeiture.general", match, ARGUABLE)
     return Breach("forfeiture.no-refunds", match, SUGGESTIVE) if passage.says(SERVICE_FEE) else None
 
 

@@ -58,20 +58,18 @@ OR_ANOTHER = Phrase(
     "o (?:bien )?(?:a |al |ante |en |de )?(?:los|el|aquellos|cualquier otr[oa]) (?:del?|que|donde|ciudad|comuna"
     "|tribunal)"
 )
-OTHER_BUSINESS = Phrase("despachamos|repart*|cobertura|inscrit*|sii|entreg* ~1 (?:datos|informacion)|orden judicial")
+OTHER_BUSINESS = Phrase("despachamos|repart*|cobertura|inscrit*|sii|orden judicial")
 DISPUTE = Phrase("controvers*|disput*|conflict*|litig*|pleito*|demand*|dificultad*|reclam*|somet*|competen*")
+AGENT = Phrase("representantes?|representacion|notificaciones|50 [cd]")
+SUBMITS = Phrase("somet*|prorrog*|competen*|renunci*|resuel*|resol*|<only>")
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
-CHOICE_WAIVED = Phrase(
-    "prescindencia|(?<!sin )renunci*|cualquiera (?:que )?sea|sin importar|independiente*|con exclusion"
-)
-NOT_WAIVED = Phrase(
-    "sin (?:que ~3 )?renunci*|no ~2 renunci*|no (?:se )?(?:prorrog|somet)*|sin (?:quedar|estar) obligad*"
-)
+CHOICE_WAIVED = Phrase("prescindencia|(?<!sin )renunci*|cualquiera (?:que )?sea|sin importar|independiente*")
+NOT_WAIVED = Phrase("sin (?:que ~3 )?renunci*|no ~2 renunci*|no (?:se )?(?:prorrog|somet)*")
 CHILEAN_COURTS = Phrase(f"{_COURT} ~6 (?:chile*|competentes?|policia local|de justicia)")
 HEDGES = Phrase(
     "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|denunciar|presentar|interponer|reclamar)",
-    "(?:salvo|excepto|a menos|sin perjuicio)|(?:si|cuando) ~4 (?:domicili|resid|viv)*|eleccion|prefier*|elij*"
-    "|<seller> (?:renuncia|se somete)",
+    "(?<!aun )(?<!incluso )(?:si|cuando) ~4 (?:domicili|resid|viv)*|eleccion|prefier*|elij*|<seller> (?:renuncia|se "
+    "somete)",
 )
 
 
@@ -86,10 +84,15 @@ def check(passage: Passage) -> Answer:
         return LAWFUL if passage.says(CHILEAN_COURTS) else None
     if not waived and (passage.clause_says(CHOICE_KEPT) or passage.says(NOT_WAIVED) or OR_ANOTHER.follows(match, 9)):
         return LAWFUL
-    if passage.says(OTHER_BUSINESS) and not passage.says(DISPUTE):
+    if (passage.says(OTHER_BUSINESS) and not passage.says(DISPUTE)) or _only_names_an_agent(passage):
         return None
     grade = ARGUABLE if passage.clause_says(GENERAL_SAVING) else PLAIN if place else BROAD
     return Breach("forum-choice.abroad" if abroad else "forum-choice.named-place", match, grade)
+
+
+def _only_names_an_agent(passage: Passage) -> bool:
+    """Whether it says who answers for the seller in court, and at what address, as article 50 C asks."""
+    return bool(passage.says(AGENT)) and not passage.says(SUBMITS)
 
 
 def _court_of_a_town(passage: Passage) -> re.Match[str] | None:

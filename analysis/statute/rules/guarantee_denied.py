@@ -7,7 +7,14 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase, words_after
 from analysis.statute.quantities import periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
-from analysis.statute.scope import consumers_fault, denies, no_fault_found
+from analysis.statute.scope import (
+    consumers_fault,
+    denies,
+    extra_cover,
+    given_free,
+    no_fault_found,
+    same_means_of_payment,
+)
 
 # "... ni devoluciones de dinero" is the longest tail that adds no condition.
 BARE_TAIL = 4
@@ -41,7 +48,6 @@ DOUBLE_DENIAL = Phrase(
     "(?:la |su )?garantia legal"
 )
 ON_SALE = Phrase("<on_sale>")
-GOODS_ON_SALE = Phrase("<goods> ~2 <on_sale> (?:ni|y|o)")
 RETURNS = Phrase("devol*|devuel*|<refund>")
 GUARANTEE = Phrase("<guarantee>")
 RETURNS_OR_EXCHANGES = Phrase("cambios?|devolucion*|retracto")
@@ -62,7 +68,6 @@ _PAYING = (
 )
 AT_A_PRICE = Phrase(
     f"(?:<fault>|garantia legal) ~12 (?:<must>|<only> si|requiere|exige) ~1 {_PAYING}",
-    f"<only> ~8 (?:<fault>|garantia legal) ~6 (?:si|quien*) ~2 {_PAYING}",
 )
 OF_THE_GUARANTEE = Phrase("garantia (?:legal )?(?:de|es de|dura|por)(?= $)")
 TOO_LATE = Phrase("despues|pasad*|vencid*|transcurrid*|posterior*")
@@ -74,7 +79,7 @@ EVEN_FAULTY = Phrase(
 )
 SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>|(?:pero|aunque) si ~2 (?:<fault>|garantia)")
 CONSUMERS_DOING = Phrase(
-    "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|lavad*|alterad*|modificad*|abiert*|boleta|comprobante"
+    "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|alterad*|modificad*|abiert*|boleta|comprobante"
 )
 # "..., ya que son artesanales" gives a reason, and sets no condition.
 BECAUSE = Phrase("(?:ya|dado|puesto|debido a|por lo|asi) que")
@@ -84,6 +89,7 @@ KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de(?! to
 CONDITIONAL = Phrase(
     "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)",
     "en efectivo|posterior*|plazos?|debido|contrario|cuentas? de|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
+    "a domicilio",
 )
 WEBSITE = Phrase(
     "sitio|web|software|declaraciones|representaciones|expresas|plataforma|contenidos?|informacion|implicitas?"
@@ -133,10 +139,10 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if passage.introduces:
         return None
-    if passage.says(OF_COUPONS) or (passage.says(COUPONS) and not passage.says(GOODS_ON_SALE)):
+    if passage.says(OF_COUPONS) or passage.says(COUPONS):
         return None
     if on_sale := passage.says(ON_SALE):
-        if not no_guarantee and passage.is_about(CONSUMERS_DOING):
+        if not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.is_of_services()):
             return LAWFUL
         kept = Assurance.GUARANTEE in passage.context.assurances
         no_way_back = BROAD if passage.says(RETURNS) and not kept else ARGUABLE
@@ -196,6 +202,6 @@ RULE = Rule(
         "requiere exige necesario requisito",
     ),
     clears=("legal-guarantee",),
-    unless=(no_fault_found,),
+    unless=(no_fault_found, extra_cover, given_free, same_means_of_payment),
     hedges=HEDGES,
 )

@@ -6,7 +6,7 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.quantities import DAYS_PER_WORKING_DAY, Period, periods
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
-from analysis.statute.scope import consumers_fault
+from analysis.statute.scope import consumers_fault, extra_cover
 from analysis.statute.trades import WORDS, Trade
 from domain.law_dates import SIX_MONTH_GUARANTEE
 
@@ -27,7 +27,7 @@ IN_OTHER_WORDS = Phrase(
     "(?:3|tres) meses ~14 reparacion ~12 (?:cambio|reposicion|devolucion)",
 )
 FAULT = Phrase("(?<!sin )(?<!sin ninguna )(?<!libre de )(?<!excepto )(?<!salvo )<fault>")
-FAULTS_HEADING = Phrase("<guarantee>|<fault>|danad*|equivocad*|errone*|errores en el pedido")
+FAULTS_HEADING = Phrase("<guarantee>|<fault>|danad*|equivocad*|errone*")
 OTHER_COVER = Phrase(
     "<second_hand>|<perishable>",
     "garantia (?:extendida|adicional|voluntaria|comercial|complementaria)|(?:meses|dias) (?:adicionales|mas|extra)",
@@ -63,20 +63,21 @@ EXCHANGES = Phrase("cambios?|devolucion*|retracto")
 NOT_THE_GOODS = Phrase("nota de credito|<store_credit>|sin (?:uso|usar)")
 # A first stretch with quicker service takes nothing from the months that follow.
 QUICKER_AT_FIRST = Phrase(
+    "prioridad|prioritari*",
     "(?:cambi|reempla|repo)* ~2 (?:inmediat*|direct*|expres*)|sin (?:pasar por|necesidad de) ~2 (?:tecnic*|revision)",
     "no (?:se )?(?:necesit|requier|exig)* ~2 (?:informe|revision|evaluacion|diagnostico)",
 )
 SAME_DAY = Phrase("(?:<must>|<only>) ~2 (?:report|inform|avis|notific|reclam|comunic)* ~5 (?:mismo dia|dia siguiente)")
 DAMAGE = Phrase("<fault>|danos?")
-OTHER_ERRAND = Phrase("retir*|pag(?:o|ar)|direccion|fecha de entrega|datos|cancel*|anul*|talla|color")
+OTHER_ERRAND = Phrase("retir*|pag(?:o|ar)|direccion|datos|cancel*|anul*|talla|color")
 RETURNS = Phrase("devol*|<refund>|cambios?")
 CLOSES = Phrase(
     "(?:pasad|transcurrid|despues|luego|vencid|fuera)* ~22 no ~3 (?:acept|ofrec|proces|realiz|hac|har|proced|admit)*",
     "han (?:pasado|transcurrido) ~14 no|no ~12 (?:pasad|transcurrid)*",
 )
 HEDGES = Phrase(
-    "(?:6|seis) meses|180 dias|ademas|(?<!costo )adicional*|(?:despues|luego|pasad*) ~6 (?:tambien|igual*|sigue*)"
-    "|sin que ~4 (?:pierd|afect|limit)*|no (?:pierde|afecta|limita)*",
+    "(?:6|seis) meses|180 dias|ademas|(?<!costo )adicional*|sin que ~4 (?:pierd|afect|limit)*|no (?:pierde|afecta"
+    "|limita)*",
 )
 
 
@@ -197,6 +198,6 @@ RULE = Rule(
     check,
     cues=("dia mes hora hr hs semana 12 24 48 72 3",),
     clears=("legal-guarantee",),
-    unless=(_only_misuse,),
+    unless=(_only_misuse, extra_cover),
     hedges=HEDGES,
 )

@@ -5,7 +5,7 @@ from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, Answer, Breach, Rule
-from analysis.statute.scope import consumers_fault, no_fault_found
+from analysis.statute.scope import consumers_fault, extra_cover, given_free, no_fault_found, same_means_of_payment
 from domain.law_dates import PRO_CONSUMER_ACT
 
 FAULTY = Phrase("<fault>|<guarantee>|servicio tecnico")
@@ -14,7 +14,7 @@ REFUND = Phrase("<refund>|devolucion*")
 GIVES_CREDIT = Phrase(
     "(?:otorg|emit|brind|entreg|recibir|dar|cambio o)* ~3 (?:nota de credito|vale|gift ?card|saldo a favor)"
 )
-MONEY_BACK = Phrase("<refund>|devolucion*|dinero|medio de pago")
+MONEY_BACK = Phrase("<refund>|devolucion*|dinero")
 REMEDY = "(?:repar*|cambi*|reempla*|repo[ns]*|sustitu*)"
 NO_REFUND = Phrase(
     "(?:no|ningun caso|nunca|ni) (?:se |le |te )?(?:hac|har|realiz|efectu|acept|ofrec|hay|hab|exist|proced|contempl"
@@ -28,8 +28,7 @@ NO_REFUND = Phrase(
     "solo ~2 cambios (?:y )?no (?:devoluciones|reembolsos)",
     "(?:no (?:contar con|haber|hay|existir)|sin) stock ~6 (?:<store_credit>|nota de credito)(?! ~8 "
     "(?:<refund>|dinero))",
-    "(?:dinero|plata) ~1 (?:no|jamas|nunca) (?:se |sera |es )(?:devuel*|devol*|reembols*|reintegr*)",
-    "en (?:lugar|vez) del? ~1 (?:dinero|reembolso)|sin (?:poder|que puedas?) (?:pedir|exigir) ~1 (?:dinero|reembolso)",
+    "en (?:lugar|vez) del? ~1 (?:dinero|reembolso)",
 )
 ONLY_EXCHANGE = Phrase(
     "(?:<only>|se limita*) (?:se |a |al |la |el |por |su |dan? |podra |derecho |cubre |da |procede |ofrecemos "
@@ -46,10 +45,7 @@ SELLER_CHOOSES = Phrase(
     f"{REMEDY} ~14 (?:a|segun) (?:nuestr[oa] (?:\\w+ )?(?:criterio|eleccion|discrecion|juicio)"
     "|(?:criterio|eleccion|discrecion) de(?:l <seller>|(?! l[oa]s? <consumer>)))",
     f"(?:<seller>|tecnico) ~4 (?:decid|determin|defin|eleg|elig|opt|resolv|escog)* ~2 (?:si|entre|por) ~5 {REMEDY}",
-    "(?:proced|realiz|efectu)* ~3 reparacion o ~1 (?:sustitucion|reemplazo|cambio|reposicion) ~3 segun corresponda",
     f"(?:decid|determin|defin|eleg|opt)*mos ~2 (?:si|entre|por) ~5 {REMEDY}",
-    f"(?:determin|decid)* si ~4 (?:corresponde|califica|procede) ~3 (?:{REMEDY}|<refund>) ~5 o ~2 (?:{REMEDY}|<refund>"
-    f"|devol*)",
     "(?:<seller>|se reserva*|nos reservamos) ~5 (?:derecho de|su (?:\\w+ )?(?:criterio|eleccion|discrecion)) ~2 "
     "(?:repar|reempla)*",
 )
@@ -92,7 +88,6 @@ CONSUMER_CHOOSES = Phrase(
 )
 SPARED = Phrase("<keeps_rights>|<second_hand>|(?:garantia|cobertura) (?:extendida|adicional|voluntaria|comercial)")
 NOT_FOR_FAULTS = Phrase("<change_of_mind>|(?:salvo|excepto|a menos|excepcion) ~9 (?:<fault>|garantia)")
-EXCEPT_FAULTS = Phrase("(?:salvo|excepto) (?:en |por )?(?:las )?<fault> ~3 (?:solo|unicamente)")
 GOODS = Phrase("<goods>|cambi*|devolucion*|compra")
 OTHER_CASE = Phrase("<freight>|<for_cause>|<not_returnable>|tiendas? fisicas?|si|pasad*|transcurrid*|fuera|despues")
 HEDGES = Phrase(
@@ -118,7 +113,7 @@ def check(passage: Passage) -> Answer:
         return Breach("legal-guarantee.seller-chooses", decides, BROAD)
     if not (faulty or no_refund):
         return None
-    if passage.says(SPARED) or (passage.says(NOT_FOR_FAULTS) and not passage.says(EXCEPT_FAULTS)):
+    if passage.says(SPARED) or passage.says(NOT_FOR_FAULTS):
         return LAWFUL
     if passage.is_about(SPARED):
         return None
@@ -138,7 +133,7 @@ def check(passage: Passage) -> Answer:
         return Breach(
             "legal-guarantee.no-refund", no_refund, PLAIN if passage.says(FAULTY) and not chooses else ARGUABLE
         )
-    if chooses and not passage.says(EXCEPT_FAULTS):
+    if chooses:
         return LAWFUL
     only_exchange = not passage.says(ONLY_FOR_FAULTS) and passage.says(ONLY_EXCHANGE)
     if match := passage.says(SELLER_CHOOSES) or passage.says(REPAIR_FIRST) or only_exchange:
@@ -154,6 +149,6 @@ RULE = Rule(
         "agotar efectiva valer dinero compensa primer previamente",
     ),
     clears=("legal-guarantee",),
-    unless=(consumers_fault, no_fault_found),
+    unless=(consumers_fault, no_fault_found, extra_cover, given_free, same_means_of_payment),
     hedges=HEDGES,
 )

@@ -4,10 +4,11 @@ from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 from analysis.statute.rules.guarantee_period import BOTH
-from analysis.statute.scope import consumers_fault, no_fault_found, optional
+from analysis.statute.scope import consumers_fault, extra_cover, no_fault_found, optional
 
 FAULTY = Phrase("<fault>|<guarantee>|al servicio tecnico")
 TO_THE_MAKER = Phrase(
+    "(?:fabricante|marca) y no (?:a|con|ante)|deriv* (?:a los|al) <consumer>",
     "(?:<must>|<only>|directamente) ~6 (?:dirig|contact|acud|comunic|reclam|gestion|tramit|recurr|solicit|hacerse"
     "|hacer|exig|entender|llev|ped)* ~7 (?:fabricantes?|importador*|marca|servicio tecnico (?:autorizado|oficial"
     "|del fabricante|de la marca))",
@@ -19,10 +20,8 @@ TO_THE_MAKER = Phrase(
     "<guarantee> ~5 (?:responsabilidad|cargo) (?:exclusiv[oa] )?del servicio tecnico",
     "<guarantee> ~6 (?:gestion|tramit|efectiv|resuel|atiend|atend)* ~2 (?:con|ante|en|por) ~4 "
     "(?:fabricantes?|importador*|marcas?)",
-    "(?:fabricante|marca) ~6 <consumer> <must> (?:contactarl|dirigirse a el)*|<guarantee> ~3 directo con "
-    "(?:la marca|el fabricante)",
-    "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante|derivar* (?:a los|al) <consumer>|fabricante y no "
-    "a",
+    "<guarantee> ~3 directo con (?:la marca|el fabricante)",
+    "(?:unic|exclusiv)* responsables? (?:al|es el|sera el) fabricante",
     "<guarantee> ~9 (?:depende|supeditad[oa]|a discrecion) ~8 (?:fabricantes?|marcas?|proveedor)",
 )
 ALSO_THE_SELLER = Phrase(
@@ -32,6 +31,7 @@ ALSO_THE_SELLER = Phrase(
     "(?:no|sin) ~3 (?:necesi*|tendra*|derivar*)",
 )
 MAY = Phrase("(?<!no )(?:puede|podra)[sn]?")
+OR = Phrase("o")
 ONLY = Phrase("<only>|<must>")
 OUT_OF_COVER = Phrase("fuera del? ~3 garantia|garantia ~2 (?:venci|expir)*|(?:vencid|expirad)* ~3 garantia")
 COSTS = Phrase(
@@ -40,7 +40,6 @@ COSTS = Phrase(
     "<consumer_pays> ~8 (?:<freight>|revision|diagnostico|mano de obra)",
     "(?:envi(?:ar*|ad*)|hacer llegar|remit*|despach(?:ar*|ad*)) ~9 (?:a|por) (?:su|tu) (?:propi[oa] "
     ")?(?:cost[oa]|cargo|cuenta)",
-    "envi* ~6 (?:flete|envio|despacho) (?:pre)?pagado(?! por)",
     "<guarantee> no (?:cubre|incluye) ~5 <freight>",
 )
 ONE_PLACE = Phrase(
@@ -65,8 +64,7 @@ NO_FAULT = Phrase(
     "|no (?:aplica|procede|corresponde)",
 )
 HEDGES = Phrase(
-    "nosotros|(?:con|ante|en|a) (?:la|nuestra) tienda|reembols*|sin costo|gratis|no (?:tiene|presenta|existe|hay)"
-    "|(?:despues|pasados) ~3 (?:6|seis)",
+    "nosotros|reembols*|sin costo|gratis|no (?:tiene|presenta|existe|hay)|(?:despues|pasados) ~3 (?:6|seis)",
 )
 
 
@@ -74,7 +72,7 @@ def check(passage: Passage) -> Answer:
     if not passage.is_about(FAULTY):
         return None
     if match := passage.affirms(TO_THE_MAKER):
-        offered = MAY.precedes(match, 5) and not passage.says(ONLY)
+        offered = MAY.precedes(match, 25 if OR.precedes(match, 2) else 5) and not passage.says(ONLY)
         lawful = offered or passage.clause_says(ALSO_THE_SELLER) or passage.says(OUT_OF_COVER)
         return LAWFUL if lawful else Breach("legal-guarantee.manufacturer", match, BROAD)
     if (match := passage.affirms(ONE_PLACE)) and passage.says(FAULTY) and not passage.clause_says(OTHER_WAYS):
@@ -98,6 +96,6 @@ RULE = Rule(
         "repuestos piezas informe",
     ),
     clears=("legal-guarantee",),
-    unless=(consumers_fault, no_fault_found, optional),
+    unless=(consumers_fault, no_fault_found, optional, extra_cover),
     hedges=HEDGES,
 )

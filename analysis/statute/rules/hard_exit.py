@@ -36,7 +36,7 @@ OTHER_PRODUCTS = Phrase(
     "(?:otr[oa]s?|demas|todos (?:los|sus)|ningun otro) (?:productos?|creditos?|deudas?)|cualquier (?:otra )?deuda"
 )
 EASY = Phrase(
-    "retir* en tienda|mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien",
+    "mism[oa]s? (?:medio|via|canal|forma)*|cualquiera de|tambien",
     "no (?:\\w+ ){0,2}(?:necesari*|requisito|condicion*|depend*|impid*|imped*|exig*)",
     "sin (?:necesidad|que)|(?:aunque|aun (?:cuando|si|con)) ~4 (?:deud*|deb*|adeud*|saldos?|cuotas|mora|moros*)",
     "o (?:por|en|a traves|desde|mediante) ~3 (?:correo|web|sitio|telefono|app|internet|linea)",

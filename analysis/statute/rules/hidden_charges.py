@@ -2,18 +2,16 @@
 
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, SUGGESTIVE, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 from analysis.statute.scope import optional
 
 _TAX = "(?:iva|i v a|impuestos?)"
 _ADDED = "(?:agreg|sum|anad|adicion|recarg|cobr|aplic|carg)(?:a|e|an|en|ara|aran|ira|iran|aremos|amos)"
 WITHOUT_TAX = Phrase(
     f"<price> ~9 (?:no (?:incluye|considera|contempla|comprende)*|excluyen?|(?:son|estan|expresad*) sin) ~3 {_TAX}",
-    "<price> ~5 (?:son|es|se entienden?) mas iva|(?<=^ )<price> (?:mas )?iva(?= $)|(?:debe|hay que) (?:agregar|sumar)* "
-    "(?:el )?iva",
+    "<price> ~5 (?:son|es|se entienden?) mas iva|(?:debe|hay que) (?:agregar|sumar)* (?:el )?iva",
     f"<price> ~6 (?:son|se (?:exhiben|expresan|publican|muestran)) netos|{_TAX} ~6 no ~1 incluidos? en (?:el|los) "
     f"<price>",
-    f"iva ~5 se {_ADDED} ~2 (?:aparte|despues|al pagar|al finalizar|al momento)",
 )
 NOT_THE_SELLERS_TAX = Phrase(
     "pais de destino|fuera de chile|aeropuerto|internacional*|al extranjero|exent*|mayoristas?|empresas|turistas?"
@@ -42,7 +40,6 @@ CHECKOUT_FEE = Phrase(
     f"(?:al (?:pagar|finalizar|final)|ultimo paso|checkout) ~6 {_ADDED} ~3 {_OWN_FEE}",
     f"{_OWN_FEE} ~9 {_ADDED} ~3 (?:al (?:pagar|finalizar|final)|ultimo paso|despues)",
 )
-ADDS_A_FEE = Phrase(f"(?:toda|cada) (?:compra|pedido|entrada|orden) ~4 {_ADDED} ~3 {_OWN_FEE}")
 UNTOLD = Phrase(
     "(?:cargos?|cobros?|gastos|costos|comisiones|recargos?) ~12 (?:aunque no (?:figur|const|se (?:haya|inform))*"
     "|sin (?:desglos*|detall*|informar*)|no informad*)",
@@ -63,10 +60,8 @@ def check(passage: Passage) -> Answer:
         return LAWFUL if passage.says(NO_SURCHARGE) else Breach("hidden-charges.surcharge", match, BROAD)
     if match := passage.says(CHECKOUT_FEE):
         return Breach("hidden-charges.surcharge", match, BROAD)
-    if match := passage.affirms(UNTOLD):
-        return Breach("hidden-charges.general", match, ARGUABLE)
-    match = passage.affirms(ADDS_A_FEE)
-    return Breach("hidden-charges.surcharge", match, SUGGESTIVE) if match else None
+    match = passage.affirms(UNTOLD)
+    return Breach("hidden-charges.general", match, ARGUABLE) if match else None
 
 
 RULE = Rule(

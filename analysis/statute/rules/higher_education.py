@@ -18,7 +18,6 @@ KEEPS_THE_FEE = Phrase(
 FIRST_YEAR = Phrase("primer ano|alumnos nuevos")
 WITHHOLDS = Phrase(
     "no ~3 (?:emit|entreg|otorg|extend)* ~2 certificados? ~12 (?:deudas?|moros*|impag*|al dia)",
-    "(?:deudas?|moros*|no pago) ~9 (?:faculta*|<may>) ~12 (?:retener|negar) ~2 certificados?",
     "(?:deudas?|moros*) ~8 no ~4 certificados?|certificados? ~9 (?:<only>|<must>|requisito) ~6 al dia",
 )
 

@@ -21,7 +21,7 @@ OF_THE_CONSUMER = Phrase(
 )
 COSTS = Phrase("abogad*|honorarios|costas")
 HEDGES = Phrase(
-    "sentencia|tribunal|dolo|culpa|<consumer_acts>|(?:<seller>|nosotros) ~2 (?:indemnizara|mantendra|defendera)",
+    "sentencia|tribunal|dolo|culpa|<consumer_acts>",
 )
 
 

@@ -16,7 +16,6 @@ ROLE = Phrase(
 DISOWNS = Phrase(
     "<not_liable>|(?:(?:exclusiva|unica) responsabilidad|responsabilidad (?:exclusiva|unica))(?<!su unica "
     "responsabilidad)(?<!su exclusiva responsabilidad)(?! del <consumer>)",
-    "no (?:tiene|tenemos) (?:ninguna )?injerencia",
     "no garantiza ~5 (?:cumplimiento|realizacion|correspondan|calidad|entrega)",
     "(?<!usuario es el )(?<!cliente es el )(?<!eres el )(?:unic|exclusiv)* responsables?",
     "(?:reclam*|accion*) ~7 (?:directamente|<only>) (?:al?|ante|contra|con)",
@@ -34,10 +33,8 @@ SENT_ELSEWHERE = Phrase(
     "|productos?|ofertas?)",
     f"(?:realizacion|cumplimiento|ejecucion|prestacion|calidad) ~14 responsabilidad (?:exclusiva |solo )?del? "
     f"(?:l[oa]s? )?{_SUPPLIER}",
-    "(?:conflictos?|problemas?|disputas?|desacuerdos?|reclam*) ~8 (?:entre|directamente con) ~7 "
-    "(?:sin (?:la )?(?:intervencion"
-    "|participacion|responsabilidad)|al margen)",
     f"(?:<must>|<only>) ~2 (?:dirig|entender|reclam)* ~4 (?:contra|con|al?|ante) (?:el |la |los )?{_SUPPLIER}",
+    "(?:dirig|entender|reclam)* <only> (?:contra|con|al?|ante) (?:el |los )?(?:vendedor|seller)*",
     f"(?:devolucion*|<refund>|reclam*) ~9 (?:responsabilidad|<must> ~2 (?:dirig|exig|solicit)*) ~4 {_SUPPLIER}",
 )
 ANSWERS = Phrase("(?<!no )respond* directamente|articulo 43|<keeps_rights>")

@@ -3,7 +3,7 @@
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
-from analysis.statute.scope import third_party_site
+from analysis.statute.scope import extra_cover, third_party_site
 from analysis.statute.trades import Trade
 
 CAP = Phrase(
@@ -14,7 +14,6 @@ CAP = Phrase(
     "|(?:ningun caso|nunca) ~2 "
     "(?:exced|super)*|tope) ~12 (?:montos?|valor*|precio|pagad*|sumas?|importe|cantidad|\\$|uf|pesos|dolares"
     "|comision|reembolso|devolucion|costo|cambio|reposicion|tarifa|danos directos|seguros|abonad*|repetir)",
-    "(?:pagara|indemnizara|indemnizaremos|pagaremos) ~1 (?:un maximo|como maximo|a lo mas)",
     "ningun caso ~3 responsabilidad ~70 (?:exced|super|sobrepas|sera mayor)*",
     "(?:indemniz|devolver|pagar|cubrir|respond|compens)* ~8 (?:solo )?hasta (?:por |un maximo de )?~3 (?:veces|monto"
     "|equivalente|\\$|uf)",
@@ -32,7 +31,7 @@ ONLY_GRAVE_FAULT = Phrase(
 )
 SOLE_REMEDY = Phrase(
     "unic[oa] (?:y (?:exclusiv[oa]|total) )?(?:recurso|remedio|compensacion|reparacion|indemnizacion)",
-    "indemnizacion ~2 suma unica|(?:unicamente|solo) la (?:responsabilidad|obligacion) de (?:reembols|devol|restitu)*",
+    "(?:unicamente|solo) la (?:responsabilidad|obligacion) de (?:reembols|devol|restitu)*",
 )
 AS_IS = Phrase(
     "(?:proporcion|enajen|ofrec|entreg|prest|prove|vend|suministr|brind|disposicion)* ~12 "
@@ -62,13 +61,12 @@ FITNESS = Phrase(
 )
 ON_SCREEN = Phrase("monitor*|pantallas?|colores")
 SAVING = Phrase(
-    "ningun caso ~16 (?:limitad|restringid|acotad)[oa]|(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad"
-    "|<keeps_rights>"
+    "ningun caso ~16 (?:limitad|restringid|acotad)[oa]",
+    "(?:nada|no) ~5 (?:excluy|limita)* ~3 responsabilidad|<keeps_rights>",
 )
 OTHER_REGIME = Phrase(
-    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>|responsabilidad de "
-    "pagar|(?:total|totalidad) del (?:dano|perjuicio)|fuera de nuestros"
-    "|(?:suma|monto|capital) asegurad*"
+    "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>|(?:total"
+    "|totalidad) del (?:dano|perjuicio)|(?:suma|monto|capital) asegurad*"
 )
 HEDGES = Phrase(
     "<answers>|<consumer_acts>|garantia legal|no ~2 (?:limitad[oa]s? al (?:monto|valor|precio)|tope)"
@@ -113,6 +111,6 @@ RULE = Rule(
         "ni restring reduc acotad",
     ),
     clears=("liability-limit", "civil-liability"),
-    unless=(third_party_site,),
+    unless=(third_party_site, extra_cover),
     hedges=HEDGES,
 )

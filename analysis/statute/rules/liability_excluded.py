@@ -15,17 +15,18 @@ HOLDER = Phrase("titular")
 SITE = Phrase("sitio|web|pagina|portal|contenidos?")
 RELEASES = Phrase("exim*|exoner*|liber*|renunci*|relev*|deslig*|imput*|exig*|reclam*|excluye|derecho|lugar|nada")
 KEPT = Phrase(
-    "(?:no|nada|ningun*) (?!garantiz|asegur)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado|acion)* ~7 responsabilidad",
+    "(?:no|nada|ningun*) (?!garantiz|asegur|sera? respons|es respons)~9 (?:exim|exoner|liber|exclu|limit)(?!ada|ado"
+    "|acion)* ~7 responsabilidad",
     "(?:qued|est)* el <consumer> (?:liberad|exent|eximid)*|el <consumer> (?:qued|est)* (?:liberad|exent|eximid)*",
-    "(?:imput|atribu|exig)* al <consumer> ~1 responsabilidad|(?:revocar|retract*|desistir*) ~30 sin responsabilidad",
-    "pero si (?:de|por|respond*)|dejara de ser responsable|lo somos nosotros",
+    "(?:imput|atribu|exig)* al <consumer> ~1 responsabilidad",
+    "pero si (?:de|por|respond*)",
     "(?:ningun caso|ninguna circunstancia) (?:el <consumer>|usted) (?:sera|es|respond*)|(?:liber|exim|exoner)* al "
     "<consumer> de",
 )
 SAVING = Phrase("<keeps_rights>")
 OWN_FAULT = Phrase(
     "(?:incluso|aun|aunque|inclusive|incluid*|incluyendo|ni siquiera|ni(?= por )) ~9 (?:dolo|culpa|negligen*)",
-    "(?:nuestr[oa]|propi[oa]) (?:dolo|culpa|negligencia)|negligencia ~2 nuestra",
+    "(?:nuestr[oa]|(?<!tu )propi[oa]) (?:dolo|culpa|negligencia)",
 )
 SWEEPING = Phrase(
     "(?:ningun|cualquier|todo|toda|ninguna|cualesquiera) (?:tipo de |clase de |otro )?(?:<harm>|indemnizacion)",
@@ -52,7 +53,7 @@ SUPPLIERS = Phrase(
     "|medicos ~8 independientes",
 )
 OTHER_USERS = Phrase(
-    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios|(?:fraudes?|estafas?) ~5 usuarios",
+    "otros? (?:usuari|miembr|soci|client|asistent)*|entre (?:los )?usuarios",
     "(?:publicad|subid|generad|emitid|vertid|efectu)* por (?:los )?(?:usuarios|miembros)|conducta de (?:los )?usuarios",
     "(?:actos|acciones|omisiones|conductas?) de los usuarios|vendedores",
 )
@@ -69,11 +70,10 @@ OWN_SYSTEMS = Phrase(
     "(?:fallas?|problemas|errores) (?:tecnic[oa]s|del? (?:sistema|sitio|servi)*|en el (?:sistema|sitio|servi)*)",
     "interrupcion*|virus|caidas? del?|(?:in)?disponibilidad|continuidad|(?:imposibilidad|incapacidad) de(?:l| ~1) us*",
     "restablecer ~2 (?:sitio|sistema|servicio|plataforma)|codigos? maliciosos?",
-    "perdida de datos|lucro cesante|indirectos|intercepta*|accesos? no autorizad*|hacke*|fuga|intromision|suplantacion",
-    "(?:fallas?|incumplimientos?|atrasos?) de (?:(?:nuestros|sus|los) )?(?:proveedores|contratistas)",
+    "lucro cesante|indirectos|intercepta*|accesos? no autorizad*|hacke*|fuga|intromision|suplantacion",
 )
 FAILURE = Phrase(
-    "<fault>|funcionamiento|calidad|incumplimiento*|resultados?|suspension|<delay>|complicacion*|consecuencias?",
+    "<fault>|funcionamiento|calidad|incumplimiento*|resultados?|suspension|<delay>|consecuencias?",
     "(?:toda|cualquier|ninguna) responsabilidad|responsabilidad alguna|inconvenientes?|fraudes?|diagnosticos?"
     "|tratamientos?|actos|veracidad",
     "efectos? (?:advers|secundari)*|reaccion*|objetos|pertenencias|custodia|vigilancia|precision|(?:con)?fiabilidad"
@@ -81,22 +81,20 @@ FAILURE = Phrase(
 )
 # What is not the seller's to do in the first place.
 OTHERS_AFFAIR = Phrase(
+    "(?:acuerd|pact|realic|efectu|hag)* ~2 fuera de (?:ella|la plataforma)|que (?:la|una) autoridad",
+    "no (?:haya*|fueron|sean?|son) ~1 (?:suministrad|provist|vendid|instalad)*|comercios ~2 con (?:su|tu|la) tarjeta",
+    "al portador|(?:adquirid|comprad)* ~3 (?:revendedores|(?:comercios|canales|sitios|puntos) no (?:autorizad"
+    "|oficial)*)",
     "tarjetas? ~30 (?:cupos?|emisor*|contrato de apertura|intereses)|apple|google|propiedad intelectual|17[.]?336",
     "(?:<delay>|plazos?|tiempos?) ~3 (?:bancos?|emisor*)|(?:su|tu) (?:propio )?(?:banco|emisor|proveedor de "
     "(?:correo|internet|servicios))|(?:institucion|entidad) "
     "(?:financiera|emisora)",
     "(?:correos|mensajes|sitios|llamadas|cuentas|canales) ~2 (?:fraudulent[oa]s|fals[oa]s|no oficiales)",
-    "vicio propio|su propia naturaleza|siniestros? ~3 (?:antes|fuera|despues) ~3 vigencia",
+    "vicio propio|su propia naturaleza",
     "(?:pago|declaracion) de (?:sus |los )?impuestos|obligaciones (?:fiscales|tributarias|impositivas)|tipo de cambio",
 )
 OWN_CARRIER = Phrase("<carrier_firm>")
-BLAMES_THE_CARRIER = Phrase("(?:<delay>|<harm>) (?:del?|(?:causad|ocasionad|atribuible|imputable)*) ~4 <carrier_firm>")
-WHAT_WAS_SOLD = Phrase("(?:por|de|sobre) la (?:calidad|seguridad) ~8 <goods>")
-ONE_CAUSE_OF_SEVERAL = Phrase(
-    "(?:o|y|ni) (?:por |del? )?(?:el |un )?<misuse>|<misuse> ~4 (?:o|ni) ~2 (?:fallas|interrupcion*)"
-)
-SEVERAL_HARMS = Phrase("ni (?:de|por) (?:los )?<harm>|lesiones ~5 (?:accidentes|muerte)")
-OF_THAT = Phrase("(?:de|por) (?:ello|eso|(?:dicha|esa|esta|tal) (?:situacion|circunstancia|causa))")
+ONE_CAUSE_OF_SEVERAL = Phrase("(?:o|y|ni) (?:por |del? )?(?:el |un )?<misuse>")
 PARKED_CARS = Phrase("(?:robos?|hurtos?|danos?) ~12 (?:vehiculos?|autos?|automovil*|estacionamientos?)")
 PAYMENT_PROVIDER = Phrase(
     "(?:fallas?|error*|problemas?|rechaz*) ~8 (?:bancos?|bancari*|transbank|webpay|pasarelas?|emisor*)"
@@ -117,8 +115,7 @@ SUBJECTS = (
 )
 HEDGES = Phrase(
     "<answers>|<consumer_acts>",
-    "(?:no (?:opera|administra|controla|presta|vende)(?:mos)?|ajen[oa]s?) (?:ni|al?)|exclusivamente (?:por|de|al?) ~2 "
-    "(?:<consumer>|tercer*)",
+    "exclusivamente (?:por|de|al?) ~2 (?:<consumer>|tercer*)",
 )
 
 
@@ -183,16 +180,12 @@ def _names_the_speaker(subject: Phrase, match: re.Match[str]) -> bool:
 def _beyond_a_fair_excuse(passage: Passage, words: re.Match[str] | str) -> Answer:
     """Flag an exclusion that goes beyond the fair excuses: the consumer's own doing, and force majeure."""
     own_doing = consumers_fault(passage)
-    if passage.says(OWN_CARRIER) and (not own_doing or passage.says(BLAMES_THE_CARRIER)):
+    if passage.says(OWN_CARRIER) and not own_doing:
         return Breach("liability-limit.delivery", words, ARGUABLE)
     if passage.says(OWN_SYSTEMS):
         listed = passage.says(ONE_CAUSE_OF_SEVERAL) if own_doing else "," in passage.text
         return Breach("liability-limit.blanket", words, ARGUABLE if listed else SUGGESTIVE)
-    if passage.says(WHAT_WAS_SOLD):
-        return Breach("liability-limit.general", words, SUGGESTIVE if own_doing else ARGUABLE)
-    if passage.says(SEVERAL_HARMS) and passage.says(OF_THAT):
-        return LAWFUL
-    if passage.says(SEVERAL_HARMS) or (passage.says(SWEEPING) and not own_doing):
+    if passage.says(SWEEPING) and not own_doing:
         return Breach("liability-limit.blanket", words, SUGGESTIVE)
     return LAWFUL
 

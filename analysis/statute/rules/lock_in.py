@@ -31,21 +31,18 @@ NOTICE = Phrase("anticipacion|antelacion|antes del?")
 LEAVING = Phrase(
     "(?:termino|terminacion|retiro|cancelacion|baja|salida|rescision|resolucion) anticipad[oa]|anticipadamente",
     "(?:se retir[ea]|retirarse|retiro|abandon[ea]|deje|renunci[ae]|desist*|salir|darse de baja|pone termino"
-    "|cancel(?:a|e|ar)"
-    "|termin(?:a|e|ar)|anula(?:r|cion)) ~4 (?:plan|contrato|membresia|gimnasio|curso|carrera|programa|poliza|matricula"
-    "|antes"
-    "|suscripcion|servicio|preuniversitario)|(?:alumn|estudiante|soci)* ~2 se retir*|no (?:haga|hiciere|hiciera) uso"
-    "|o se retire|(?:retiro|suspension|abandono) de (?:los |sus )?estudios",
+    "|cancel(?:a|e|ar)|termin(?:a|e|ar)|anula(?:r|cion)) ~4 (?:plan|contrato|membresia|gimnasio|curso|carrera"
+    "|programa|poliza|matricula|antes|suscripcion|servicio|preuniversitario)|(?:alumn|estudiante|soci)* ~2 se retir*"
+    "|no (?:haga|hiciere|hiciera) uso|(?:retiro|suspension|abandono) de (?:los |sus )?estudios",
 )
 _REST = "(?:cuotas|mensualidades|meses|primas|cargos fijos|rentas|periodos?)"
 PAYS_THE_REST = Phrase(
+    "(?:pag|cumpl)* ~2 totalidad de la (?:deuda|obligacion)",
     f"(?:pag|cobr|deb|cuesta|exigible)* ~7 {_REST} ~3 (?:restantes?|que (?:falt|rest|qued)*|faltantes?|por vencer"
     f"|pendientes hasta|futur[oa]s)",
     "(?:pag|cobr|deb)* ~4 (?:arancel|importe|valor|precio) (?:anual )?(?:completo|total|integro)"
     "|arancel es indivisible",
     "(?:pag|cobr|deb)* ~2 (?:totalidad|total|100 %) del? ~1 (?:arancel|contrato|plan|ano|periodo)",
-    "(?:pag*|cumplimiento a) ~1 totalidad de la (?:deuda|obligacion) contraida",
-    "obligacion de pag* ~1 subsist*",
     "no (?:l[oe] )?(?:libera|exime)* ~5 (?:pago|pagar) ~3 (?:cuotas|arancel|mensualidades)",
 )
 PENALTY = Phrase("multas?|penalizacion*|penalidad*|clausula penal|cargo por termino")
@@ -56,8 +53,8 @@ CANNOT_LEAVE = Phrase(
     "permanencia (?:minima )?obligatoria",
 )
 FREE = Phrase(
-    "(?:sin|no|ni) ~3 (?:multas?|penalizacion*|penalidad*|permanencia)|(?:cualquiera de las|ambas) partes|la parte que"
-    "|pagar al <consumer>"
+    "pagar al <consumer>",
+    "(?:sin|no|ni) ~3 (?:multas?|penalizacion*|penalidad*|permanencia)|(?:cualquiera de las|ambas) partes",
 )
 STILL_OWED = Phrase("telefono|celular|equipo|prepago|credito|ya (?:prestad|usad|consumid|cursad)*")
 

@@ -18,7 +18,7 @@ _ACCEPTS = (
     ")aceptar|(?:esta|estas|estar|estan) (?:de acuerdo|conforme)|aprobacion"
     "|conformidad(?<! de conformidad)(?<! en conformidad)|acuerdas? (?:cumplir|respetar|estar|quedar|y)"
     "|vinculantes?|obligad[oa]s? (?:por|a)|(?:expres|manifiest)* (?:su|tu) acuerdo|obligarse|compromete[sn]? a "
-    "(?:cumplir|respetar)(?:l[oa]s| ~2 <terms>)|adhesion|adhiere[ns]?|obligacion de (?:respetar|cumplir)"
+    "~4 (?:cumplir|respetar)(?:l[oa]s| ~2 <terms>)|adhesion|adhiere[ns]?|obligacion de (?:respetar|cumplir)"
     "|consient*|consenti(?:miento|do|dos)|(?:qued|est)(?:a|as|an|ara|ar|e) (?:obligad|sujet|vinculad|regid|sometid"
     "|comprometid)*"
     "|(?:se obliga|te obligas)(?! a no| a $)|(?:le|te) (?:aplican|rigen|obliga|obligan)"
@@ -36,13 +36,13 @@ BINDS = Phrase(
     f"(?:(?:el|la|su|tu|todo|toda|cualquier) (?:sol[oa] |simple |mer[oa] )?(?:hecho de )?|(?<=^ )){_VISIT} ~25 "
     f"{_IMPLIES} ~12 {_ACCEPTS}",
     f"(?:navegando|accediendo|usando|utilizando|visitando|ingresando) ~20 {_ACCEPTS}",
-    f"{_ACCEPTS} ~14 (?:por el (?:solo |mero |simple )?hecho del?|al(?: momento de)?|desde ~3 que(?: el <consumer>)?"
+    f"{_ACCEPTS} ~14 (?:por el (?:solo |mero |simple )?hecho del?|por (?:su|la) (?:sola|mera|simple)|al(?: momento "
+    f"de)?|desde ~3 que(?: el <consumer>)?"
     f"|con solo|por el|con el|mediante el) (?:[a-z]+ (?:y o|o) )?{_VISIT}",
     "<terms> ~4 (?:obligan?|vinculan?|son (?:obligatori|vinculant)*) ~6 (?:que|quien*) (?:visit|naveg|acced|ingres"
     "|entr)*",
-    "con (?:su|tu) (?:solo )?(?:uso|navegacion|visita) ~2 (?:se obliga|te obligas|acepta*)|contrae con solo visitar",
+    "con (?:su|tu) (?:solo )?(?:uso|navegacion|visita) ~2 (?:se obliga|te obligas|acepta*)",
     "adquiere ~2 (?:condicion|calidad) ~3 por (?:la|el) (?:mer[oa]|sol[oa]|simple) (?:hecho de )?(?:naveg|visit|acce)*",
-    "naveg* ~8 con ello ~1 (?:qued|acept)*",
 )
 SITE = Phrase(
     "visit*|sitios?|web*|paginas?|portal|plataforma|tienda|aplicacion|app|www|cl|com|servicios?|naveg*|funcionalidad*"
@@ -74,7 +74,6 @@ SIGNING_UP = Phrase(
     "al (?:registrar*|crear|comprar|contratar)(?! o | y | acced| us| utiliz| naveg)",
 )
 NOT_ONLY_SIGNING_UP = Phrase(
-    "al acceder y (?:usar|utilizar)",
     "(?:acced|naveg|visit|ingres|us|utiliz)* ~8 o ~3 (?:registr|compr|contrat|us|utiliz)*|o (?:naveg|visit|acced|us"
     "|utiliz)*",
 )
@@ -87,8 +86,7 @@ OTHER_ACT = Phrase(
     "al ingresar ~1 (?:datos|cupon|codigo)",
 )
 ANOTHER_ACT_ACCEPTS = Phrase(
-    "(?:es|son) (?:libre|gratuit[oa])s? ~2 (?:la|el) (?:compra|contratacion|registro|pago)|(?:despues|luego) de haber "
-    "aceptado",
+    "(?:despues|luego) de haber aceptado",
     "acept* ~4 (?:recien |solo )?al (?:pagar|confirmar|comprar|finalizar|contratar)(?! ~3 o )",
 )
 NO_NEED = Phrase("sin (?:necesidad|que|tener)|no (?:se requiere|hace falta|es necesario)")
@@ -108,9 +106,9 @@ OUR_TERMS = Phrase("<terms>|aviso|lo siguiente|dispuesto|ell[oa]s|mism[oa]s|al p
 ONLY_PRIVACY = Phrase("privacidad|cookies|datos")
 THE_CONTRACT = Phrase("terminos|condiciones|contrato|acuerdo")
 HEDGES = Phrase(
-    "casilla|cli(?:c|ck)|no (?:le |te |lo |se )?(?:oblig|vincul|impon|implic|requier)*|libre y"
-    "|(?:solo|unicamente|recien) (?:al|si|cuando|desde|quien*|con (?:la|su|tu))",
-    "(?:y|luego|despues de|para) (?:marcar|confirmar|aceptar expresamente)|(?:sin|ningun) compromiso",
+    "casilla|cli(?:c|ck)|no (?:le |te |lo |se )?(?:oblig|vincul|impon|implic|requier)*|(?:solo|unicamente|recien) "
+    "(?:al|si|cuando|desde|quien*|con (?:la|su|tu))",
+    "(?:sin|ningun) compromiso",
 )
 
 

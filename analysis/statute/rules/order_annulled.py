@@ -1,31 +1,30 @@
 """Articles 12 and 18, and Decreto 6, article 12: the advertised price and a concluded sale bind."""
 
-from analysis.statute.parties import sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
 from analysis.statute.rule import ARGUABLE, BROAD, LAWFUL, Answer, Breach, Rule
 from domain.law_dates import E_COMMERCE_DECREE
 
 ANNULS = Phrase(
+    "(?:anul|cancel)* ~3 (?:<goods>|envio|despacho)",
     "(?:anul|cancel|rechaz|revoc|revers|resolv|rescind|invalid)* ~7 <order>|<order> ~8 (?:anul|cancel|rechaz|revers)*",
-    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|(?:reversa|anulacion|cancelacion) del? "
-    "(?:pago|cobro|cargo)|cancelarl[oa]s?|anularl[oa]s?|cancela* el envio|derecho (?:de|a) no (?:despachar|entregar"
-    "|vender)",
+    "(?:dej*|qued*) sin efecto|(?:qued*|sera*|es) nul[oa]s?|(?:reversa|anulacion|cancelacion) del? (?:pago|cobro"
+    "|cargo)|cancelarl[oa]s?|anularl[oa]s?|derecho (?:de|a) no (?:despachar|entregar|vender)",
     "no (?:\\w+ ){0,2}(?:obligad*|respet*|honr*)",
     "cobr* ~2 (?:diferencia|(?:precio|valor) (?:correcto|real))|pagar la diferencia",
-    "(?:anul|cancel|elimin)(?:aremos|amos|aran?) ~3 <goods>|no (?:se )?(?:sera|seran) respetad*|por no celebrad*",
+    "no (?:se )?(?:sera|seran) respetad*",
     "(?:liberad|eximid|exent)* de ~3 (?:entregar*|despachar*|vender*|cumplir*)",
     "no ~2 (?:consider|reconoc|valid|proces)* ~3 (?:<order>|valid[oa]s?)|<order> ~4 (?:no (?:es|seran?) "
     "valid*|invalid*)",
-    "(?<!cliente )(?<!puedes )(?<!podras )desist* de la venta|no (?:nos )?(?:obligan?|vinculan?)"
-    "|no (?:es|son|sera|seran) vinculantes?",
+    "no (?:nos )?(?:obligan?|vinculan?)|no (?:es|son|sera|seran) vinculantes?",
 )
 PRICE_ERROR = Phrase(
+    "informacion ~14 (?:inexacta|erronea|incorrecta)",
     "(?:error*|equivoc*|fallas?|inconsistencias?) ~7 "
     "(?:precios?|valor*|publica*|tipografic*|digitacion|tipeo|sistemas?|informatic*)",
     "(?:precios?|valor*) ~5 (?:error*|errone*|errad*|incorrect*|equivocad*|irrisori*|mal)",
     "precios? (?:correcto|real)* ~9 (?:mas alto|superior|mayor)",
-    "informacion ~14 (?:inexacta|erronea|incorrecta)|mal ~1 precios?",
+    "mal ~1 precios?",
 )
 NO_STOCK = Phrase(
     "(?:falta|quiebres?|sin|no|agot*|problemas?|error*|insuficien*|inexistencia|diferencias?) ~5 "
@@ -33,6 +32,7 @@ NO_STOCK = Phrase(
     "agotad*|agote|indisponibilidad|stock insuficiente",
 )
 CONSUMER_DECIDES = Phrase(
+    "(?<!sin )(?<!tendra )(?<!tiene )derecho a exigir (?:el cumplimiento|la entrega)",
     "(?:<consumer>|puedes|podras) ~4 (?:eleg*|elig*|opt*|decid*|escog*)",
     "(?:puedes|podras|<consumer> (?:podra|puede)) ~3 (?:anul|cancel)*",
     "a (?:su|tu) eleccion|eleccion del <consumer>|prefier*|(?:ofrec|dar)* ~4 (?:opcion*|alternativas?)",
@@ -47,16 +47,15 @@ IN_THAT_CASE = Phrase(
     "(?:esto|eso|ello) (?:ocurr|suced|pas)*)"
 )
 LISTS_CAUSES = Phrase("<may> ~4 (?:anular|cancelar|dejar sin efecto) ~3 <order> ~30 siguientes")
-UNPAID = Phrase("impag*|(?:pago|transferencia) no|no ~3 (?:pago|pagad*|transferencia)|pago ~2 rechazad*")
-# In a list of causes, a fair one does not excuse the others.
-ONE_OF_SEVERAL = Phrase("<may> ~4 (?:anular|cancelar|rechazar|dejar sin efecto) ~3 <order>")
+UNPAID = Phrase(
+    "impag*|(?:pago|transferencia) no (?!hub|hay|exist|cont|ten)[a-z]+|no ~3 (?:pago|pagad*|transferencia)|pago ~2 "
+    "rechazad*"
+)
 NEVER_PAID = Phrase("<order> ~2 (?:no (?:se |sean? )?(?:pagad|pagu)*|impag*|sin pag*)")
 BUYERS_ERROR = Phrase("(?:datos|informacion|direccion) ~4 (?:<consumer>|ingresad*|proporcionad*|entregad*)")
 NOT_BINDING = Phrase(
     "precios? ~10 (?:son|es|seran|meramente|solo|caracter) (?:\\w+ )?(?:referencial*|no vinculantes?|informativos? y "
     "no)",
-    "<may> (?:revocar|retirar|cancelar|terminar) ~1 (?:ofertas?|promocion*) ~1 antes de ~4 (?:vigencia|plazo)",
-    "precios? ~4 sujet[oa]s? a (?:confirmacion|revision|verificacion) ~2 (?:posterior*|despues|luego)",
     "(?:cobrar*|prevalec*|regira|aplicara) ~3 precio ~4 (?:al momento del? (?:la )?(?:despacho|entrega|facturacion)"
     "|en caja|del sistema)",
     "precio (?:definitivo|final|a (?:pagar|cobrar)) ~4 vigente ~4 (?:despacho|entrega|facturacion)",
@@ -81,14 +80,12 @@ EVEN_CONFIRMED = Phrase(
     "(?:rechazar|anular|cancelar|desistirse de) ~7 <order> ~4 (?:despues|luego|incluso|aun|aunque) ~7 (?:confirma*"
     "|pagad*|cobrad*)",
     "(?:rechazar|anular|cancelar) ~7 <order> ya (?:confirmad|pagad|cobrad|aprobad|aceptad)*",
-    "<order> ~3 (?:sujet|condicionad|supeditad)* ~4 (?:stock|inventario|disponibilidad) ~2 (?:posterior*|despues"
-    "|luego) ~2 pago",
     "confirmacion ~6 no (?:obliga|vincula|constituye (?:la |una )?aceptacion)",
 )
 FOR_CAUSE = Phrase("<for_cause>|<consumer> (?:podra|puede)|puedes|podras")
 HEDGES = Phrase(
-    "respet*(?! ~45 (?:salvo|excepto|excepcion))|(?:antes|previo) (?:de|a|al|del) ~2 (?:pag|cobr|confirm|acept)*"
-    "|aun no|todavia no|si ~3 (?:lo )?(?:pide|solicita|prefiere|acepta|desea)s?|de acuerdo contigo",
+    "(?:antes|previo) (?:de|a|al|del) ~2 (?:pag|cobr|confirm|acept)*|aun no|todavia no|si ~3 (?:lo )?(?:pide|solicita"
+    "|prefiere|acepta|desea)s?",
 )
 
 
@@ -107,8 +104,7 @@ def check(passage: Passage) -> Answer:
     cause = error or NO_STOCK.search(words)
     if not cause:
         return LAWFUL if passage.says(NEVER_PAID) and passage.says(ANNULS) else None
-    unpaid = passage.says(UNPAID) and not sellers_power(passage, ONE_OF_SEVERAL)
-    if passage.says(HONOURED) or unpaid or passage.clause_says(CONSUMER_DECIDES):
+    if passage.says(HONOURED) or passage.says(UNPAID) or passage.clause_says(CONSUMER_DECIDES):
         return LAWFUL
     match = passage.says(ANNULS) or (cause if words is passage.words and passage.clause_says(LISTS_CAUSES) else None)
     if not match:

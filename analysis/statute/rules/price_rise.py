@@ -14,17 +14,17 @@ ADDS = Phrase(
     "(?:adicional*|extra*))"
 )
 ONGOING = Phrase(
+    "(?:aviso|anticipacion) de ~1 dias",
     "vigentes|prima|(?:del|de los) servicios? contratad*|servicios? (?:de pago|pagad*)|unilateral*|plan"
     "|planes|suscripcion*"
     "|membresias?|mensual*|contrat*|cuotas?|aranceles|arancel|comision*",
-    "vigencia|renovacion|arancel*|anual*|(?:aviso|anticipacion) de ~1 dias|dias de (?:anticipacion|antelacion)",
+    "vigencia|renovacion|arancel*|anual*|dias de (?:anticipacion|antelacion)",
 )
 ALREADY_AGREED = Phrase(
+    "(?:tambien a|de una?|sobre) ~2 (?:<order>|<goods>) ya (?:confirmad|pagad|comprad)*",
     "(?:incluso|aun|aunque|inclusive|despues|luego|posterior*) ~8 "
     "(?:pagad*|confirmad*|aceptad*|compra|pago|reserva*|contratad*|vigentes?|pedido|orden)",
-    "(?:tambien a|de una?|sobre) ~2 (?:<order>|<goods>) ya (?:confirmad|pagad|comprad)*",
     "(?:obligad[oa]s? ~2 a|<must>) (?:abonar|pagar|cubrir) (?:la|las|cualquier) diferencias?",
-    "entre ~4 (?:pago|compra) y ~4 (?:entrega|despacho)",
 )
 DEPENDS = Phrase("(?<=^ )(?:segun|dependiendo|en funcion|de acuerdo)")
 AGREED = Phrase("confirmad*|pagad*|ya")

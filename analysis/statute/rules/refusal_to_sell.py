@@ -3,7 +3,7 @@
 from analysis.statute.parties import POWER_CUES, sellers_power
 from analysis.statute.passage import Passage
 from analysis.statute.phrases import Phrase
-from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, Answer, Breach, Rule
+from analysis.statute.rule import ARGUABLE, LAWFUL, PLAIN, SUGGESTIVE, Answer, Breach, Rule
 
 REFUSES = Phrase(
     "<may> ~12 (?:rechazar|negar*|denegar|impedir|rehusar*|declinar|no (?:aceptar|procesar|admitir)) ~7 "
@@ -21,9 +21,11 @@ NO_REASON = Phrase(
     "|sin(?! previo| aviso| nec| resp| exp)|menor) (?!realic|nos ))"
 )
 FOR_CAUSE = Phrase(
-    "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia|requisitos?",
+    "<for_cause>|justificad*|fundad*|objetiv*|stock|error*|seguridad|cambios?|devolucion*|garantia",
     "intemperancia|fuera de chile|sin (?:entrada|ticket|reserva)|veracidad|identificacion|datos personales",
 )
+# "Las transacciones que excedan el cupo" states a cause that no list of causes holds.
+WHICH_ONES = Phrase("que|cuy[oa]s?|dirigid[oa]s|destinad[oa]s")
 MERE_EXAMPLES = Phrase("por ejemplo|incluyendo|entre otr[oa]s")
 WHATEVER_THE_REASON = Phrase("cualquier (?:motivo|razon|causa)|sin ~4 (?:causa|motivo|justifica*|explicacion*)")
 CONDITIONAL = Phrase(
@@ -41,7 +43,7 @@ def check(passage: Passage) -> Answer:
         return Breach("refusal-to-sell.at-will", match, ARGUABLE) if open_ended else LAWFUL
     if passage.says(NO_REASON):
         return Breach("refusal-to-sell.at-will", match, ARGUABLE if passage.says(CONDITIONAL) else PLAIN)
-    return Breach("refusal-to-sell.general", match, ARGUABLE)
+    return Breach("refusal-to-sell.general", match, SUGGESTIVE if WHICH_ONES.follows(match, 1) else ARGUABLE)
 
 
 RULE = Rule(

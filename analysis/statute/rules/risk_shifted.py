@@ -6,11 +6,11 @@ from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Answer, Breach, R
 from analysis.statute.scope import consumers_fault, third_party_site
 
 IN_TRANSIT = Phrase(
+    "<harm> ~14 reclam* ~5 directamente ~5 <carrier>",
     "(?:viaj|despach|envi|transport)* ~6 (?:riesgo|bajo (?:la )?(?:exclusiva )?responsabilidad) "
     "(?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",
     "riesgos? ~14 (?:pasa|traspas|transfier|transmit|transfer)* ~14 (?:transportista|courier|transporte|bodegas?)",
     "responsabilidad ~5 (?:termina|cesa|finaliza|concluye|acaba|llega hasta)* ~10 (?:<carrier_firm>|transporte|bodega)",
-    "(?:<carrier_firm>|bodega|despachad[oa]) ~8 responsabilidad ~4 (?:termina|cesa|finaliza|concluye|acaba)*",
     "(?:<carrier_firm>|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
     "(?:<harm>|<delay>) ~16 (?:responsabilidad|cargo|cuenta) ~4 <carrier_firm>",
     "(?:<harm>|<delay>) ~16 (?:<must>|directamente) ~2 (?:reclam|gestion|resol|dirig)* ~4 <carrier_firm>",
@@ -18,7 +18,6 @@ IN_TRANSIT = Phrase(
     "<carrier_firm>",
     "(?:entregad|despachad|enviad)* ~12 responsabilidad ~3 (?:es|sera|pasa*|recae*|queda*|corresponde*) ~5 "
     "(?:transport*|<carrier_firm>|<consumer>)",
-    "<harm> ~14 reclam* ~5 directamente ~5 <carrier>",
 )
 CONSUMERS_CHOICE = Phrase(
     "<keeps_rights>|(?:respond|asum|gestion|repon|repondr|reclam)*mos|nos (?:hacemos|haremos) cargo|nuestr[oa] cargo",
@@ -29,9 +28,8 @@ CONSUMERS_CHOICE = Phrase(
 OWN_RISK = Phrase(
     "(?:bajo|a|por) (?:su|tu) (?:propi[oa] |exclusiv[oa] |enter[oa] |sol[oa] |cuenta y ){1,3}riesgo",
     "(?:asum|acept)* ~2 (?:todos los riesgos|todo (?:el )?riesgo)|(?:exclusiva )?cuenta y riesgo del <consumer>",
-    "(?:exclusiva|propia|entera) responsabilidad y riesgo|asum* la totalidad del riesgo",
+    "asum* la totalidad del riesgo",
 )
-EVEN_THE_SELLERS = Phrase("(?:inclu*|aun|aunque) ~4 (?:causad|provocad|ocasionad|imputable|atribuible|negligencia)*")
 FORCE_MAJEURE = Phrase(
     "<force_majeure> ~25 (?:<no_refund>|(?:seguir|continuar)* pagando|<consumer_pays>(?<!por pagar))",
     "<no_refund> ~14 <force_majeure>|<consumer> ~2 asum* ~10 <force_majeure>",
@@ -52,8 +50,6 @@ UNAUTHORISED = Phrase(
     "responsable ~25 (?:autorizad[oa]s? o no|(?:con o sin|aun sin|incluso sin) "
     "(?:su |tu )?(?:autorizacion|consentimiento|conocimiento)|(?:aun|incluso|aunque) ~7 "
     "(?:robo|hurto|fraud*|terceros?|clonacion))",
-    "responsab* ~4 (?:transacciones|operaciones|compras) ~8 (?:por (?:el|ella|usted|si mismo)|propias) o (?:por|de) "
-    "terceros",
 )
 HEDGES = Phrase(
     "<answers>|<consumer_acts>|(?:hasta|cuando|una vez) ~5 (?:recib|recep|manos|domicilio)*|sin costo|repon*"
@@ -77,7 +73,7 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(THE_SERVICE):
         return Breach("liability-limit.as-is", match, ARGUABLE)
-    return Breach("external-risk.general", match, ARGUABLE if passage.says(EVEN_THE_SELLERS) else SUGGESTIVE)
+    return Breach("external-risk.general", match, SUGGESTIVE)
 
 
 RULE = Rule(

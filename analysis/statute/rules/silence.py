@@ -7,9 +7,8 @@ from analysis.statute.rule import BROAD, LAWFUL, Answer, Breach, Rule
 INACTION = Phrase(
     "silencio|tacita*|(?:falta|ausencia) de (?:respuesta|objecion*|oposicion|rechazo|pronunciamiento)",
     "(?:no|sin que|sin haber*) ~3 (?:objet(?:a|as|e|en|ar|are)|objecion*|opon*|oposicion|rechaz(?:a|as|an|ar|are|o)"
-    "|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*)",
-    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo ~6 (?:entend|tendr|consider|dar)*|no declara su "
-    "disconformidad",
+    "|rechac*|manifi*|manifest*|respond(?:e|es|a|er)|pronunci*|disconformidad)",
+    "nada dice|(?:vencido|transcurrido) (?:este|dicho|ese|el) plazo ~6 (?:entend|tendr|consider|dar)*",
     "(?:salvo|a menos) que (?!se )~5 (?:objet*|opong*|rechac*|manifiest*|indiqu*|comuniqu*|avis*)",
 )
 CONTINUED_USE = Phrase(
@@ -21,7 +20,7 @@ CONTINUED_USE = Phrase(
 DEEMED = Phrase(
     "(?:entend|entiend|consider|tendr|tien|presum|dar|dan?|constitu|implic|signific|import|equival|supon|asum"
     "|interpret|confirm|indic|tom)* ~9 (?:acept*|aprob*|consent*|consient*|de acuerdo|conform*)",
-    "acepta[sn]?|aceptando|aceptacion tacita|valdra como (?:aprobacion|conformidad)|se tendra por otorgado",
+    "acepta[sn]?|aceptando|aceptacion tacita|valdra como (?:aprobacion|conformidad)",
 )
 CHANGES = Phrase(
     "cambios?|modifica*|actualiza*|nuev[oa]s? (?:<terms>|<price>|version)|revisad*|enmiendas?|alza|aumento|nuevo texto"

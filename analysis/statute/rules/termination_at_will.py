@@ -45,7 +45,6 @@ KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensaci
 CONDITION = Phrase("si|cuando|caso|que")
 FOR_CAUSE = Phrase(
     "<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion|pedido) (?:del|tuy[oa]|suy[oa])|spam"
-    "|datos de (?:otra persona|terceros)"
 )
 MERE_EXAMPLES = Phrase("especialmente|en especial|en particular|por ejemplo|incluyendo|entre otr[oa]s")
 # Discretion that reaches only those who have in fact broken the rules is a stated cause.

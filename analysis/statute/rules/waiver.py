@@ -32,8 +32,7 @@ NO_WAIVER = Phrase(
     "(?:no|nada|ningun*) ~14 (?:constitu|implic|signific|interpret|entend|entiend|consider|import|supon|conllev)* "
     "~6 renuncia",
     "irrenunciables?|(?:no|sin) ~2 renunci*|<keeps_rights>|(?:una|dicha|tal|ninguna) renuncia",
-    "la renuncia (?:a un|de|anticipada)|(?:constitu|implic|signific|import)* ~1 renuncia alguna|cualquiera de las "
-    "partes",
+    "cualquiera de las partes",
 )
 OTHER_RULE = Phrase(
     "<withdrawal>|fuero|implicitas|moral|morales|19[.]?628|(?:podra*|puede*) renunciar|renunci* ~3 (?:plan|membresia"
@@ -46,11 +45,10 @@ TIME_BAR = Phrase(
 )
 NO_CLAIM = Phrase(
     "sin (?:derecho|lugar) a ~2 reclam*|no (?:tendra|tendras|habra) (?:derecho|lugar) a ~2 reclam*",
-    "nada (?:tendra )?que reclamar|no existira derecho ~6 reclam*",
+    "nada (?:tendra )?que reclamar",
 )
 HEDGES = Phrase(
-    "(?:<seller>|nosotros) renuncia*|(?:salvo|excepto|a menos)|conserv*|una vez (?:pagad|indemnizad|recibid)*"
-    "|transaccion|finiquito",
+    "(?:<seller>|nosotros) renuncia*|(?:salvo|excepto|a menos)|conserv*|transaccion",
 )
 
 

@@ -37,8 +37,7 @@ SPOILS_OR_BESPOKE = Phrase("<perishable>|personaliz*|a (?:la )?medida|a pedido|m
 KEPT_OR_DAMAGED = Phrase("salvo|excepto|<misuse>")
 NOT_SEEN = Phrase(
     "(?<!salvo )(?:no (?:[a-z]+ ){0,2}(?:visto|acceso directo)|sin (?:haber visto|ver|acceso directo))",
-    "(?:presencial*|en tienda) ~2 (?:por|de|mediante) catalogo|(?:reunion*|charlas?) (?:de (?:venta|presentacion)"
-    "|convocad*)",
+    "(?:reunion*|charlas?) (?:de (?:venta|presentacion)|convocad*)",
 )
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
@@ -54,12 +53,12 @@ EXCEPTED = Phrase(
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",
     "no ~3 (?:costo|cobr*|necesari*)|irrenunciable|pero|aunque|no obstante|sin embargo",
-    "excepcion*|tendra por|(?<!no )(?<!se )(?<!ni )(?<!caso )(?<!tampoco )(?:puedes?|podras?) ejercer"
-    "|(?:no|ni) (?:limit|afect|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
+    "excepcion*|(?<!no )(?<!se )(?<!ni )(?<!caso )(?<!tampoco )(?:puedes?|podras?) ejercer|(?:no|ni) (?:limit|afect"
+    "|restring|impid|reemplaz|sustitu)*|<consumer> (?:puede|podra)",
 )
 # Returns for faults are the guarantee, and no substitute for the retracto; examples narrow nothing.
 NO_EXCEPTION = Phrase(
-    "(?:salvo|excepto|a menos|sin perjuicio) ~9 (?:<fault>|garantia)(?: ~5 danad*)?|se trate o no(?: [a-z]+){1,12}",
+    "(?:salvo|excepto|a menos|sin perjuicio) ~9 (?:<fault>|garantia)(?: ~5 danad*)?",
     "(?:incluyendo|incluid[oa]s|inclusive|incluso)(?: [a-z]+){1,8}",
 )
 # "Por ello" and its like lean on the sentence before for their subject.
@@ -69,9 +68,9 @@ GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
 PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato|renunci*")
 HEDGES = Phrase(
-    "(?:10|diez) dias|(?:solo|unicamente) (?:en|para|si|cuando|respecto)|(?:salvo|excepto) "
-    "(?!(?:que )?~6 (?:<fault>|garantia|danad))[a-z]+|(?:si|cuando) (?:el|la|los|las|ya|se)",
-    "(?:debe a|porque|ya|dado|puesto) (?:que )?(?:nuestros|los|son) servicios(?! (?:y|o) )",
+    "(?:debe a|porque|ya|dado|puesto) ~2 servicios(?! (?:y|o) )",
+    "(?:solo|unicamente) (?:en|para|si|cuando|respecto)|(?:salvo|excepto) (?!(?:que )?~6 (?:<fault>|garantia"
+    "|danad))[a-z]+|(?:si|cuando) (?:el|la|los|las|ya|se)",
 )
 
 
@@ -87,15 +86,16 @@ def check(passage: Passage) -> Answer:
         return Breach("withdrawal-right.unopened", match, BROAD)
     if passage.says(NOT_SEEN) and not passage.says(KEPT_OR_DAMAGED):
         return Breach("withdrawal-right.unseen", match, BROAD)
-    if on_sale := passage.says(ON_SALE):
+    excepted = EXCEPTED.search(named := NO_EXCEPTION.removed_from(passage.words))
+    if (on_sale := passage.says(ON_SALE)) and (not excepted or ON_SALE.search(named)):
         return Breach("withdrawal-right.excluded", on_sale if passage.lead_in else match)
     subject_came_before = (match.start() == 0 or passage.says(CONSEQUENCE)) and EXCEPTED.search(passage.previous)
-    excepted = EXCEPTED.search(NO_EXCEPTION.removed_from(passage.words))
     if excepted or subject_came_before or passage.text.endswith(":"):
         return LAWFUL
     if (passage.is_about(SERVICES) and not passage.says(GOODS)) or passage.is_of_services():
         return LAWFUL
-    return Breach("withdrawal-right.excluded", match, PLAIN if passage.clause_says(PURCHASES) else ARGUABLE)
+    sells_goods = passage.clause_says(PURCHASES) or (Trade.GOODS in passage.context.trades and not passage.lead_in)
+    return Breach("withdrawal-right.excluded", match, PLAIN if sells_goods else ARGUABLE)
 
 
 RULE = Rule(

@@ -18,8 +18,6 @@ EXTENDED_DAYS = 90
 WITHDRAWAL = Phrase("<withdrawal>")
 RIGHT_KEPT = Phrase("<keeps_rights>|voluntari*|ademas del? ~2 retracto")
 REFUND = Phrase("<refund>|abon*|revers*")
-# "... en 5 días, y si no ..." is the seller's deadline, and leaving is the remedy for missing it.
-MISSED = Phrase("y si no|de lo contrario ~3 podra*")
 FEE = Phrase(
     "(?:descont|descuent|reten|retien|deduc|cobr|rebaj|rest[ae]r)* ~8 (?:%|por ciento|comision"
     "|(?:gastos?|costos?|cargos?) (?:del? "
@@ -38,11 +36,10 @@ NO_FEE = Phrase(
 CREDIT = Phrase(
     "(?:<only>|<refund>|devolucion*|recibira*|entreg*|emit*|damos|daremos|queda*|abona*) ~8 "
     "<store_credit>|no ~4 <refund>(?<!reembolsable)",
-    "<only> ~3 cambi*",
 )
 OPTIONAL = Phrase(
-    "prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|usad*|<services>|vencid*|pasad*"
-    "|pasaron|transcurrid*"
+    "prefier*|eleccion|eleg*|elig*|elij*|opt*|mismo medio|<not_returnable>|<misuse>|<services>|vencid*|pasad*|pasaron"
+    "|transcurrid*"
 )
 FROM_PURCHASE = Phrase(
     "(?:desde|partir de|siguientes a) (?:la |el )?(?:fecha del? |dia del? |momento del? )?(?:la )?(?:compra|pago|orden"
@@ -53,8 +50,7 @@ RETURN_FREIGHT = Phrase("<freight> (?:de|por|para) (?:la )?(?:devolucion|vuelta|
 GOODS = Phrase("<goods>")
 RECEIPT = Phrase("recep*|recib*|entrega*|<services>")
 HEDGES = Phrase(
-    "ademas|adicional*|(?:10|diez) dias ~3 (?:siguen|rigen)|integr*|(?:solo|unicamente) si|prefier*"
-    "|acept* ~1 (?:expresa|voluntaria)*",
+    "ademas|integr*|(?:solo|unicamente) si|prefier*|acept* ~1 (?:expresa|voluntaria)*",
 )
 
 
@@ -69,7 +65,7 @@ def check(passage: Passage) -> Answer:
     for period in found:
         if _is_late_refund(passage, period):
             return Breach("withdrawal-right.late-refund", period.match, details={"period": period.wording})
-    windows = [period for period in found if not (role(period) is Role.SERVICE or MISSED.follows(period.match, 12))]
+    windows = [period for period in found if role(period) is not Role.SERVICE]
     if windows and (named or passage.heading_says(WITHDRAWAL)) and _is_short(passage, windows[0]):
         # A service may exclude the retracto altogether, and so may offer a shorter one.
         if passage.is_of_services():

@@ -32,6 +32,8 @@ def in_document(*clauses):
         ("other-country", "Si resides en Colombia, conocerán los jueces de Bogotá."),
         ("other-country", "Para los clientes fuera de Chile, la garantía dura un mes."),
         ("business", "Cada repartidor mantendrá indemne a la plataforma."),
+        ("business", "Los vendedores deben contestar en dos días por un producto con fallas."),
+        ("business", "La plataforma podrá suspender en cualquier momento a los vendedores."),
         ("past-law", "Lo comprado antes de marzo de 2022 tiene garantía de tres meses."),
         ("lead-in", "El vivero no responde por:"),
     ],
@@ -98,6 +100,30 @@ def test_a_word_in_another_role_is_no_fault(text):
 def test_a_section_may_be_for_others(section, applies):
     (hits,) = in_document(Clause(FOREIGN, ("Términos", section, "Ley")))
     assert bool(hits) is applies
+
+
+@pytest.mark.parametrize(
+    ("section", "legal_one_given", "applies"),
+    [
+        ("Garantía extendida", False, False),
+        ("Garantía del fabricante", True, False),
+        ("Garantía del fabricante", False, True),
+        ("Garantía legal y garantía extendida", True, True),
+    ],
+)
+def test_a_further_guarantee_sets_its_own_terms(section, legal_one_given, applies):
+    term = Clause("Ante una falla, la compañía decidirá si repara o cambia el equipo.", (section, "Cobertura"))
+    legal = Clause("La garantía legal dura seis meses.", ("Tus derechos",))
+    assert bool(in_document(term, *[legal] * legal_one_given)[0]) is applies
+
+
+def test_a_further_guarantee_cannot_take_the_legal_one_away():
+    assert found("Quien contrata este plan no tiene garantía legal.", ("Garantía extendida",))
+
+
+def test_a_denied_promise_softens_nothing():
+    (hit,) = found("En ningún caso el vivero responderá por daños indirectos.")
+    assert hit.breach.confidence == PLAIN
 
 
 def test_a_title_over_the_whole_document_sets_nothing_apart():

@@ -13,7 +13,7 @@ from domain.documents import Clause, Presentation
 from tests.analysis.statute.test_rules import FAULTS, LANGUAGES, NEAR_MISSES, TODAY, readings
 
 # The version, and a digest of what it finds.
-EXPECTED = ("e29d636f", "21884530")
+EXPECTED = ("09b20b1a", "69c04582")
 
 
 def test_other_findings_need_another_version():
