@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cache
 
 from sqlalchemy import ColumnElement, Select, String, case, cast, exists, func, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from domain.effects import Effect
 from domain.versions import Source
 from storage.assessments import active_analyzer
-from storage.models import AssessmentRow, ChangeRow, DocumentRow, MerchantRow, VersionRow
+from storage.bulk import batches
+from storage.models import AssessmentRow, ChangeRow, ClauseRow, DocumentRow, MerchantRow, VersionRow
 from storage.models.summaries import EffectRow
-from storage.queries.marked import ShownFinding, findings_by_clause
+from storage.queries.marked import Findings, ShownFinding, findings_by_clause
 from storage.queries.scope import effects_for, published
 from storage.queries.versions import Version, versions_named
 from storage.shapes import AnyRow
@@ -40,9 +41,9 @@ def latest_news(session: Session, limit: int, merchant_id: int | None, category:
     if merchant_id:
         query = query.where(DocumentRow.merchant_id == merchant_id)
     if category:
-        told = aliased(effects_for(session))
+        told = effects_for(session)
         named = (cast(names, String).contains(f'"{category}"') for names in (told.gained, told.lost))
-        query = query.join(told, told.version_id == VersionRow.id).where(or_(*named))
+        query = query.where(VersionRow.id.in_(select(told.version_id).where(or_(*named)).correlate(None)))
     query = query.order_by(VersionRow.fetched_at.desc(), VersionRow.id.desc())
     return _news(session, session.scalars(query.limit(limit)).all())
 
@@ -92,12 +93,30 @@ def _news(session: Session, ids: Sequence[int]) -> list[News]:
     query = query.where(ChangeRow.version_id.in_(ids), ChangeRow.material)
     for row in session.execute(query.order_by(ChangeRow.version_id, ChangeRow.position)):
         changed[row.version_id].append(row)
-    flagged = [id for id in ids if versions[id].gained or versions[id].kept]
-    if edited := [versions[id].previous for id in ids if versions[id].kept]:
-        flagged += session.scalars(select(VersionRow.id).where(VersionRow.public_id.in_(edited)))
-    by_clause = findings_by_clause(session, flagged) if flagged else {}
+    places = {
+        (versions[id].id, at)
+        for id in ids
+        if versions[id].gained or versions[id].kept
+        for row in changed[id]
+        for at in row.after
+    }
+    places |= {
+        (versions[id].previous or "", at) for id in ids if versions[id].kept for row in changed[id] for at in row.before
+    }
+    by_clause = _findings_at(session, places) if places else {}
     standing = {finding.id: finding for findings in by_clause.values() for finding in findings if finding.stands}
     return [News(versions[id], len(changed[id]), tuple(_points(versions[id], changed[id], standing))) for id in ids]
+
+
+def _findings_at(session: Session, places: set[tuple[str, int]]) -> Findings:
+    """Return the findings of the clauses at these positions of these versions, which are few beside the rest."""
+    query = select(ClauseRow.id, ClauseRow.version_id, VersionRow.public_id, ClauseRow.position).join(VersionRow)
+    query = query.where(VersionRow.public_id.in_({version for version, _ in places}))
+    rows = [row for row in session.connection().execute(query).all() if row[2:] in places]
+    found: Findings = {}
+    for some in batches(rows):
+        found |= findings_by_clause(session, {row.version_id for row in some}, [row.id for row in some])
+    return found
 
 
 def _points(version: Version, changes: Sequence[AnyRow], standing: dict[str, ShownFinding]) -> Iterator[Point]:

@@ -75,6 +75,9 @@ def serve(settings: Settings | None = None, progress: Progress = QUIET) -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise LetraChicaError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
+    # asyncio sets this only on its own sockets. Without it, each body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

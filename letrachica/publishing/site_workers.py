@@ -1,6 +1,5 @@
 """Rendering merchants' pages in a process for each core."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 
+from crawler.parsing.pool import cores
 from crawler.parsing.worker import Worker, WorkerDied
 from domain.errors import LetraChicaError
 from reports.pages.rendering import compiled_in
@@ -26,7 +26,7 @@ SECONDS_FOR_A_CALL = 3600
 
 def render_on_every_core(database: str, templates: Path, parts: Parts, jobs: Sequence[Job]) -> Iterator[list[Rendered]]:
     """Yield each job's parts in order, with only a few calls ahead of the one being written."""
-    cores, idle = min(os.cpu_count() or 1, 1 + len(jobs) // JOBS_FOR_A_PROCESS, MOST_PROCESSES), SimpleQueue[Worker]()
+    count, idle = min(cores(), 1 + len(jobs) // JOBS_FOR_A_PROCESS, MOST_PROCESSES), SimpleQueue[Worker]()
 
     def call(batch: Sequence[Job]) -> list[list[Rendered]]:
         worker = idle.get()
@@ -37,14 +37,14 @@ def render_on_every_core(database: str, templates: Path, parts: Parts, jobs: Seq
         finally:
             idle.put(worker)
 
-    with ExitStack() as closing, ThreadPoolExecutor(cores) as threads:
-        for worker in (Worker() for _ in range(cores)):
+    with ExitStack() as closing, ThreadPoolExecutor(count) as threads:
+        for worker in (Worker() for _ in range(count)):
             closing.callback(worker.close)
             idle.put(worker)
         ahead = deque[Future[list[list[Rendered]]]]()
         for batch in batches(jobs, JOBS_AT_ONCE):
             ahead.append(threads.submit(call, batch))
-            if len(ahead) > cores:
+            if len(ahead) > count:
                 yield from ahead.popleft().result()
         for future in ahead:
             yield from future.result()

@@ -12,7 +12,7 @@ from reports.documents.single import merchant_report
 from reports.pages.links import LANGUAGES, prefix
 from reports.pages.rendering import asset
 from reports.pages.routes import FILES, REPORTS
-from reports.web.service import links_of, publisher_for, read_for, service_of
+from reports.web.service import in_turn, links_of, publisher_for, read_for, service_of
 from storage.queries.merchants import merchant_profile
 from storage.queries.scope import find_shown_merchant
 from storage.queries.versions import evidence_of, find_version, snapshot
@@ -49,7 +49,7 @@ def _evidence(request: Request, version: str, number: int) -> Response:
 
 def _feed(request: Request, company: str | None = None, category: str | None = None) -> Response:
     service = service_of(request)
-    with read_for(request) as session:
+    with in_turn(request), read_for(request) as session:
         feed = atom_feed(
             session,
             base_url=service.publisher.public_url or str(request.base_url),
@@ -60,13 +60,15 @@ def _feed(request: Request, company: str | None = None, category: str | None = N
 
 
 def _report_html(request: Request, company: str) -> Response:
-    return HTMLResponse(_report(request, company)[1])
+    with in_turn(request):
+        return HTMLResponse(_report(request, company)[1])
 
 
 def _report_pdf(request: Request, company: str) -> Response:
-    slug, report = _report(request, company)
-    headers = {"Content-Disposition": f'attachment; filename="letra-chica-{slug}.pdf"'}
-    return Response(as_pdf(report), media_type="application/pdf", headers=headers)
+    with in_turn(request):
+        slug, report = _report(request, company)
+        headers = {"Content-Disposition": f'attachment; filename="letra-chica-{slug}.pdf"'}
+        return Response(as_pdf(report), media_type="application/pdf", headers=headers)
 
 
 def _report(request: Request, company: str) -> tuple[str, str]:

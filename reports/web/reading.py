@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from reports.pages.links import LANGUAGES, Address, fields_of, prefix
 from reports.pages.routes import API, ROUTES, Route
-from reports.web.service import json_response, links_of, page_response, read_for, search_choices, service_of
+from reports.web.service import in_turn, json_response, links_of, page_response, read_for, search_choices, service_of
 from storage.queries.merchants import lookup
 
 Endpoint = Callable[..., Response]
@@ -32,18 +32,19 @@ def router() -> APIRouter:
 
 def _page(name: str, route: Route) -> Endpoint:
     def page(request: Request, **arguments: Any) -> Response:
-        with read_for(request) as session:
-            values = {"data": route.query and _run_query(request, session, route.query, arguments)}
-            values |= search_choices(session) if name == "search" else {}
         address = Address(name, tuple(arguments[field] for field in fields_of(route.path)))
-        return page_response(request, route.template, values, address=address)
+        with in_turn(request):
+            with read_for(request) as session:
+                values = {"data": route.query and _run_query(request, session, route.query, arguments)}
+                values |= search_choices(session) if name == "search" else {}
+            return page_response(request, route.template, values, address=address)
 
     return _with_parameters(page, route.query)
 
 
 def _add_json(routes: APIRouter, name: str, path: str, query: Callable[..., Any]) -> None:
     def answer(request: Request, **arguments: Any) -> Response:
-        with read_for(request) as session:
+        with in_turn(request), read_for(request) as session:
             return json_response(_run_query(request, session, query, arguments))
 
     routes.add_api_route(

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from threading import Semaphore
 from typing import Any
 
 from fastapi import Request
@@ -16,8 +17,13 @@ from reports.pages.rendering import Publisher, render
 from storage.archive import Archive
 from storage.lineage import Compare
 from storage.queries import scope
+from storage.queries.cache import remembering
 from storage.queries.search import Meaning
 from storage.queries.topics import saved_topics
+from storage.queries.totals import Totals
+
+AT_ONCE = 2  # requests; more would share one interpreter, and all finish late
+TURN_SECONDS = 0.5  # after which a request goes ahead, so that slow ones cannot hold up the site
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,8 @@ class Service:
     token: str | None = None  # without one, nothing can be written
     meaning: Meaning | None = None
     visitor_of: Callable[[Request], Visitor] = lambda _: Visitor(Audience.PUBLIC)
+    totals: Totals = field(default_factory=Totals)
+    turns: Semaphore = field(default_factory=lambda: Semaphore(AT_ONCE))
 
 
 def service_of(request: Request) -> Service:
@@ -48,12 +56,25 @@ def publisher_for(request: Request) -> Publisher:
 
 
 @contextmanager
+def in_turn(request: Request) -> Iterator[None]:
+    """Answer busy times in order of arrival."""
+    turns = service_of(request).turns
+    has_turn = turns.acquire(timeout=TURN_SECONDS)
+    try:
+        yield
+    finally:
+        if has_turn:
+            turns.release()
+
+
+@contextmanager
 def read_for(request: Request) -> Iterator[Session]:
     """A session whose queries answer with what this visitor may see."""
     service = service_of(request)
     audience = service.visitor_of(request).audience
-    with service.archive.read() as session:
+    with service.archive.read() as session, remembering(session):
         scope.address(session, audience)
+        service.totals.share(session)
         yield session
 
 

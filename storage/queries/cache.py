@@ -1,4 +1,4 @@
-"""Asking once, for the static site: all of a merchant's pages read the same few things."""
+"""Asking once: a request, or all of a merchant's static pages, read the same few things many times."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ def remembered(query: Callable[Concatenate[Session, P], T]) -> Callable[Concaten
     """Decorate a query so that `remembering` caches it. Callers share the answer, so none may change it."""
 
     @wraps(query)
-    def ask(session: Session, /, *values: P.args, **named: P.kwargs) -> T:
+    def ask(session: Session, *values: P.args, **named: P.kwargs) -> T:
         answers: dict[object, T] = session.info.get("answers", {})
         if (key := (ask, *values, *named.items())) not in answers:
             answers[key] = query(session, *values, **named)

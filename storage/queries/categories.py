@@ -12,9 +12,8 @@ from domain.grades import GRADABLE
 from domain.topics import Topic
 from storage.models import MerchantRow
 from storage.models.summaries import FlagRow, MovementRow, SummaryRow
-from storage.queries.cache import remembered
 from storage.queries.marked import MarkedClause, ShownFinding, marked_clauses
-from storage.queries.paging import Paged, cut, one_page
+from storage.queries.paging import Paged, Slice, cut, one_page
 from storage.queries.rankings import in_totals
 from storage.queries.scope import (
     MERCHANT_COLUMNS,
@@ -29,6 +28,7 @@ from storage.queries.scope import (
 )
 from storage.queries.search import Hit, search, texts_by_id
 from storage.queries.topics import find_subject, find_topic, saved_topics, topic_spans
+from storage.queries.totals import total
 from storage.queries.versions import Version, versions_named
 
 FINDINGS_PAGE = 25
@@ -130,26 +130,44 @@ def current_findings(
 def _findings(
     session: Session, company: str | None, category: str | None, unreviewed: bool, page: int, size: int
 ) -> Paged[CurrentFinding]:
-    query = select(MERCHANT_COLUMNS, FlagRow.clause_id, FlagRow.category).where(FlagRow.current, published(session))
-    query = query.join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
-    whose = FlagRow.merchant_id == find_shown_merchant(session, company).id if company else watched(session)
-    query = query.where(whose, shown_if(session, FlagRow.reviewed))
-    if category:
-        query = query.where(FlagRow.category == find_category(category).slug)
-    if unreviewed:
-        query = query.where(~FlagRow.reviewed)
-    order = (FlagRow.counted.desc(), FlagRow.merchant_id, FlagRow.clause_id, FlagRow.category)
-    found = one_page(session, query.order_by(*order), page, size)
+    slug = find_category(category).slug if category else None
+    if company or page != 1:
+        found = _flags(
+            session, find_shown_merchant(session, company).id if company else None, slug, unreviewed, page, size
+        )
+    else:
+        found = _first_flags(session, slug, unreviewed, size)
     clauses = marked_clauses(session, {row.clause_id for row in found.rows})
+    named = select(MerchantRow.id, MERCHANT_COLUMNS).where(MerchantRow.id.in_({row.merchant_id for row in found.rows}))
+    merchants = dict(session.execute(named.where(published(session))).all()) if found.rows else {}
     return found.of(
         [
-            CurrentFinding(MerchantRef(*row.company), clauses[row.clause_id], finding)
+            CurrentFinding(MerchantRef(*merchants[row.merchant_id]), clauses[row.clause_id], finding)
             for row in found.rows
-            if row.clause_id in clauses
+            if row.clause_id in clauses and row.merchant_id in merchants
             for finding in clauses[row.clause_id].standing
             if finding.category == row.category
         ]
     )
+
+
+@total
+def _first_flags(session: Session, category: str | None, unreviewed: bool, size: int) -> Slice:
+    return _flags(session, None, category, unreviewed, 1, size)
+
+
+def _flags(
+    session: Session, merchant_id: int | None, category: str | None, unreviewed: bool, page: int, size: int
+) -> Slice:
+    order = (FlagRow.merchant_id, FlagRow.clause_id, FlagRow.category)
+    query = select(*order).join_from(FlagRow, MerchantRow, MerchantRow.id == FlagRow.merchant_id)
+    whose = FlagRow.merchant_id == merchant_id if merchant_id else watched(session)
+    query = query.where(FlagRow.current, whose, shown_if(session, FlagRow.reviewed))
+    if category:
+        query = query.where(FlagRow.category == category)
+    if unreviewed:
+        query = query.where(~FlagRow.reviewed)
+    return one_page(session, query.order_by(FlagRow.counted.desc(), *order), page, size)
 
 
 def movements(
@@ -210,6 +228,7 @@ def _topic_movements(session: Session, topic: Topic, year: int, sector: str | No
     return Movements(None, year, added, dropped, Paged(moves, page, shown.more, shown.total), topic)
 
 
+@total
 def _totals(session: Session, category: str | None) -> tuple[int, dict[str, int]]:
     """How many merchants are counted, and how many of them have this category, or each one."""
     among = in_totals(session, category)
@@ -220,7 +239,7 @@ def analysed_merchants(session: Session) -> int:
     return _graded(session, true())
 
 
-@remembered
+@total
 def _graded(session: Session, among: ColumnElement[bool]) -> int:
     query = select(func.count()).join_from(SummaryRow, MerchantRow, MerchantRow.id == SummaryRow.merchant_id)
     return session.scalar(query.where(_gradable(session), among)) or 0

@@ -16,9 +16,9 @@ from domain.sectors import sector_key
 from storage.merchants import merchant_at, similar_merchants
 from storage.models import MerchantRow
 from storage.models.summaries import EffectRow, FlagRow, MovementRow, SummaryRow
-from storage.queries.cache import remembered
 from storage.queries.paging import PAGE_SIZE, Paged, cut, one_page
 from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, audience_of, in_sector, published, spellings, watched
+from storage.queries.totals import total
 from storage.shapes import AnyRow, AnySelect
 from storage.summaries.steps import first_day, month_of, next_month
 
@@ -87,11 +87,11 @@ def directory(session: Session, name: str | None = None, page: int = 1) -> Listi
     return Listing(None, found)
 
 
-def directory_page(session: Session, slugs: Sequence[str], page: int, total: int) -> Listing:
+def directory_page(session: Session, slugs: Sequence[str], page: int, everyone: int) -> Listing:
     """A page of the whole directory whose merchants are known, which spares counting up to it."""
     rows = session.execute(_entries().where(MerchantRow.slug.in_(slugs)).order_by(MerchantRow.slug))
     entries = tuple(_entry(row, everything=audience_of(session).sees_unreviewed) for row in rows)
-    return Listing(None, Paged(entries, page, page * DIRECTORY_PAGE < total, total))
+    return Listing(None, Paged(entries, page, page * DIRECTORY_PAGE < everyone, everyone))
 
 
 def merchant_names(session: Session) -> list[tuple[str, str, str]]:
@@ -110,7 +110,7 @@ def ranking(session: Session, sector: str | None = None, page: int = 1) -> Listi
     return Listing(spellings(session, sector)[0] if sector else None, _paged(session, query, page))
 
 
-@remembered
+@total
 def sectors(session: Session) -> tuple[Sector, ...]:
     """The grades of each sector. Those with enough graded companies come first, the worst leading."""
     columns = (MerchantRow.sector, SummaryRow.grade, SummaryRow.provisional)
@@ -118,19 +118,19 @@ def sectors(session: Session) -> tuple[Sector, ...]:
     query = query.join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id).where(watched(session))
     grades: dict[str, Counter[str | None]] = defaultdict(Counter)
     points, names = Counter[str](), dict[str, str]()
-    for name, grade, provisional, number, total in session.execute(query.group_by(*columns)):
+    for name, grade, provisional, number, its_points in session.execute(query.group_by(*columns)):
         key, hidden = sector_key(name), provisional and not audience_of(session).sees_unreviewed
         names[key] = min(name, names.get(key, name))
         grades[key][Standing.IN_REVIEW if hidden else grade] += number
         grades[key]["provisional"] += number if provisional and not hidden else 0
-        points[key] += 0 if hidden else total or 0
+        points[key] += 0 if hidden else its_points or 0
     found = []
     for key, counts in grades.items():
         letters, in_review = {letter: counts[letter] for letter in FLOORS}, counts[Standing.IN_REVIEW]
         graded = sum(letters.values())
         comparable = graded >= FEWEST_TO_RANK and in_review <= MOST_IN_REVIEW * graded
-        mean, total = round(points[key] / graded, 1) if comparable else None, graded + in_review + counts[None]
-        found.append(Sector(key, names[key], total, graded, letters, mean, in_review, counts["provisional"]))
+        mean, everyone = round(points[key] / graded, 1) if comparable else None, graded + in_review + counts[None]
+        found.append(Sector(key, names[key], everyone, graded, letters, mean, in_review, counts["provisional"]))
     return tuple(sorted(found, key=lambda sector: (sector.mean_points is None, -(sector.mean_points or 0), sector.key)))
 
 
@@ -138,14 +138,14 @@ def in_totals(session: Session, category: str | None) -> ColumnElement[bool]:
     """Leave out the merchants in review whose findings a public total of this category, or of each, would give away."""
     if audience_of(session).sees_unreviewed:
         return true()
-    in_review, everywhere, counted = _waiting_for_review(session)
+    none_of_them, everywhere, counted = _waiting_for_review(session)
     all_have_it = category in everywhere if category else everywhere
-    return MerchantRow.id.not_in(in_review) if all_have_it else counted
+    return none_of_them if all_have_it else counted
 
 
-@remembered
-def _waiting_for_review(session: Session) -> tuple[Select[int], set[str], ColumnElement[bool]]:
-    """Return the merchants in review, the categories that they all have, and whom the other categories may count."""
+@total
+def _waiting_for_review(session: Session) -> tuple[ColumnElement[bool], set[str], ColumnElement[bool]]:
+    """Return who is not in review, the categories that all those in review have, and whom the others may count."""
     in_review = select(MerchantRow.id).join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
     in_review = in_review.where(SummaryRow.provisional, watched(session)).correlate(None)
     kept = MerchantRow.id.not_in(_added_among_few(session, in_review))
@@ -161,7 +161,7 @@ def _waiting_for_review(session: Session) -> tuple[Select[int], set[str], Column
     few = [name for name in names if by_sector[sector_key(name)] < FEWEST_TO_RANK]
     if few and sum(names[name] for name in few) < FEWEST_TO_RANK:
         kept &= MerchantRow.id.not_in(waiting.where(MerchantRow.sector.in_(few)))
-    return in_review, set(session.scalars(everywhere)), kept
+    return MerchantRow.id.not_in(in_review), set(session.scalars(everywhere)), kept
 
 
 def _added_among_few(session: Session, merchants: Select[int]) -> list[int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, select, true
+from sqlalchemy import ColumnElement, SQLColumnExpression, exists, select, true
 from sqlalchemy.orm import Bundle, Session
 
 from domain import taxonomy
@@ -96,7 +96,9 @@ def find_category(reference: str) -> taxonomy.Category:
 @remembered
 def sector_names(session: Session) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
-    for name in sorted(session.scalars(select(MerchantRow.sector).where(published(session)).distinct())):
+    every = select(MerchantRow.sector).distinct().subquery()  # from the index alone
+    shown = exists().where(MerchantRow.sector == every.c.sector, published(session))
+    for name in sorted(session.scalars(select(every).where(shown))):
         names.setdefault(sector_key(name), []).append(name)
     return names
 

@@ -24,6 +24,7 @@ from storage.queries.merged_steps import Step, counted_once, merged_businesses
 from storage.queries.rankings import FEWEST_TO_RANK, Sector, in_totals, sectors
 from storage.queries.scope import audience_of, published, spellings
 from storage.queries.topics import Span, find_subject, topic_spans
+from storage.queries.totals import total
 from storage.shapes import AnyRow
 from storage.summaries.steps import ANY, SAMPLE, Cause, first_day, month_of, months_between
 
@@ -139,7 +140,7 @@ def _steps_by_sector(session: Session, slug: str, topic: Topic | None) -> dict[s
     return {name: +steps for name, steps in found.items()}
 
 
-@remembered  # every trend has the same sample
+@total  # every trend has the same sample
 def _step_totals(session: Session, category: str, among: ColumnElement[bool]) -> Sequence[AnyRow]:
     query = _STEPS.where(StepRow.category == category, published(session), among)
     return session.connection().execute(query.add_columns(func.count()).group_by(*_STEPS.selected_columns)).all()
@@ -196,13 +197,13 @@ def _steps_of(spans: Sequence[Span], sample: Mapping[str, int]) -> Iterator[Step
 
 
 def _series(sector: str | None, steps: Steps, months: Sequence[str]) -> Series:
-    points, companies, flagged = [], 0, 0
+    points, companies, flagged, count = [], 0, 0, steps.get
+    change, sample, technical = Cause.CHANGE.value, Cause.SAMPLE.value, Cause.TECHNICAL.value
     for month in months:
-        (added, dropped), (entered, left), (gained, lost) = (
-            (steps[month, False, cause, 1], steps[month, False, cause, -1])
-            for cause in (Cause.CHANGE, Cause.SAMPLE, Cause.TECHNICAL)
-        )
-        companies += steps[month, True, Cause.SAMPLE, 1] - steps[month, True, Cause.SAMPLE, -1]
+        added, dropped = count((month, False, change, 1), 0), count((month, False, change, -1), 0)
+        entered, left = count((month, False, sample, 1), 0), count((month, False, sample, -1), 0)
+        gained, lost = count((month, False, technical, 1), 0), count((month, False, technical, -1), 0)
+        companies += count((month, True, sample, 1), 0) - count((month, True, sample, -1), 0)
         flagged += added - dropped + entered - left + gained - lost
         share = round(flagged / companies, 4) if companies else None
         points.append(Point(month, companies, flagged, share, added, dropped, entered, left, gained - lost))

@@ -10,6 +10,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from domain.errors import BadInput
+from letrachica.publishing.serving import _listen
 from letrachica.publishing.site import merchant_report
 from letrachica.research.queries import Research
 from letrachica.settings import load_settings
@@ -110,3 +111,12 @@ def test_search_by_meaning_finds_a_clause_that_shares_no_word_with_the_query(arc
         assert ARBITRATION not in found("mandatory arbitration of disputes", sector="finance")
         story.set("loica", withheld=True)
         assert SHARING not in found("ceder información privada publicidad")
+
+
+def test_no_answer_waits_for_its_headers_to_be_acknowledged(database):
+    with (
+        _listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
