@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 from sqlalchemy import Column, MetaData, Table, bindparam, delete, func, insert, inspect, select, text, update
@@ -28,10 +30,9 @@ def copy_archive(source: Archive, target: Archive, on_table: Callable[[int, int]
     counts = {}
     with source.read() as reading, target.write() as writing:
         sources, targets = _stored_tables(reading), _stored_tables(writing)
+        _require_empty(writing, targets, target.name)
         if IdentityRow.__tablename__ in targets:
             writing.execute(delete(IdentityRow))  # the copy is the same archive, and takes its id
-        if any(writing.execute(select(table).limit(1)).first() for table in targets.values()):
-            raise BadInput(f"{target.name} already holds an archive, and is never overwritten")
         for done, (name, table) in enumerate(targets.items(), 1):
             # A row may point to a later one of its own table, so those links are set afterwards.
             links = [key.parent for key in table.foreign_keys if key.column.table is table]
@@ -49,6 +50,26 @@ def copy_archive(source: Archive, target: Archive, on_table: Callable[[int, int]
                 _continue_numbering(writing, table)
             on_table(done, len(targets))
     return counts
+
+
+def copy_pages(source: Archive, target: Archive) -> dict[str, int]:
+    """Copy one SQLite archive into an empty one, whole or not at all. Its derived tables come along."""
+    with target.read() as session:
+        _require_empty(session, _stored_tables(session), target.name)
+    with closing(source.engine.raw_connection()) as reading, closing(target.engine.raw_connection()) as writing:
+        try:
+            reading.backup(writing.driver_connection)
+        except sqlite3.Error as error:
+            raise ArchiveError(f"cannot write to the database {target.name}: {error}") from None
+    with target.read() as session:
+        tables = _stored_tables(session).items()
+        return {name: session.scalar(select(func.count()).select_from(table)) or 0 for name, table in tables}
+
+
+def _require_empty(session: Session, tables: Mapping[str, Table], name: str) -> None:
+    filled = {each for each, table in tables.items() if session.execute(select(table).limit(1)).first()}
+    if filled - {IdentityRow.__tablename__}:
+        raise BadInput(f"{name} already holds an archive, and is never overwritten")
 
 
 def _stored_tables(session: Session) -> dict[str, Table]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from rapidfuzz import fuzz, process
-from sqlalchemy import ColumnElement, insert, select
+from sqlalchemy import ColumnElement, func, insert, or_, select
 from sqlalchemy.orm import Session
 
 from domain.errors import BadInput, NotInArchive
@@ -52,28 +52,32 @@ def add_merchant(session: Session, merchant: Merchant, origin: Origin, when: dat
 
 
 def find_merchant(session: Session, reference: str, *among: ColumnElement[bool]) -> MerchantRow:
-    """Find a merchant by slug, name or home address. One that fails the conditions is not even suggested.
+    """Return `merchant_named`, or raise. A misspelt name is only suggested: it may be another's."""
+    if row := merchant_named(session, reference, *among):
+        return row
+    hints = ", ".join(row.slug for row in similar_merchants(session, reference, *among))
+    raise NotInArchive(f"no merchant {reference!r}" + (f"; did you mean {hints}?" if hints else ""))
 
-    Case, accents, spaces and punctuation do not matter. A misspelt name is only suggested: it may be another's.
-    """
+
+def merchant_named(session: Session, reference: str, *among: ColumnElement[bool]) -> MerchantRow | None:
+    """Find a merchant by slug, name or home address. Case, accents, spaces and punctuation do not matter."""
     allowed = select(MerchantRow).where(*among)
     if row := session.scalar(allowed.where(MerchantRow.slug == reference)):
         return row
     if (home := merchant_at(session, reference)) and session.scalar(allowed.where(MerchantRow.id == home.id)):
         return home
     wanted = slugify(reference)
-    # A renamed merchant keeps its slug, so its name is tried too, with wildcards for the letters that take accents.
-    by_name = MerchantRow.name.ilike(f"%{re.sub('[aeioun-]+', '%', wanted)}%") | (MerchantRow.name == reference)
-    names = select(MerchantRow.slug, MerchantRow.name).where(*among, (MerchantRow.slug == wanted) | by_name)
-    named = sorted(slug for slug, name in session.execute(names) if slugify(name) == wanted)
-    similar = [] if named else similar_merchants(session, reference, *among)
-    named = named or [row.slug for row in similar if slugify(row.name).replace("-", "") == wanted.replace("-", "")]
-    if len(named) == 1:
-        return session.scalars(allowed.where(MerchantRow.slug == named[0])).one()
-    if named:
+    letters = wanted.replace("-", "")
+    # A renamed merchant keeps its slug, so its name is tried too, by the letters that take no accent.
+    by_name = MerchantRow.name.ilike("%".join(["", *re.sub("[aeiounc]", "", letters), ""]))
+    close = or_(func.replace(MerchantRow.slug, "-", "") == letters, by_name, MerchantRow.name == reference)
+    found = session.execute(select(MerchantRow.slug, MerchantRow.name).where(*among, close))
+    names = {slug: slugify(name) for slug, name in found}
+    named = [slug for slug, name in names.items() if name == wanted]
+    named = sorted(named or (slug for slug, name in names.items() if name.replace("-", "") == letters))
+    if len(named) > 1:
         raise BadInput(f"{reference!r} names several merchants: {', '.join(named[:10])}")
-    hints = ", ".join(row.slug for row in similar)
-    raise NotInArchive(f"no merchant {reference!r}" + (f"; did you mean {hints}?" if hints else ""))
+    return session.scalars(allowed.where(MerchantRow.slug == named[0])).one() if named else None
 
 
 def similar_merchants(session: Session, typed: str, *among: ColumnElement[bool], limit: int = 5) -> list[MerchantRow]:

@@ -36,7 +36,16 @@ from domain.findings import Tier
 from domain.taxonomy import categories
 from storage.assessments import active_analyzer
 from storage.bulk import batches
-from storage.models import AssessmentRow, ClauseRow, ClauseTextRow, DocumentRow, FindingRow, ReviewRow, VersionRow
+from storage.models import (
+    AnalyzerRow,
+    AssessmentRow,
+    ClauseRow,
+    ClauseTextRow,
+    DocumentRow,
+    FindingRow,
+    ReviewRow,
+    VersionRow,
+)
 from storage.models.base import BIG_INTEGER
 
 
@@ -71,6 +80,7 @@ def judged_findings(versions: Select[Any]) -> Subquery:
     """
     replaced = ~exists().where(AssessmentRow.analyzer_id == FindingRow.analyzer_id)
     found = _found().add_columns(FindingRow.analyzer_id).where(FindingRow.version_id.in_(versions))
+    found = found.where(FindingRow.analyzer_id.in_(select(AnalyzerRow.id)))  # so that the index by version serves
     found = found.where(ReviewRow.id.is_not(None), or_(FindingRow.analyzer_id == active_analyzer(), replaced))
     missed = _missed().add_columns(cast(null(), BIG_INTEGER)).where(ClauseRow.version_id.in_(versions))
     return union_all(found, missed).subquery("judged_findings")

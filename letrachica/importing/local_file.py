@@ -163,15 +163,16 @@ def _page(saved: SavedFile) -> Page:
 
 
 def _import(job: Job, saved: SavedFile, page: Page, site: str | None, how_to_add: str) -> None:
+    find = merchants.merchant_named if site else merchants.find_merchant  # whose suggestions read every name
     try:
         with job.archive.read() as session:
-            merchant_id = merchants.find_merchant(session, saved.merchant).id
+            merchant_id = known.id if (known := find(session, saved.merchant)) else None
     except NotInArchive as error:
-        if not site:
-            raise BadInput(f"{error} (to add one, {how_to_add})") from None
+        raise BadInput(f"{error} (to add one, {how_to_add})") from None
+    if merchant_id is None:
         _check_readable(saved, page)
         with job.archive.write() as session:
-            merchant_id = _add_merchant(job, session, saved, site_of(site)).id
+            merchant_id = _add_merchant(job, session, saved, site_of(site or "")).id
     with job.archive.write() as session:
         merchant = session.get_one(MerchantRow, merchant_id)
         merchants.set_sector(session, merchant, merchant.sector or saved.sector)

@@ -16,7 +16,7 @@ from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
 from storage import integrity
 from storage.archive import Archive
-from storage.copying import copy_archive
+from storage.copying import copy_archive, copy_pages
 from storage.identity import archive_id
 from storage.locks import run_lock
 from storage.schema import LATEST
@@ -97,7 +97,11 @@ def restore(settings: Settings, file: Path, progress: Progress = QUIET) -> dict[
         if problems:
             raise ArchiveError(f"{file} is damaged, so nothing was restored: {problems[0]}")
         with Archive(working) as source, open_archive(settings, create=True) as target, run_lock(target):
-            return _fill(source, target, progress)
+            if not target.path:
+                return _fill(source, target, progress)
+            rows = copy_pages(source, target)
+            refresh(target)
+            return rows
 
 
 def copy(settings: Settings, to: str, progress: Progress = QUIET) -> dict[str, int]:

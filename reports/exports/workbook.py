@@ -36,7 +36,7 @@ class Sheet:
     """A worksheet that is filled from the top, a row at a time."""
 
     def __init__(self, workbook: "Workbook", name: str, widths: Sequence[float]) -> None:
-        self.name, self.row, self._widths = name, 0, widths
+        self.name, self.row, self._fits = name, 0, [int(width * FILLED) for width in widths]
         self.raw, self._styles = workbook.raw.add_worksheet(name), workbook.styles
         for column, width in enumerate(widths):
             self.raw.set_column(column, column, width)
@@ -49,8 +49,8 @@ class Sheet:
         for column, value in enumerate(values):
             name = style if isinstance(style, str) else style[column]
             self._write(column, value, name)
-            if isinstance(value, str) and _STYLES[name].get("text_wrap"):
-                lines = max(lines, len(textwrap.wrap(value[:LONGEST_SHOWN], int(self._widths[column] * FILLED))))
+            if _STYLES[name].get("text_wrap") and isinstance(value, str) and len(value) > (fits := self._fits[column]):
+                lines = max(lines, len(textwrap.wrap(value[:LONGEST_SHOWN], fits)))
         if lines > 1:  # LibreOffice does not fit rows by itself
             self.raw.set_row(self.row, min(LINE_HEIGHT * lines, TALLEST_ROW))
         self.row += 1

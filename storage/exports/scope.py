@@ -60,8 +60,8 @@ class Scope:
         )
 
 
-def streamed(session: Session, query: Select[*tuple[Any, ...]]) -> Iterator[Record]:
-    result = session.connection().execute(query, execution_options={"yield_per": ROWS_AT_ONCE})
+def streamed(session: Session, query: Select[*tuple[Any, ...]], **values: object) -> Iterator[Record]:
+    result = session.connection().execute(query, values, execution_options={"yield_per": ROWS_AT_ONCE})
     names = list(result.keys())
     for rows in result.partitions(ROWS_AT_ONCE):
         for row in rows:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from domain.documents import HEADING_SEPARATOR
@@ -38,26 +38,26 @@ def clauses(session: Session, scope: Scope) -> Iterator[Record]:
 def findings(session: Session, scope: Scope) -> Iterator[Record]:
     """As reviewed: a dismissed finding is left out, and one that only a person saw is in."""
     analyzer = session.scalar(select(AnalyzerRow.version).where(AnalyzerRow.id == active_analyzer()))
+    found = reviewed_findings(bindparam("versions", expanding=True))
+    opinion = select(func.max(FindingRow.second_opinion)).where(
+        FindingRow.analyzer_id == active_analyzer(),
+        *(FindingRow.__table__.c[name] == found.c[name] for name in ("clause_id", "category", "explanation_id")),
+    )
+    query = (
+        select(
+            *(found.c.version_id, found.c.position, ClauseRow.heading, ClauseTextRow.text, found.c.category),
+            *(found.c.article, found.c.tier, found.c.confidence, found.c.counted, found.c.source),
+            *(found.c.decision, found.c.reviewed_evidence, ExplanationRow.evidence),
+            *(ExplanationRow.triggers, ExplanationRow.rationales, ExplanationRow.similar),
+            func.nullif(opinion.scalar_subquery(), "").label("second_opinion"),
+        )
+        .join_from(found, ClauseRow, ClauseRow.id == found.c.clause_id)
+        .join(ClauseTextRow, ClauseTextRow.id == found.c.text_id)
+        .outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
+        .order_by(found.c.version_id, found.c.position, found.c.category, ExplanationRow.evidence)
+    )
     for some in _versions(session, scope):
-        found = reviewed_findings(list(some))
-        opinion = select(func.max(FindingRow.second_opinion)).where(
-            FindingRow.analyzer_id == active_analyzer(),
-            *(FindingRow.__table__.c[name] == found.c[name] for name in ("clause_id", "category", "explanation_id")),
-        )
-        query = (
-            select(
-                *(found.c.version_id, found.c.position, ClauseRow.heading, ClauseTextRow.text, found.c.category),
-                *(found.c.article, found.c.tier, found.c.confidence, found.c.counted, found.c.source),
-                *(found.c.decision, found.c.reviewed_evidence, ExplanationRow.evidence),
-                *(ExplanationRow.triggers, ExplanationRow.rationales, ExplanationRow.similar),
-                func.nullif(opinion.scalar_subquery(), "").label("second_opinion"),
-            )
-            .join_from(found, ClauseRow, ClauseRow.id == found.c.clause_id)
-            .join(ClauseTextRow, ClauseTextRow.id == found.c.text_id)
-            .outerjoin(ExplanationRow, ExplanationRow.id == found.c.explanation_id)
-            .order_by(found.c.version_id, found.c.position, found.c.category, ExplanationRow.evidence)
-        )
-        for record in _placed(some, streamed(session, query)):
+        for record in _placed(some, streamed(session, query, versions=list(some))):
             yield _explained(record) | {"analyzer": analyzer}
 
 

@@ -31,7 +31,9 @@ class SafeText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.replace("\x00", "").encode(errors="replace").decode()
+        if not value or (value.isascii() and "\x00" not in value):
+            return value
+        return value.replace("\x00", "").encode(errors="replace").decode()
 
 
 class Base(DeclarativeBase):

@@ -24,7 +24,8 @@ def test_a_renamed_merchant_keeps_its_slug(session):
     assert listed(session, ("Pudú", "https://pudu.example/")) == listed(session, ("Electro", "http://www.pudu.example"))
     assert find_merchant(session, "pudu").name == "Electro"
     listed(session, ("ÑANDÚ Eléctrico", "https://pudu.example/"))
-    assert find_merchant(session, "nandu electrico").slug == "pudu"
+    for typed in ("nandu electrico", "ÑandúEléctrico", "nan du elec-trico"):
+        assert find_merchant(session, typed).slug == "pudu"
 
 
 def test_shops_on_one_platform_are_different_merchants(session):

@@ -34,6 +34,8 @@ def test_a_backup_restores_whole(settings, tmp_path):
     assert backups.restore(load_settings(), file)["versions"] == 2
     assert contents(load_settings().database) == contents(settings.database)
     assert file.read_bytes() == before
+    with Archive(load_settings().database) as restored, restored.read() as session:
+        assert session.scalar(text("PRAGMA journal_mode")) == "wal"  # or readers would wait for a crawl
 
 
 def test_nothing_is_overwritten(settings, tmp_path):
