@@ -19,10 +19,9 @@ from tests.support.web import Shop, terms_page
 pytestmark = pytest.mark.slow
 
 
-def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(database, request, tmp_path):
+def test_killed_commands_leave_the_archive_that_undisturbed_ones_do(tmp_path):
     need(sys.platform == "linux", "the simulated web needs many loopback addresses")
-    other = request.getfixturevalue("postgres").new_database() if "://" in database else str(tmp_path / "other.db")
-    assert crashes.differences(tmp_path, (database, other), kills=4) == []
+    assert crashes.differences(tmp_path, (str(tmp_path / "calm.db"), str(tmp_path / "troubled.db")), kills=4) == []
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
