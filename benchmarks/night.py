@@ -57,7 +57,7 @@ class Trial:
     size: int
     unit: str
     steps: dict[tuple[str, str], Figures] = field(default_factory=dict)
-    surprises: list[str] = field(default_factory=list)
+    went_wrong: bool = False
 
     def step(self, night: str, command: str, *arguments: object) -> None:
         cost = measure("letrachica", command, *arguments, home=self.home)
@@ -75,8 +75,8 @@ class Trial:
         lines = (self.home / "log").read_text().splitlines()
         said: dict[str, Any] = next((json.loads(line) for line in lines if line.startswith("{")), {})
         if said.get(name) != wanted:
-            self.surprises.append(f"{self.size:,} {self.unit}s: {name} should be {wanted}, and is {said.get(name)}")
-            print(f"        WRONG: {self.surprises[-1]}", flush=True)
+            self.went_wrong = True
+            print(f"        WRONG: {name} should be {wanted}, and is {said.get(name)}", flush=True)
 
     def crawl(self, night: str, merchants: Path, **outcomes: int) -> None:
         self.step(night, "crawl", "--merchants", merchants, *LOOPBACK, "--json")
@@ -143,6 +143,12 @@ def publishing(trial: Trial) -> Iterator[Target]:
     yield f"{EVERY}: report over crawl, {at}", trial.cpu(EVERY, "report") / trial.cpu(EVERY, "crawl"), 1
 
 
+def show(targets: Sequence[Target]) -> bool:
+    for name, figure, most in targets:
+        print(f"{name:<62}{figure:9.3f}  at most {most:<6g}{'met' if figure <= most else 'MISSED'}", flush=True)
+    return all(figure <= most for _, figure, most in targets)
+
+
 def _changes_early(shop: int) -> bool:
     return shop * CHANGING % 1000 < CHANGING
 
@@ -174,27 +180,19 @@ def main() -> None:
     templates = from_folder(given.texts) if given.texts else model_written()
     length = sum(len(line) for lines in templates for line in lines) / len(templates)
     print(f"{len(templates)} {'given' if given.texts else 'model-written'} templates of {length:,.0f} characters")
-    print(f"{'CPU s':>48}{'ms each':>9}{'clock s':>9}{'peak MB':>9}{'disk MB':>9}", flush=True)
-    targets: list[Target] = []
-    surprises = []
+    met = True
     with ExitStack() as stack:
-        folder = given.keep or Path(stack.enter_context(TemporaryDirectory()))
-        for run, unit, sizes in (
-            (long_history, "version", given.versions),
-            (three_nights, "merchant", given.merchants),
-        ):
-            trials = [Trial(folder.resolve() / f"{size}-{unit}s", size, unit) for size in sorted(set(sizes))]
+        folder = (given.keep or Path(stack.enter_context(TemporaryDirectory()))).resolve()
+        for unit, sizes in {"version": given.versions, "merchant": given.merchants}.items():
+            trials = [Trial(folder / f"{size}-{unit}s", size, unit) for size in sorted(set(sizes))]
             for trial in trials:
                 trial.home.mkdir(parents=True)
-                run(trial, templates, tuple(given.kilobytes))
-                surprises += trial.surprises
-                targets += publishing(trial) if run is three_nights else ()
-            targets += (target for large in trials[1:] for target in growth(trials[0], large))
-    print()
-    for name, figure, most in targets:
-        print(f"{name:<62}{figure:9.3f}  at most {most:<6g}{'met' if figure <= most else 'MISSED'}")
-    print(*(f"WRONG: {surprise}\n" for surprise in surprises), sep="", end="")
-    sys.exit(bool(surprises) or any(figure > most for _, figure, most in targets))
+                print(f"\n{'CPU s':>48}{'ms each':>9}{'clock s':>9}{'peak MB':>9}{'disk MB':>9}", flush=True)
+                (three_nights if unit == "merchant" else long_history)(trial, templates, tuple(given.kilobytes))
+                targets = list(publishing(trial)) if unit == "merchant" else []
+                targets += growth(trials[0], trial) if trial is not trials[0] else ()
+                met &= show(targets) and not trial.went_wrong
+    sys.exit(not met)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,9 @@ SHOWS_THE_TEXT_OF = "shows the text of version "  # the detail of an alternating
 def load_history(session: Session, document: DocumentRow, capture: Capture, text: Extraction, work: Work) -> History:
     policy, copies = POLICIES[capture.source], copies_of(session, document.id)
     history = History(copies, kind=document.kind, pinned=document.found_by == FoundBy.PINNED)
+    wording = wording_hash(text.clauses)
+    if any(copy.version_id == capture.reextracts and copy.wording_hash == wording for copy in copies):
+        return history  # as for nearly every document after an upgrade
     earlier, later = neighbours(copies, capture)
     if near := earlier or later or in_force(copies, capture.seen_at) or next(iter(copies), None):
         version = session.get_one(VersionRow, near.version_id)
@@ -42,7 +45,7 @@ def load_history(session: Session, document: DocumentRow, capture: Capture, text
         neighbour = Neighbour(near.source, version.url, text_of(session, version), signs, near.at > capture.seen_at)
         history = replace(history, neighbour=neighbour)
     standing = in_force(copies, capture.seen_at)
-    is_known = standing and standing.wording_hash == wording_hash(text.clauses)
+    is_known = standing and standing.wording_hash == wording
     if is_known and (not policy.live or (standing and standing.source == capture.source)):
         return history
     if history.neighbour:
