@@ -2,12 +2,13 @@
 
 import json
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.orm import Session
 
@@ -44,6 +45,9 @@ class Archive:
         self.name = str(self.path or self.url.set("postgresql", query={}).render_as_string(hide_password=True))
         if self.path:
             _prepare_file(self.path, create=create)
+        self.summarised_at: object = None  # the `state` in which the derived tables were last found up to date
+        self._watcher: Connection | None = None
+        self._watching = threading.Lock()
         self.engine = _sqlite_engine(self.url) if self.path else _postgres_engine(self.url)
         try:
             with self.named_errors("open"):
@@ -69,7 +73,21 @@ class Archive:
         with self.named_errors("write to"), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
+    def state(self) -> object:
+        """Return a value that stays the same only for as long as nobody writes."""
+        if not self.path:
+            with self.read() as session:
+                return session.scalar(text("SELECT CAST(pg_current_snapshot() AS text)"))
+        with self.named_errors("read"), self._watching:
+            self._watcher = self._watcher or self.engine.connect()  # it counts the other connections' writes
+            with self._watcher.begin():
+                return self._watcher.scalar(text("PRAGMA data_version"))
+
     def close(self) -> None:
+        with self._watching:
+            if self._watcher:
+                self._watcher.close()
+            self._watcher = self.summarised_at = None
         self.engine.dispose()
 
     def __enter__(self) -> Self:

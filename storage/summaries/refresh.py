@@ -42,6 +42,8 @@ REFRESH_LOCK = 19496_05  # any number that no other PostgreSQL advisory lock use
 
 def refresh(archive: Archive) -> int:
     """Bring the derived tables up to date, and say for how many merchants. It only reads if there are none."""
+    if (state := archive.state()) == archive.summarised_at:
+        return 0
     with archive.read() as session:
         # A copy of the tables from another database comes without the full-text index.
         index_lost = fulltext.is_empty(session) and session.scalar(select(UseRow.text_id).limit(1)) is not None
@@ -56,6 +58,8 @@ def refresh(archive: Archive) -> int:
     if len(stale) > BATCH:
         with archive.write() as session:
             _update_statistics(session)
+    if not stale:
+        archive.summarised_at = state
     return len(stale)
 
 

@@ -2,6 +2,7 @@ from importlib import import_module
 
 from sqlalchemy import delete, select, text
 
+from storage.archive import Archive
 from storage.models import Base
 from storage.queries.search import search
 from storage.summaries.refresh import refresh
@@ -77,3 +78,14 @@ def test_the_migration_lists_the_decisions_that_a_refresh_would(archive):
         session.execute(text("DELETE FROM awaiting"))
         session.execute(text(import_module("storage.migrations.versions.0011_reviewing").FILL))
     assert contents(archive)["awaiting"] == refreshed != []
+
+
+def test_an_archive_is_gone_through_again_only_once_somebody_has_written(archive, database, monkeypatch):
+    Story(archive).night("2026-01-10", pudu=FAIR)
+    assert (refresh(archive), refresh(archive)) == (1, 0)
+    with Archive(database) as another_program:
+        Story(another_program).night("2026-01-11", huemul=FAIR)
+    assert (refresh(archive), refresh(archive)) == (1, 0)
+    if archive.path:  # a PostgreSQL server has writers of its own
+        monkeypatch.setattr("storage.summaries.refresh._stale", None)
+        assert refresh(archive) == 0
