@@ -1,10 +1,7 @@
 """CPU time, as the best of several rounds: other work on the machine only ever adds to it."""
 
 import time
-from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
+from collections.abc import Callable
 
 
 def cpu_seconds(work: Callable[[], object], rounds: int, before: Callable[[], object] = lambda: None) -> float:
@@ -16,11 +13,3 @@ def cpu_seconds(work: Callable[[], object], rounds: int, before: Callable[[], ob
         work()
         times.append(time.process_time() - start)
     return min(times)
-
-
-def cpu_seconds_over(work: Callable[[T], object], inputs: Sequence[T], rounds: int) -> float:
-    def on_all() -> None:
-        for item in inputs:
-            work(item)
-
-    return cpu_seconds(on_all, rounds)
