@@ -22,6 +22,9 @@ class Effect(StrEnum):
     NEUTRAL = "neutral"  # it touches no counted finding
 
 
+ACCUSING = (Effect.WORSE, Effect.POSSIBLY_WORSE, Effect.FLAGGED_EDITED)
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     """The fields of a finding that comparisons need."""

@@ -8,17 +8,16 @@ from typing import Any
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from domain.kinds import TERMS
 from domain.outcomes import READ, Outcome
 from domain.versions import AsideState
 from storage.assessments import active_analyzer
 from storage.models import AssessmentRow, CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
+from storage.models.documents import IS_MAIN_TERMS
 from storage.models.versions import SetAsideRow
 from storage.queries.scope import published
 from storage.shapes import AnySelect
 
 _WATCHED = ~MerchantRow.paused & MerchantRow.unlisted_at.is_(None)
-_MAIN_TERMS = (DocumentRow.kind == TERMS) & (DocumentRow.key == "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +45,7 @@ def last_runs(session: Session, limit: int, *, whole_nights: bool = False) -> Se
 
 
 def totals(session: Session) -> dict[str, int]:
-    active = select(func.count()).select_from(MerchantRow).join(DocumentRow).where(_WATCHED, _MAIN_TERMS)
+    active = select(func.count()).select_from(MerchantRow).join(DocumentRow).where(_WATCHED, IS_MAIN_TERMS)
     versions = select(func.count()).select_from(VersionRow)
     assessed = exists().where(AssessmentRow.analyzer_id == active_analyzer(), AssessmentRow.version_id == VersionRow.id)
     held = select(func.count()).where(SetAsideRow.state == AsideState.HELD, SetAsideRow.restored_at.is_(None))
@@ -65,7 +64,7 @@ def failing_merchants(session: Session, limit: int) -> list[dict[str, Any]]:
     """Those whose terms could not be read at the last try, the longest failing first."""
     columns = (DocumentRow.last_outcome, DocumentRow.streak, DocumentRow.last_read_at, DocumentRow.last_detail)
     query = select(MerchantRow.slug, *columns).join(DocumentRow)
-    query = query.where(_WATCHED, _MAIN_TERMS, DocumentRow.last_outcome.not_in(READ))
+    query = query.where(_WATCHED, IS_MAIN_TERMS, DocumentRow.last_outcome.not_in(READ))
     query = query.order_by(DocumentRow.streak.desc(), MerchantRow.slug)
     return [dict(row) for row in session.execute(query.limit(limit)).mappings()]
 
@@ -73,12 +72,12 @@ def failing_merchants(session: Session, limit: int) -> list[dict[str, Any]]:
 def failures_since(session: Session, run_id: int) -> FailureNews:
     """How the documents that we cannot read now differ from those that we could not read as of a run."""
     # Not finding a policy that a shop never had, or has withdrawn, is no failure.
-    expected = _MAIN_TERMS | DocumentRow.current_version_id.is_not(None)
+    expected = IS_MAIN_TERMS | DocumentRow.current_version_id.is_not(None)
     query: AnySelect = select(
         MerchantRow.slug, MerchantRow.name, DocumentRow.kind, DocumentRow.last_outcome, DocumentRow.last_detail
     )
     query = query.join(DocumentRow).where(_WATCHED, published(session), expected)
-    query = query.order_by(~_MAIN_TERMS, MerchantRow.slug, DocumentRow.id)
+    query = query.order_by(~IS_MAIN_TERMS, MerchantRow.slug, DocumentRow.id)
     tried = (CheckRow.document_id == DocumentRow.id) & (CheckRow.outcome != Outcome.BACKED_OFF)
     then = select(CheckRow.outcome).where(tried, CheckRow.run_id <= run_id).order_by(CheckRow.run_id.desc()).limit(1)
     new, old = [], 0

@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import Row, func, select, union
 from sqlalchemy.orm import Session
 
-from domain.kinds import TERMS
 from domain.merchants import address_key, slugify
 from domain.versions import Cause, Source
 from storage.models import CaptureRow, DocumentAddressRow, DocumentRow, MerchantRow, ServiceRow, VersionRow
+from storage.models.documents import IS_MAIN_TERMS
 from storage.models.versions import SightingRow
 from storage.queries.scope import published
 
@@ -78,6 +78,6 @@ def located_terms(session: Session) -> Iterator[Row[*tuple[Any, ...]]]:
         .add_columns(DocumentRow.url, DocumentRow.selector, DocumentRow.hints)
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(ServiceRow, ServiceRow.id == first.scalar_subquery())
-        .where(published(session), DocumentRow.kind == TERMS, DocumentRow.key == "", DocumentRow.url.is_not(None))
+        .where(published(session), IS_MAIN_TERMS, DocumentRow.url.is_not(None))
     )
     yield from session.execute(query.order_by(MerchantRow.slug).execution_options(yield_per=1000))

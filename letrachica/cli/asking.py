@@ -42,11 +42,10 @@ def print_answer(answer: object) -> None:
     print_json([as_plain(answer)])
 
 
-def print_table(title: str, rows: Iterable[Mapping[str, Any]], paged: "Paged[Any] | None" = None) -> None:
+def print_table(title: str, rows: Iterable[Mapping[str, Any]]) -> None:
     shown = list(rows)
     say(title)
     print_rows(shown, list(shown[0]) if shown else [], as_json=False)
-    _offer_more(paged)
 
 
 def print_entries(title: str, entries: Iterable[tuple[str, str]], paged: "Paged[Any]") -> None:
@@ -56,7 +55,8 @@ def print_entries(title: str, entries: Iterable[tuple[str, str]], paged: "Paged[
         say(f"\n{line}" + (f"\n  {passage}" if passage else ""))
     if not paged.items:
         say("  None.")
-    _offer_more(paged)
+    if paged.more:
+        notice(f"There is more: add --page {paged.page + 1}.")
 
 
 def print_hits(title: str, hits: "Paged[Hit]") -> None:
@@ -69,11 +69,6 @@ def print_hits(title: str, hits: "Paged[Hit]") -> None:
         for hit in hits.items
     )
     print_entries(title, entries, hits)
-
-
-def _offer_more(paged: "Paged[Any] | None") -> None:
-    if paged and paged.more:
-        notice(f"There is more: add --page {paged.page + 1}.")
 
 
 def explained(finding: "ShownFinding") -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from domain.effects import Effect
+from domain.effects import ACCUSING, Effect
 from domain.outcomes import READ
 from domain.text import clean
 from reports.alerts.change_text import Teller
@@ -17,7 +17,6 @@ from storage.queries.nights import Night, night_report
 
 LISTED = 20  # in each section; the count and the link tell of the rest
 MOST_READ = 200  # changes, the gravest first
-LEADING = (Effect.WORSE, Effect.POSSIBLY_WORSE, Effect.FLAGGED_EDITED)
 # Chat services find mentions, links and styles even in plain text, so their marks become look-alikes.
 _INERT = str.maketrans("<>@[]*_`~|", "‹›＠［］∗＿'∼¦")
 
@@ -43,16 +42,16 @@ class Digest:
     def body(self, listed: int = LISTED) -> str:
         say, night = self.teller.say, self.night
         blocks = [say("doubtful")] if self.doubtful else []
-        blocks += [self._changes(effect, listed) for effect in LEADING]
+        blocks += [self._changes(effect, listed) for effect in ACCUSING]
         if not self.counts:
             blocks.append(say("no_changes" if night.read else "nothing_read"))
         for heading, documents in (("new_failures", self.failures.new), ("recovered", self.failures.recovered)):
             blocks.append(self._section(say(heading), len(documents), list(map(self._document, documents[:listed]))))
-        blocks += [self._changes(effect, listed) for effect in Effect if effect not in LEADING]
+        blocks += [self._changes(effect, listed) for effect in Effect if effect not in ACCUSING]
         closing = [say("coverage", read=night.read, total=night.read + night.not_read + night.not_tried)]
         if self.failures.old:
             closing.append(say("old_failures", count=self.failures.old))
-        if any(self.counts[effect] for effect in LEADING):
+        if any(self.counts[effect] for effect in ACCUSING):
             closing.append(say("disclaimer"))
         if self.teller.base_url:
             closing.append(self.teller.address(self.page))

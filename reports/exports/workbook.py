@@ -97,14 +97,14 @@ class Workbook:
 
 
 @contextmanager
-def open_workbook(file: IO[bytes], created: datetime = UNDATED) -> Iterator[Workbook]:
+def open_workbook(file: IO[bytes]) -> Iterator[Workbook]:
     """Yield a workbook, and write it to `file` at the end.
 
     Rows go to scratch files as they are added, so memory does not grow with them.
     """
     with TemporaryDirectory() as scratch:
         raw = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        raw.set_properties({"created": created})
+        raw.set_properties({"created": UNDATED})
         yield Workbook(raw)
         try:
             raw.close()

@@ -8,8 +8,7 @@ from sqlalchemy.orm import Session, aliased
 
 from domain.changes import Change, ChangeKind
 from domain.documents import Clause
-from domain.effects import Effect
-from domain.kinds import TERMS
+from domain.effects import ACCUSING
 from domain.outcomes import READ
 from storage.assessments import active_analyzer
 from storage.bulk import batches
@@ -27,11 +26,11 @@ from storage.models import (
     RunRow,
     VersionRow,
 )
+from storage.models.documents import IS_MAIN_TERMS
 from storage.models.summaries import EffectRow, SummaryRow
 from storage.models.versions import SightingRow
 
 VERSIONS_AT_ONCE = 40  # their clauses are held together, and the longest terms have a thousand
-_ACCUSING = (Effect.WORSE, Effect.POSSIBLY_WORSE, Effect.FLAGGED_EDITED)
 _Previous = aliased(VersionRow)
 
 
@@ -49,7 +48,7 @@ def merchants(session: Session, scope: Scope) -> Iterator[Record]:
         .join_from(MerchantRow, DocumentRow)
         .outerjoin(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
         .outerjoin(ranks, ranks.c.merchant_id == MerchantRow.id)
-        .where(DocumentRow.kind == TERMS, DocumentRow.key == "", scope.merchants(session))
+        .where(IS_MAIN_TERMS, scope.merchants(session))
         .where(scope.covers(MerchantRow.added_at))
     )
     return streamed(session, query.order_by(MerchantRow.slug))
@@ -114,7 +113,7 @@ def changes(session: Session, scope: Scope) -> Iterator[Record]:
         *(VersionRow.public_id.label("version"), _Previous.public_id.label("previous_version")),
         *(VersionRow.fetched_at, VersionRow.last_seen_before, VersionRow.source),
         *(VersionRow.technical, VersionRow.material, EffectRow.effect),
-        (EffectRow.effect.in_(_ACCUSING) & ~EffectRow.confirmed).label("provisional"),
+        (EffectRow.effect.in_(ACCUSING) & ~EffectRow.confirmed).label("provisional"),
     )
     query = query.join(_Previous, _Previous.id == VersionRow.previous_id)
     query = query.outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)

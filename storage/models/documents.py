@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
+from domain.kinds import TERMS
 from storage.models.base import BIG_INTEGER, Base, Key
 
 
@@ -33,6 +34,9 @@ class DocumentRow(Base):
     gone_checks: Mapped[int] = mapped_column(default=0, server_default="0")  # in a row: unlinked, and 404 or 410
     last_checked_at: Mapped[datetime | None]
     last_read_at: Mapped[datetime | None]
+
+
+IS_MAIN_TERMS = (DocumentRow.kind == TERMS) & (DocumentRow.key == "")
 
 
 class DocumentAddressRow(Base):

@@ -11,20 +11,20 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from domain.discovery import Verdict
-from domain.kinds import TERMS
 from domain.merchants import address_key
 from domain.outcomes import READ, Outcome
 from domain.visits import FoundBy
 from storage.discovery import popularity
 from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.models.discovery import ListedSiteRow, MergeRow
+from storage.models.documents import IS_MAIN_TERMS
 from storage.shapes import AnyRow
 
 DOUBTFUL_BELOW = 0.6  # the locator's confidence after reading a page that only resembles terms
 NO_TERMS = frozenset({Outcome.NOT_FOUND, Outcome.NOT_TERMS, Outcome.HELD})
 MOST_ALIKE = 3  # merchants; more with one text or one RUT share a platform's template
 _WATCHED = ~MerchantRow.paused & MerchantRow.unlisted_at.is_(None) & (MerchantRow.url != "")
-_MAIN_TERMS = (DocumentRow.merchant_id == MerchantRow.id) & (DocumentRow.kind == TERMS) & (DocumentRow.key == "")
+_MAIN_TERMS = (DocumentRow.merchant_id == MerchantRow.id) & IS_MAIN_TERMS
 
 
 class Evidence(StrEnum):

@@ -28,6 +28,7 @@ from storage.models import (
     MerchantRow,
     VersionRow,
 )
+from storage.models.documents import IS_MAIN_TERMS
 from storage.models.versions import SightingRow
 from storage.reviews import reviewed_findings
 from storage.shapes import AnyRow
@@ -173,7 +174,7 @@ def _readings(session: Session, merchant_ids: Collection[int], end: datetime) ->
         DocumentRow.merchant_id,
         last(CheckRow.outcome, CheckRow.outcome != Outcome.BACKED_OFF),
         last(CheckRow.checked_at, CheckRow.outcome.in_(READ)),
-    ).where(DocumentRow.merchant_id.in_(merchant_ids), DocumentRow.kind == TERMS, DocumentRow.key == "")
+    ).where(DocumentRow.merchant_id.in_(merchant_ids), IS_MAIN_TERMS)
     return {merchant_id: (outcome or "", read_at) for merchant_id, outcome, read_at in session.execute(query)}
 
 
