@@ -130,6 +130,7 @@ def environment(language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # the optimiser takes longer than it saves
         bytecode_cache=_COMPILED,
     )
     jinja.globals.update(
