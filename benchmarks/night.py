@@ -30,9 +30,11 @@ from benchmarks.simulated_web import Mix, SimulatedWeb
 from domain.clock import now
 
 NIGHTS = FIRST, FEW, EVERY = "first night", "0.9% change", "all change"
+STEPS = ("crawl", "assess", "report")
 HISTORY, ONE_MORE = "history", "one more"
 CHANGING = 9  # shops in 1,000
 VISIBLE_NOISE = 0.4  # about the share of real sites' cosmetic changes that alter some text outside the terms
+PLANNED = 100_000  # merchants
 MOST_GROWTH = 1.3
 MOST_SITE_KILOBYTES = 250
 MOST_FOR_A_FEW = 0.05  # of a full build
@@ -143,6 +145,20 @@ def publishing(trial: Trial) -> Iterator[Target]:
     yield f"{EVERY}: report over crawl, {at}", trial.cpu(EVERY, "report") / trial.cpu(EVERY, "crawl"), 1
 
 
+def needs(small: Trial, large: Trial) -> Iterator[str]:
+    """The rows of the README's table: a straight line through both sizes, read at `PLANNED` merchants."""
+
+    def planned(night: str, command: str, figure: str) -> float:
+        before, after = (getattr(trial.steps[night, command], figure) for trial in (small, large))
+        return float(after + max(after - before, 0) * (PLANNED - large.size) / (large.size - small.size))
+
+    for night in NIGHTS:
+        minutes = (f"{planned(night, command, 'cpu_seconds') / 60:,.0f}" for command in STEPS)
+        memory = max(planned(night, command, "peak_bytes") for command in STEPS)
+        sizes = (memory, planned(night, "assess", "disk_bytes"), planned(night, "report", "disk_bytes"))
+        yield f"| {night.capitalize()} | {' | '.join([*minutes, *(f'{size / 1e9:.1f}' for size in sizes)])} |"
+
+
 def show(targets: Sequence[Target]) -> bool:
     for name, figure, most in targets:
         print(f"{name:<62}{figure:9.3f}  at most {most:<6g}{'met' if figure <= most else 'MISSED'}", flush=True)
@@ -192,6 +208,9 @@ def main() -> None:
                 targets = list(publishing(trial)) if unit == "merchant" else []
                 targets += growth(trials[0], trial) if trial is not trials[0] else ()
                 met &= show(targets) and not trial.went_wrong
+            if unit == "merchant" and trials[1:]:
+                print(f"\nFor {PLANNED:,}: CPU minutes of each step, then GB of memory, archive and site")
+                print(*needs(trials[0], trials[-1]), sep="\n", flush=True)
     sys.exit(not met)
 
 

@@ -51,8 +51,10 @@ def load_history(session: Session, document: DocumentRow, capture: Capture, text
     if history.neighbour:
         pair = (history.neighbour.text, text)
         work.start_comparing(*(pair if near and near.at <= capture.seen_at else reversed(pair)))
-    if earlier and later:
-        work.start_comparing(text, text_of(session, session.get_one(VersionRow, later.version_id)))
+    # The past is usually filled in before a crawled version, which is then compared anew with each copy.
+    following = later or next((copy for copy in copies if copy.at > capture.seen_at), None)
+    if earlier and following:
+        work.start_comparing(text, text_of(session, session.get_one(VersionRow, following.version_id)))
     if capture.reextracts is not None:
         return history
     claim = _claim(session, document, capture, text, history)
