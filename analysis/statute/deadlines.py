@@ -39,7 +39,8 @@ _GOVERNOR = Phrase(
     "|se suspende(?:ra)?|se extiende|se extendera|se prorroga(?:ra)?|se (?:comunicara|guardara)|depositad*|extenderse"
     "|verse|disponible|comienza"
     "|empieza|dej(?:a|e|ar)|esper(?:a|e|ar)|resol(?:ver*|ucion)|resuel*"
-    "|diagnostic*|evalu*|reflej*|proces(?:a|an|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
+    "|(?:contact|llam|avis|inform|envi|respond|devolv|entreg|reembols)[ae]rte|diagnostic*|evalu*|reflej*|proces(?:a|an"
+    "|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
     "|anticipacion"
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
     "(?! (?:solo |los )?(?:cambios|devoluciones))|se (?:obliga|compromete) a|recibiras?|pasara|buscar*|retir(?:ar*|o|e)"
@@ -56,7 +57,8 @@ _ELAPSED = Phrase(
 )
 _OF_COVER = Phrase("(?<=^ )(?:corridos )?de (?:garantia|cobertura)")
 _FOR_THE_SELLER = Phrase(
-    "(?<=^ )~3 para (?:(?:informar|avisar|responder|enviar|devolver|entregar|dar)(?:te|le)|responder|evaluar|revisar"
+    "(?<=^ )~3 para (?:(?:informar|avisar|responder|enviar|devolver|entregar|dar|pedir)(?:te|le)|responder|evaluar"
+    "|revisar"
     "|reparar|resolver|emitir|entregar|reembolsar|despachar"
     "|pronunciar*|diagnosticar|dar (?:una )?(?:respuesta|solucion)|retirar*)",
     "(?<=^ )~3 (?:desde|siguientes|posteriores|despues|partir|luego|tras|contar|a) ~7 (?:solicitud|aviso|ingreso"
@@ -94,7 +96,7 @@ _ALREADY_CLAIMED = Phrase(
     "|devolucion|garantia|reclamo)"
 )
 _FROM_THE_SALE = Phrase(
-    "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~5 "
+    "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~7 "
     "(?:compra*|recep*|recib*|entrega*|boleta|factura|pago)"
 )
 

@@ -11,10 +11,11 @@ Most alternatives never match a given document. One is compiled and tried only o
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import compress
 
 from analysis.statute.memo import remembered
-from analysis.statute.needs import Need, branches, needs, vocabulary
-from analysis.statute.sieve import Sifted
+from analysis.statute.needs import branches, needs, vocabulary
+from analysis.statute.sieve import Needs, Sifted
 from domain.text import fold
 
 REMEMBERED_SETS = 256  # of a phrase's alternatives
@@ -48,7 +49,7 @@ class Phrase(Sifted):
         self._patterns = remembered(self._compile, REMEMBERED_SETS)
         super().__init__()
 
-    def needs(self) -> list[tuple[Need, ...]]:
+    def needs(self) -> list[Needs]:
         alternatives = _alternatives("|".join(self.wordings))
         self._sources = [source for source, _ in alternatives]
         return [own for _, own in alternatives]
@@ -82,19 +83,19 @@ class Phrase(Sifted):
 
     def _first(self, possible: int, words: str, start: int = 0) -> re.Match[str] | None:
         first = None
-        for pattern in self._patterns(possible >> self.first_bit):
+        for pattern in self._patterns(possible):
             match = pattern.search(words, start)
             if match and (not first or match.start() < first.start()):
                 first = match
         return first
 
-    def _compile(self, chosen: int) -> list[re.Pattern[str]]:
-        return [_compiled(source) for place, source in enumerate(self._sources) if chosen >> place & 1]
+    def _compile(self, possible: int) -> list[re.Pattern[str]]:
+        return list(map(_compiled, compress(self._sources, self.passed(possible))))
 
 
-def _alternatives(source: str) -> list[tuple[str, tuple[Need, ...]]]:
+def _alternatives(source: str) -> list[tuple[str, Needs]]:
     """Return each alternative with its needs. A run of those with a single need, mostly bare words, counts as one."""
-    found: list[tuple[str, tuple[Need, ...]]] = []
+    found: list[tuple[str, Needs]] = []
     for branch in branches(source):
         own = needs(branch)
         if found and len(own) == len(found[-1][1]) == 1:

@@ -1,15 +1,15 @@
 """Run the rules over a clause's sentences, each rule only where a sentence holds its cues."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from analysis.statute.context import Context
-from analysis.statute.needs import Need
+from analysis.statute.memo import remembered
 from analysis.statute.passage import Passage, passages
 from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Breach, Rule
 from analysis.statute.rules import RULES
 from analysis.statute.scope import denies, excuse, overreaches
-from analysis.statute.sieve import Sifted
+from analysis.statute.sieve import Needs, Sifted
 from domain.documents import Clause
 
 # Past this many hits in a sentence, another is usually a new name for the same fault, unless it has words of its own.
@@ -19,14 +19,18 @@ USUAL_MOST = 2
 class _Cues(Sifted):
     """The rules' cues, as needs."""
 
-    def needs(self) -> list[list[Need]]:
-        return [[frozenset(cues.split()) for cues in rule.cues] for rule in RULES]
+    def __init__(self) -> None:
+        self._rules = remembered(self._cued)
+        super().__init__()
 
-    def rules(self, words: str) -> Iterator[Rule]:
-        cued = (self.possible(words) & self.bits) >> self.first_bit
-        while cued:
-            yield RULES[(cued & -cued).bit_length() - 1]
-            cued &= cued - 1
+    def needs(self) -> list[Needs]:
+        return [tuple(frozenset(cues.split()) for cues in rule.cues) for rule in RULES]
+
+    def _cued(self, possible: int) -> list[Rule]:
+        return list(compress(RULES, self.passed(possible)))
+
+    def rules(self, words: str) -> list[Rule]:
+        return self._rules(self.possible(words) & self.bits)
 
 
 _CUES = _Cues()

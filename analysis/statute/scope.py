@@ -21,7 +21,8 @@ _BUSINESS_DUTY = Phrase(
     "(?:los|cada|todo) (?:vendedor|seller)* (?:<must>|no (?:podra|puede)n?)|prohib* a (?:los|todo) (?:vendedor"
     "|seller)*",
     "(?:(?:los|cada|todo) (?:vendedor|proveedor|comercio|distribuidor|repartidor|anunciante|contratista|seller"
-    "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|comercio a[a-z]+do)) ~12 "
+    "|mayorista|revendedor)*|el (?:distribuidor|repartidor|anunciante|contratista|seller|usuario vendedor|comercio "
+    "a[a-z]+do)) ~12 "
     "(?:indemniz*|indemnes?|defender*|somet*|renuncian?|(?:otorga|concede)n? ~4 licencia|pagaran? ~2 "
     "(?:comision|multa))",
     "(?:conflictos?|controversias?|disputas?|contratos?) con (?:nuestros|los|sus) (?:proveedores|vendedores"
@@ -35,7 +36,9 @@ _BUSINESS_DUTY = Phrase(
     "|(?:empresas|quienes|personas) que compren para (?:revender|su giro)",
     "(?:caso de que|si|cuando) (?:el|un|los) (?:distribuidor|repartidor|anunciante|seller|vendedores)* incumpl*",
 )
-_A_CONSUMER = Phrase("(?<!no son )(?<!no sean )(?<!calidad de )(?:client|usuari|consumidor|comprador|usted)*")
+_A_CONSUMER = Phrase(
+    "(?<!no son )(?<!no sean )(?<!calidad de )(?:client|usuari|consumidor|comprador|usted)*(?! vendedor)"
+)
 _THEIR_CLAIMS = Phrase("(?:reclam|demanda|denuncia|accion)* (?:de|del|de los|de un) <consumer>")
 _PAST_LAW = Phrase(
     "(?:anterior*|antes|previ[oa]s?|hasta|con anterioridad) ~6 (?:marzo (?:de |del )?2022|24 03 2022|21[.]?398"
@@ -78,8 +81,9 @@ _GOVERNING_NEGATION = Phrase(
 _EVEN_IF = Phrase("aunque|incluso|aun (?:cuando|si|por|con)|ni siquiera|con o sin")
 _VOIDS = Phrase(_VOID)
 
-_WHO = "(?:(?:el|la|los|las|un) (?:propi[oa]s? )?(?:<consumer>|duen[oa]|destinatario)|usted|ud|tu|ti)"
+_WHO = "(?:(?:el|la|los|las|un) (?:propi[oa]s? )?(?:<consumer>|duen[oa]|destinatario|ganador)|usted|ud|tu|ti)"
 _OWN_DOING = Phrase(
+    "(?:direccion|datos) (?:indicad|ingresad|entregad|proporcionad)* ~5 (?:inexact|errone|incorrect|incomplet)*",
     "<misuse>|ausencia de (?:quien|persona|moradores)|desatend*",
     "(?:conducta|actuar|acto|hecho|culpa|dolo|conexion|dispositivo|navegador)s? ~4 del <consumer>",
     f"(?:que|porque|si|cuando|mientras) (?:l[eoa]s? )?(?:haya )?(?:caus|provoqu|provoc|ocasion)* {_WHO}",
@@ -139,7 +143,9 @@ _NO_FAULT_FOUND = Phrase(
     "(?:septimo mes|mes 7)",
 )
 _LEGAL_RIGHTS = Phrase("garantia legal|la legal|retract*|19[.]?496")
-_GIFT = Phrase("premios?|obsequios?|ganador*|muestras? gratis|<goods> de regalo|regalos? promocional*")
+_GIFT = Phrase(
+    "(?<=^ )(?:el|los) cupon*|premios?|obsequios?|ganador*|muestras? gratis|<goods> de regalo|regalos? promocional*"
+)
 _A_PURCHASE = Phrase("ofertas?|liquidacion*|descuentos?|comprad[oa]s?|<fault>")
 _NO_CASH = Phrase("(?:<refund>|devol*|devuel*) ~2 en efectivo")
 _PAID_BACK = Phrase("mism[oa] (?:medio|tarjeta|cuenta|forma de pago)|reversa*|(?:por|via|mediante) transferencia")

@@ -4,7 +4,7 @@ Each wording has a bit for each of its three rarest needs, and each word sets th
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from operator import or_
 from threading import Lock
@@ -18,30 +18,35 @@ LONGEST_STEM = 24
 # Every text is taken to hold these, which saves a third of the work and lets few more wordings through.
 EVERYWHERE = ("de", "la", "el", "en", "y", "los", "las", "del", "que", "a")
 
+Needs = tuple[Need, ...]  # of one wording, the rarest first
+
 
 class Sifted:
-    """Some wordings. `possible(words) & bits` has a bit, from `first_bit` up, for each whose needs the words meet."""
+    """Some wordings. `possible(words) & bits` is zero unless the words meet the needs of one of them."""
 
     def __init__(self) -> None:
-        self.first_bit = self.bits = 0
+        self.bits = 0
+        self._places: list[int] = []
         self.possible: Callable[[str], int] = self._on_first_use
         _WAITING.append(self)
 
-    def needs(self) -> Sequence[Sequence[Need]]:
-        """Return each wording's needs, the rarest first."""
+    def needs(self) -> Sequence[Needs]:
         raise NotImplementedError
+
+    def passed(self, possible: int) -> list[bool]:
+        """For each wording, whether it could match."""
+        return [bool(possible >> place & 1) for place in self._places]
 
     def _on_first_use(self, words: str) -> int:
         """Make one sieve for all that lack one. It waits until now, which keeps imports quick."""
         with _LOCK:
             waiting = [_WAITING.pop(0) for _ in range(len(_WAITING))]
-            wordings: list[Sequence[Need]] = []
-            for each in waiting:
-                own = each.needs()
-                each.first_bit, each.bits = len(wordings), 2 ** len(own) - 1 << len(wordings)
-                wordings += own
-            possible = remembered(_Sieve(wordings).possible, REMEMBERED_TEXTS)
-            for each in waiting:
+            wordings = [[needs[:NEEDS] for needs in each.needs()] for each in waiting]
+            sieve = _Sieve(needs for own in wordings for needs in own)
+            possible = remembered(sieve.possible, REMEMBERED_TEXTS)
+            for each, own in zip(waiting, wordings, strict=True):
+                each._places = [sieve.places[needs] for needs in own]
+                each.bits = sum(1 << place for place in set(each._places))
                 each.possible = possible
         return self.possible(words)
 
@@ -51,28 +56,30 @@ _LOCK = Lock()
 
 
 class _Sieve:
-    def __init__(self, wordings: Sequence[Sequence[Need]]) -> None:
-        self._count = len(wordings)
-        self._always = 0
+    """The bits lie in three rows, one for each rank of need. Wordings with more needs come first, so rows shorten."""
+
+    def __init__(self, wordings: Iterable[Needs]) -> None:
+        distinct = sorted(dict.fromkeys(wordings), key=len, reverse=True)
+        self.places = {needs: place for place, needs in enumerate(distinct)}
+        first, second, third = (sum(len(needs) > rank for needs in distinct) for rank in range(NEEDS))
+        self._starts = (0, first, first + second)
+        self._lacking = [2 ** len(distinct) - 2**length for length in (first, second, third)]
         by_need: dict[Need, int] = defaultdict(int)
-        for place, needs in enumerate(wordings):
-            for rank in range(NEEDS):
-                bit = 1 << rank * self._count + place
-                if rank < len(needs):
-                    by_need[needs[rank]] |= bit
-                else:
-                    self._always |= bit
+        for needs, place in self.places.items():
+            for start, need in zip(self._starts, needs, strict=False):
+                by_need[need] |= 1 << start + place
         self._by_stem: dict[str, list[int]] = defaultdict(list)
         for need, bits in by_need.items():
             for stem in need:
                 self._by_stem[stem[:LONGEST_STEM]].append(bits)
         self._met_by_stems = cache(self._bits_of)
-        self._always = reduce(or_, map(self._met_by_word, EVERYWHERE), self._always)
+        self._always = reduce(or_, map(self._met_by_word, EVERYWHERE))
         self._met_by = remembered(lambda word: 0 if word in EVERYWHERE else self._met_by_word(word))
 
     def possible(self, words: str) -> int:
         met = reduce(or_, filter(None, map(self._met_by, words.split())), self._always)
-        return met >> 2 * self._count & met >> self._count & met
+        (_, second, third), lacking = self._starts, self._lacking
+        return (met >> third | lacking[2]) & (met >> second | lacking[1]) & (met | lacking[0])
 
     def _met_by_word(self, word: str) -> int:
         word = f"{word} "[:LONGEST_STEM]

@@ -13,6 +13,7 @@ OTHER_OBJECT = Phrase(
     "(?:el|un) cambio(?! de (?:est|l[oa]s))",
 )
 CHANGES_TERMS = Phrase(
+    "<may> ~3 revisar (?:est[oa]s|l[oa]s presentes) <terms> ~8 <at_will>",
     "<may> ~16 (?:<change>|reformar) (?:~12 |~18 (?:est[oa]s|l[oa]s presentes) )<terms>",
     "<may> ~2 (?:modificar|alterar) ~4 a su (?:solo )?arbitrio",
 )

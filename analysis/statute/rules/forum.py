@@ -62,6 +62,7 @@ OTHER_BUSINESS = Phrase("despachamos|repart*|cobertura|inscrit*|sii|orden judici
 DISPUTE = Phrase("controvers*|disput*|conflict*|litig*|pleito*|demand*|dificultad*|reclam*|somet*|competen*")
 AGENT = Phrase("representantes?|representacion|notificaciones|50 [cd]")
 SUBMITS = Phrase("somet*|prorrog*|competen*|renunci*|resuel*|resol*|<only>")
+LAWSUIT = Phrase("jurisdiccion*|fuero*|juicios?|accion*|diferencias?|contiendas?|conoc*|acud*|ventil*|rig*|regi[rd]*")
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
 CHOICE_WAIVED = Phrase("prescindencia|(?<!sin )renunci*|cualquiera (?:que )?sea|sin importar|independiente*")
 NOT_WAIVED = Phrase("sin (?:que ~3 )?renunci*|no ~2 renunci*|no (?:se )?(?:prorrog|somet)*")
@@ -86,7 +87,9 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if (passage.says(OTHER_BUSINESS) and not passage.says(DISPUTE)) or _only_names_an_agent(passage):
         return None
-    grade = ARGUABLE if passage.clause_says(GENERAL_SAVING) else PLAIN if place else BROAD
+    # Courts and a town may meet in a sentence that sends nobody there.
+    in_passing = not (passage.is_about(DISPUTE) or passage.says(SUBMITS) or passage.is_about(LAWSUIT))
+    grade = ARGUABLE if in_passing or passage.clause_says(GENERAL_SAVING) else PLAIN if place else BROAD
     return Breach("forum-choice.abroad" if abroad else "forum-choice.named-place", match, grade)
 
 

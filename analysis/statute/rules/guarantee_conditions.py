@@ -14,7 +14,7 @@ ONE_PROOF = Phrase(
     "|duplicados?|otros? (?:comprobante|documento|medio)s?|vouchers?|cartolas?)",
 )
 ORIGINAL_ONLY = Phrase(
-    f"(?:<only>|indispensable|imprescindible|obligatorio|sin) ~5 {_RECEIPT} original",
+    f"(?:<only>|indispensable|imprescindible|obligatorio|sin) ~7 {_RECEIPT} original",
     f"{_RECEIPT} original ~2 (?:indispensable|imprescindible|obligatoria)",
 )
 OTHER_PROOF = Phrase(

@@ -48,10 +48,11 @@ DOUBLE_DENIAL = Phrase(
     "(?:la |su )?garantia legal"
 )
 ON_SALE = Phrase("<on_sale>")
+GOODS_ON_SALE = Phrase("<goods> ~2 <on_sale>")
 RETURNS = Phrase("devol*|devuel*|<refund>")
 GUARANTEE = Phrase("<guarantee>")
 RETURNS_OR_EXCHANGES = Phrase("cambios?|devolucion*|retracto")
-COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?)")
+COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?|tarjetas? de regalo|recargas)")
 OF_COUPONS = Phrase("(?<=^ )(?:el|los) (?:cupon*|codigos?|descuentos?)")
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
@@ -79,13 +80,17 @@ EVEN_FAULTY = Phrase(
 )
 SPARED = Phrase("<keeps_rights>|<except_faults>|<second_hand>|(?:pero|aunque) si ~2 (?:<fault>|garantia)")
 CONSUMERS_DOING = Phrase(
-    "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|alterad*|modificad*|abiert*|boleta|comprobante"
+    "adulterad*|borrad*|consumibles?|en otr[oa]s? (?:comercio|tienda)s?|no (?:son|es|se consideran?) (?:una? )?<fault>",
+    "<misuse>|<change_of_mind>|<perishable>|usad[oa]s?|alterad*|modificad*|abiert*|boleta|comprobante",
 )
 # "..., ya que son artesanales" gives a reason, and sets no condition.
 BECAUSE = Phrase("(?:ya|dado|puesto|debido a|por lo|asi) que")
 NOT_RETURNABLE = Phrase("<not_returnable>")
 # An exclusion of some damage, not of a product.
-KINDS_OF_DAMAGE = Phrase("no cubre|danos?|deterioros?|roturas?|excluid* de(?! toda)")
+KINDS_OF_DAMAGE = Phrase(
+    "garantia (?:por|contra|ante) (?!(?:<fault>|ser|tratarse|estar|ningun*|parte|lo|cuanto|su|el|la|fabrica*) )[a-z]+",
+    "no cubre|danos?|deterioros?|roturas?|excluid* de(?! toda)",
+)
 CONDITIONAL = Phrase(
     "si|cuando|que|pasad*|transcurrid*|despues|fuera|vencid*|caso|sin (?:su|el|la|boleta|etiqueta*|embalaje|caja)",
     "en efectivo|posterior*|plazos?|debido|contrario|cuentas? de|talla|color|sabor|tiendas?|sucursal*|direccion|fecha",
@@ -139,7 +144,7 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if passage.introduces:
         return None
-    if passage.says(OF_COUPONS) or passage.says(COUPONS):
+    if passage.says(OF_COUPONS) or (passage.says(COUPONS) and not passage.says(GOODS_ON_SALE)):
         return None
     if on_sale := passage.says(ON_SALE):
         if not no_guarantee and (passage.is_about(CONSUMERS_DOING) or passage.is_of_services()):

@@ -8,6 +8,7 @@ from analysis.statute.scope import optional
 _TAX = "(?:iva|i v a|impuestos?)"
 _ADDED = "(?:agreg|sum|anad|adicion|recarg|cobr|aplic|carg)(?:a|e|an|en|ara|aran|ira|iran|aremos|amos)"
 WITHOUT_TAX = Phrase(
+    "(?<=^ )<price> (?:mas )?iva(?= $)",
     f"<price> ~9 (?:no (?:incluye|considera|contempla|comprende)*|excluyen?|(?:son|estan|expresad*) sin) ~3 {_TAX}",
     "<price> ~5 (?:son|es|se entienden?) mas iva|(?:debe|hay que) (?:agregar|sumar)* (?:el )?iva",
     f"<price> ~6 (?:son|se (?:exhiben|expresan|publican|muestran)) netos|{_TAX} ~6 no ~1 incluidos? en (?:el|los) "

@@ -81,6 +81,7 @@ FAILURE = Phrase(
 )
 # What is not the seller's to do in the first place.
 OTHERS_AFFAIR = Phrase(
+    "una vez recibid*",
     "(?:acuerd|pact|realic|efectu|hag)* ~2 fuera de (?:ella|la plataforma)|que (?:la|una) autoridad",
     "no (?:haya*|fueron|sean?|son) ~1 (?:suministrad|provist|vendid|instalad)*|comercios ~2 con (?:su|tu|la) tarjeta",
     "al portador|(?:adquirid|comprad)* ~3 (?:revendedores|(?:comercios|canales|sitios|puntos) no (?:autorizad"

@@ -86,6 +86,7 @@ OTHER_ACT = Phrase(
     "al ingresar ~1 (?:datos|cupon|codigo)",
 )
 ANOTHER_ACT_ACCEPTS = Phrase(
+    "(?:podr|pued)* ~10 (?<!o )al (?:pagar|confirmar|comprar|finalizar|contratar|registrar*) ~4 acept*",
     "(?:despues|luego) de haber aceptado",
     "acept* ~4 (?:recien |solo )?al (?:pagar|confirmar|comprar|finalizar|contratar)(?! ~3 o )",
 )

@@ -6,6 +6,7 @@ from analysis.statute.rule import ARGUABLE, BROAD, SUGGESTIVE, Answer, Breach, R
 from analysis.statute.scope import consumers_fault, third_party_site
 
 IN_TRANSIT = Phrase(
+    "<carrier_firm> ~8 responsabilidad ~4 (?:termina|cesa|finaliza|concluye|acaba)*",
     "<harm> ~14 reclam* ~5 directamente ~5 <carrier>",
     "(?:viaj|despach|envi|transport)* ~6 (?:riesgo|bajo (?:la )?(?:exclusiva )?responsabilidad) "
     "(?:exclusiv[oa] )?(?:del? (?:la )?<consumer>)",

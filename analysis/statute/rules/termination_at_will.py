@@ -44,7 +44,8 @@ WHATEVER_THE_REASON = Phrase(
 KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")
 CONDITION = Phrase("si|cuando|caso|que")
 FOR_CAUSE = Phrase(
-    "<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion|pedido) (?:del|tuy[oa]|suy[oa])|spam"
+    "<for_cause>|<force_majeure>|manten[ci]*|seguridad|a (?:solicitud|peticion|pedido) (?:del|de este|tuy[oa]|suy[oa])"
+    "|spam"
 )
 MERE_EXAMPLES = Phrase("especialmente|en especial|en particular|por ejemplo|incluyendo|entre otr[oa]s")
 # Discretion that reaches only those who have in fact broken the rules is a stated cause.

@@ -67,6 +67,7 @@ SERVICES = Phrase("<services>")
 GOODS = Phrase("<goods>")
 ON_SALE = Phrase("<on_sale>")
 PURCHASES = Phrase("<goods>|compras?|ventas?|pedidos?|sitio|tienda|web|contrato|renunci*")
+NARROWED = Phrase("sobre|respecto|para|en|por|de|si|cuando")
 HEDGES = Phrase(
     "(?:debe a|porque|ya|dado|puesto) ~2 servicios(?! (?:y|o) )",
     "(?:solo|unicamente) (?:en|para|si|cuando|respecto)|(?:salvo|excepto) (?!(?:que )?~6 (?:<fault>|garantia"
@@ -94,8 +95,9 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if (passage.is_about(SERVICES) and not passage.says(GOODS)) or passage.is_of_services():
         return LAWFUL
-    sells_goods = passage.clause_says(PURCHASES) or (Trade.GOODS in passage.context.trades and not passage.lead_in)
-    return Breach("withdrawal-right.excluded", match, PLAIN if sells_goods else ARGUABLE)
+    # A shop that denies it, and says no more, denies it for what it sells.
+    outright = Trade.GOODS in passage.context.trades and not passage.lead_in and not NARROWED.follows(match, 1)
+    return Breach("withdrawal-right.excluded", match, PLAIN if outright or passage.clause_says(PURCHASES) else ARGUABLE)
 
 
 RULE = Rule(

@@ -73,6 +73,11 @@ def test_an_excuse_reaches_no_further_than_it_says(text):
         "Ante una falla, si no hay repuesto, reembolsamos.",
         "Si la función se suspende haremos sin demora la devolución del dinero.",
         "Las condiciones del clima pueden cambiar.",
+        "Por una falla, el técnico podrá llamarte dentro de 24 horas para pedirte un video.",
+        "Al entrar al sitio puedes mirar la carta, y al pagar aceptas estos términos.",
+        "Las mochilas no tienen garantía contra mordidas de mascotas.",
+        "Las vetas de la piedra no son defectos y no tienen garantía.",
+        "Podemos subir el precio del plan, que rige solo si tú lo aceptas.",
         "Repartimos en toda la jurisdicción de la comuna de Olmué.",
         "Trabajamos directamente con la marca, que da garantía.",
         "El corte de barba se paga completo.",
@@ -121,8 +126,9 @@ def test_a_further_guarantee_cannot_take_the_legal_one_away():
     assert found("Quien contrata este plan no tiene garantía legal.", ("Garantía extendida",))
 
 
-def test_a_denied_promise_softens_nothing():
-    (hit,) = found("En ningún caso el vivero responderá por daños indirectos.")
+@pytest.mark.parametrize("never", ["En ningún caso", "En caso alguno"])
+def test_a_denied_promise_softens_nothing(never):
+    (hit,) = found(f"{never} el vivero responderá por daños indirectos.")
     assert hit.breach.confidence == PLAIN
 
 

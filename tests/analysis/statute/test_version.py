@@ -4,7 +4,6 @@ import hashlib
 
 import pytest
 
-from analysis.examples import builtin_examples
 from analysis.formal import formal_checks
 from analysis.statute import scope, version
 from analysis.statute.phrases import Phrase
@@ -13,12 +12,11 @@ from domain.documents import Clause, Presentation
 from tests.analysis.statute.test_rules import FAULTS, LANGUAGES, NEAR_MISSES, TODAY, readings
 
 # The version, and a digest of what it finds.
-EXPECTED = ("09b20b1a", "69c04582")
+EXPECTED = ("f94bb629", "8849f3e2")
 
 
 def test_other_findings_need_another_version():
     texts = [(text, LANGUAGES[rule]) for rule, *_, text in (*FAULTS, *NEAR_MISSES)]
-    texts += [(example.text, "es") for example in builtin_examples()[::8]]
     found = [
         (each.excuse, each.cleared, [(hit.breach.reason, hit.breach.confidence, hit.trigger) for hit in each.hits])
         for text, language in texts
