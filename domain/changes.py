@@ -1,11 +1,13 @@
 """How two versions of a document differ."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from domain.documents import Clause
+
+ByPosition = Sequence[Clause] | Mapping[int, Clause]
 
 
 class ChangeKind(StrEnum):
@@ -24,7 +26,7 @@ class Change:
     after: tuple[int, ...]
     material: bool
 
-    def described(self, old: Sequence[Clause], new: Sequence[Clause]) -> dict[str, Any]:
+    def described(self, old: ByPosition, new: ByPosition) -> dict[str, Any]:
         """Return the change with its texts and headings, as `diff` and the exports give it."""
         return {
             "kind": self.kind.value,

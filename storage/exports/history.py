@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import select
+from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from domain.changes import Change, ChangeKind
@@ -119,7 +119,14 @@ def changes(session: Session, scope: Scope) -> Iterator[Record]:
     query = query.outerjoin(EffectRow, EffectRow.version_id == VersionRow.id)
     for pairs in batches(streamed(session, query), VERSIONS_AT_ONCE):
         stored = _changes_of(session, [pair["id"] for pair in pairs])
-        clauses = _clauses_of(session, {pair[side] for pair in pairs for side in ("id", "previous_id")})
+        places = {
+            (pair[version], position)
+            for pair in pairs
+            for change in stored[pair["id"]]
+            for version, positions in (("previous_id", change.before), ("id", change.after))
+            for position in positions
+        }
+        clauses = _clauses_at(session, places)
         for pair in pairs:
             new, old = pair.pop("id"), pair.pop("previous_id")
             yield pair | {"changes": [change.described(clauses[old], clauses[new]) for change in stored[new]]}
@@ -133,10 +140,13 @@ def _changes_of(session: Session, version_ids: Collection[int]) -> dict[int, lis
     return found
 
 
-def _clauses_of(session: Session, version_ids: Collection[int]) -> dict[int, list[Clause]]:
-    query = select(ClauseRow.version_id, ClauseTextRow.text, ClauseRow.heading).join_from(ClauseRow, ClauseTextRow)
-    query = query.where(ClauseRow.version_id.in_(version_ids)).order_by(ClauseRow.version_id, ClauseRow.position)
-    found = defaultdict(list)
-    for version_id, text, heading in session.connection().execute(query).all():
-        found[version_id].append(Clause(text, tuple(heading)))
+def _clauses_at(session: Session, places: Collection[tuple[int, int]]) -> dict[int, dict[int, Clause]]:
+    """Return these clauses alone, by version and position."""
+    keys = (ClauseRow.version_id, ClauseRow.position)
+    query = select(*keys, ClauseTextRow.text, ClauseRow.heading).join_from(ClauseRow, ClauseTextRow)
+    found: dict[int, dict[int, Clause]] = defaultdict(dict)
+    for some in batches(sorted(places)):
+        wanted = (ClauseRow.version_id.in_({id for id, _ in some}), tuple_(*keys).in_(some))  # the first, for the index
+        for version_id, position, text, heading in session.connection().execute(query.where(*wanted)):
+            found[version_id][position] = Clause(text, tuple(heading))
     return found
