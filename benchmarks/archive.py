@@ -1,6 +1,6 @@
 """`serve` with eight clients during a crawl, on a generated archive of 10,000 merchants and three years (Linux).
 
-    python -m benchmarks.archive [--db FILE] [--merchants N] [--seconds 60] [--pages [WORD]]
+    python -m benchmarks.archive [--db FILE] [--merchants N] [--seconds 45] [--pages [WORD]]
 
 A missing file is filled first, which takes minutes. The server runs on a copy, while `crawl` stores new shops in it.
 Each client asks for a page as soon as it has the last, in the proportions of `VISITS`. The exit status is 1 if the 95th
@@ -26,15 +26,16 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 import psutil
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from benchmarks.commands import LOOPBACK
 from benchmarks.generated_archive import CLAUSES, generate
 from benchmarks.simulated_web import Mix, SimulatedWeb
 from domain.taxonomy import categories
+from letrachica.history.work import extraction_key
 from storage.archive import Archive
-from storage.models import ClauseRow, ClauseTextRow, MerchantRow, RunRow, VersionRow
+from storage.models import ClauseRow, ClauseTextRow, DocumentRow, MerchantRow, RunRow, VersionRow
 from storage.queries.rankings import shared_families
 from storage.summaries.refresh import refresh
 
@@ -183,7 +184,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--db", type=Path, help="the generated archive, kept for the next run")
     parser.add_argument("--merchants", type=int, default=10_000)
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float, default=45)
     parser.add_argument("--pages", nargs="?", const="", metavar="WORD", help="only those whose name holds the word")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
@@ -197,6 +198,8 @@ def main() -> None:
             with archive.read() as session:
                 pages = addresses(session, random.Random(0))
         shutil.copy(source, home / "archive.db")
+        with Archive(home / "archive.db") as copy, copy.write() as session:  # or the crawl would extract them all first
+            session.execute(update(DocumentRow).values(extracted_with=extraction_key(None)))
         with running(home, "serve", "--port", 0) as server:
             host = host_of(server, home / "serve.log")
             pages = {name: address for name, address in pages.items() if (options.pages or "") in name}
