@@ -11,7 +11,7 @@ from domain.visits import FoundBy, Location, Reading
 from letrachica.history import recording, reextraction, work
 from letrachica.nightly.crawl_store import ArchiveCrawlStore, CrawlJob
 from letrachica.progress import QUIET
-from storage.checks import watched
+from storage.checks import had_outcome_since, watched
 from storage.documents import document_of, pin
 from storage.models import CheckRow, DocumentRow, SnapshotRow, VersionRow
 from storage.queries.merchants import merchant_profile
@@ -246,3 +246,13 @@ def test_retry_after_holds_even_for_a_merchant_asked_for_by_name(watch):
 def test_the_home_page_is_due_weekly(watch):
     watch.store().record([replace(watch.visit(PAYMENT, DELIVERY, GUARANTEE), home_read=True)])
     assert [next(watch.store().targets()).home_due for _ in range(7)] == [False] * 6 + [True]
+
+
+def test_an_outcome_is_found_only_among_the_checks_since_a_time(watch, archive):
+    nights = []
+    for outcome in (Outcome.TIMEOUT, Outcome.BLOCKED, Outcome.TIMEOUT):
+        nights.append(watch.when + timedelta(hours=12))
+        watch.fails(outcome)
+    with archive.read() as session:
+        found = [had_outcome_since(session, watch.document.id, Outcome.BLOCKED, since) for since in nights]
+    assert found == [True, True, False]
