@@ -44,7 +44,8 @@ def ids_by_hash(
 
 @cache
 def _insert_missing(dialect: str, model: type[Base]) -> Insert:
-    return (postgresql if dialect == "postgresql" else sqlite).insert(model).on_conflict_do_nothing()
+    insert = postgresql.insert(model) if dialect == "postgresql" else sqlite.insert(model)
+    return insert.on_conflict_do_nothing()
 
 
 @cache

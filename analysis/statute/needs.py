@@ -31,7 +31,7 @@ def vocabulary() -> dict[str, list[str]]:
 
 def branches(source: str) -> list[str]:
     """Split a pattern into its alternatives. One that only names a list gives that list's."""
-    found = []
+    found: list[str] = []
     for branch in _BRANCH.findall(source):
         found += _inner(branch) if branch[0] == "<" and _NAME.fullmatch(branch) else [branch]
     return found

@@ -74,12 +74,15 @@ class _Sieve:
                 self._by_stem[stem[:LONGEST_STEM]].append(bits)
         self._met_by_stems = cache(self._bits_of)
         self._always = reduce(or_, map(self._met_by_word, EVERYWHERE))
-        self._met_by = remembered(lambda word: 0 if word in EVERYWHERE else self._met_by_word(word))
+        self._met_by = remembered(self._met_by_rarer_word)
 
     def possible(self, words: str) -> int:
         met = reduce(or_, filter(None, map(self._met_by, words.split())), self._always)
         (_, second, third), lacking = self._starts, self._lacking
         return (met >> third | lacking[2]) & (met >> second | lacking[1]) & (met | lacking[0])
+
+    def _met_by_rarer_word(self, word: str) -> int:
+        return 0 if word in EVERYWHERE else self._met_by_word(word)
 
     def _met_by_word(self, word: str) -> int:
         word = f"{word} "[:LONGEST_STEM]

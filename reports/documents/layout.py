@@ -103,10 +103,10 @@ def rule(left: float, right: float) -> Row:
 
 def beside(label: Iterable[Row], rows: Iterable[Row]) -> Iterator[Row]:
     """Set a short label beside the start of rows that may go on to other pages."""
-    label, (first, *rest) = _joined(label), list(_spaced(rows)) or [Row(0)]
-    yield Row(first.height, f"{label.ink} {first.ink}", label.links + first.links, max(label.height, first.room))
+    side, (first, *rest) = _joined(label), list(_spaced(rows)) or [Row(0)]
+    yield Row(first.height, f"{side.ink} {first.ink}", side.links + first.links, max(side.height, first.room))
     yield from rest
-    yield Row(max(0, label.height - first.height - sum(row.height for row in rest)), " ")
+    yield Row(max(0, side.height - first.height - sum(row.height for row in rest)), " ")
 
 
 def framed(rows: Iterable[Row], left: float, right: float) -> Row:

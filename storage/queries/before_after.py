@@ -241,7 +241,7 @@ def _on_topic(session: Session, topic: Topic, sample: _Sample) -> _Held:
 
 def _already_there(session: Session, sample: _Sample, flagged: Mapping[MerchantRef, _Side]) -> dict[MerchantRef, _Side]:
     """Return, of each merchant's flagged clauses, those whose wording it had before the day."""
-    same, kept = aliased(ClauseTextRow), {}
+    same, kept = aliased(ClauseTextRow), dict[MerchantRef, _Side]()
     query = select(ClauseRow.version_id, same.id).join_from(ClauseRow, ClauseTextRow)
     query = query.join(same, same.normal_hash == ClauseTextRow.normal_hash)
     for merchants in batches(flagged):

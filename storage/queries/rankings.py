@@ -148,7 +148,7 @@ def _waiting_for_review(session: Session) -> tuple[ColumnElement[bool], set[str]
     """Return who is not in review, the categories that all those in review have, and whom the others may count."""
     in_review = select(MerchantRow.id).join(SummaryRow, SummaryRow.merchant_id == MerchantRow.id)
     in_review = in_review.where(SummaryRow.provisional, watched(session)).correlate(None)
-    kept = MerchantRow.id.not_in(_added_among_few(session, in_review))
+    kept: ColumnElement[bool] = MerchantRow.id.not_in(_added_among_few(session, in_review))
     waiting = in_review.where(kept)
     by_name = waiting.with_only_columns(MerchantRow.sector, func.count()).group_by(MerchantRow.sector)
     names, by_sector = dict(session.execute(by_name).all()), Counter[str]()

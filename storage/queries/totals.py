@@ -61,7 +61,7 @@ def total(query: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[S
 
     @remembered
     @wraps(query)
-    def ask(session: Session, *values: P.args, **named: P.kwargs) -> T:
+    def ask(session: Session, /, *values: P.args, **named: P.kwargs) -> T:
         totals: Totals | None = session.info.get("totals")
         if totals is None or session.info.get("withheld"):
             return query(session, *values, **named)
