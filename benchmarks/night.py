@@ -5,7 +5,8 @@
 The nights are the first, one on which 9 shops in 1,000 change, and one on which a clause changes in every shop. The
 history is imported from a WARC file, and then a crawl finds one more version. Every step is a whole command, start-up
 included, with default settings but for the loopback web. Disk is the archive's size after the step, or the site's after
-`report`. The exit status is 1 if a target is missed, or if a step did other work than it should.
+`report`. Growth leaves out start-up, measured by the same steps on two merchants or versions. The exit status is 1 if a
+target is missed, or if a step did other work than it should.
 """
 
 import argparse
@@ -36,6 +37,8 @@ CHANGING = 9  # shops in 1,000
 VISIBLE_NOISE = 0.4  # about the share of real sites' cosmetic changes that alter some text outside the terms
 PLANNED = 100_000  # merchants
 MOST_GROWTH = 1.3
+LEAST = 2  # merchants or versions, whose cost is nearly all start-up
+NOISE = 0.1  # of the start-up; a smaller difference between two runs means nothing
 MOST_SITE_KILOBYTES = 250
 MOST_FOR_A_FEW = 0.05  # of a full build
 
@@ -125,16 +128,14 @@ def long_history(trial: Trial, templates: Templates, kilobytes: tuple[int, int])
         trial.assess_and_report(ONE_MORE, 1)
 
 
-def growth(small: Trial, large: Trial) -> Iterator[Target]:
-    for (night, command), after in large.steps.items():
-        before = small.steps[night, command]
-        for name, ratio in (
-            ("CPU", after.cpu_seconds / before.cpu_seconds),
-            ("memory", after.peak_bytes / before.peak_bytes),
-            ("disk", after.disk_bytes / before.disk_bytes),
-        ):
+def growth(least: Trial, small: Trial, large: Trial) -> Iterator[Target]:
+    """What each merchant or version adds to the least trial, which stands for start-up: large over small."""
+    for night, command in large.steps:
+        for name, figure in (("CPU", "cpu_seconds"), ("memory", "peak_bytes"), ("disk", "disk_bytes")):
+            start, before, after = (getattr(each.steps[night, command], figure) for each in (least, small, large))
+            ratio = max(after - start, 0) / max(before - start, NOISE * start)
             title = f"{night}, {command}: {name} a {large.unit}, {large.size:,} over {small.size:,}"
-            yield title, ratio * small.size / large.size, MOST_GROWTH
+            yield title, ratio * (small.size - least.size) / (large.size - least.size), MOST_GROWTH
 
 
 def publishing(trial: Trial) -> Iterator[Target]:
@@ -193,6 +194,8 @@ def main() -> None:
     parser.add_argument("--texts", type=Path, help="a folder of real terms, in place of the model-written ones")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave each archive and its site")
     given = parser.parse_args()
+    if any(size <= LEAST for size in (*given.merchants, *given.versions)):
+        parser.error(f"each size must be over {LEAST}")
     templates = from_folder(given.texts) if given.texts else model_written()
     length = sum(len(line) for lines in templates for line in lines) / len(templates)
     print(f"{len(templates)} {'given' if given.texts else 'model-written'} templates of {length:,.0f} characters")
@@ -201,12 +204,13 @@ def main() -> None:
         folder = (given.keep or Path(stack.enter_context(TemporaryDirectory()))).resolve()
         for unit, sizes in {"version": given.versions, "merchant": given.merchants}.items():
             trials = [Trial(folder / f"{size}-{unit}s", size, unit) for size in sorted(set(sizes))]
-            for trial in trials:
+            least = Trial(folder / f"least-{unit}s", LEAST, unit)
+            for trial in [least, *trials] if trials[1:] else trials:
                 trial.home.mkdir(parents=True)
                 print(f"\n{'CPU s':>48}{'ms each':>9}{'clock s':>9}{'peak MB':>9}{'disk MB':>9}", flush=True)
                 (three_nights if unit == "merchant" else long_history)(trial, templates, tuple(given.kilobytes))
-                targets = list(publishing(trial)) if unit == "merchant" else []
-                targets += growth(trials[0], trial) if trial is not trials[0] else ()
+                targets = list(publishing(trial)) if unit == "merchant" and trial is not least else []
+                targets += growth(least, trials[0], trial) if trial.size > trials[0].size else ()
                 met &= show(targets) and not trial.went_wrong
             if unit == "merchant" and trials[1:]:
                 print(f"\nFor {PLANNED:,}: CPU minutes of each step, then GB of memory, archive and site")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from itertools import count
 
 from sqlalchemy import bindparam, case, delete, func, select, update
@@ -13,32 +14,38 @@ from domain.text import normal_form
 from domain.versions import SEAMS, Copy, Source, VersionText, predecessors, seam_between
 from storage.clauses import StoredClause, clauses_of
 from storage.models import CaptureRow, ChangeRow, ClauseRow, DocumentRow, ReviewRow, VersionRow
-from storage.sightings import copies_of
+from storage.sightings import EVER, copies_of, recent
 
 PDF = "application/pdf"
 Compare = Callable[[Sequence[Clause], Sequence[Clause]], Comparison]
 CompareVersions = Callable[[tuple[Clause, ...], tuple[Clause, ...], bool], Comparison]  # and whether either is OCR
 
-_OF_THE_DOCUMENT = VersionRow.document_id == bindparam("document")
-_HISTORY = select(VersionRow).where(_OF_THE_DOCUMENT)
+_HISTORY = select(VersionRow).where(recent(VersionRow, VersionRow.fetched_at))
 _HISTORY = _HISTORY.order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
-_HIGHEST_LINEAGE = select(func.max(ClauseRow.lineage)).join(VersionRow).where(_OF_THE_DOCUMENT)
+_HIGHEST_LINEAGE = select(func.max(ClauseRow.lineage)).join(VersionRow).filter_by(document_id=bindparam("document"))
 
 
-def history_of(session: Session, document_id: int) -> Sequence[VersionRow]:
-    """Return a document's versions, oldest first. A re-extraction follows the version that it replaces."""
-    return session.scalars(_HISTORY, {"document": document_id}).all()
+def history_of(session: Session, document_id: int, since: datetime = EVER) -> Sequence[VersionRow]:
+    """Return a document's versions as `copies_of` does. A re-extraction follows the version that it replaces."""
+    return session.scalars(_HISTORY, {"document": document_id, "since": since}).all()
 
 
-def relink(session: Session, document: DocumentRow, compare: CompareVersions, also: Collection[int] = ()) -> None:
-    """Bring the links up to date after a copy was added, moved or taken away.
+def relink(
+    session: Session,
+    document: DocumentRow,
+    compare: CompareVersions,
+    also: Collection[int] = (),
+    since: datetime = EVER,
+) -> None:
+    """Bring the links up to date after a copy was added, moved or taken away, at or after `since`.
 
     Only the versions that got another predecessor are compared anew, and those whose ids are in `also`.
     """
-    versions = {version.id: version for version in history_of(session, document.id)}
-    _set_validity(document, list(versions.values()))
+    history = history_of(session, document.id, since)
+    versions = {version.id: version for version in history if version.fetched_at >= since}
+    _set_validity(document, history[-len(versions) - 1 :])
     document.revision += 1
-    pairs = list(predecessors(copies_of(session, document.id)))
+    pairs = [pair for pair in predecessors(copies_of(session, document.id, since)) if pair[0].at >= since]
     due = {
         copy.version_id
         for copy, earlier in pairs
@@ -86,7 +93,8 @@ def _link(
     version.cause = None if version.cause in SEAMS else version.cause
     if earlier:
         old = clauses_of(session, earlier.version_id)
-        before, after = _text(session, versions[earlier.version_id], old), _text(session, version, new)
+        before = _text(session, session.get_one(VersionRow, earlier.version_id), old)
+        after = _text(session, version, new)
         version.cause = version.cause or seam_between(earlier, before, copy, after)
         comparison = compare(before.clauses, after.clauses, before.ocr or after.ocr)
     version.previous_id = earlier.version_id if earlier else None
@@ -119,8 +127,12 @@ def _text(session: Session, version: VersionRow, clauses: Sequence[StoredClause]
 
 
 def unused_lineages(session: Session, document_id: int) -> Iterator[int]:
-    highest = session.scalar(_HIGHEST_LINEAGE, {"document": document_id})
-    return count(0 if highest is None else highest + 1)
+    """Return the transaction's one counter for the document: finding where it starts reads all of its clauses."""
+    counters: dict[int, Iterator[int]] = session.info.setdefault("lineages", {})
+    if document_id not in counters:
+        highest = session.scalar(_HIGHEST_LINEAGE, {"document": document_id})
+        counters[document_id] = count(0 if highest is None else highest + 1)
+    return counters[document_id]
 
 
 def _descendants(versions: Mapping[int, VersionRow], id: int, due: Collection[int]) -> list[VersionRow]:

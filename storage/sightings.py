@@ -1,26 +1,41 @@
 """The dated copies of documents: each version, and each later copy with its wording."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 
-from sqlalchemy import Subquery, bindparam, select, union_all, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Subquery, bindparam, func, select, union_all, update
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from domain.versions import Capture, Cause, Copy
 from storage.models import VersionRow
 from storage.models.versions import SightingRow
 from storage.snapshots import pack, unpack
 
+EVER = datetime(1900, 1, 1, tzinfo=UTC)  # before any copy
+
+
+def recent(model: type[VersionRow | SightingRow], at: InstrumentedAttribute[datetime]) -> ColumnElement[bool]:
+    """Return the condition for the rows of a bound `document` from a bound `since` on, and each source's last before.
+
+    A copy bears on nothing earlier, so storing one need not load a long history.
+    """
+    own, since = model.document_id == bindparam("document"), bindparam("since")
+    last = select(func.max(at)).where(own, at < since).group_by(model.source).correlate(None)
+    return own & ((at >= since) | at.in_(last))
+
+
 # Built once: a night runs them several times for each version, and building one costs more than running it.
 _VERSIONS = (
     select(VersionRow.id, VersionRow.source, VersionRow.fetched_at, VersionRow.wording_hash)
     .add_columns(VersionRow.extractor, VersionRow.confirmed_with, VersionRow.withdrawn_at)
-    .filter_by(document_id=bindparam("document"))
+    .where(recent(VersionRow, VersionRow.fetched_at))
     .order_by(VersionRow.fetched_at, VersionRow.reextracted, VersionRow.id)
 )
 _SIGHTINGS = (
     select(SightingRow.id, SightingRow.version_id, SightingRow.source, SightingRow.seen_at, SightingRow.extractor)
-    .filter_by(document_id=bindparam("document"))
+    .add_columns(VersionRow.wording_hash)
+    .join_from(SightingRow, VersionRow)
+    .where(recent(SightingRow, SightingRow.seen_at))
     .order_by(SightingRow.id)
 )
 
@@ -46,17 +61,16 @@ def cited_version(session: Session, public_id: str) -> str:
     return session.scalar(query) or public_id
 
 
-def copies_of(session: Session, document_id: int) -> list[Copy]:
-    """Return a document's versions and sightings, oldest first."""
-    document = {"document": document_id}
+def copies_of(session: Session, document_id: int, since: datetime = EVER) -> list[Copy]:
+    """Return a document's versions and sightings, oldest first. Of those before `since`, only each source's last."""
+    document = {"document": document_id, "since": since}
     copies = [
         Copy(id, source, at, wording, frozenset({extractor, confirmed or extractor}), None, withdrawn_at)
         for id, source, at, wording, extractor, confirmed, withdrawn_at in session.execute(_VERSIONS, document)
     ]
-    wordings = {copy.version_id: copy.wording_hash for copy in copies}
     copies += [
-        Copy(version_id, source, at, wordings[version_id], frozenset({extractor}), id)
-        for id, version_id, source, at, extractor in session.execute(_SIGHTINGS, document)
+        Copy(version_id, source, at, wording, frozenset({extractor}), id)
+        for id, version_id, source, at, extractor, wording in session.execute(_SIGHTINGS, document)
     ]
     return sorted(copies, key=lambda copy: copy.at)
 

@@ -27,13 +27,15 @@ from storage.lineage import history_of
 from storage.models import DocumentRow, MerchantRow, VersionRow
 from storage.retractions import set_aside_of
 from storage.reviews import reviewed_findings
-from storage.sightings import copies_of
+from storage.sightings import EVER, copies_of
 
 SHOWS_THE_TEXT_OF = "shows the text of version "  # the detail of an alternating check, followed by the id
 
 
 def load_history(session: Session, document: DocumentRow, capture: Capture, text: Extraction, work: Work) -> History:
-    policy, copies = POLICIES[capture.source], copies_of(session, document.id)
+    policy = POLICIES[capture.source]
+    looks_back = policy.live or capture.reextracts is not None
+    copies = copies_of(session, document.id, EVER if looks_back else capture.seen_at)
     history = History(copies, kind=document.kind, pinned=document.found_by == FoundBy.PINNED)
     wording = wording_hash(text.clauses)
     if any(copy.version_id == capture.reextracts and copy.wording_hash == wording for copy in copies):

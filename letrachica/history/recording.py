@@ -1,7 +1,7 @@
 """Recording a capture: lock, load, decide, store. The same copies give the same history in any order."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy.orm import Session
 
@@ -21,7 +21,7 @@ from storage.clauses import text_of
 from storage.lineage import relink
 from storage.models import DocumentRow, VersionRow
 from storage.models.versions import SightingRow
-from storage.sightings import add_sighting, confirm_sightings, copies_of, move_sightings, sighted_capture
+from storage.sightings import EVER, add_sighting, confirm_sightings, copies_of, move_sightings, sighted_capture
 from storage.snapshots import capture_of
 from storage.versions import delete_version, describe_anew, insert_version, public_id_of
 
@@ -41,7 +41,8 @@ def record(session: Session, capture: Capture, text: Extraction, work: Work) -> 
     if capture.reextracts is None:
         capture = replace(capture, public_id=capture.public_id or public_id_of(session, document, capture.pages))
         if capture.source is Source.FILE:
-            capture = _ordered_within_its_day(capture, wording_hash(text.clauses), copies_of(session, document.id))
+            copies = copies_of(session, document.id, capture.seen_at - SAME_TIME)
+            capture = _ordered_within_its_day(capture, wording_hash(text.clauses), copies)
     else:
         stored = {Gap(gap) for gap in session.get_one(VersionRow, capture.reextracts).gaps} - _SEEN_IN_THE_BYTES
         text = replace(text, gaps=tuple(sorted(stored.union(text.gaps))))
@@ -63,21 +64,22 @@ def record(session: Session, capture: Capture, text: Extraction, work: Work) -> 
     return Recorded(result)
 
 
-def settle(session: Session, document: DocumentRow, work: Work, relinked: list[int]) -> None:
-    """After a version was added, moved or taken away: give each sighting its version, then link them."""
-    while stray := _first_stray(copies := copies_of(session, document.id)):
+def settle(session: Session, document: DocumentRow, work: Work, relinked: list[int], since: datetime = EVER) -> None:
+    """Give each sighting its version and link them, after one was added, moved or taken away at or after `since`."""
+    while stray := _first_stray(copies := copies_of(session, document.id, since), since):
         standing = in_force(copies, stray.at)
         if standing is None or standing.wording_hash != stray.wording_hash:
             version_id = _promote(session, document, stray, standing, work)
         else:
             version_id = standing.version_id
         move_sightings(session, stray.version_id, version_id, stray.at)
-    relink(session, document, work.compare, relinked)
+    relink(session, document, work.compare, relinked, since)
 
 
 def merge_repeat(session: Session, document: DocumentRow, copy: Copy, *, crawled_too: bool = False) -> list[int]:
     """If the version after this one has the same wording, make it a sighting. Return the ids to link anew."""
-    later = [each for each in copies_of(session, document.id) if each.sighting_id is None and each.at > copy.at]
+    copies = copies_of(session, document.id, copy.at)
+    later = [each for each in copies if each.sighting_id is None and each.at > copy.at]
     if not later or later[0].wording_hash != copy.wording_hash or (later[1:] and later[1].at == later[0].at):
         return []
     is_crawled = later[0].source == Source.CRAWL
@@ -131,12 +133,13 @@ def _note_unchanged(
             describe_anew(session, version, text)
     else:
         add_sighting(session, version.id, capture, extractor)
-        _, later = neighbours(copies_of(session, document.id), capture)
+        _, later = neighbours(copies_of(session, document.id, capture.seen_at), capture)
         # The next version from this source may until now have had no copy of its kind to be compared with.
         is_new_neighbour = (
             later and later.sighting_id is None and session.get_one(VersionRow, later.version_id).technical
         )
-        relink(session, document, work.compare, [later.version_id] if later and is_new_neighbour else [])
+        also = [later.version_id] if later and is_new_neighbour else []
+        relink(session, document, work.compare, also, capture.seen_at)
 
 
 def _store(
@@ -162,7 +165,7 @@ def _store(
             session, document, Copy(version.id, version.source, version.fetched_at, version.wording_hash)
         )
     _resume_crawled(session, document, version)
-    settle(session, document, work, relinked)
+    settle(session, document, work, relinked, version.fetched_at)
     return version
 
 
@@ -183,13 +186,13 @@ def _new_version(capture: Capture, text: Extraction, ownership: Ownership | None
     )
 
 
-def _first_stray(copies: list[Copy]) -> Copy | None:
-    """Return the first sighting that is not of the version in force."""
+def _first_stray(copies: list[Copy], since: datetime) -> Copy | None:
+    """Return the first sighting from that time on that is not of the version in force."""
     standing = None
     for copy in copies:
         if copy.sighting_id is None:
             standing = copy
-        elif standing is None or standing.version_id != copy.version_id:
+        elif copy.at >= since and (standing is None or standing.version_id != copy.version_id):
             return copy
     return None
 
@@ -212,7 +215,7 @@ def _resume_crawled(session: Session, document: DocumentRow, imported: VersionRo
     """Store the crawled text again after an imported copy, if later nights went on reading it."""
     if imported.source == Source.CRAWL or not document.last_read_at or document.last_read_at <= imported.fetched_at:
         return
-    versions = [copy for copy in copies_of(session, document.id) if copy.sighting_id is None]
+    versions = [copy for copy in copies_of(session, document.id, imported.fetched_at) if copy.sighting_id is None]
     crawled = [copy for copy in versions if copy.source == Source.CRAWL and copy.at <= imported.fetched_at]
     until = next((copy.at for copy in versions if copy.at > imported.fetched_at), None)
     if not crawled or not (at := first_unchanged_check(session, document.id, imported.fetched_at, until)):

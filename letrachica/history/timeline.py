@@ -83,7 +83,7 @@ class Timeline:
         """Re-extract the versions beside the capture, so that a newer extractor shows no change."""
         key = extraction_key(self.selector)
         with self.archive.read() as session:
-            copies = copies_of(session, self.document_id)
+            copies = copies_of(session, self.document_id, capture.seen_at)
         earlier, later = neighbours(copies, capture)
         # If the next copy is a sighting it may become a version, and then the next version is a neighbour too.
         alike = (copy for copy in copies if copy.source == self.source and copy.sighting_id is None)

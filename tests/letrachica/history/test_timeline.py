@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
 
 from analysis.diff import compare
 from crawler.parsing.pool import ParserPool
@@ -110,6 +110,24 @@ def test_a_reform_between_two_versions_does_not_make_an_edit_ours(archive):
     first, _, last = (version.public_id for version in watch.versions)
     with archive.read() as session:
         assert not redline(session, first, last, compare=compare).technical
+
+
+def test_a_copy_loads_only_the_versions_beside_it(archive):
+    watch, loaded = Watch(archive), set()
+    for day in range(5):
+        add(watch, day, WORDINGS[day % 2])
+
+    def note(version, _context):
+        loaded.add(version.fetched_at)
+
+    event.listen(VersionRow, "load", note)
+    try:
+        add(watch, 5, B)
+    finally:
+        event.remove(VersionRow, "load", note)
+    *_, before, last = watch.versions
+    assert loaded == {before.fetched_at}
+    assert (last.previous_id, before.valid_until) == (before.id, last.fetched_at)
 
 
 def test_a_cited_version_keeps_its_id_through_earlier_copies(archive):
