@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 from sqlalchemy.orm import Session
 
 from domain.clock import end_of_day, local_date, start_of_day
@@ -15,9 +15,9 @@ from domain.outcomes import READ, Outcome
 from storage.assessments import active_analyzer
 from storage.bulk import batches
 from storage.models import AssessmentRow, CheckRow, DocumentRow, MerchantRow, RunRow, VersionRow
+from storage.models.versions import SightingRow
 from storage.queries.scope import MERCHANT_COLUMNS, MerchantRef, watched
 from storage.shapes import AnyRow
-from storage.sightings import dated_copies
 from storage.summaries.histories import CHRONOLOGICAL
 
 
@@ -50,8 +50,8 @@ class Pair:
 def seen_on_both_sides(session: Session, window: Window) -> dict[MerchantRef, list[Pair]]:
     """Return the watched merchants whose terms were, each with all its documents that were."""
     start, end = start_of_day(window.day), end_of_day(window.until) if window.until else None
-    before = _last_seen(session, start - timedelta(days=window.within), start)
-    after = _last_seen(session, start, end) if before else {}
+    before = _last_seen(session, start, start - timedelta(days=window.within), start)
+    after = _last_seen(session, start, start, end) if before else {}
     assessed = (AssessmentRow.version_id == VersionRow.id) & (AssessmentRow.analyzer_id == active_analyzer())
     query = (
         select(VersionRow.id, VersionRow.public_id, VersionRow.document_id, VersionRow.fetched_at, VersionRow.gaps)
@@ -73,12 +73,18 @@ def seen_on_both_sides(session: Session, window: Window) -> dict[MerchantRef, li
     return {merchant: pairs for merchant, pairs in found.items() if any(pair.kind == TERMS for pair in pairs)}
 
 
-def _last_seen(session: Session, start: datetime, end: datetime | None) -> dict[int, datetime]:
-    copies = dated_copies()
-    copied = select(copies.c.document_id, func.max(copies.c.seen_at)).where(copies.c.seen_at >= start)
-    read = select(DocumentRow.id, DocumentRow.last_read_at).where(DocumentRow.last_read_at >= start)
+def _last_seen(session: Session, day: datetime, start: datetime, end: datetime | None) -> dict[int, datetime]:
+    """Of the documents that had a version before the day. Each is looked up, so years of copies cost no more."""
+    old_enough = DocumentRow.id.in_(select(VersionRow.document_id).where(VersionRow.fetched_at < day))
+    copied = []
+    for document_id, at in (
+        (VersionRow.document_id, VersionRow.fetched_at),
+        (SightingRow.document_id, SightingRow.seen_at),
+    ):
+        latest = select(func.max(at)).where(document_id == DocumentRow.id, at >= start, at < end if end else true())
+        copied.append(select(DocumentRow.id, latest.scalar_subquery()).where(old_enough))
+    read = select(DocumentRow.id, DocumentRow.last_read_at).where(old_enough, DocumentRow.last_read_at >= start)
     if end:
-        copied = copied.where(copies.c.seen_at < end)
         nights = select(RunRow.id).where(RunRow.night.between(local_date(start) - timedelta(days=1), local_date(end)))
         read = (
             select(CheckRow.document_id, func.max(CheckRow.checked_at))
@@ -87,10 +93,10 @@ def _last_seen(session: Session, start: datetime, end: datetime | None) -> dict[
             .group_by(CheckRow.document_id)
         )
     last: dict[int, datetime] = {}
-    for query in (copied.group_by(copies.c.document_id), read):
-        for id, at in session.connection().execute(query):
-            if at:
-                last[id] = max(at, last.get(id, at))
+    for query in (*copied, read):
+        for id, seen_at in session.connection().execute(query):
+            if seen_at:
+                last[id] = max(seen_at, last.get(id, seen_at))
     return last
 
 

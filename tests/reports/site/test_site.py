@@ -9,27 +9,34 @@ from zipfile import ZipFile
 
 import pytest
 from lxml import html
+from sqlalchemy import select
 
 from analysis.diff import compare
 from domain.audience import Audience
 from domain.errors import BadInput, LetraChicaError, NotInArchive
+from domain.findings import Tier
 from domain.outcomes import Outcome
+from letrachica.history.retracting import restore, retract_versions
+from letrachica.history.work import Work
 from letrachica.publishing.site_workers import render_on_every_core
 from reports.pages.rendering import Publisher
 from reports.site import parts
 from reports.site.build import build_site
 from reports.site.folder import Rendered, open_folder
 from storage.archive import Archive
+from storage.assessments import active_analyzer, prune_replaced
 from storage.bulk import batches
+from storage.lineage import history_of
 from storage.merges import merge
-from storage.models import MerchantRow
+from storage.models import DocumentRow, MerchantRow
+from storage.models.versions import SetAsideRow
 from storage.queries.categories import current_findings
 from storage.queries.review_replies import record_reply
 from storage.queries.topics import save_topic
 from storage.summaries.refresh import refresh
 from tests.support.nights import NO_LIABILITY
 from tests.support.pages import ON_SQLITE
-from tests.support.stories import ARBITRATION, FAIR, SHARING, SHORT_GUARANTEE, Story, at, market
+from tests.support.stories import ARBITRATION, FAIR, PHRASES, SHARING, SHORT_GUARANTEE, Story, at, market
 
 PUBLIC = Publisher(public_url="https://observatorio.example/", audience=Audience.PUBLIC)
 
@@ -111,8 +118,32 @@ def random_events(story, rng):
         with suppress(BadInput, NotInArchive), story.archive.write() as session:  # as for a withheld shop
             change(session, *(session.get(MerchantRow, story.ids[shop]) for shop in rng.sample(SHOPS, 2)))
 
+    def correct(change):
+        work, chance = Work(), rng.random()  # drawn once, since the transaction may be tried again
+        work.write(story.archive, lambda session: change(session, work, lambda rows: rows[int(chance * len(rows))]))
+
+    def retract(session, work, pick, whole=False):
+        document = pick(session.scalars(select(DocumentRow).where(DocumentRow.current_version_id.is_not(None))).all())
+        history = history_of(session, document.id)
+        retract_versions(session, document, history if whole else [pick(history)], "not theirs", work)
+
+    def take_back(session, work, pick):
+        if retracted := session.scalars(select(SetAsideRow).filter_by(restored_at=None)).all():
+            restore(session, session.get(DocumentRow, pick(retracted).document_id), pick(retracted), work)
+
+    def new_analyzer():
+        phrases = dict(rng.sample(sorted(PHRASES.items()), 2)) | {"pagar": ("bad-faith", Tier.LIKELY)}
+        story.assess = partial(Story.assess, story, f"analyzer {rng.random()}", phrases)
+        story.assess()
+        with story.archive.write() as session:
+            prune_replaced(session, session.scalar(select(active_analyzer())))
+
     story.night(str(next(days)), **shown)
     return [
+        *[partial(correct, retract)] * 2,
+        partial(correct, partial(retract, whole=True)),
+        partial(correct, take_back),
+        new_analyzer,
         *[night] * 4,
         partial(night, "returns"),
         partial(night, assess=False),
@@ -138,7 +169,7 @@ def random_events(story, rng):
 @ON_SQLITE
 @pytest.mark.parametrize(
     ("seed", "publisher", "events_a_build", "builds_a_comparison"),
-    [(2, PUBLIC, 5, 5), *(pytest.param(*each, 1, 1, marks=pytest.mark.slow) for each in [(1, None), (3, PUBLIC)])],
+    [(2, PUBLIC, 6, 5), *(pytest.param(*each, 1, 1, marks=pytest.mark.slow) for each in [(1, None), (3, PUBLIC)])],
 )
 def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(
     archive, tmp_path, monkeypatch, seed, publisher, events_a_build, builds_a_comparison
@@ -153,7 +184,7 @@ def test_a_site_kept_through_random_changes_and_reviews_is_a_fresh_one(
         for event in some:
             event()
         build(archive, out, publisher=publisher)
-        if number % builds_a_comparison == 0:
+        if number % builds_a_comparison == 0 or some[-1] is events[-1]:
             build(archive, tmp_path / f"anew-{number}", publisher=publisher)
             kept, anew = contents(out), contents(tmp_path / f"anew-{number}")
             assert [path for path in kept | anew if kept.get(path) != anew.get(path)] == [], some
