@@ -10,15 +10,12 @@ from pathlib import Path
 
 from analysis.decision.candidates import Candidate
 from analysis.decision.features import features_of, log_odds
-from analysis.statute.rule import PLAIN
 from domain.files import replacing
 from domain.findings import Tier
 
 SHIPPED_COMBINER = Path(__file__).with_name("combiner.json")
 # A reason with n real cases rests (n + 1) / (n + 1 + this) on the fit, and otherwise on its rule's own grade.
 PRIOR_CASES = 4
-# From this, a hit graded plain is likely: on businesses that the rules were not written against, 97% of them are right.
-PLAIN_FROM = 0.75
 HIGHEST_CONFIDENCE = 0.99  # no finding is certain: we read one clause, and a court reads the whole contract
 
 
@@ -45,9 +42,7 @@ class Combiner:
             cases = self.cases.get(hit.breach.reason, 0) if candidate.case.language == "es" else 0
             prior_share = PRIOR_CASES / (cases + 1 + PRIOR_CASES)
             odds += prior_share * max(log_odds(hit.breach.confidence) - odds, 0.0)
-        confidence = round(min(1 / (1 + exp(-odds)), HIGHEST_CONFIDENCE), 3)
-        plain = hit and hit.breach.confidence >= PLAIN and confidence >= PLAIN_FROM
-        return max(confidence, self.likely_at) if plain else confidence
+        return round(min(1 / (1 + exp(-odds)), HIGHEST_CONFIDENCE), 3)
 
     def tier(self, confidence: float) -> Tier | None:
         if confidence >= self.likely_at:

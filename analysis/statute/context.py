@@ -48,7 +48,7 @@ _FOR_ANOTHER_COUNTRY = Phrase(
     "|especific*|particulares|adicionales|solo(?= (?:en|para) )) ~2 (?:en|de|del|para|a) (?:la |el |los )?"
     "(?:republica (?:de |del )?)?<country>",
     "(?:resid*|vives?|viven|domiciliad*|<consumer>) ~3 (?:fuera de chile|en el extranjero)",
-    "(?<=^ )(?:para|en) <country>",
+    "(?<=^ )(?:para|en) <country>|(?:sitio|tiendas?|locales) (?:de|en|para) <country>",
     "(?:residents?|resid(?:e|ing)|live|located|users|customers|consumers) (?:of|in) (?:the )?<country>",
     "<country> (?:residents|users|customers|consumers|only)",
 )

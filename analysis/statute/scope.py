@@ -14,7 +14,8 @@ OPENING_WORDS = 14
 
 _ELSEWHERE = Phrase("<country>|fuera de chile|extranjero")
 _ADDRESSES = Phrase(
-    "(?<=^ )(?:[^ ]{1,3} ){0,2}(?:si|para|solo|respecto|tratandose|en (?:el )?caso|l[oa]s <consumer>|quienes|if|for)"
+    "(?<=^ )(?:[^ ]{1,3} ){0,2}(?:si|para|solo|respecto|tratandose|en (?:el )?caso|l[oa]s (?:<consumer>|compras)"
+    "|quienes|if|for)"
 )
 _TITLES_A_SECTION = Phrase("(?<=^ )~7 aplicables? (?:en|para) (?:l[oa]s? )?<country>(?= $)")
 _BUSINESS_DUTY = Phrase(
@@ -56,6 +57,7 @@ _RULES_OUT = Phrase(
     f"{_VOID} ~7 (?:clausulas?|estipulacion*|pactos?) (?:que|por|en|segun)",
     f"(?:clausulas?|estipulacion*|declaracion del proveedor|pacto|letreros?|avisos?) (?:que|en) ~30 {_VOID}",
     "(?:ley|legislacion|normativa) ~4 (?:prohibe|impide|no permite) (?:que|al?|l[oa]s|[a-z]+r)",
+    "(?:no ~1 oponibles?|inoponibles?) al <consumer>",
     "no es (?:cierto|efectivo|verdad) que",
     f"{_NEVER} (?:te |le |se te |se le )(?:obligar|obliga|exig|forzar|impon|ped|dir)*",
     f"{_NEVER} (?:nos |se )?(?:limit|exim|exoner|exclu|deslig|reserv)(?:amos|imos|aremos|iremos)",
@@ -76,7 +78,8 @@ _GOVERNING_NEGATION = Phrase(
     "|estan?|estas"
     "|estara|queda|quedan|quedara|podra|podras|puede|puedes|podemos|debe|debera|deberas|obligad[oa]s?|obliga|autoriza"
     "|faculta"
-    "|permite|implica|significa|tendras?|tienes?|que|a)){0,4}(?= $)"
+    "|permite|implica|significa|tendras?|tienes?|que|a)){0,4}(?= $)",
+    "<seller> renuncia a(?= $)",
 )
 _EVEN_IF = Phrase("aunque|incluso|aun (?:cuando|si|por|con)|ni siquiera|con o sin")
 _VOIDS = Phrase(_VOID)
@@ -107,7 +110,10 @@ _OWN_DOING = Phrase(
     "datos (?:personales )?(?:ingresad|provist|proporcionad|suministrad)*|no observancia",
     "incumplimiento (?:de (?:[st]us?|esta) (?:obligacion*|deber*)|del <consumer>)",
     "no (?:proteg|resguard|segui|sigu)* ~2 (?:clave|contrasena|instrucciones|indicaciones|tratamiento)",
-    "en contra de (?:las?|sus?) (?:instruc|indica|dosis|ficha|advert|recomend)*|fines ilicitos|estado de ebriedad",
+    "en (?:contra|contravencion) (?:de|a) (?:las?|sus?) (?:instruc|indica|dosis|ficha|advert|recomend)*",
+    "fines ilicitos|estado de ebriedad|<consumer> ~3 se (?:nego|niega|niegue|rehus*) a recibir",
+    "(?:personas|terceros|tecnicos|instaladores) (?:que (?:el|ella|usted|tu) ~2 contrat*|contratad[oa]s por el "
+    "<consumer>)",
     "no (?:presentarse|asistir|retirar)|inasistencia|direccion ~6 no (?:existe|corresponde|es correcta)",
     "(?:no ~1 (?:tien|llev|port|cuent|contar)*|falta de|incapacidad) ~6 (?:documentos|documentacion|visas?|pasaporte"
     "|boleto)",

@@ -77,7 +77,7 @@ class _Sieve:
         self._met_by = remembered(self._met_by_rarer_word)
 
     def possible(self, words: str) -> int:
-        met = reduce(or_, filter(None, map(self._met_by, words.split())), self._always)
+        met: int = reduce(or_, filter(None, map(self._met_by, words.split())), self._always)
         (_, second, third), lacking = self._starts, self._lacking
         return (met >> third | lacking[2]) & (met >> second | lacking[1]) & (met | lacking[0])
 

@@ -58,6 +58,7 @@ SUBSTITUTES = Phrase(
 )
 # "Lo que infrinja estas reglas podrá ser modificado": what changes is not the rules.
 BREAKS = Phrase("infrin*|incumpl*|viol(?:e|en)|contraveng*")
+EXCHANGES = Phrase("(?:aceptar|autorizar|admitir|recibir) (?:l[oa]s )?cambios")  # of goods
 RENOUNCES = Phrase("renuncia*|carece*|no (?:tiene|tendra|tenemos)")
 DEPENDS = Phrase("segun|dependiendo|en funcion|de acuerdo|por (?:comuna|region|producto|zona)")
 OWN_NEEDS = Phrase("necesidades|conveniencia|intereses|criterio|estime")
@@ -104,6 +105,8 @@ def check(passage: Passage) -> Answer:
         or passage.words.startswith(" ningun")
         or (DEPENDS.follows(match, 2) and not OWN_NEEDS.follows(match, 5))
     ):
+        return None
+    if EXCHANGES.search(match[0] + " "):
         return None
     if BREAKS.precedes(match, 4) or (OTHER_OBJECT.search(match[0] + " ") and not passage.says(AT_WILL)):
         return None

@@ -58,6 +58,8 @@ FOR_SOME_GOODS = Phrase("(?:para|en) (?:l[oa]s )?(?:<goods>|baterias?|cables?|to
 THIS_RIGHT = Phrase("(?:este|dicho|estos|ese|el) (?:derechos?|plazo)|(?:este|dicho|tal) (?:supuesto|caso)")
 INHERENT = Phrase("fallas?|defect*|<guarantee>")
 LIMITS = Phrase("<only>|<must>|plazo|periodo|dentro|durante|hasta|maximo|vence*|expira*|caduca*")
+# Article 41's own period, for the work that a seller of goods does beside them.
+WORK_DONE = Phrase("(?:trabajos?|servicios?|instalacion|armado) ~20 (?:30|treinta) dias habiles")
 OUTAGE = Phrase("energia|internet|suministro|corte")
 EXCHANGES = Phrase("cambios?|devolucion*|retracto")
 NOT_THE_GOODS = Phrase("nota de credito|<store_credit>|sin (?:uso|usar)")
@@ -110,7 +112,7 @@ def check(passage: Passage) -> Answer:
         return LAWFUL
     if voluntary and not passage.says(BOTH):
         return None
-    if passage.is_about(WORDS[Trade.REPAIRS]) or passage.is_of_services():
+    if passage.is_about(WORDS[Trade.REPAIRS]) or passage.is_of_services() or passage.says(WORK_DONE):
         return _for_a_service(passage, found) if named else None
     if any(period.days >= days for period in found):
         found = [period for period in found if period.days < days and FOR_SOME_GOODS.follows(period.match, 4)]

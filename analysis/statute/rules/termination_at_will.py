@@ -38,7 +38,9 @@ NO_REASON = Phrase("<no_reason>")
 ONLY_ONE_SIDED = Phrase("unilateral*")
 AT_WILL = Phrase("<no_notice>|<any_time>")
 WHATEVER_THE_REASON = Phrase(
-    "cualquier (?:otr[oa] )?(?:motivo|razon|causa)|sin ~4 (?:causa|causal*|motivo|justifica*|explicacion*)",
+    "cualquier (?:otr[oa] )?(?:motivo|razon|causa)",
+    # In "sin autorización, informándole el motivo" the reason is given.
+    "sin (?!~3 (?:inform|indic|comunic|senal|explic)ando*)~4 (?:causa|causal*|motivo|justifica*|explicacion*)",
     "(?:in)?(?:cumpla|frinja|fringe)n? o no",
 )
 KEEPS_THE_MONEY = Phrase("sin ~3 (?:<refund>|devolucion|indemnizacion|compensacion|responsabilidad)")

@@ -49,6 +49,9 @@ EXCEPTED = Phrase(
     "|y|o|ni) )",
     "(?:excepciones|casos) ~3 (?:ley|legal*)|(?:pasad|transcurrid|vencid|cumplid|expirad)* ~3 (?:plazo|dias)",
     "siguientes (?:casos|productos|bienes)|fuera del? plazo|despues de ~3 dias",
+    # The title of a list of exceptions, where the page did not mark it as one.
+    "(?<=^ )(?:[^ ]{1,3} )?(?:(?:<goods>|casos|categorias) (?:excluid*|exceptuad*|exent*|sin)|exclusiones) ~4 "
+    "<withdrawal>(?= $)",
 )
 NOT_A_DENIAL = Phrase(
     "sin (?:expresion|expresar|costo|cargo|necesidad|dar|perder|afectar|perjuicio|retencion|indicar|justific*)",

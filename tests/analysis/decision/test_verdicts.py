@@ -92,13 +92,6 @@ def test_a_reason_without_real_cases_keeps_its_grade_and_one_with_many_follows_t
     assert not found(changed(analyzer, replace(doubtful, cases={"legal-guarantee.short": 100})), SHORT)
 
 
-def test_a_plain_hit_is_likely_unless_the_models_are_against_it(analyzer):
-    combiners = (
-        Combiner({"rule:base": odds, "model:base": -9.0}, {"legal-guarantee.short": 999}) for odds in (1.5, 0.5)
-    )
-    assert [found(changed(analyzer, each), SHORT)[0].tier for each in combiners] == [Tier.LIKELY, Tier.POSSIBLE]
-
-
 def test_the_models_add_nothing_to_a_sentence_that_a_rule_explains(analyzer):
     text = "La garantía dura solo 2 meses, y la tienda podrá hacer con el dinero lo que estime, a su solo arbitrio."
     assert {finding.source[:5] for finding in found(changed(analyzer, CREDULOUS), text)} == {"rule:"}

@@ -31,6 +31,8 @@ def in_document(*clauses):
         ("ruled-out", "Se tiene por no escrito el pacto por el que el club no responde de daño alguno."),
         ("other-country", "Si resides en Colombia, conocerán los jueces de Bogotá."),
         ("other-country", "Para los clientes fuera de Chile, la garantía dura un mes."),
+        ("other-country", "Las compras hechas en nuestra tienda de Bolivia se rigen por la ley boliviana."),
+        ("ruled-out", "Es inoponible al cliente el aviso con que el flete limite su responsabilidad."),
         ("business", "Cada repartidor mantendrá indemne a la plataforma."),
         ("business", "Los vendedores deben contestar en dos días por un producto con fallas."),
         ("business", "La plataforma podrá suspender en cualquier momento a los vendedores."),
@@ -80,6 +82,12 @@ def test_an_excuse_reaches_no_further_than_it_says(text):
         "Podemos subir el precio del plan, que rige solo si tú lo aceptas.",
         "Repartimos en toda la jurisdicción de la comuna de Olmué.",
         "Trabajamos directamente con la marca, que da garantía.",
+        "Productos sin derecho a retracto",
+        "El vivero podrá, a su sola discreción, aceptar cambios que esta política no contempla.",
+        "La tienda renuncia a cobrar la diferencia si hubo un error en el precio.",
+        "Si la instalación queda con fallas, tienes 30 días hábiles para reclamar.",
+        "No respondemos por el atraso si el cliente se negó a recibir el sillón.",
+        "No respondemos por los daños que causen técnicos contratados por el cliente.",
         "El corte de barba se paga completo.",
         "Por una falla, el servicio técnico dispone de diez días desde la recepción.",
         "La responsabilidad del hotel no se limita al valor de la noche.",
@@ -130,6 +138,11 @@ def test_a_further_guarantee_cannot_take_the_legal_one_away():
 def test_a_denied_promise_softens_nothing(never):
     (hit,) = found(f"{never} el vivero responderá por daños indirectos.")
     assert hit.breach.confidence == PLAIN
+
+
+def test_a_reason_that_is_given_is_no_ending_without_one():
+    hits = found("Podemos cerrar la cuenta de quien cometa fraude sin aviso, indicándole el motivo.")
+    assert all(hit.breach.confidence < PLAIN for hit in hits)
 
 
 def test_a_title_over_the_whole_document_sets_nothing_apart():
