@@ -32,6 +32,7 @@ PAGES = {
         PageKind.TERMS,
     ),
     "untitled terms": (TERMS.partition("</h1>")[2], PageKind.TERMS),
+    "a name that hides a word of privacy": (TERMS.replace("</p>", " Así lo dice Mandatos SpA.</p>"), PageKind.TERMS),
     "English": (
         "<h1>Terms of Sale</h1><p>By placing an order you agree to these terms, which are governed by Chilean law.</p>"
         "<p>Prices include tax, and we reserve the right to correct them before we confirm an order.</p>"
