@@ -42,7 +42,7 @@ _STYLES = {
     "p": _BODY,
 }
 # Points that must be left on the page, so that no title ends one.
-_ROOM = {"h2": 150, "h3": 120, "article": 70, "li": 70, "finding": 45, "dt": 40}
+_ROOM = {"h2": 150, "h3": 120, "article": 70, "li": 70, "finding": 78, "dt": 40}
 _GRADE = Style(Face("Times-Bold", 40), 48, centred=True)
 _SLANTED = {"Helvetica": "Helvetica-Oblique", "Times-Roman": "Times-Italic"}
 _BOLD = {"Helvetica": "Helvetica-Bold", "Times-Roman": "Times-Bold"}
@@ -84,7 +84,7 @@ def _rows(parent: etree._Element, left: float, language: str) -> Iterator[Row]:
             words = _rows(element[1], left + GRADE_WIDTH + PADDING, language)
             yield from (Row(PADDING), framed(beside(letter, words), left, RIGHT + PADDING), Row(8))
         elif "finding" in classes:
-            yield from _rows(element, left + INDENT, language)
+            yield from (Row(9), *_rows(element, left + INDENT, language))
         else:
             if element.tag in ("article", "li"):
                 yield from (Row(4), rule(left, RIGHT), Row(6))
