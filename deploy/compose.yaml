@@ -35,6 +35,7 @@ services:
   web:
     <<: *letrachica
     command: serve --host 0.0.0.0
+    cpu_shares: 3072 # ahead of the night; niceness does not cross containers
     ports: ["127.0.0.1:8000:8000"]
 
   postgres:

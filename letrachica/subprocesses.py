@@ -1,6 +1,8 @@
 """Running a crawl in a process of its own, since it takes over signals and the event loop."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
 from logging.handlers import QueueHandler
 from types import SimpleNamespace
@@ -10,10 +12,11 @@ from crawler.parsing.worker import Tell, Worker, WorkerDied, tell
 from domain.errors import LetraChicaError
 from letrachica.logs import set_own_level
 
-__all__ = ["Tell", "call_in_subprocess", "stop_subprocesses"]
+__all__ = ["Tell", "call_in_subprocess", "lower_priority", "stop_subprocesses"]
 
 T = TypeVar("T")
 SECONDS_TO_STOP = 20  # for the child to store what it has finished
+NICENESS = 5  # a quarter of a contested core, in which the largest page is still parsed in time
 
 _running: set[Worker] = set()
 
@@ -39,6 +42,12 @@ def call_in_subprocess(function: Callable[..., T], *arguments: Any, on_message: 
     finally:
         worker.close(SECONDS_TO_STOP)
         _running.discard(worker)
+
+
+def lower_priority() -> None:
+    """Put this process, and those that it starts, behind `serve`. It cannot be undone, so it is only for our own."""
+    if sys.platform != "win32":
+        os.nice(max(0, NICENESS - os.nice(0)))
 
 
 def stop_subprocesses() -> None:

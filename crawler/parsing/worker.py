@@ -44,7 +44,7 @@ class Worker:
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), **(environment or {})},
             pass_fds=[lifeline] if sys.platform == "linux" else [],
-            start_new_session=True,
+            process_group=0,  # not a session, to which Linux may give a whole share of the processor however nice
             pipesize=2**20,  # a whole page, so that it goes in one write
         )
         os.close(lifeline)

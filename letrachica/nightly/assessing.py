@@ -22,7 +22,7 @@ from letrachica.models.analyzers import load_analyzer
 from letrachica.models.classifiers import retrieval_method
 from letrachica.progress import QUIET, Progress
 from letrachica.settings import Settings
-from letrachica.subprocesses import Tell, call_in_subprocess, stop_subprocesses
+from letrachica.subprocesses import Tell, call_in_subprocess, lower_priority, stop_subprocesses
 from storage import assessments
 from storage.archive import Archive
 from storage.bulk import batches
@@ -103,6 +103,7 @@ def _assess_in_processes(
 
 
 def _assess_share(tell: Tell, settings: Settings, version: str, analyzer_id: int, work: Sequence[list[int]]) -> None:
+    lower_priority()
     analyzer = load_analyzer(settings)
     if analyzer.version == version:
         with open_archive(settings) as archive:

@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from crawler.parsing.pool import cores
 from crawler.parsing.worker import Worker, WorkerDied
 from domain.errors import LetraChicaError
+from letrachica.subprocesses import lower_priority
 from reports.pages.rendering import compiled_in
 from reports.site.build import Job, reading, render_merchant
 from reports.site.folder import Rendered
@@ -51,6 +52,7 @@ def render_on_every_core(database: str, templates: Path, parts: Parts, jobs: Seq
 
 
 def _render(database: str, templates: Path, parts: Parts, jobs: Sequence[Job]) -> list[list[Rendered]]:
+    lower_priority()
     with compiled_in(templates), reading(_opened(database), parts) as session:
         return [list(render_merchant(session, parts, job)) for job in jobs]
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from domain.errors import BadInput, LetraChicaError
-from letrachica.subprocesses import call_in_subprocess
+from letrachica.subprocesses import NICENESS, call_in_subprocess, lower_priority
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -24,6 +24,12 @@ def double(tell, number):
     logging.getLogger("crawler").warning("slow %s", "site", extra={"spider": lambda: None})
     tell("halfway")
     return 2 * number
+
+
+def give_way(tell):
+    lower_priority()
+    lower_priority()
+    return os.nice(0), os.getsid(0)
 
 
 def refuse(tell):
@@ -62,3 +68,9 @@ def test_the_child_does_not_outlive_a_killed_parent():
             if child.status() == psutil.STATUS_ZOMBIE:
                 raise psutil.NoSuchProcess(child.pid)
             time.sleep(0.1)
+
+
+def test_a_child_gives_way_within_our_session_and_leaves_our_priority_alone():
+    ours = os.nice(0)
+    assert call_in_subprocess(give_way) == (max(ours, NICENESS), os.getsid(0))
+    assert os.nice(0) == ours
