@@ -41,13 +41,14 @@ _GOVERNOR = Phrase(
     "|empieza|dej(?:a|e|ar)|esper(?:a|e|ar)|resol(?:ver*|ucion)|resuel*"
     "|(?:contact|llam|avis|inform|envi|respond|devolv|entreg|reembols)[ae]rte|diagnostic*|evalu*|reflej*|proces(?:a|an"
     "|ar*|ad*)|gestionar*|abon*|estimad*|aproximad*|horarios?|lunes"
-    "|anticipacion"
+    "|anticipacion|(?:esta|estara|quedara)n? list[oa]s?"
     "|se (?:realiz|efectu|hac|har|entreg|envi|despach|emit|fabric|elabor|confeccion|liber|devuelv|reembols)*"
     "(?! (?:solo |los )?(?:cambios|devoluciones))|se (?:obliga|compromete) a|recibiras?|pasara|buscar*|retir(?:ar*|o|e)"
     "|(?:sera|seran) (?:enviad|entregad|reparad|reembolsad|despachad|repuest|reemplazad|contactad|transferid|restituid"
     "|reintegrad|liberad|revisad|analizad|devuelt)*|(?:plazo|tiempo)s? ~2 (?:reparacion|entrega|reembolso|despacho"
     "|reposicion"
-    "|revision|atencion)|plazo para (?:responder|resolver) ~2 reclam*"
+    "|revision|atencion|respuesta|evaluacion)(?: (?:de|en|por|para)(?: la)? garantias?)?"
+    "|plazo para (?:responder|resolver) ~2 reclam*"
     "|(?:reembols|repar|despach|envi|contact|devolv|entreg|repondr|inform|coordin|reemplaz|revis)(?:ara|aran|era|a)"
     "|devolucion del? (?:[st]u )?dinero|entidad bancaria|prioridad|reembolso al|transferencia)",
     f"(?P<we>(?!(?:{_NOT_VERBS}) |{_GRANTS}[a-z]?[aei]?r?[aei]mos )[a-z]+[aei]mos)",
@@ -88,12 +89,23 @@ _HANDLES_CLAIMS = Phrase(
 _SET_ASIDE = Phrase(
     "(?:aunque|aun|incluso) ~3 (?:pasad*|transcurrid*|vencid*|despues de|pasen)(?: (?:l[oa]s|es[oa]s|dich[oa]s"
     "|mas de))?"
-    "(?= $)"
+    "(?= $)",
+    "(?:no (?:se limita|(?:esta|queda) limitad[oa]) a|ya no (?:son|es de|dura)|no (?:son|es de|dura) solo)(?= $)",
 )
 # Once the claim is made, a period is for sending the goods back, and no longer for claiming.
 _ALREADY_CLAIMED = Phrase(
     "(?:comunicad|ejercid|aprobad|aceptad|autorizad|notificad)[oa] (?:el|la|[st]u) (?:retracto|derecho|solicitud|cambio"
     "|devolucion|garantia|reclamo)"
+)
+# The guarantee is named only to say which repair or which paper the period belongs to.
+_OF_AN_ERRAND = Phrase(
+    "(?:reparacion|revision|evaluacion|diagnostico|tramite) (?:(?:en|por|de|de la) garantia )?(?:dura|dure|exced*"
+    "|super[ae])(?: [^ ]+){0,3}(?= $)",
+    "(?:etiqueta|codigo|guia|presupuesto|cotizacion) (?:de|para) ~7 (?:vigencia|validez|dura|vence)"
+    "(?: [^ ]+){0,2}(?= $)",
+)
+_OPENING_HOURS = Phrase(
+    "(?:atienden?|atendemos|funciona|disponibles?) (?:(?!dentro |en |hasta |durante |de )[a-z]+ ){0,3}las(?= $)"
 )
 _FROM_THE_SALE = Phrase(
     "(?<=^ )~3 (?:desde|siguientes?|posteriores|despues|partir|de|tras|luego|contar) ~7 "
@@ -103,9 +115,13 @@ _FROM_THE_SALE = Phrase(
 
 def role(period: Period) -> Role:
     after, before = words_after(period.match, 16), words_before(period.match, REACH)
+    if _SET_ASIDE.search(before):
+        return Role.SERVICE
     if _OF_COVER.search(after):
         return Role.COVER
-    if _FOR_THE_SELLER.search(after) or _SET_ASIDE.search(before) or _ALREADY_CLAIMED.search(before):
+    if _FOR_THE_SELLER.search(after) or _ALREADY_CLAIMED.search(before):
+        return Role.SERVICE
+    if _OF_AN_ERRAND.search(before) or _OPENING_HOURS.search(before):
         return Role.SERVICE
     if _FOR_THE_CONSUMER.search(after):
         return Role.LIMIT

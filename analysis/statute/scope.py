@@ -12,6 +12,8 @@ from analysis.statute.phrases import Phrase, spaced
 # "Si resides en México, ..." says whom a sentence is for within this many words of its start.
 OPENING_WORDS = 14
 
+# A help page asks in the consumer's voice, and only its answer binds. A long run of text before it may be a term.
+_QUESTION = re.compile(r"(?:[^¿?]{0,60}¿[^?]{1,300}|[^¿?]{1,120})\?\W{0,3}")
 _ELSEWHERE = Phrase("<country>|fuera de chile|extranjero")
 _ADDRESSES = Phrase(
     "(?<=^ )(?:[^ ]{1,3} ){0,2}(?:si|para|solo|respecto|tratandose|en (?:el )?caso|l[oa]s (?:<consumer>|compras)"
@@ -119,6 +121,12 @@ _OWN_DOING = Phrase(
     "|boleto)",
     "(?:documentos|documentacion|visas?|pasaportes?) ~3 (?:que falt*|faltantes?|vencid*|incomplet*)"
     "|(?:falta|vencimiento|carecer) ~4 (?:documentos|documentacion|visas?|pasaportes?)|(?:rechazo|denegacion) ~6 visa*",
+    "(?:si|cuando|porque) te (?:equivoc|confund)*|(?:si|cuando) ~4 no (?:cabe|caben|cupiera|cupiese)",
+    "(?:si|cuando) el <consumer> (?:cambi|modific|modifiqu)[ae] (?:la|su) (?:direccion|fecha)",
+    "por (?:no )?(?:meter|lavar|mojar|planchar|secar|regar|exponer|golpear|forzar|guardar|dejar)l[oa]s?",
+    # The consumer's own carrier, and not one picked from those that the seller offers.
+    "(?:tu|<consumer> (?:usa|utiliza|contrata|envia|retira)* ~1 su) propio (?:flete*|transport*|courier)",
+    "(?:transport*|courier|flete) (?:distint|diferente|ajen)* (?:al?|del?) ~2 (?:nuestr|ofrecid)*",
     "no ~2 (?:nadie|moradores|quien reciba)|<consumer> no (?:se encuentr|est)*|(?:si|cuando) (?:el|la) [a-z]+ no "
     "responde",
 )
@@ -139,18 +147,24 @@ _SELLERS_DOING = Phrase(
     "|repartidor*|sitio)|nuestr[oa]s? (?:error*|culpa|negligencia)|(?:error*|culpa|negligencia|falla) "
     "(?:\\w+ )?nuestr[oa]s?",
 )
+_OVER = (
+    "(?:(?:venc|transcurr|cumpl|conclu|extingu)id[oa]s?|(?:expir|pas|termin|finaliz)ad[oa]s?|despues|luego"
+    "|al (?:termino|vencer|expirar|terminar|finalizar)|(?:que|cuando) (?:expire|venza|termine|finalice))"
+)
 _NO_FAULT_FOUND = Phrase(
     "(?:si|cuando|caso) ~12 no (?:se )?(?:present|tien|teng|exist|hay|detect|constat|verific|comprueb|comprob|encuentr"
     "|acredit|confirm)* (?:l[ao]s? |el |una? |ningun[a]? |dicha |tal )?<fault>",
     "(?:si|cuando|caso) ~9 <fault> no (?:es|son|sea|fuere|corresponde a una falla) (?:de (?:fabrica*|origen)"
     "|efectiv[oa])",
-    "(?:fuera del?|vencid[oa]s?|expirad[oa]s?|transcurrid[oa]s?) ~4 garantia legal",
-    "(?:despues|luego|pasad*|transcurrid*|vencid*) ~3 (?:(?:6|seis) meses|sexto mes)|(?:partir|desde) ~1 "
-    "(?:septimo mes|mes 7)",
+    "(?:si|cuando|caso) ~12 (?:funciona|opera)n? (?:bien|correctamente|normalmente|con normalidad)",
+    f"(?:fuera del?|{_OVER}) (?:(?:el|la|los|su|tu|de|del|plazo|periodo|vigencia) ){{0,5}}garantia legal",
+    f"{_OVER} ~3 (?:(?:6|seis) meses|sexto mes|180 dias)|(?:partir|desde) ~1 (?:septimo mes|mes 7)",
+    "garantia legal (?:ya )?(?:ha |haya |esta |este )?(?:vencid[oa]|expirad[oa]|terminad[oa]|vencio|expiro)",
 )
 _LEGAL_RIGHTS = Phrase("garantia legal|la legal|retract*|19[.]?496")
 _GIFT = Phrase(
-    "(?<=^ )(?:el|los) cupon*|premios?|obsequios?|ganador*|muestras? gratis|<goods> de regalo|regalos? promocional*"
+    "(?<=^ )(?:el|los) (?:cupon*|tickets? de (?:cambio|regalo) no)",
+    "premios?|obsequios?|ganador*|muestras? gratis|<goods> de regalo|regalos? promocional*",
 )
 _A_PURCHASE = Phrase("ofertas?|liquidacion*|descuentos?|comprad[oa]s?|<fault>")
 _NO_CASH = Phrase("(?:<refund>|devol*|devuel*) ~2 en efectivo")
@@ -177,6 +191,8 @@ def excuse(passage: Passage) -> str:
     """Return why the sentence takes nothing from a consumer in Chile today, or ""."""
     if passage.context.addressee:
         return passage.context.addressee
+    if _QUESTION.fullmatch(passage.text):
+        return "question"
     if passage.says(_ELSEWHERE) and (passage.says(_ADDRESSES) or passage.says(_TITLES_A_SECTION)):
         opening = spaced(" ".join(f"{passage.lead_in} {passage.text}".partition(",")[0].split()[:OPENING_WORDS]))
         if for_another_country(opening) and " chile" not in passage.words.replace(" fuera de chile", ""):
@@ -228,7 +244,7 @@ def extra_cover(passage: Passage) -> bool:
 
 
 def given_free(passage: Passage) -> bool:
-    """Whether it is about a prize or a gift, which nobody bought."""
+    """Whether it is about a prize, a gift or its exchange slip, which the holder did not buy."""
     return bool(passage.says(_GIFT)) and not passage.says(_A_PURCHASE)
 
 

@@ -13,7 +13,7 @@ from domain.law_dates import REFORMS
 from domain.taxonomy import categories
 
 # Raise it when the same data would give other findings or formal checks; a test of expected findings says when.
-REVISION = 4
+REVISION = 5
 
 
 def deciding_data() -> list[object]:

@@ -44,11 +44,11 @@ MAY_RETURN = Phrase(
 NO_CAUSE_NEEDED = Phrase("sin ~4 (?:causa|motivo)|cualquier (?:motivo|razon|causa)|satisf*|gust*|conforme")
 SHIPPING_KEPT = Phrase(
     f"{_RETURN} ~6 (?:sin incluir|excluid[oa]s?|excluyendo|no asi|no (?:incluye|considera)*) ~4 <freight>",
-    "(?:descont|descuent|deduc|reten|retien)* ~8 (?:<freight>|comision*|gastos administrativos|\\d+ %)",
+    "(?:descont|descuent|deduc|reten|retien|restar|rebajar)* ~8 (?:<freight>|comision*|gastos administrativos|\\d+ %)",
     "(?:<freight>|comision*) ~4 se (?:descont|descuent|deduc|rest)*|no (?:se )?(?:reembols|devol|devuel)* ~3 "
     "(?:costos?|gastos?|valor) del? <freight>",
     "(?:costos?|gastos?|valor|cargos?) del? (?:<freight>) ~2 no (?:son|es|sera|seran|se) ~1 (?:reembols*|devuel*)",
-    "(?:cargo|multa|penalizacion|retencion|comision|recargo|cobr*) ~6 \\d+ %",
+    "(?:cargo|multa|penalizacion|castigo|retencion|comision|recargo|cobr*) ~6 \\d+ %",
 )
 PURCHASE = Phrase("<goods>|<order>|devoluci*|anulacion*|original*|(?:de [st]u|del) reembolso")
 RETURNING = Phrase(f"{_RETURN}|devuelt*|anulacion*")

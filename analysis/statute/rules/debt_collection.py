@@ -13,6 +13,7 @@ USURIOUS_PERCENT = 0.2
 COSTS = Phrase(
     "(?:gastos?|honorarios|cargos?|costos?|recargos?|comision) ~6 (?:cobranzas?|(?:gestion|gestiones) de cobro)",
     "(?:gastos|honorarios|costos) ~9 para (?:obtener el (?:pago|cobro)|cobrar (?:la deuda|lo adeudado))",
+    "(?:cobr|carg|pag|aplic|agreg|sum)* ~4 (?:%|por ciento|pesos|uf) ~2 por ~3 cobranzas?",
     "(?:carta|llamada|visita)s? ~3 (?:cobro|cobranza) ~4 (?:costo|cobra*)",
 )
 PERCENT = Phrase("(?P<figure>\\d{1,3}(?:[.,]\\d{1,2})?) (?:%|por ciento)")

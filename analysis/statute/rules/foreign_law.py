@@ -15,6 +15,7 @@ LAWS_OF = Phrase(
 )
 CHILEAN = Phrase(f"{_LAW} ~6 chile*|19[.]?496")
 DISPLACED = Phrase("(?:exclu[iys](?!iv)*|renunci*|no ~3 aplica*) ~6 (?:chile*|19[.]?496)|chile* ~2 no ~2 aplica*")
+INSTEAD = Phrase("sino|chile*|mas que|otra|distinta")
 OTHER_SUBJECT = Phrase(
     "(?:local|nacional)* (?:y|o|e) (?:extranjer|internacional)*|servidores|importad*|fabricad*"
     "|impuestos?|exportacion*|sanciones|aduan*|derechos? de autor",
@@ -26,6 +27,8 @@ OTHER_SUBJECT = Phrase(
 def check(passage: Passage) -> Answer:
     if not passage.says(GOVERNED):
         return None
+    if not (passage.affirms(GOVERNED) or passage.says(INSTEAD)):
+        return LAWFUL
     match = passage.says(FOREIGN)
     if passage.says(CHILEAN) and not (match and passage.says(DISPLACED)):
         return LAWFUL

@@ -73,7 +73,7 @@ PREPAID = Phrase(
 )
 LAPSES = Phrase(
     "(?:saldos?|montos?|diferencia|dinero|valor|remanente) ~10 (?:se (?:pierde|perdera|extingu*)|caduca*|queda* para "
-    "la)",
+    "la|(?:queda|pasa)* (?:a|en) (?:beneficio|poder|favor) de la <seller>)",
     "(?:caduca|pierde|perdera)* ~2 (?:saldo|diferencia|remanente)|(?:caduca|expira|vence)* ~14 (?:sin|no|ni) ~4 "
     "<refund>|vencid* ~8 ni (?:se )?<refund>",
     "sesiones pagadas ~2 caduca*|inactividad ~6 (?:descont|cobr)*",

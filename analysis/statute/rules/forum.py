@@ -59,13 +59,20 @@ OR_ANOTHER = Phrase(
     "|tribunal)"
 )
 OTHER_BUSINESS = Phrase("despachamos|repart*|cobertura|inscrit*|sii|orden judicial")
+# A court that asks for data, or to which a crime is reported, hears no claim of the consumer's.
+OTHER_ERRAND = Phrase(
+    "(?:datos|informacion|antecedentes) ~14 (?:requier|requer|orden|solicit|exij)*|denunciaremos|nos querellaremos"
+)
 DISPUTE = Phrase("controvers*|disput*|conflict*|litig*|pleito*|demand*|dificultad*|reclam*|somet*|competen*")
 AGENT = Phrase("representantes?|representacion|notificaciones|50 [cd]")
 SUBMITS = Phrase("somet*|prorrog*|competen*|renunci*|resuel*|resol*|<only>")
 LAWSUIT = Phrase("jurisdiccion*|fuero*|juicios?|accion*|diferencias?|contiendas?|conoc*|acud*|ventil*|rig*|regi[rd]*")
 GENERAL_SAVING = Phrase("<keeps_rights>|(?:salvo|sin perjuicio) ~14 (?:consumidor*|19[.]?496)")
 CHOICE_WAIVED = Phrase("prescindencia|(?<!sin )renunci*|cualquiera (?:que )?sea|sin importar|independiente*")
-NOT_WAIVED = Phrase("sin (?:que ~3 )?renunci*|no ~2 renunci*|no (?:se )?(?:prorrog|somet)*")
+NOT_WAIVED = Phrase(
+    "sin (?:que ~3 )?renunci*|no ~2 renunci*|no (?:se )?(?:prorrog|somet)*",
+    "no (?:(?:esta|queda)* obligad[oa] a|(?:tiene|tendra)s? que) (?:demandar|litigar|acudir|recurrir)",
+)
 CHILEAN_COURTS = Phrase(f"{_COURT} ~6 (?:chile*|competentes?|policia local|de justicia)")
 HEDGES = Phrase(
     "(?:podra*|puede*) ~2 (?:acudir|recurrir|demandar|optar|elegir|denunciar|presentar|interponer|reclamar)",
@@ -84,6 +91,8 @@ def check(passage: Passage) -> Answer:
     if not match:
         return LAWFUL if passage.says(CHILEAN_COURTS) else None
     if not waived and (passage.clause_says(CHOICE_KEPT) or passage.says(NOT_WAIVED) or OR_ANOTHER.follows(match, 9)):
+        return LAWFUL
+    if passage.says(OTHER_ERRAND) and not passage.says(DISPUTE):
         return LAWFUL
     if (passage.says(OTHER_BUSINESS) and not passage.says(DISPUTE)) or _only_names_an_agent(passage):
         return None

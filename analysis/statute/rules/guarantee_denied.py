@@ -15,6 +15,7 @@ from analysis.statute.scope import (
     no_fault_found,
     same_means_of_payment,
 )
+from domain.law_dates import PRO_CONSUMER_ACT
 
 # "... ni devoluciones de dinero" is the longest tail that adds no condition.
 BARE_TAIL = 4
@@ -43,6 +44,7 @@ NO_RETURNS = Phrase(
     "(?:ventas?|compras?) (?:son |es |sera |seran |se considera* )(?:final*|definitiv*)",
     "(?:son|es|seran?|considera*|como) (?:de )?ventas? (?:final*|definitiv*)",
 )
+ALL_FINAL = Phrase("(?<=^ )(?:todas )?(?:las|nuestras) (?:ventas|compras) son (?:finales|definitivas)")
 DOUBLE_DENIAL = Phrase(
     "no (?:estan?|quedan?) (?:excluid|exent)*|(?<=^ )ningun* ~5 sin garantia|(?<!no )(?:tienen?|mantienen?) "
     "(?:la |su )?garantia legal"
@@ -53,7 +55,11 @@ RETURNS = Phrase("devol*|devuel*|<refund>")
 GUARANTEE = Phrase("<guarantee>")
 RETURNS_OR_EXCHANGES = Phrase("cambios?|devolucion*|retracto")
 COUPONS = Phrase("acumulables?|canjeables?|(?<!con )(?:cupon*|gift ?cards?|tarjetas? de regalo|recargas)")
-OF_COUPONS = Phrase("(?<=^ )(?:el|los) (?:cupon*|codigos?|descuentos?)")
+OF_COUPONS = Phrase(
+    "(?<=^ )(?:el|los) (?:cupon*|codigos?|descuentos?)",
+    "(?<=^ )(?:la|el|est[ae]) (?:promocion|beneficio de (?:despacho|envio)) ~1 no (?:aplica|es valid[oa]) "
+    "(?:a|en|para)",
+)
 GOODS = Phrase("<goods>|ventas?|compras?")
 FAULT = Phrase("<fault>")
 FACTORY_FAULTS_OUT = Phrase(
@@ -161,7 +167,7 @@ def check(passage: Passage) -> Answer:
     ):
         return Breach("legal-guarantee.excluded", no_guarantee, ARGUABLE)
     if no_returns and not (_is_conditional(passage) or passage.says(WEBSITE)) and _is_unqualified(passage, no_returns):
-        return Breach("legal-guarantee.excluded", no_returns, _blanket_grade(passage))
+        return _blanket(passage, no_returns)
     return None
 
 
@@ -172,10 +178,15 @@ def _is_timed(passage: Passage) -> bool:
     )
 
 
-def _blanket_grade(passage: Passage) -> float:
-    if Assurance.GUARANTEE in passage.context.assurances:
-        return ARGUABLE if passage.says(EVEN_FAULTY) else SUGGESTIVE
-    return BROAD if passage.says(EVEN_FAULTY) else ARGUABLE
+def _blanket(passage: Passage, denial: re.Match[str]) -> Breach:
+    kept = Assurance.GUARANTEE in passage.context.assurances
+    if passage.says(EVEN_FAULTY):
+        return Breach("legal-guarantee.excluded", denial, ARGUABLE if kept else BROAD)
+    # Where faults are covered elsewhere, a final sale still takes the retracto away.
+    no_retracto = passage.context.omits(Assurance.WITHDRAWAL) and passage.as_of >= PRO_CONSUMER_ACT
+    if kept and no_retracto and passage.says(ALL_FINAL):
+        return Breach("withdrawal-right.excluded", denial, ARGUABLE)
+    return Breach("legal-guarantee.excluded", denial, SUGGESTIVE if kept else ARGUABLE)
 
 
 def _is_conditional(passage: Passage) -> bool:

@@ -67,7 +67,18 @@ NOT_THE_GOODS = Phrase("nota de credito|<store_credit>|sin (?:uso|usar)")
 QUICKER_AT_FIRST = Phrase(
     "prioridad|prioritari*",
     "(?:cambi|reempla|repo)* ~2 (?:inmediat*|direct*|expres*)|sin (?:pasar por|necesidad de) ~2 (?:tecnic*|revision)",
+    "primer[oa]s ~24 (?:sin (?:previa )?(?:revision|evaluacion|diagnostico|informe)|de inmediato|en el acto|mismo dia)",
     "no (?:se )?(?:necesit|requier|exig)* ~2 (?:informe|revision|evaluacion|diagnostico)",
+)
+NOTHING_LATER = Phrase(
+    "<must> ~2 (?:report|inform|avis|notific|reclam|comunic)*",
+    "<only> ~2 primer[oa]s|(?:despues|luego|pasad*) ~4 no (?:hay|habra|se|tiene*|[a-z]+mos)",
+)
+# A further period that starts with a repair takes nothing either.
+AFTER_A_REPAIR = Phrase("(?:vuelv*|volv*) a (?:fallar|presentar) ~9 (?:desde|siguientes a|despues de) ~1 reparacion")
+# In a table of these, the rows are not kinds of goods.
+STEPS_OR_RIGHTS = Phrase(
+    "legal|respuesta|revision|evaluacion|diagnostico|reparacion|<refund>|devolucion*|cambios?|<freight>|entrega|etapa"
 )
 SAME_DAY = Phrase("(?:<must>|<only>) ~2 (?:report|inform|avis|notific|reclam|comunic)* ~5 (?:mismo dia|dia siguiente)")
 DAMAGE = Phrase("<fault>|danos?")
@@ -108,7 +119,7 @@ def check(passage: Passage) -> Answer:
     if passage.says(KEEPS_RIGHTS) or (passage.is_about(OTHER_COVER) and not passage.says(NOT_PERISHABLE)):
         return LAWFUL
     voluntary = passage.says(VOLUNTARY) or (not passage.says(FAULT) and passage.is_about(VOLUNTARY))
-    if passage.says(QUICKER_AT_FIRST):
+    if (passage.says(QUICKER_AT_FIRST) and not passage.says(NOTHING_LATER)) or passage.says(AFTER_A_REPAIR):
         return LAWFUL
     if voluntary and not passage.says(BOTH):
         return None
@@ -127,9 +138,8 @@ def check(passage: Passage) -> Answer:
     if not unknown:
         return LAWFUL
     # A short period beside a fault, which is no promise of the seller's, is seldom anything but a limit.
-    if (named or (passage.heading_says(GUARANTEE) and unknown.days >= DAYS_NEARLY_ENOUGH)) and not _longer_nearby(
-        passage, days
-    ):
+    of_cover = named or (passage.heading_says(GUARANTEE) and unknown.days >= DAYS_NEARLY_ENOUGH)
+    if of_cover and (_is_a_row_of_goods(passage) or not _longer_nearby(passage, days)):
         grade = ARGUABLE if passage.says(LIMITS) or len(passage.text) < LONGEST_ROW else SUGGESTIVE
         return Breach("legal-guarantee.short", unknown.match, grade, {"period": unknown.wording, "legal": legal})
     return None
@@ -146,6 +156,11 @@ def _under_faults(passage: Passage) -> bool:
     """Whether the heading is about faulty goods. Under "Cambios y garantía", a period is more likely for exchanges."""
     mixed = passage.heading_says(EXCHANGES) and not passage.heading_says(FAULT)
     return passage.heading_says(FAULTS_HEADING) and not (mixed or passage.says(NOT_THE_GOODS))
+
+
+def _is_a_row_of_goods(passage: Passage) -> bool:
+    """Whether a table gives each kind of goods its own period, so that a longer one in another row mends nothing."""
+    return " | " in passage.text and not (passage.clause_says(STEPS_OR_RIGHTS) or passage.heading_says(STEPS_OR_RIGHTS))
 
 
 def _longer_nearby(passage: Passage, days: int) -> bool:

@@ -57,7 +57,8 @@ DECIDES = Phrase(
 DEDUCTS = Phrase(
     "(?:descont|descuent|deduc|rebaj)* ~5 (?:depreciacion|desgaste|tiempo de uso|\\d+ %)|menos ~5 (?:depreciacion"
     "|por (?:el )?uso)",
-    "(?:descont|descuent|deduc)* ~5 (?:<freight>|comision*)|(?:pero no|no asi|excluid[oa]s?|sin incluir) ~5 <freight>",
+    "(?:descont|descuent|deduc|rebajar|restar)* ~8 (?:<freight>|comision*)",
+    "(?:pero no|no asi|excluid[oa]s?|sin incluir|(?<!al )(?<!lo )(?<!a )menos (?:el|los)) ~5 <freight>",
 )
 MAKER_FIRST = Phrase(
     "(?:agotar*|hacer (?:efectiva|valer)) ~8 (?:poliza|garantia) ~16 antes de ~5 (?:ejercer|pedir|solicitar|optar"

@@ -48,13 +48,13 @@ def check(passage: Passage) -> Answer:
         return None
     if passage.says(EASY):
         return LAWFUL
-    if match := passage.says(DEBTS):
-        # Article 17 D lets a lender ask for what is owed on the product that is closed, and on that one only.
-        if passage.in_trade(Trade.FINANCE) and not passage.says(OTHER_PRODUCTS):
-            return LAWFUL
-        return Breach("rights-obstacle.exit-debts", match, BROAD)
-    match = passage.says(BURDEN)
-    return Breach("rights-obstacle.hard-exit", match, BROAD) if match else None
+    debts = passage.says(DEBTS)
+    # Article 17 D lets a lender ask for what is owed on the product that is closed, and on that one only.
+    if debts and (passage.says(OTHER_PRODUCTS) or not passage.in_trade(Trade.FINANCE)):
+        return Breach("rights-obstacle.exit-debts", debts, BROAD)
+    if match := passage.says(BURDEN):
+        return Breach("rights-obstacle.hard-exit", match, BROAD)
+    return LAWFUL if debts else None
 
 
 RULE = Rule(

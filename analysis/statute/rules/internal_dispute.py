@@ -7,7 +7,8 @@ from analysis.statute.rule import ARGUABLE, Answer, Breach, Rule
 FIRST_STEP = Phrase(
     "antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*|instancias?) ~14 "
     "(?:<must>|acepta|acuerda|obligad[oa]s? a)",
-    "<must> ~20 antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*)|<must> ~2 agotar",
+    "<must> ~20 antes de ~6 (?:demand*|accion*|tribunal*|sernac|denunci*|autoridad*)|<must> ~2 "
+    "agotar(?! ~5 (?:garantia|poliza) )",
 )
 LAST_WORD = Phrase(
     "(?:decision*|resolucion*|dictamen|determinacion|veredicto|informe) ~12 "

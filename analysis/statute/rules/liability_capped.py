@@ -19,6 +19,9 @@ CAP = Phrase(
     "|equivalente|\\$|uf)",
     "(?:responsabilidad|compensacion|indemnizacion) (?:total |acumulada )?maxima|maxima responsabilidad",
     "(?:monto maximo|limite|tope) de ~1 responsabilidad ~6 (?:es|sera|asciende)",
+    "(?:indemnizacion|compensacion) ~6 (?:no|nunca|ningun caso) (?:sera|podra ser) (?:mayor|superior) (?:al?|que)",
+    "(?:no|nunca|ningun (?:caso|evento)) ~3 (?:pagar|indemnizar)(?:a|emos) (?:~2 (?:mayor|superior) al?|mas (?:que"
+    "|del?)) ~2 (?:precio|valor|monto|pagado)",
     "limit* (?:su|nuestra) responsabilidad|respond* <only> hasta|<only> respond* hasta",
     "(?:(?:unica|sola) (?:obligacion|responsabilidad) ~5 (?:sera|es|consist*)|obligacion ~4 se (?:agota|limita"
     "|reduc)*) ~3 "
@@ -66,7 +69,7 @@ SAVING = Phrase(
 )
 OTHER_REGIME = Phrase(
     "<second_hand>|montreal|varsovia|codigo aeronautico|responsabilidad (?:total )?del? <consumer>|(?:total"
-    "|totalidad) del (?:dano|perjuicio)|(?:suma|monto|capital) asegurad*"
+    "|totalidad) del (?:dano|perjuicio)|(?:suma|monto|capital) asegurad*|<consumer> (?:no|nunca) pagara"
 )
 HEDGES = Phrase(
     "<answers>|<consumer_acts>|garantia legal|no ~2 (?:limitad[oa]s? al (?:monto|valor|precio)|tope)"

@@ -15,6 +15,8 @@ IN_TRANSIT = Phrase(
     "(?:<carrier_firm>|transporte) ~12 (?:riesgos?|<harm>) ~8 (?:<consumer_pays>|del <consumer>)",
     "(?:<harm>|<delay>) ~16 (?:responsabilidad|cargo|cuenta) ~4 <carrier_firm>",
     "(?:<harm>|<delay>) ~16 (?:<must>|directamente) ~2 (?:reclam|gestion|resol|dirig)* ~4 <carrier_firm>",
+    "<carrier_firm> ~2 (?:pierd|extravi|dan|romp)[ae]n? ~12 <must> (?:reclam*|verlo|arreglarlo) ~1 (?:a|con) ellos",
+    "(?:<delay> ~4 <carrier_firm>|<carrier_firm> ~2 (?:pierd|extravi)*) ~5 no (?:es|son) (?:problema|asunto) nuestro",
     "<carrier_firm> ~3 (?:unic|exclusiv)* responsables?|(?:exclusiva responsabilidad|responsabilidad exclusiva) ~2 "
     "<carrier_firm>",
     "(?:entregad|despachad|enviad)* ~12 responsabilidad ~3 (?:es|sera|pasa*|recae*|queda*|corresponde*) ~5 "

@@ -41,6 +41,7 @@ NOT_SEEN = Phrase(
 )
 EXCEPTED = Phrase(
     "<not_returnable>|<misuse>|deterior*|sellos?|usad[oa]s?|utilizad*|abiert*|instalad*|activad*|armad*",
+    "(?:si|cuando) ~3 (?:instal|us|utiliz|activ|arm)(?:aste|o)|montad[oa]s?|por metros?|(?:con|bajo) receta",
     "consumid[oa]s?|prestad*|danad*|(?:buen|perfecto|mismo) estado|etiquetas?|no cumpl*|(?<!no )presencial*",
     "tiendas? fisicas?|en (?:nuestr[oa]s?|el|la) (?:local*|establecimientos?|sucursal*)|cortad*|romp*|manch*"
     "|que la ley",

@@ -7,12 +7,12 @@ from re import _parser
 import pytest
 
 from analysis.statute.needs import branches, vocabulary
-from analysis.statute.phrases import Phrase, spaced
+from analysis.statute.phrases import Phrase, _compiled, spaced
 from analysis.statute.rules import RULES
 from analysis.statute.sieve import NEEDS
 from tests.test_patterns import pieces
 
-TEXTS = 10  # for each phrase
+TEXTS = 4  # for each alternative of each phrase
 
 
 def spans(matches):
@@ -60,9 +60,9 @@ def test_no_alternative_or_cue_is_lost():
 def test_every_phrase_finds_what_its_whole_pattern_finds():
     chance, matched = random.Random(0), 0
     for phrase in all_phrases():
-        tree = _parser.parse(phrase.pattern.pattern)
-        for _ in range(TEXTS):
+        alternatives = branches("|".join(phrase.wordings))
+        for tree in [_parser.parse(_compiled(each).pattern) for each in alternatives] * TEXTS:
             words = spaced("".join(pieces(tree, chance)))
             assert spans(phrase.finditer(words)) == spans(phrase.pattern.finditer(words)), words
             matched += bool(phrase.search(words))
-    assert matched > 3_000
+    assert matched > 8_000

@@ -37,6 +37,9 @@ def in_document(*clauses):
         ("business", "Los vendedores deben contestar en dos días por un producto con fallas."),
         ("business", "La plataforma podrá suspender en cualquier momento a los vendedores."),
         ("past-law", "Lo comprado antes de marzo de 2022 tiene garantía de tres meses."),
+        ("question", "¿Las lámparas en liquidación no tienen garantía?"),
+        ("question", "Mi estufa falló a los 20 días, ¿qué hago?"),
+        ("question", "Tengo solo un mes de garantía?"),
         ("lead-in", "El vivero no responde por:"),
     ],
 )
@@ -52,6 +55,9 @@ def test_a_sentence_that_takes_nothing_from_a_consumer_in_chile_is_excused(excus
         "Para los productos traídos de China, la garantía dura un mes.",
         "El cliente mantendrá indemne a la plataforma y a los vendedores.",
         "El proveedor no podrá ser considerado responsable por daño alguno.",
+        "¿Cuánto dura? La garantía dura un mes.",
+        "La garantía cubre solo los primeros 20 días y el horno debe enviarse de inmediato.",
+        "El vivero no responde por los daños que cause su propio transporte.",
         "No te exigiremos la boleta, pero la garantía dura un mes.",
         "No respondemos por daños, aunque el cliente haya usado bien la estufa y no haya mal uso.",
     ],
@@ -88,6 +94,10 @@ def test_an_excuse_reaches_no_further_than_it_says(text):
         "Si la instalación queda con fallas, tienes 30 días hábiles para reclamar.",
         "No respondemos por el atraso si el cliente se negó a recibir el sillón.",
         "No respondemos por los daños que causen técnicos contratados por el cliente.",
+        "La garantía no se limita a un mes.",
+        "Ya no son tres meses de garantía.",
+        "No tienes que demandar en los tribunales de Talca.",
+        "No cobraremos un 12% por cobranza.",
         "El corte de barba se paga completo.",
         "Por una falla, el servicio técnico dispone de diez días desde la recepción.",
         "La responsabilidad del hotel no se limita al valor de la noche.",
@@ -98,6 +108,48 @@ def test_an_excuse_reaches_no_further_than_it_says(text):
 )
 def test_a_word_in_another_role_is_no_fault(text):
     assert found(text) == []
+
+
+@pytest.mark.parametrize(
+    ("lawful", "unlawful", "term"),
+    [
+        ("Terminada la garantía legal", "Durante la garantía legal", "debes dirigirte al fabricante."),
+        ("Cuando expire la garantía legal", "En la garantía legal", "solo procede la reparación."),
+        ("Cumplidos los seis meses", "Ante una falla", "el flete al servicio técnico es de cargo del cliente."),
+        ("Si usas tu propio flete", "Si eliges un courier", "la carga viaja por cuenta y riesgo del comprador."),
+        ("Si te equivocas de comuna", "Si nos equivocamos de comuna", "no respondemos por la pérdida del paquete."),
+        ("Si ya instalaste el producto", "Si ya pagaste el producto", "no podrás retractarte."),
+    ],
+)
+def test_a_condition_decides_whether_a_term_takes_anything(lawful, unlawful, term):
+    assert found(f"{lawful}, {term}") == []
+    assert found(f"{unlawful}, {term}")
+
+
+def test_each_row_of_a_table_of_guarantees_stands_alone():
+    (hit,) = found("Línea | Plazo\nHornos | 12 meses\nTostadores | 60 días", ("Garantía",))
+    assert hit.passage.text == "Tostadores | 60 días"
+    assert found("Legal | 6 meses\nExprés | 30 días", ("Garantía",)) == []
+
+
+def test_the_sellers_times_for_a_guarantee_are_not_its_length():
+    assert found("Tiempos de evaluación de la garantía:\n- Hornos: 10 días.") == []
+    assert found("Duración de la garantía:\n- Hornos: 10 días.")
+
+
+def test_a_lender_may_ask_for_its_debt_but_not_for_a_visit():
+    (hit,) = found("Para cerrar la tarjeta debes estar al día e ir a una sucursal.", sector="finance")
+    assert hit.breach.reason == "rights-obstacle.hard-exit"
+
+
+def test_a_final_sale_denies_the_retracto_though_faults_are_covered():
+    final, cover = Clause("Nuestras ventas son definitivas.", ("Ventas",)), Clause("La garantía dura un año.")
+    assert [hit.category for hit in in_document(final, cover)[0]] == ["withdrawal-right"]
+
+
+def test_the_makers_warranty_is_no_internal_procedure():
+    hits = found("Si hay una falla, debes agotar primero la garantía del fabricante.")
+    assert [hit.category for hit in hits] == ["legal-guarantee"]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from domain.documents import Clause, Presentation
 from tests.analysis.statute.test_rules import FAULTS, LANGUAGES, NEAR_MISSES, TODAY, readings
 
 # The version, and a digest of what it finds.
-EXPECTED = ("3a8be7fd", "8849f3e2")
+EXPECTED = ("4d445eb2", "6629d4f4")
 
 
 def test_other_findings_need_another_version():
