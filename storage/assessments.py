@@ -80,6 +80,11 @@ def pending_version_ids(session: Session, analyzer_id: int | None) -> list[int]:
     return list(session.scalars(select(VersionRow.id).where(~assessed).order_by(VersionRow.id.desc())))
 
 
+def count_documents(session: Session, version_ids: Collection[int]) -> int:
+    query = select(VersionRow.document_id)
+    return len({id for some in batches(version_ids) for id in session.scalars(query.where(VersionRow.id.in_(some)))})
+
+
 def make_pending(session: Session, merchant_id: int) -> None:
     """Have a merchant's versions assessed again. Reviews are of texts, and stay."""
     documents = select(DocumentRow.id).filter_by(merchant_id=merchant_id)

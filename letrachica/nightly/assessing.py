@@ -30,7 +30,7 @@ from storage.models import VersionRow
 
 VERSIONS_PER_BATCH = 25  # one transaction: the most that a kill makes us redo, and that a crawl must wait for
 TEXTS_PER_CALL = 500
-VERSIONS_PER_PROCESS = 100  # fewer do not pay for loading the models again
+DOCUMENTS_PER_PROCESS = 100  # fewer do not pay for loading the models again: a document's versions share most clauses
 MOST_PROCESSES = 8  # each holds the models, and they take turns to write
 
 
@@ -54,9 +54,10 @@ def assess_pending(
         analyzer_id = assessments.register_analyzer(session, analyzer.version)
         assessments.activate_if_ready(session, analyzer_id, now())
         pending = assessments.pending_version_ids(session, analyzer_id)
+        documents = assessments.count_documents(session, pending)
     summary, total = AssessSummary(), len(pending)
     progress.advance("Assessing", 0, total)
-    if settings and (processes := _processes(settings, total)) > 1:
+    if settings and (processes := _processes(settings, documents)) > 1:
         summary = _assess_in_processes(settings, analyzer.version, analyzer_id, pending, processes, progress)
         with archive.read() as session:
             pending = assessments.pending_version_ids(session, analyzer_id)
@@ -73,10 +74,10 @@ def assess_pending(
     return summary
 
 
-def _processes(settings: Settings, versions: int) -> int:
+def _processes(settings: Settings, documents: int) -> int:
     # Torch uses every core by itself, and one Ollama server would only queue the questions.
     light = settings.classifier != "ollama" and not settings.rerank and retrieval_method(settings) == "bm25"
-    return min(cores(), MOST_PROCESSES, versions // VERSIONS_PER_PROCESS) if light else 1
+    return min(cores(), MOST_PROCESSES, documents // DOCUMENTS_PER_PROCESS) if light else 1
 
 
 def _assess_in_processes(

@@ -123,13 +123,21 @@ def test_an_upgrade_keeps_reviews_makes_no_version_and_prunes_the_rest(watch, ar
 
 @pytest.mark.slow
 def test_a_backlog_is_shared_among_processes(watch, archive, database, analyzer, monkeypatch):
-    monkeypatch.setattr(assessing, "VERSIONS_PER_PROCESS", 1)
+    Watch(archive, "Otra Tienda", "https://otra.example/").sees(PAYMENT, DELIVERY, GUARANTEE)
+    monkeypatch.setattr(assessing, "DOCUMENTS_PER_PROCESS", 1)
     monkeypatch.setattr(assessing, "VERSIONS_PER_BATCH", 1)
     monkeypatch.setattr(assessing, "cores", lambda: 2)
     monkeypatch.setattr(assessing, "assess_versions", None)  # this process must have nothing left to do
     summary = assessing.assess_pending(archive, analyzer, QUIET, load_settings(db=database))
-    assert (summary.versions, summary.pending) == (2, 0)
+    assert (summary.versions, summary.pending) == (3, 0)
     assert stored(archive, FindingRow.category) == [("liability-limit",)]
+
+
+def test_one_documents_history_starts_no_processes(watch, archive, database, analyzer, monkeypatch):
+    monkeypatch.setattr(assessing, "DOCUMENTS_PER_PROCESS", 1)
+    monkeypatch.setattr(assessing, "cores", lambda: 2)
+    monkeypatch.setattr(assessing, "call_in_subprocess", None)
+    assert assessing.assess_pending(archive, analyzer, QUIET, load_settings(db=database)).versions == 2
 
 
 def test_a_text_that_trips_the_analyzer_costs_only_its_version(watch, archive, analyzer, monkeypatch, caplog):
