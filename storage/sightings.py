@@ -19,7 +19,7 @@ def recent(model: type[VersionRow | SightingRow], at: InstrumentedAttribute[date
 
     A copy bears on nothing earlier, so storing one need not load a long history.
     """
-    own, since = model.document_id == bindparam("document"), bindparam("since")
+    own, since = model.document_id == bindparam("document"), bindparam("since", type_=at.type)
     last = select(func.max(at)).where(own, at < since).group_by(model.source).correlate(None)
     return own & ((at >= since) | at.in_(last))
 

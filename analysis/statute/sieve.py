@@ -63,7 +63,7 @@ class _Sieve:
         self.places = {needs: place for place, needs in enumerate(distinct)}
         first, second, third = (sum(len(needs) > rank for needs in distinct) for rank in range(NEEDS))
         self._starts = (0, first, first + second)
-        self._lacking = [2 ** len(distinct) - 2**length for length in (first, second, third)]
+        self._lacking = [(1 << len(distinct)) - (1 << length) for length in (first, second, third)]
         by_need: dict[Need, int] = defaultdict(int)
         for needs, place in self.places.items():
             for start, need in zip(self._starts, needs, strict=False):
@@ -77,7 +77,7 @@ class _Sieve:
         self._met_by = remembered(self._met_by_rarer_word)
 
     def possible(self, words: str) -> int:
-        met: int = reduce(or_, filter(None, map(self._met_by, words.split())), self._always)
+        met = reduce(or_, filter(None, map(self._met_by, words.split())), self._always)
         (_, second, third), lacking = self._starts, self._lacking
         return (met >> third | lacking[2]) & (met >> second | lacking[1]) & (met | lacking[0])
 
