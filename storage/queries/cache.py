@@ -26,13 +26,13 @@ def remembered(query: Callable[Concatenate[Session, P], T]) -> Callable[Concaten
     """Decorate a query so that `remembering` caches it. Callers share the answer, so none may change it."""
 
     @wraps(query)
-    def ask(session: Session, /, *values: P.args, **named: P.kwargs) -> T:
+    def ask(session: Session, *values: P.args, **named: P.kwargs) -> T:
         answers: dict[object, T] = session.info.get("answers", {})
         if (key := (ask, *values, *named.items())) not in answers:
             answers[key] = query(session, *values, **named)
         return answers[key]
 
-    return ask
+    return ask  # type: ignore[return-value]  # `session` may be named, which Concatenate cannot say
 
 
 def remember(session: Session, query: Callable[[Session, K], T], key: K, answer: T) -> None:

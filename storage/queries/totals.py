@@ -59,9 +59,9 @@ def total(query: Callable[Concatenate[Session, P], T]) -> Callable[Concatenate[S
     It may read only the derived tables, and merchants' sectors and whether they are withheld or unlisted.
     """
 
-    @remembered
+    @remembered  # type: ignore[arg-type]
     @wraps(query)
-    def ask(session: Session, /, *values: P.args, **named: P.kwargs) -> T:
+    def ask(session: Session, *values: P.args, **named: P.kwargs) -> T:
         totals: Totals | None = session.info.get("totals")
         if totals is None or session.info.get("withheld"):
             return query(session, *values, **named)
